@@ -1,0 +1,59 @@
+// One thread flies one pilot through one world. Twin: src/lander/twin.rs.
+
+@group(0) @binding(0) var<uniform> work: Work;
+@group(0) @binding(1) var<storage, read> pilots: array<Pilot>;
+@group(0) @binding(2) var<storage, read_write> sums: array<array<atomic<u32>, SUM_WORDS>>;
+@group(0) @binding(3) var<storage, read_write> frames: array<Frame>;
+
+@compute @workgroup_size(FLIGHTS_A_GROUP)
+fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let flight = group_number(id) * FLIGHTS_A_GROUP + lane;
+    if flight >= work.flights {
+        return;
+    }
+    let pilot = pilots[flight / work.worlds];
+    let world = add_wide(vec2u(work.first_world_low, work.first_world_high), flight % work.worlds);
+    let start = stream(vec2u(work.seed_low, work.seed_high), FOR_WORLDS, world, work.purpose);
+    let site = make_world(start, vec2f(work.steady_m_s, work.gust_m_s));
+    var rocket = launch(site);
+    var seen = terrain(stretch_at(rocket.x), rocket.x);
+    var controls = vec2f();
+    var wind = 0.0;
+    var shove = 0.0;
+    var nearest_squared = 1e9;
+    var outcome = FLYING;
+    var steps = 0u;
+
+    // A film is the same loop in shorter laps, so it cannot differ from the flight that is scored.
+    for (var lap = 0u; lap <= MOST_STEPS; lap++) {
+        if work.frames > 0u {
+            frames[flight * work.frames + lap] = Frame(rocket, controls.x, controls.y, wind, seen.x);
+        }
+        if outcome != FLYING {
+            break;
+        }
+        let second = steps / STEPS_A_SECOND;
+        let gusts = vec2f(winds[second], winds[second + 1u]);
+        for (var k = 0u; (k < work.lap_steps) & (outcome == FLYING); k++) {
+            controls = steer(pilot, rocket, site, seen.y, shove);
+            wind = blow(gusts, steps - second * STEPS_A_SECOND);
+            let after = fly(rocket, controls, wind);
+            shove = feel(rocket, after, controls.y, shove);
+            rocket = after;
+            steps++;
+            let miss = vec2f(rocket.x - site.pad_x, rocket.y - site.pad_y);
+            nearest_squared = min(nearest_squared, miss.x * miss.x + miss.y * miss.y);
+            seen = terrain(stretch_at(rocket.x), rocket.x);
+            outcome = ending(rocket, site, seen.x, steps);
+        }
+    }
+
+    if outcome != FLYING {
+        let sum = flight / work.flights_a_sum;
+        let earned = points(fitness(rocket, site, outcome, nearest_squared));
+        atomicAdd(&sums[sum][outcome - 1u], 1u);
+        atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
+        atomicAdd(&sums[sum][5], earned >> POINTS_SPLIT);
+        atomicAdd(&sums[sum][6], steps);
+    }
+}

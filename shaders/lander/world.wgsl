@@ -1,0 +1,83 @@
+// Twin: src/lander/world.rs.
+
+var<private> ground: array<f32, POINTS>;
+var<private> ahead: array<f32, POINTS>;
+var<private> winds: array<f32, GUSTS>;
+
+fn draw_peak(state: ptr<function, vec4u>, x: vec2f, y: vec2f, flank: vec2f) -> vec4f {
+    let top_x = between(state, x.x, x.y);
+    let top_y = between(state, y.x, y.y);
+    let left = between(state, flank.x, flank.y);
+    let right = between(state, flank.x, flank.y);
+    return vec4f(top_x, top_y, top_y / left, top_y / right);
+}
+
+fn peak_height(peak: vec4f, x: f32) -> f32 {
+    return peak.y - max((peak.x - x) * peak.z, (x - peak.x) * peak.w);
+}
+
+fn span(ends: array<f32, 2>) -> vec2f {
+    return vec2f(ends[0], ends[1]);
+}
+
+fn make_world(start: vec4u, weather: vec2f) -> Site {
+    var state = start;
+    let mirrored = draw(&state) >> 31u == 1u;
+    let pad_point = FIRST_PAD_POINT + mul_wide(draw(&state), PAD_POINTS).y;
+    let pad_x = f32(pad_point) * SPACING_M;
+    let pad_y = between(&state, PAD_Y_M[0], PAD_Y_M[1]);
+    let ridge = draw_peak(&state, span(RIDGE_X_M), span(RIDGE_Y_M), span(RIDGE_FLANK_M));
+    let hills_x = vec2f(0.0, pad_x - HILLS_SHORT_M);
+    let hill_a = draw_peak(&state, hills_x, span(HILL_Y_M), span(HILL_FLANK_M));
+    let hill_b = draw_peak(&state, hills_x, span(HILL_Y_M), span(HILL_FLANK_M));
+    let hill_c = draw_peak(&state, hills_x, span(HILL_Y_M), span(HILL_FLANK_M));
+    for (var point = 0u; point < POINTS; point++) {
+        let x = f32(point) * SPACING_M;
+        let off_pad = abs(x - pad_x) - PAD_HALF_M;
+        let mound = pad_y * (1.0 - off_pad / MOUND_FLANK_M);
+        let hills = max(max(peak_height(hill_a, x), peak_height(hill_b, x)), peak_height(hill_c, x));
+        let height = max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M)) + between(&state, 0.0, ROUGH_M);
+        ground[select(point, POINTS - 1u - point, mirrored)] = select(height, pad_y, off_pad <= 0.0);
+    }
+
+    let centre = select(pad_point, POINTS - 1u - pad_point, mirrored);
+    var highest = vec2f(pad_y);
+    for (var away = 0u; away < POINTS; away++) {
+        if away < centre {
+            highest.x = max(highest.x, ground[centre - away]);
+            ahead[centre - away - 1u] = highest.x;
+        }
+        if centre + away < POINTS {
+            highest.y = max(highest.y, ground[centre + away]);
+            ahead[centre + away] = highest.y;
+        }
+    }
+
+    let from_side = between(&state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
+    let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
+    let by_ridge = ridge.y + between(&state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
+    let launch_y = max(by_ridge, terrain(stretch_at(launch_x), launch_x).x + LAUNCH_CLEAR_M);
+    let steady = between(&state, -weather.x, weather.x);
+    for (var second = 0u; second < GUSTS; second++) {
+        winds[second] = steady + between(&state, -weather.y, weather.y);
+    }
+    return Site(f32(centre) * SPACING_M, pad_y, launch_x, launch_y);
+}
+
+fn stretch_number(x: f32) -> f32 {
+    return clamp(floor(x * (1.0 / SPACING_M)), 0.0, f32(POINTS - 2u));
+}
+
+fn stretch_at(x: f32) -> vec3f {
+    let point = u32(stretch_number(x));
+    return vec3f(ground[point], ground[point + 1u], ahead[point]);
+}
+
+fn terrain(stretch: vec3f, x: f32) -> vec2f {
+    let under = stretch.x + (stretch.y - stretch.x) * (x * (1.0 / SPACING_M) - stretch_number(x));
+    return vec2f(under, max(under, stretch.z));
+}
+
+fn blow(gusts: vec2f, step_of_second: u32) -> f32 {
+    return gusts.x + (gusts.y - gusts.x) * (f32(step_of_second) * DT_S);
+}

@@ -1,0 +1,79 @@
+// Twin: src/race/walk.rs, which has the reasons.
+
+fn set_out(course: Course, seed: vec2u, trial: vec2u, racer: u32) -> Walker {
+    let s = stream(seed, FOR_RACE, trial, racer);
+    let swerve = select(0.0, NOT_YET, course.gap_whole + course.gap_part > 0.0);
+    return Walker(array(s.x, s.y, s.z, s.w), course.gap_whole, course.gap_part, 0u, swerve);
+}
+
+fn is_walking(course: Course, walker: Walker) -> bool {
+    return (walker.swerve < 0.0) & (walker.steps <= course.limit_steps);
+}
+
+fn aim(course: Course, walker: ptr<function, Walker>) -> vec2f {
+    var s = vec4u((*walker).stream[0], (*walker).stream[1], (*walker).stream[2], (*walker).stream[3]);
+    let z = normal_pair(&s);
+    (*walker).stream = array(s.x, s.y, s.z, s.w);
+    return vec2f(wrap_turns(fma(course.error, z.x, course.bias)), wrap_turns(fma(course.error, z.y, course.bias)));
+}
+
+fn reach(course: Course, d: f32) -> f32 {
+    return min(1.0, d + course.overshoot);
+}
+
+fn stride(course: Course, walker: ptr<function, Walker>, heading: f32) {
+    let gap = (*walker).whole + (*walker).part;
+    let d = gap + course.radius;
+    let s = reach(course, d);
+    let half = sin_pi(heading);
+    let swerve = half * half;
+    let lost = 2.0 * d * swerve;
+    let bend = 2.0 * s * lost;
+    let straight = abs(d - s);
+    let change = bend / max(sqrt(fma(straight, straight, bend)) + straight, 1e-30) + max(-s, s - 2.0 * d);
+
+    let ahead = d - lost;
+    let passes = (ahead > 0.0) & (ahead <= s) & (lost * (d + ahead) <= course.radius * course.radius);
+    let arrives = passes | (gap + change <= 0.0);
+    let walking = (*walker).swerve < 0.0;
+    let moves = walking & !arrives;
+    let part = (*walker).part + select(0.0, change, moves);
+    let carry = floor(part);
+    (*walker).whole += carry;
+    (*walker).part = part - carry;
+    (*walker).steps += u32(moves);
+    (*walker).swerve = select((*walker).swerve, swerve, walking & arrives);
+}
+
+fn last_part(course: Course, walker: Walker) -> f32 {
+    let gap = walker.whole + walker.part;
+    let d = gap + course.radius;
+    let lost = 2.0 * d * walker.swerve;
+    let ahead = d - lost;
+    let half_chord = sqrt(max(course.radius * course.radius - lost * (d + ahead), 0.0));
+    let entry = select(gap * (d + course.radius) / max(ahead + half_chord, 1e-30), gap, walker.swerve == 0.0);
+    let part = clamp(entry / reach(course, d), 0.0, 1.0);
+    let spare = f32(i32(course.limit_steps) - i32(walker.steps)) + course.limit_part;
+    return select(NOT_YET, part, (walker.swerve >= 0.0) & (part <= spare + SLACK_STEPS));
+}
+
+fn judge(courses: array<Course, 2>, walkers: array<Walker, 2>) -> Record {
+    let part = vec2f(last_part(courses[0], walkers[0]), last_part(courses[1], walkers[1]));
+    let steps = vec2u(walkers[0].steps, walkers[1].steps);
+    let period = vec2u(courses[0].period, courses[1].period);
+    let rough = f32(steps.x) * f32(period.x) - f32(steps.y) * f32(period.y);
+    let exact = f32(bitcast<i32>(steps.x * period.x - steps.y * period.y));
+    let lead = select(rough, exact, abs(rough) < 1e9) + (part.x * f32(period.x) - part.y * f32(period.y));
+
+    let finished = part >= vec2f(0.0);
+    let close = abs(lead) <= SLACK_STEPS * f32(period.x + period.y);
+    let of_both = select(select(TORTOISE_WINS, HARE_WINS, lead > 0.0), TIE, close);
+    let outcome = select(select(UNDECIDED, HARE_WINS, finished.y), select(TORTOISE_WINS, of_both, finished.y), finished.x);
+    let time = select(vec2f(NOT_YET), vec2f(steps) + part, finished);
+    return Record(array(time.x, time.y), outcome);
+}
+
+fn bin(course: Course, steps: f32) -> u32 {
+    let above = max(bitcast<i32>(steps) - course.first_bits, 0);
+    return min((u32(above) + (1u << (BIN_SHIFT - 1u))) >> BIN_SHIFT, course.bins - 1u);
+}

@@ -1,0 +1,25 @@
+// Twin: src/math.rs. WGSL promises sin only to 2^-11, so these are our own polynomials.
+
+fn wrap_turns(turns: f32) -> f32 {
+    return turns - round(turns);
+}
+
+fn sin_pi(t: f32) -> f32 {
+    let x = t * t;
+    return t * fma(fma(fma(fma(SIN_PI[4], x, SIN_PI[3]), x, SIN_PI[2]), x, SIN_PI[1]), x, SIN_PI[0]);
+}
+
+fn sin_cos(turns: f32) -> vec2f {
+    let t = wrap_turns(turns);
+    let s = sin_pi(t);
+    return vec2f(2.0 * s * sin_pi(0.5 - abs(t)), 1.0 - 2.0 * s * s);
+}
+
+fn ln(x: f32) -> f32 {
+    let exponent = (bitcast<i32>(x) - SQRT_HALF_BITS) >> 23u;
+    let f = bitcast<f32>(bitcast<i32>(x) - (exponent << 23u)) - 1.0;
+    let high = fma(fma(fma(LN[7], f, LN[6]), f, LN[5]), f, LN[4]);
+    let low = fma(fma(fma(LN[3], f, LN[2]), f, LN[1]), f, LN[0]);
+    let square = f * f;
+    return fma(fma(high, square * square, low), f, f32(exponent) * LN_2);
+}

@@ -1,0 +1,121 @@
+//! `lander compare`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::evolve::Breeding;
+use crate::cli::session::*;
+use crate::error::{Result, bad, within};
+use crate::files::shard::{Shard, Shards};
+use crate::lander::batch::Flyer;
+use crate::lander::compare::{Job, Landings, Row};
+use crate::lander::evolve::Settings;
+use crate::lander::figures;
+use crate::numbers::{grouped, parse_count};
+
+pub(super) const KIND: &str = "lander compare shard";
+
+#[derive(clap::Args)]
+pub(super) struct Outputs {
+    /// Write the result as a table
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: Option<PathBuf>,
+    /// Draw a comparison
+    #[arg(long, value_name = "FILE.png|svg")]
+    pub plot: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Compare {
+    /// A range such as 1:30, or a list such as 3,5,8 [default: 30 seeds from --seed on]
+    #[arg(long, conflicts_with = "seed")]
+    seeds: Option<String>,
+    /// Training flights for each optimizer and seed
+    #[arg(long, value_name = "FLIGHTS", default_value = "15000", value_parser = parse_count)]
+    budget: u64,
+    /// Unseen worlds on which progress is measured
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = parse_count)]
+    test_worlds: u64,
+    /// Run part K of N of the seeds; save its --json for `lander merge`
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["out", "plot"])]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    breeding: Breeding,
+}
+
+fn parse_seeds(text: &str) -> Result<Vec<u64>> {
+    let Some((from, to)) = text.split_once(':') else {
+        let seeds: Vec<u64> = text.split(',').map(parse_count).collect::<Result<_>>()?;
+        let twice = (1..seeds.len()).find(|&n| seeds[..n].contains(&seeds[n])).map(|n| seeds[n]);
+        return twice.map_or(Ok(seeds), |seed| Err(bad!("{seed} is listed twice")));
+    };
+    let (from, to) = (parse_count(from)?, parse_count(to)?);
+    within("the last seed", to, from..=from.saturating_add(99_999)).map(|to| (from..=to).collect())
+}
+
+impl Compare {
+    pub fn run(self, session: &Session) -> Result<Ended> {
+        let seeds = match &self.seeds {
+            Some(text) => parse_seeds(text).map_err(|error| error.at("--seeds"))?,
+            None => (0..30).map(|n| session.seed().wrapping_add(n)).collect(),
+        };
+        let settings = self.breeding.over(Settings { seed: seeds[0], ..Settings::default() });
+        let job = Job { seeds, budget: self.budget, test_worlds: self.test_worlds, settings };
+        job.check()?;
+        check_outputs(&self.outputs.plot, &[&self.outputs.out])?;
+        let ours = self.shard.unwrap_or(Shard::WHOLE).range(job.seeds.len() as u64);
+        let engine = session.engine()?;
+        let mut flyer = Flyer::new(&engine)?;
+        let progress = Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_a_seed())), "flights");
+        let mut done = Vec::new();
+        let mut work = || {
+            for &seed in &job.seeds[ours.start as usize..ours.end as usize] {
+                let Some(landings) = job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights))? else { return Ok(false) };
+                done.push(landings);
+            }
+            Ok(true)
+        };
+        let whole = work();
+        let more = self.shard.map(|shard| shard.fields(KIND, &job, &done)).unwrap_or_default();
+        report(session, progress.finish(settings.seed, &job, whole), &job, &done, &self.outputs, more)
+    }
+}
+
+pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
+    check_outputs(&outputs.plot, &[&outputs.out])?;
+    let job: Job = shards.job()?;
+    job.check()?;
+    let mut all = Vec::new();
+    shards.each(job.seeds.len() as u64, |seeds, more: Vec<Landings>| {
+        let fits = |landings: &Vec<u64>| landings.len() == job.marks().len() && landings.iter().all(|&n| n <= job.test_worlds);
+        if more.len() != seeds.count() || !more.as_flattened().iter().all(fits) {
+            return Err(bad!("its totals do not fit its seeds"));
+        }
+        all.extend(more);
+        Ok(())
+    })?;
+    report(session, Heading::of_shards(shards, job.settings.seed, &job), &job, &all, outputs, json!({ "devices": shards.devices() }))
+}
+
+fn report(session: &Session, heading: Heading, job: &Job, done: &[Landings], outputs: &Outputs, more: Value) -> Result<Ended> {
+    let rows = job.rows(done);
+    let heading = match done {
+        [] => heading,
+        _ => (heading.then(|| save_table(&outputs.out, rows.iter().map(|row| json!(row)))))
+            .then(|| save_plot(&outputs.plot, || Ok(figures::comparison(&rows)))),
+    };
+    let table = || {
+        let percent = |row: &Row| {
+            let [median, low, high] = [row.median_landing_rate, row.ci95_low, row.ci95_high].map(|share| 100.0 * share);
+            format!("{median:.2} ({low:.2} to {high:.2})")
+        };
+        let (ga, cmaes) = rows.split_at(rows.len() / 2);
+        let lines = ga.iter().zip(cmaes).map(|(ga, cmaes)| row![grouped(ga.flights), percent(ga), percent(cmaes)]);
+        let intro = format!("Per cent landed of {} unseen worlds: the median of {} seeds (95% interval)", grouped(job.test_worlds), done.len());
+        format!("{intro}\n\n{}", columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines)))
+    };
+    session.report(heading, || joined([json!({ "points": rows }), more]), table)
+}

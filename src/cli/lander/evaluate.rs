@@ -1,0 +1,118 @@
+//! `lander evaluate`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::compare::Outputs;
+use crate::cli::session::*;
+use crate::error::{Result, bad, within};
+use crate::files;
+use crate::files::shard::{Shard, Shards};
+use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::lander::fitness::Score;
+use crate::lander::genome::{self, Genome};
+use crate::lander::world::{Series, Use, Weather};
+use crate::numbers::{grouped, parse_count, percent_with_interval};
+use crate::stats::wilson95;
+
+pub(super) const KIND: &str = "lander evaluate shard";
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Evaluate {
+    /// A pilot's file [default: the shipped champion for the weather]
+    #[arg(value_name = "PILOT.toml")]
+    pilot: Option<PathBuf>,
+    /// Test many pilots: a table with 15 genes on each row
+    #[arg(long, value_name = "FILE.csv", conflicts_with = "pilot")]
+    genomes: Option<PathBuf>,
+    /// How many worlds each pilot flies
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = parse_count)]
+    worlds: u64,
+    #[arg(long, default_value = "fair", ignore_case = true)]
+    weather: Weather,
+    /// Write a row for each pilot
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+    /// Fly part K of N of the worlds; save its --json for `lander merge`
+    #[arg(long, value_name = "K/N", conflicts_with = "out")]
+    shard: Option<Shard>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Job {
+    seed: u64,
+    weather: Weather,
+    worlds: u64,
+    genomes: Vec<Genome>,
+    /// Whether the result lists each pilot.
+    listed: bool,
+}
+
+impl Job {
+    fn settings(&self) -> Value {
+        json!({ "weather": self.weather, "worlds": self.worlds, "genes": self.genomes.first().filter(|_| !self.listed) })
+    }
+}
+
+impl Evaluate {
+    pub fn run(self, session: &Session) -> Result<Ended> {
+        let genomes = match &self.genomes {
+            Some(path) => files::load(path, genome::parse_genomes)?,
+            None => vec![super::pilot_or_champion(&self.pilot, self.weather)?],
+        };
+        let worlds = within("worlds", self.worlds, 1..=MOST_FLIGHTS / genomes.len() as u64)?;
+        let job = Job { seed: session.seed(), weather: self.weather, worlds, genomes, listed: self.genomes.is_some() };
+        check_outputs(&None, &[&self.out])?;
+        let ours = self.shard.unwrap_or(Shard::WHOLE).range(worlds);
+        let engine = session.engine()?;
+        let (mut flyer, mut scores) = (Flyer::new(&engine)?, vec![Score::default(); job.genomes.len()]);
+        let progress = Progress::start(&engine, Some((ours.end - ours.start) * scores.len() as u64), "flights");
+        let series = Series { seed: job.seed, weather: job.weather, purpose: Use::Evaluation };
+        let whole = flyer.add_scores(series, &job.genomes, ours, &mut scores, &mut |flights| progress.go_on(flights));
+        let more = self.shard.map(|shard| shard.fields(KIND, &job, &scores)).unwrap_or_default();
+        report(session, progress.finish(job.seed, &job.settings(), whole), &job, &scores, &self.out, more)
+    }
+}
+
+pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
+    if outputs.plot.is_some() {
+        return Err(bad!("--plot is for the shards of a comparison, and these are of an evaluation"));
+    }
+    check_outputs(&None, &[&outputs.out])?;
+    let job: Job = shards.job()?;
+    let mut scores = vec![Score::default(); job.genomes.len()];
+    shards.each(job.worlds, |worlds, more: Vec<Score>| {
+        if more.len() != scores.len() || more.iter().any(|score| score.flights() != worlds.end - worlds.start) {
+            return Err(bad!("its totals do not add up to its worlds"));
+        }
+        scores.iter_mut().zip(&more).for_each(|(score, more)| score.add(more));
+        Ok(())
+    })?;
+    let heading = Heading::of_shards(shards, job.seed, &job.settings());
+    report(session, heading, &job, &scores, &outputs.out, json!({ "devices": shards.devices() }))
+}
+
+fn report(session: &Session, heading: Heading, job: &Job, scores: &[Score], out: &Option<PathBuf>, more: Value) -> Result<Ended> {
+    let total = Score::sum(scores);
+    let numbered = || (1u64..).zip(scores);
+    let heading = heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
+    let json = || {
+        let pilots = job.listed.then(|| json!({ "pilots": scores.iter().map(Score::report).collect::<Vec<_>>() }));
+        joined([total.report(), pilots.unwrap_or_default(), more])
+    };
+    let table = || {
+        let line = |name: String, score: &Score| [row![name], score.outcomes.map(grouped).to_vec(), row![format!("{:.4}", score.fitness())]].concat();
+        let each = numbered().filter(|_| job.listed).map(|(n, score)| line(format!("pilot {n}"), score));
+        let header = row!["", "landed", "crashed", "off the map", "timed out", "mean fitness"];
+        format!(
+            "Landed: {} of {} flights in {} weather.\n\n{}",
+            percent_with_interval(total.landing_rate(), wilson95(total.landed(), total.flights())),
+            grouped(total.flights()),
+            job.weather.name(),
+            columns([header].into_iter().chain(each).chain([line("all".into(), &total)])),
+        )
+    };
+    session.report(heading, json, table)
+}

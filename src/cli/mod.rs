@@ -1,0 +1,70 @@
+//! The command line. It is the program's entry point, not part of the library's API.
+
+mod devices;
+mod lander;
+mod race;
+mod session;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use session::{Common, Ended, Session};
+
+/// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command, opens the window.
+#[derive(Parser)]
+#[command(name = "fieldtrial", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// A precise tortoise against a fast hare that aims badly
+    #[command(subcommand)]
+    Race(race::Command),
+    /// Evolve, test and fly a rocket's autopilot
+    #[command(subcommand)]
+    Lander(lander::Command),
+    /// List the adapters, and what `--device auto` takes
+    Devices,
+}
+
+/// Lets every flag take a negative number, so that our own checks can say what is wrong with it.
+fn with_negatives(command: clap::Command) -> clap::Command {
+    let allow = |arg: clap::Arg| {
+        let takes_values = arg.get_action().takes_values();
+        arg.allow_negative_numbers(takes_values)
+    };
+    command.mut_args(allow).mut_subcommands(with_negatives)
+}
+
+fn run(cli: Cli) -> Result<Ended> {
+    let session = Session::new(cli.common)?;
+    match cli.command {
+        Some(Command::Race(command)) => command.run(&session),
+        Some(Command::Lander(command)) => command.run(&session),
+        Some(Command::Devices) | None => devices::run(&session),
+    }
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let cli = Cli::from_arg_matches(&with_negatives(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
+    ExitCode::from(match run(cli) {
+        Ok(Ended::Whole) => 0,
+        Ok(Ended::Failed) => 1,
+        Ok(Ended::Stopped) => 130,
+        // Whoever was reading has gone, and wants no complaint.
+        Err(Error::Write { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 1,
+        Err(error) => {
+            _ = writeln!(std::io::stderr(), "error: {error}");
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+        }
+    })
+}

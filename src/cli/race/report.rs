@@ -1,0 +1,96 @@
+//! The result of a run or a sweep, fresh or merged.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::cli::session::{Ended, Heading, Session, columns, decimal, joined, row, save_plot, save_table};
+use crate::error::{Result, bad};
+use crate::numbers::{grouped, percent_with_interval};
+use crate::race::column::{Column, WIN_RATE};
+use crate::race::sweep::{Job, Totals};
+use crate::race::{Finishers, Summary, figures};
+
+pub(super) const KINDS: [&str; 2] = ["race run shard", "race sweep shard"];
+
+pub(super) fn kind_of(job: &Job) -> &'static str {
+    KINDS[usize::from(!job.vary.is_empty())]
+}
+
+#[derive(clap::Args)]
+pub(super) struct Outputs {
+    /// Write a table with a row for each point
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: Option<PathBuf>,
+    /// Draw a run's times, or a sweep's curve or heat map
+    #[arg(long, value_name = "FILE.png|svg")]
+    pub plot: Option<PathBuf>,
+    /// The column that a sweep's plot shows [default: hare_win_rate]
+    #[arg(long, value_name = "NAME", requires = "plot")]
+    column: Option<String>,
+}
+
+impl Outputs {
+    fn column(&self) -> &str {
+        self.column.as_deref().unwrap_or(WIN_RATE)
+    }
+
+    pub fn check(&self, job: &Job) -> Result<()> {
+        match (&self.plot, &self.column) {
+            (Some(_), _) if !job.vary.is_empty() => Column::check(job, self.column()).map(drop),
+            (_, Some(_)) => Err(bad!("--column is for a sweep; a run's plot shows both racers' times")),
+            _ => Ok(()),
+        }
+    }
+
+    /// `more` is added to the JSON.
+    pub fn report(&self, session: &Session, heading: Heading, job: &Job, totals: &Totals, more: Value) -> Result<Ended> {
+        // A sweep that was stopped shows only its finished points.
+        let points = || totals.summaries(job).filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty());
+        let rows = || points().map(|(number, summary)| Value::Object(job.row(number, &summary)));
+        let figure = || match job.vary.is_empty() {
+            true => Ok(figures::histograms(&job.settings, &totals.tally())),
+            false => Column::of_sweep(job, points(), self.column())?.figure(),
+        };
+        let heading = match points().next() {
+            Some(_) => heading.then(|| save_table(&self.out, rows())).then(|| save_plot(&self.plot, figure)),
+            None => heading,
+        };
+        let note = more["shard"].as_str().map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
+        if job.vary.is_empty() {
+            let summary = totals.tally().summary(&job.settings);
+            return session.report(heading, || joined([json!(summary), more]), || note + &run_table(&summary));
+        }
+        let json = || joined([json!({ "trials": job.trials, "vary": job.vary, "points": rows().collect::<Vec<_>>() }), more]);
+        session.report(heading, json, || note + &sweep_table(job, points()))
+    }
+}
+
+fn run_table(summary: &Summary) -> String {
+    let &Summary { trials, hare_wins, tortoise_wins, ties, undecided, ref hare, ref tortoise, .. } = summary;
+    let share = summary.hare_win_rate.map_or("-".into(), |share| percent_with_interval(share, summary.wilson95));
+    let times = |name: &str, racer: &Finishers, wins| {
+        let [p05, median, p95] = [racer.p05_s, racer.median_s, racer.p95_s].map(|time| decimal(time, 2));
+        row![name, grouped(wins), grouped(racer.unfinished), p05, median, p95, format!("{:.3}", racer.far_field_speed)]
+    };
+    let header = row!["", "wins", "unfinished", "5% (s)", "median (s)", "95% (s)", "far-field speed*"];
+    format!(
+        "The hare wins {share} of {} trials.\n\n{}\n\nties: {}, undecided: {}\n* an estimate that holds far from the goal",
+        grouped(trials),
+        columns([header, times("hare", hare, hare_wins), times("tortoise", tortoise, tortoise_wins)]),
+        grouped(ties),
+        grouped(undecided),
+    )
+}
+
+fn sweep_table(job: &Job, points: impl Iterator<Item = (usize, Summary)>) -> String {
+    let names = job.vary.iter().map(|axis| axis.setting.name.to_owned());
+    let header = names.chain(row!["hare wins", "95% interval", "hare median (s)", "tortoise median (s)"]).collect();
+    let line = |(number, summary): (usize, Summary)| {
+        let values = job.vary.iter().map(|axis| axis.setting.get(&job.point(number)).to_string());
+        let [low, high] = summary.wilson95;
+        let medians = [summary.hare.median_s, summary.tortoise.median_s].map(|time| decimal(time, 2));
+        values.chain(row![decimal(summary.hare_win_rate, 4), format!("{low:.4} to {high:.4}")]).chain(medians).collect()
+    };
+    format!("{} trials at each point\n\n{}", grouped(job.trials), columns([header].into_iter().chain(points.map(line))))
+}

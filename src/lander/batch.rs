@@ -1,0 +1,152 @@
+//! Any number of pilots on any number of worlds, in slices of bounded time and memory.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::fitness::Score;
+use super::flight::Frame;
+use super::genome::{self, Genome};
+use super::gpu::Airfield;
+use super::physics::MOST_STEPS;
+use super::pilot::Pilot;
+use super::twin;
+use super::world::Series;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::gpu::{Pending, Slices};
+
+/// Up to this many flights, a pilot's points fit 64 bits.
+pub(crate) const MOST_FLIGHTS: u64 = 1_000_000_000_000;
+/// Up to this many, a slice's sums fit the device's 32 bits.
+const MOST_FLIGHTS_A_SLICE: u64 = 1 << 20;
+
+/// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot by pilot.
+pub(crate) struct Sortie {
+    pub series: Series,
+    pub pilots: Vec<Pilot>,
+    pub worlds: Range<u64>,
+    /// Whether each flight has a score of its own, or each pilot.
+    pub score_each_flight: bool,
+    /// Keeps a frame every so many steps, a divisor of 60, and at the end.
+    pub film_every: Option<u32>,
+}
+
+pub(crate) struct Flown {
+    pub scores: Vec<Score>,
+    pub frames: Vec<Frame>,
+}
+
+impl Sortie {
+    pub fn scoring(series: Series, pilots: Vec<Pilot>, worlds: Range<u64>) -> Self {
+        Self { series, pilots, worlds, score_each_flight: false, film_every: None }
+    }
+
+    pub fn world_count(&self) -> usize {
+        (self.worlds.end - self.worlds.start) as usize
+    }
+
+    pub fn flights(&self) -> usize {
+        self.pilots.len() * self.world_count()
+    }
+
+    pub fn flights_a_sum(&self) -> usize {
+        if self.score_each_flight { 1 } else { self.world_count() }
+    }
+
+    pub fn frames_a_flight(&self) -> usize {
+        self.film_every.map_or(0, |every| (MOST_STEPS / every + 1) as usize)
+    }
+}
+
+/// Flies on one engine, and remembers how much it gets through in a slice.
+pub(crate) struct Flyer {
+    engine: Engine,
+    field: Option<Airfield>,
+    slices: Slices<(Range<usize>, Vec<Score>)>,
+}
+
+impl Flyer {
+    pub fn new(engine: &Engine) -> Result<Self> {
+        let field = engine.gpu.as_ref().map(Airfield::new).transpose()?;
+        Ok(Self { engine: engine.clone(), field, slices: Self::slices(engine) })
+    }
+
+    /// Work is counted in steps, and slices are cut as if every flight lasted its 20 s.
+    fn slices<T>(engine: &Engine) -> Slices<T> {
+        engine.slices(256.0 * f64::from(MOST_STEPS))
+    }
+
+    /// A sortie that the caller has kept small.
+    pub fn fly(&self, sortie: &Sortie) -> Result<Flown> {
+        self.field.as_ref().map_or_else(|| Ok(twin::fly_all(sortie)), |field| field.start(sortie)())
+    }
+
+    /// Adds each genome's flights on `worlds` to its score. `go_on` hears how many flights were just flown; if it
+    /// says no, or the device fails, all the scores still cover the same first worlds.
+    pub fn add_scores(
+        &mut self,
+        series: Series,
+        genomes: &[Genome],
+        worlds: Range<u64>,
+        scores: &mut [Score],
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<bool> {
+        let pilots: Vec<Pilot> = genomes.par_iter().with_min_len(1024).map(genome::pilot).collect();
+        // Taken out, so that slices still under way at an early end go with it.
+        let mut slices = std::mem::replace(&mut self.slices, Self::slices(&self.engine));
+        let (mut block, mut next_pilot) = (worlds.start..worlds.start, pilots.len());
+        let mut start = |budget: f64| -> Option<Pending<_>> {
+            let flights = ((budget / f64::from(MOST_STEPS)) as u64).clamp(1, MOST_FLIGHTS_A_SLICE);
+            if next_pilot == pilots.len() {
+                let count = (flights / pilots.len().max(1) as u64).max(1).min(worlds.end - block.end);
+                (block, next_pilot) = (block.end..block.end + count, 0);
+            }
+            let fit = flights.checked_div(block.end - block.start)?.max(1) as usize;
+            let range = next_pilot..pilots.len().min(next_pilot + fit);
+            next_pilot = range.end;
+            let sortie = Sortie::scoring(series, pilots[range.clone()].to_vec(), block.clone());
+            let with_work = move |flown: Flown| {
+                let steps = Score::sum(&flown.scores).steps as f64;
+                ((range, flown.scores), steps)
+            };
+            Some(match &self.field {
+                Some(field) => {
+                    let started = field.start(&sortie);
+                    Box::new(move || started().map(with_work))
+                }
+                None => Box::new(move || Ok(with_work(twin::fly_all(&sortie)))),
+            })
+        };
+        let (mut unbooked, mut left) = (Vec::new(), (worlds.end - worlds.start) * pilots.len() as u64);
+        while let Some((range, new)) = slices.next(&mut start)? {
+            let flown = Score::sum(&new).flights();
+            left -= flown;
+            unbooked.extend(new);
+            if range.end == pilots.len() {
+                scores.iter_mut().zip(unbooked.drain(..)).for_each(|(score, more)| score.add(&more));
+            }
+            if !go_on(flown) && left > 0 {
+                return Ok(false);
+            }
+        }
+        self.slices = slices;
+        Ok(true)
+    }
+
+    /// Each genome's score on `worlds`, or `None` if `go_on` stopped it.
+    pub fn scores_unless(
+        &mut self,
+        series: Series,
+        genomes: &[Genome],
+        worlds: Range<u64>,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Option<Vec<Score>>> {
+        let mut scores = vec![Score::default(); genomes.len()];
+        Ok(self.add_scores(series, genomes, worlds, &mut scores, go_on)?.then_some(scores))
+    }
+
+    pub fn scores(&mut self, series: Series, genomes: &[Genome], worlds: Range<u64>) -> Result<Vec<Score>> {
+        self.scores_unless(series, genomes, worlds, &mut |_| true).map(Option::unwrap_or_default)
+    }
+}

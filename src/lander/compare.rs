@@ -1,0 +1,93 @@
+//! Both optimizers on equal budgets of flights, over many seeds.
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Flyer, MOST_FLIGHTS};
+use super::evolve::{Evolution, Kind, MOST_GENERATIONS, Settings};
+use super::world::Use;
+use crate::error::{Result, bad, within};
+use crate::stats::median95;
+
+pub(crate) const OPTIMIZERS: [Kind; 2] = [Kind::Ga, Kind::Cmaes];
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub seeds: Vec<u64>,
+    /// Training flights for each optimizer and seed.
+    pub budget: u64,
+    pub test_worlds: u64,
+    pub settings: Settings,
+}
+
+/// One seed's landings on the test worlds: for each optimizer, at each of the job's marks.
+pub(crate) type Landings = [Vec<u64>; 2];
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub optimizer: Kind,
+    pub flights: u64,
+    pub seeds: usize,
+    pub median_landing_rate: f64,
+    pub ci95_low: f64,
+    pub ci95_high: f64,
+}
+
+impl Job {
+    fn flights_a_generation(&self) -> u64 {
+        self.settings.population as u64 * self.settings.worlds
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.settings.check()?;
+        within("test-worlds", self.test_worlds, 1..=MOST_FLIGHTS)?;
+        let each = self.flights_a_generation();
+        let range = each..=(each * MOST_GENERATIONS).min(MOST_FLIGHTS);
+        within("budget", self.budget, range).map(drop).map_err(|error| bad!("{error}: a generation takes {each} flights"))
+    }
+
+    /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that the budget buys.
+    pub fn marks(&self) -> Vec<u64> {
+        let last = self.budget / self.flights_a_generation();
+        let round = (0..).flat_map(|power| [1, 2, 5].map(|first| first * 10u64.pow(power)));
+        round.take_while(|&mark| mark < last).chain([last]).collect()
+    }
+
+    /// Training and testing, for both optimizers.
+    pub fn flights_a_seed(&self) -> u64 {
+        2 * (self.budget - self.budget % self.flights_a_generation() + self.marks().len() as u64 * self.test_worlds)
+    }
+
+    /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped it.
+    pub fn run_seed(&self, flyer: &mut Flyer, seed: u64, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<Landings>> {
+        let mut landings = Landings::default();
+        for (optimizer, landings) in OPTIMIZERS.into_iter().zip(&mut landings) {
+            let mut evolution = Evolution::new(Settings { seed, optimizer, ..self.settings })?;
+            let mut favourites = Vec::new();
+            for mark in self.marks() {
+                while (evolution.history.len() as u64) < mark {
+                    if !go_on(0) || evolution.step(flyer, go_on)?.is_none() {
+                        return Ok(None);
+                    }
+                }
+                favourites.push(evolution.favourite());
+            }
+            let unseen = evolution.settings.series(Use::Evaluation);
+            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)? else { return Ok(None) };
+            *landings = scores.iter().map(|score| score.landed()).collect();
+        }
+        Ok(Some(landings))
+    }
+
+    pub fn rows(&self, seeds: &[Landings]) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for (n, optimizer) in OPTIMIZERS.into_iter().enumerate().filter(|_| !seeds.is_empty()) {
+            for (k, mark) in self.marks().into_iter().enumerate() {
+                let rates = seeds.iter().map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
+                let (median_landing_rate, [ci95_low, ci95_high]) = median95(rates.collect());
+                let flights = mark * self.flights_a_generation();
+                rows.push(Row { optimizer, flights, seeds: seeds.len(), median_landing_rate, ci95_low, ci95_high });
+            }
+        }
+        rows
+    }
+}

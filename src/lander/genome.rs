@@ -1,0 +1,125 @@
+//! Genes, the settings that they stand for, and the files that hold them.
+
+use std::fmt::Write;
+
+use super::pilot::Pilot;
+use super::world::Weather;
+use crate::error::{Result, bad, plain_name, within};
+use crate::files::table::{Row, Table};
+use crate::files::{FORMAT, keys};
+use crate::numbers::rounded;
+
+pub(crate) const MOST_PILOTS: usize = 1_000_000;
+
+/// Each from 0 to 1.
+pub(crate) type Genome = [f64; GENES.len()];
+
+pub(crate) struct Gene {
+    pub name: &'static str,
+    pub unit: &'static str,
+    /// The setting at 0 and at 1. Between them it grows by equal factors.
+    pub range: [f64; 2],
+    pub help: &'static str,
+}
+
+const fn gene(name: &'static str, unit: &'static str, range: [f64; 2], help: &'static str) -> Gene {
+    Gene { name, unit, range, help }
+}
+
+/// Stored pilots depend on these ranges and on the control law: changing either needs a new `format`.
+pub(crate) const GENES: [Gene; 15] = [
+    gene("pad_pull", "1/s", [0.1, 6.0], "Speed toward the pad for each metre left, when close"),
+    gene("cruise_speed", "m/s", [3.0, 40.0], "The top speed across the map"),
+    gene("braking", "m/s²", [0.4, 15.0], "The slowing that the approach counts on"),
+    gene("clearance", "m", [0.5, 30.0], "Height to keep over the highest ground ahead"),
+    gene("climb_rate", "m/s", [0.5, 20.0], "The fastest climb"),
+    gene("descent_distance", "m", [1.0, 80.0], "How far from the pad it starts to give up its clearance"),
+    gene("descent_speed", "m/s", [1.0, 25.0], "The fastest descent"),
+    gene("touchdown_speed", "m/s", [0.1, 6.0], "The sink that it aims to land with"),
+    gene("drift_gain", "1/s", [0.2, 10.0], "How hard it corrects its sideways speed"),
+    gene("greatest_lean", "rad", [0.1, 1.5], "The furthest that it leans on purpose"),
+    gene("flare_height", "m", [0.05, 20.0], "Below about this height it straightens up"),
+    gene("tilt_stiffness", "rad/rad", [0.1, 12.0], "Gimbal for each radian of wrong tilt"),
+    gene("tilt_damping", "s", [0.02, 4.0], "Gimbal against spin"),
+    gene("hover_throttle", "", [0.3, 1.0], "The throttle that it believes will hold it up"),
+    gene("throttle_gain", "s/m", [0.02, 3.0], "Throttle for each m/s of wrong climb"),
+];
+
+pub(crate) fn settings(genome: &Genome) -> [f64; GENES.len()] {
+    std::array::from_fn(|n| {
+        let [low, high] = GENES[n].range;
+        low * libm::pow(high / low, genome[n])
+    })
+}
+
+pub(crate) fn pilot(genome: &Genome) -> Pilot {
+    bytemuck::cast(settings(genome).map(|setting| setting as f32))
+}
+
+pub(crate) fn checked(genes: &[f64]) -> Result<Genome> {
+    let genome: Genome = genes.try_into().map_err(|_| bad!("a genome has {} genes, not {}", GENES.len(), genes.len()))?;
+    for (n, &value) in genome.iter().enumerate().filter(|(_, value)| !(0.0..=1.0).contains(*value)) {
+        within(&format!("gene {} ({})", n + 1, GENES[n].name), value, 0.0..=1.0)?;
+    }
+    Ok(genome)
+}
+
+/// The pilot that ships for a weather.
+pub(crate) fn champion(weather: Weather) -> Genome {
+    let files = [include_str!("../../assets/pilots/fair.toml"), include_str!("../../assets/pilots/storm.toml")];
+    parse_pilot(files[weather as usize]).expect("the shipped pilots are tested")
+}
+
+/// A pilot's file. `made_by` is the command that gives it again.
+pub(crate) fn pilot_text(genome: &Genome, made_by: &str) -> String {
+    let genes: String = genome.iter().zip(&GENES).map(|(value, gene)| format!("    {value:?}, # {}\n", gene.name)).collect();
+    let mut text = format!("format = {FORMAT}\nmade_by = {}\ngenes = [\n{genes}]\n\n", toml::Value::from(made_by));
+    text += "# What the genes stand for. To change the pilot, change the genes.\n[settings]\n";
+    for (gene, value) in GENES.iter().zip(settings(genome)) {
+        let unit = if gene.unit.is_empty() { String::new() } else { format!(" # {}", gene.unit) };
+        _ = writeln!(text, "{} = {:?}{unit}", gene.name, rounded(value, 4));
+    }
+    text
+}
+
+/// Only the genes count; the named settings are for reading.
+pub(crate) fn parse_pilot(text: &str) -> Result<Genome> {
+    keys::read(text, |top| {
+        top.check_format(true)?;
+        let genes = top.keys(&["format", "made_by", "genes", "settings"])?.need("genes")?;
+        let values: Vec<f64> = genes.list()?.into_iter().map(|gene| gene.number_within(0.0..=1.0)).collect::<Result<_>>()?;
+        checked(&values).map_err(|error| genes.here(error))
+    })
+}
+
+/// A table with a genome on each row, under any titles and a header. A header that names all the genes may have
+/// them in any order, among other columns.
+pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
+    let table = Table::parse(text)?;
+    let numbers = |row: &Row| row.cells.iter().filter_map(|cell| table.number(cell)).collect::<Vec<f64>>();
+    let is_heading = |row: &&Row| {
+        let numbers = numbers(row);
+        let counts_columns = numbers.len() == GENES.len() && numbers.array_windows().all(|[a, b]| b - a == 1.0);
+        counts_columns || (numbers.len() < row.cells.len() && numbers.len() <= GENES.len() / 3)
+    };
+    let (headings, rows) = table.rows.split_at(table.rows.iter().take_while(is_heading).count());
+    let by_name = headings.iter().find_map(|row| {
+        let column = |gene: &Gene| row.cells.iter().position(|cell| plain_name(cell) == plain_name(gene.name));
+        GENES.iter().map(column).collect::<Option<Vec<usize>>>()
+    });
+    let read = |row: &Row| {
+        let columns = by_name.clone().unwrap_or_else(|| (0..row.cells.len()).collect());
+        let gene = |column: usize| {
+            let cell = row.cells.get(column).map_or("", String::as_str);
+            table.number(cell).ok_or_else(|| bad!("column {} is \"{cell}\", not a number", column + 1))
+        };
+        let genes: Result<Vec<f64>> = columns.into_iter().map(gene).collect();
+        genes.and_then(|genes| checked(&genes)).map_err(|error| error.at(format!("line {}", row.line)))
+    };
+    let rows: Vec<&Row> = rows.iter().filter(|row| headings.last().is_none_or(|header| header.cells != row.cells)).collect();
+    if rows.is_empty() {
+        return Err(bad!("there is no row of {} numbers", GENES.len()));
+    }
+    within("the number of genomes", rows.len(), 1..=MOST_PILOTS)?;
+    rows.into_iter().map(read).collect()
+}

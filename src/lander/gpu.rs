@@ -1,0 +1,108 @@
+//! Runs `shaders/lander/flights.wgsl`.
+
+use std::sync::Arc;
+
+use super::batch::{Flown, Sortie};
+use super::fitness::{self, Score};
+use super::flight::Frame;
+use super::physics::{self, Rocket};
+use super::pilot::{self, Pilot};
+use super::world::{self, Series, Site, Use, Weather};
+use crate::error::Result;
+use crate::gpu::{Access, Gpu, Kernel, Source, shared_consts, shared_struct};
+use crate::random::words;
+
+shared_consts! {
+    FLIGHTS_A_GROUP: u32 = 64;
+    /// Four outcomes, points in two parts, and steps.
+    SUM_WORDS: u32 = 7;
+    /// Points are summed as low and high bits, so that neither word wraps within a slice.
+    POINTS_SPLIT: u32 = 11;
+}
+
+shared_struct! {
+    /// What one dispatch does.
+    struct Work {
+        seed_low: u32,
+        seed_high: u32,
+        first_world_low: u32,
+        first_world_high: u32,
+        purpose: u32,
+        steady_m_s: f32,
+        gust_m_s: f32,
+        worlds: u32,
+        flights: u32,
+        flights_a_sum: u32,
+        lap_steps: u32,
+        /// The room for each flight's film; 0 for none.
+        frames: u32,
+    }
+}
+
+pub(crate) fn source() -> Source {
+    let parts = [crate::gpu::wgsl, crate::random::wgsl, constants, world::constants, physics::constants, pilot::constants, fitness::constants];
+    (parts.into_iter().fold(Source::new("lander"), Source::with))
+        .structure::<Work>()
+        .structure::<Site>()
+        .structure::<Rocket>()
+        .structure::<Pilot>()
+        .structure::<Frame>()
+        .code(include_str!("../../shaders/lander/world.wgsl"))
+        .code(include_str!("../../shaders/lander/physics.wgsl"))
+        .code(include_str!("../../shaders/lander/pilot.wgsl"))
+        .code(include_str!("../../shaders/lander/fitness.wgsl"))
+        .code(include_str!("../../shaders/lander/flights.wgsl"))
+}
+
+pub(super) struct Airfield {
+    gpu: Arc<Gpu>,
+    kernel: Kernel,
+}
+
+impl Airfield {
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        use Access::*;
+        let field = Self { gpu: gpu.clone(), kernel: gpu.kernel(&source(), "flights", &[Uniform, Read, Write, Write])? };
+        // Some drivers finish compiling at the first dispatch, which must not count as work.
+        let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
+        field.start(&Sortie::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1))()?;
+        Ok(field)
+    }
+
+    /// Submits the flights. The closure waits for them.
+    pub fn start(&self, sortie: &Sortie) -> impl FnOnce() -> Result<Flown> + use<> {
+        let gpu = self.gpu.clone();
+        let ([seed_low, seed_high], [first_world_low, first_world_high]) = (words(sortie.series.seed), words(sortie.worlds.start));
+        let [steady_m_s, gust_m_s] = sortie.series.weather.winds_m_s();
+        let work = Work {
+            seed_low,
+            seed_high,
+            first_world_low,
+            first_world_high,
+            purpose: sortie.series.purpose as u32,
+            steady_m_s,
+            gust_m_s,
+            worlds: sortie.world_count() as u32,
+            flights: sortie.flights() as u32,
+            flights_a_sum: sortie.flights_a_sum() as u32,
+            lap_steps: sortie.film_every.unwrap_or(physics::STEPS_A_SECOND),
+            frames: sortie.frames_a_flight() as u32,
+        };
+        let sums = gpu.zeroed::<[u32; SUM_WORDS as usize]>((work.flights / work.flights_a_sum) as usize);
+        let frames = gpu.zeroed::<Frame>((work.flights * work.frames) as usize);
+        let buffers = [&gpu.upload(&[work]), &gpu.upload(&sortie.pilots), &sums, &frames];
+        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(FLIGHTS_A_GROUP));
+        let (sums, frames) = (gpu.fetch(&sums), (work.frames > 0).then(|| gpu.fetch(&frames)));
+        move || {
+            let score = |words: [u32; SUM_WORDS as usize]| {
+                let [outcomes @ .., low, high, steps] = words.map(u64::from);
+                Score { outcomes, points: low + (high << POINTS_SPLIT), steps }
+            };
+            let scores: Vec<Score> = sums.wait(&gpu)?.into_iter().map(score).collect();
+            if scores.iter().any(|score| score.flights() != u64::from(work.flights_a_sum)) {
+                return Err(gpu.failure("the lander kernel did not finish all its flights"));
+            }
+            Ok(Flown { scores, frames: frames.map_or(Ok(Vec::new()), |frames| frames.wait(&gpu))? })
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Many values of a struct stored field by field, which is what lets a loop over them use vector instructions.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+/// Loops over lanes run in whole multiples of this, which suits the widest vectors.
+const VECTOR: usize = 16;
+
+/// `LANES` values of `T`, which is `WORDS` 32-bit words long.
+#[repr(align(64))]
+pub(crate) struct Lanes<T, const WORDS: usize, const LANES: usize>([[u32; LANES]; WORDS], PhantomData<T>);
+
+impl<T: Pod, const WORDS: usize, const LANES: usize> Lanes<T, WORDS, LANES> {
+    pub fn new() -> Self {
+        const { assert!(size_of::<T>() == 4 * WORDS && LANES.is_multiple_of(VECTOR)) };
+        Self([[0; LANES]; WORDS], PhantomData)
+    }
+
+    /// The lanes to step when the first `active` are in use. The surplus is harmless, and spares a scalar tail.
+    #[inline(always)]
+    pub fn covering(&self, active: usize) -> std::ops::Range<usize> {
+        0..(active.min(LANES).div_ceil(VECTOR) * VECTOR).min(LANES)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> T {
+        let mut words = [0; WORDS];
+        for (word, field) in words.iter_mut().zip(&self.0) {
+            *word = field[lane];
+        }
+        bytemuck::cast(words)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: T) {
+        let words: [u32; WORDS] = bytemuck::cast(value);
+        for (word, field) in words.into_iter().zip(&mut self.0) {
+            field[lane] = word;
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, from: usize, to: usize) {
+        self.set(to, self.get(from));
+    }
+}
+
+/// Empty [`Lanes`] of a type.
+macro_rules! lanes {
+    ($kind:ty; $lanes:expr) => {
+        $crate::lanes::Lanes::<$kind, { size_of::<$kind>() / 4 }, { $lanes }>::new()
+    };
+}
+pub(crate) use lanes;

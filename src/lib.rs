@@ -1,0 +1,26 @@
+//! Three simulation labs on WGSL compute shaders, each with a Rust twin: a race, a lander and a sheet of paper.
+//!
+//! The `fieldtrial` program has all of it. The library offers [`race::run`] on an [`Engine`].
+
+// Without the window, what only it uses goes unused.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+#[doc(hidden)]
+pub mod cli;
+mod engine;
+mod error;
+mod files;
+mod gpu;
+mod lander;
+mod lanes;
+mod math;
+mod numbers;
+mod plot;
+pub mod race;
+mod random;
+mod stats;
+#[cfg(test)]
+mod testing;
+
+pub use engine::Engine;
+pub use error::Error;

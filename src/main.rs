@@ -1,0 +1,5 @@
+//! The `fieldtrial` program.
+
+fn main() -> std::process::ExitCode {
+    fieldtrial::cli::main()
+}

@@ -1,0 +1,115 @@
+//! Figures as plain data. The same figure is drawn into a file here, and on screen by the window.
+
+mod file;
+mod heat;
+
+pub(crate) use file::{check_name, save};
+pub(crate) use heat::{HeatMap, perceptual};
+
+pub(crate) type Rgb = [u8; 3];
+
+// After Okabe and Ito's palette, whose colours stay apart for colour-blind eyes.
+pub(crate) const GREEN: Rgb = [0, 150, 115];
+pub(crate) const ORANGE: Rgb = [222, 112, 20];
+pub(crate) const BLUE: Rgb = [40, 130, 205];
+pub(crate) const PURPLE: Rgb = [196, 105, 165];
+pub(crate) const GREY: Rgb = [135, 135, 135];
+
+pub(crate) struct Figure {
+    pub title: String,
+    pub panels: Vec<Panel>,
+}
+
+pub(crate) enum Panel {
+    Chart(Chart),
+    Heat(HeatMap),
+}
+
+impl Figure {
+    pub fn of_charts(title: impl Into<String>, charts: impl IntoIterator<Item = Chart>) -> Self {
+        Self { title: title.into(), panels: charts.into_iter().map(Panel::Chart).collect() }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Chart {
+    pub x_label: String,
+    pub y_label: String,
+    pub marks: Vec<Mark>,
+    /// Values that the y axis shows whatever the data.
+    pub y_includes: Vec<f64>,
+    /// Whether a unit is as long on both axes, as on a map.
+    pub to_scale: bool,
+    /// Whether x holds the powers of ten of what is shown.
+    pub log_x: bool,
+}
+
+pub(crate) struct Mark {
+    /// For the legend, which leaves out marks without a name.
+    pub name: String,
+    pub colour: Rgb,
+    pub shape: Shape,
+}
+
+pub(crate) enum Shape {
+    Line(Vec<[f64; 2]>),
+    Dashed(Vec<[f64; 2]>),
+    /// x, low and high.
+    Band(Vec<[f64; 3]>),
+}
+
+impl Chart {
+    pub fn new(x_label: impl Into<String>, y_label: impl Into<String>) -> Self {
+        Self { x_label: x_label.into(), y_label: y_label.into(), ..Self::default() }
+    }
+
+    fn mark(mut self, name: &str, colour: Rgb, shape: Shape) -> Self {
+        self.marks.push(Mark { name: name.into(), colour, shape });
+        self
+    }
+
+    pub fn line(self, name: &str, colour: Rgb, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        self.mark(name, colour, Shape::Line(points.into_iter().collect()))
+    }
+
+    pub fn dashed(self, name: &str, colour: Rgb, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        self.mark(name, colour, Shape::Dashed(points.into_iter().collect()))
+    }
+
+    pub fn band(self, name: &str, colour: Rgb, points: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        self.mark(name, colour, Shape::Band(points.into_iter().collect()))
+    }
+
+    pub fn including(self, y: &[f64]) -> Self {
+        Self { y_includes: y.to_vec(), ..self }
+    }
+
+    pub fn drawn_to_scale(self) -> Self {
+        Self { to_scale: true, ..self }
+    }
+}
+
+impl Shape {
+    /// The line itself, or the way round a band.
+    pub fn outline(&self) -> Vec<[f64; 2]> {
+        match self {
+            Self::Line(points) | Self::Dashed(points) => points.clone(),
+            Self::Band(band) => band.iter().map(|p| [p[0], p[1]]).chain(band.iter().rev().map(|p| [p[0], p[2]])).collect(),
+        }
+    }
+}
+
+/// The least and greatest of `values`; 0 and 1 if there are none.
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    values.into_iter().map(|x| [x, x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0, 1.0])
+}
+
+/// A number on an axis, without the noise of binary fractions.
+pub(crate) fn tick(value: f64) -> String {
+    let value = crate::numbers::rounded(value, 7);
+    match value.abs() {
+        ..1e-12 => "0".into(),
+        1e-4..1e7 => value.to_string(),
+        _ => format!("{value:e}"),
+    }
+}

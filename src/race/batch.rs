@@ -1,0 +1,164 @@
+//! Any number of trials at any number of settings, cut into slices that fill the device and come back in order.
+
+use std::ops::Range;
+
+use super::course::{Course, Record};
+use super::gpu::{Racetrack, STEPS_A_ROUND, TRIALS_A_GROUP};
+use super::settings::Settings;
+use super::tally::{Summary, Tally};
+use super::twin;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::gpu::{Pending, Slices};
+
+/// Setting out and being tallied cost a trial about this many steps.
+const STEPS_TO_START: f64 = 20.0;
+/// Limits on a slice that keep each of its buffers under WebGPU's default of 128 MiB.
+const MOST_TRIALS: u64 = 1 << 23;
+const MOST_TRIALS_CARRIED: u64 = 1 << 20;
+const MOST_PIECES: usize = 1 << 14;
+
+/// Consecutive trials at one point of a batch.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub point: usize,
+    pub(super) courses: [Course; 2],
+    pub trials: Range<u64>,
+}
+
+impl Piece {
+    pub fn count(&self) -> u64 {
+        self.trials.end - self.trials.start
+    }
+
+    pub(super) fn most_steps(&self) -> u32 {
+        self.courses[0].limit_steps.max(self.courses[1].limit_steps) + 1
+    }
+}
+
+pub(crate) struct Scored {
+    pub piece: Piece,
+    pub tally: Tally,
+    /// One a trial, if they were asked for.
+    pub records: Vec<Record>,
+}
+
+pub(crate) struct Batch<'a> {
+    slices: Slices<Vec<Scored>>,
+    cutter: Cutter<'a>,
+    track: Option<Racetrack>,
+    seed: u64,
+    keep_records: bool,
+}
+
+impl<'a> Batch<'a> {
+    /// `points` gives each point's number, its checked settings and its trials.
+    pub fn new(
+        engine: &Engine,
+        seed: u64,
+        points: impl Iterator<Item = (usize, Settings, Range<u64>)> + Send + 'a,
+    ) -> Result<Self> {
+        let track = engine.gpu.as_ref().map(Racetrack::new).transpose()?;
+        let pieces = points.map(|(point, settings, trials)| Piece { point, courses: Course::both(&settings), trials });
+        let cutter = Cutter {
+            pieces: Box::new(pieces.filter(|piece| !piece.trials.is_empty())),
+            rest: None,
+            measured: None,
+            // A GPU takes a long trial in several dispatches, and the time of one is what must be bounded.
+            steps_at_once: if track.is_some() { f64::from(2 * STEPS_A_ROUND) } else { f64::INFINITY },
+            least_trials: u64::from(TRIALS_A_GROUP) * if track.is_some() { 1 } else { rayon::current_num_threads() as u64 },
+        };
+        Ok(Self { slices: engine.slices(2e5), cutter, track, seed, keep_records: false })
+    }
+
+    pub fn keeping_records(self, keep_records: bool) -> Self {
+        Self { keep_records, ..self }
+    }
+
+    /// The next slice, in some tens of milliseconds.
+    pub fn next_slice(&mut self) -> Result<Option<Vec<Scored>>> {
+        let (seed, keep_records) = (self.seed, self.keep_records);
+        let start = |budget| -> Option<Pending<Vec<Scored>>> {
+            let pieces = self.cutter.cut(budget)?;
+            let with_work = |scored: Vec<Scored>| {
+                let work = scored.iter().map(Scored::work).sum();
+                (scored, work)
+            };
+            Some(match &self.track {
+                Some(track) => {
+                    let started = track.start(seed, pieces, keep_records, false);
+                    Box::new(move || started.finish().map(with_work))
+                }
+                None => Box::new(move || Ok(with_work(twin::score(seed, pieces, keep_records)))),
+            })
+        };
+        let slice = self.slices.next(start)?;
+        if let Some(last) = slice.iter().flatten().last() {
+            self.cutter.measured = Some((last.piece.point, last.work() / last.piece.count() as f64));
+        }
+        Ok(slice)
+    }
+}
+
+impl Scored {
+    fn work(&self) -> f64 {
+        self.tally.steps(&self.piece.courses) + STEPS_TO_START * self.piece.count() as f64
+    }
+}
+
+struct Cutter<'a> {
+    pieces: Box<dyn Iterator<Item = Piece> + Send + 'a>,
+    rest: Option<Piece>,
+    /// The steps that a trial took at the latest point. At any other, trials are taken to last to the time limit.
+    measured: Option<(usize, f64)>,
+    steps_at_once: f64,
+    least_trials: u64,
+}
+
+impl Cutter<'_> {
+    /// The next pieces, about `budget` steps in all.
+    fn cut(&mut self, mut budget: f64) -> Option<Vec<Piece>> {
+        let (mut slice, mut threads, mut room) = (Vec::new(), 0, MOST_TRIALS);
+        while budget > 0.0 && threads < room && slice.len() < MOST_PIECES {
+            let Some(piece) = self.rest.take().or_else(|| self.pieces.next()) else { break };
+            if piece.most_steps() > STEPS_A_ROUND {
+                room = MOST_TRIALS_CARRIED;
+            }
+            let worst = f64::from(piece.courses[0].limit_steps + piece.courses[1].limit_steps) + STEPS_TO_START;
+            let steps = self.measured.filter(|&(point, _)| point == piece.point).map_or(worst, |(_, steps)| steps);
+            let steps = steps.min(self.steps_at_once);
+            let fits = ((budget / steps) as u64).max(1).min(MOST_TRIALS).next_multiple_of(self.least_trials);
+            let count = piece.count().min(fits).min(room.saturating_sub(threads));
+            let middle = piece.trials.start + count;
+            self.rest = (middle < piece.trials.end).then(|| Piece { trials: middle..piece.trials.end, ..piece.clone() });
+            slice.extend((count > 0).then(|| Piece { trials: piece.trials.start..middle, ..piece }));
+            budget -= count as f64 * steps;
+            threads += count.next_multiple_of(TRIALS_A_GROUP.into());
+        }
+        (!slice.is_empty()).then_some(slice)
+    }
+}
+
+/// Runs the same `trials` at each of `points`, to the end.
+pub(crate) fn tallies(engine: &Engine, points: &[Settings], seed: u64, trials: Range<u64>) -> Result<Vec<Tally>> {
+    let mut batch = Batch::new(engine, seed, points.iter().enumerate().map(|(n, &point)| (n, point, trials.clone())))?;
+    let mut tallies = vec![Tally::default(); points.len()];
+    while let Some(slice) = batch.next_slice()? {
+        slice.iter().for_each(|scored| tallies[scored.piece.point].add(&scored.tally));
+    }
+    Ok(tallies)
+}
+
+pub(crate) fn summaries(engine: &Engine, points: &[Settings], seed: u64, trials: u64) -> Result<Vec<Summary>> {
+    Ok(tallies(engine, points, seed, 0..trials)?.iter().zip(points).map(|(tally, point)| tally.summary(point)).collect())
+}
+
+/// Each of `trials`, in order.
+pub(crate) fn records(engine: &Engine, settings: &Settings, seed: u64, trials: Range<u64>) -> Result<Vec<Record>> {
+    let mut batch = Batch::new(engine, seed, std::iter::once((0, *settings, trials)))?.keeping_records(true);
+    let mut records = Vec::new();
+    while let Some(slice) = batch.next_slice()? {
+        records.extend(slice.into_iter().flat_map(|scored| scored.records));
+    }
+    Ok(records)
+}

@@ -1,0 +1,190 @@
+//! Runs `shaders/race/trials.wgsl`.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::batch::{Piece, Scored};
+use super::course::{self, Course, Record, Walker};
+use super::tally::Tally;
+use crate::error::Result;
+use crate::gpu::adapters::Kind;
+use crate::gpu::{Access, Gpu, Kernel, Readback, Source, shared_consts, shared_struct};
+use crate::random::words;
+
+shared_consts! {
+    TRIALS_A_GROUP: u32 = 64;
+}
+
+/// Pairs of steps that a racer takes in one dispatch. Lavapipe silently ends a thread after 65,535 loop turns.
+const TURNS: u32 = 4096;
+pub(super) const STEPS_A_ROUND: u32 = 2 * TURNS;
+
+shared_struct! {
+    /// What one dispatch does.
+    struct Work {
+        seed_low: u32,
+        seed_high: u32,
+        /// Of the dispatch, from 0, among those that these trials need.
+        number: u32,
+        /// Whether any trial may need another.
+        carries: u32,
+        laps: u32,
+        turns: u32,
+    }
+}
+
+shared_struct! {
+    /// Consecutive trials with the same settings. A dispatch runs many heats, so small ones still fill the device.
+    struct Heat {
+        courses: [Course; 2],
+        first_trial: [u32; 2],
+        trials: u32,
+        first_group: u32,
+        /// How many tallies the workgroups spread their counts over; with 0, each trial leaves a record.
+        copies: u32,
+        results_at: u32,
+    }
+}
+
+shared_struct! {
+    /// One step of a trace.
+    struct Stride {
+        /// To the goal's edge at its start, in steps.
+        gap: f32,
+        heading: f32,
+    }
+}
+
+pub(crate) fn source() -> Source {
+    let shared = Source::new("race").with(course::wgsl).with(constants);
+    shared.structure::<Work>().structure::<Heat>().structure::<Stride>().code(include_str!("../../shaders/race/trials.wgsl"))
+}
+
+#[derive(Clone)]
+pub(super) struct Racetrack {
+    gpu: Arc<Gpu>,
+    kernel: Kernel,
+}
+
+impl Racetrack {
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        use Access::*;
+        let kernel = gpu.kernel(&source(), "trials", &[Uniform, Read, Write, Write, Write, Write])?;
+        let track = Self { gpu: gpu.clone(), kernel };
+        // Some drivers finish compiling at the first dispatch, which must not count as work.
+        let piece = Piece { point: 0, courses: Course::both(&Default::default()), trials: 0..1 };
+        track.start(0, vec![piece], true, false).finish()?;
+        Ok(track)
+    }
+
+    pub fn start(&self, seed: u64, pieces: Vec<Piece>, keep_records: bool, tracing: bool) -> Started {
+        let gpu = &self.gpu;
+        // On hardware, thousands of threads finish at once in the same few bins.
+        let spread = if Kind::of(&gpu.adapter).is_hardware() { 8 } else { 1 };
+        let (mut groups, mut counts, mut records) = (0, 0, 0);
+        let mut heat = |piece: &Piece| {
+            let trials = piece.count() as u32;
+            let words_to_tally = spread * Tally::words(&piece.courses) as u32;
+            // A few trials are cheaper to bring back than their histograms.
+            let recorded = keep_records || 3 * trials < words_to_tally;
+            let (used, more) = if recorded { (&mut records, trials) } else { (&mut counts, words_to_tally) };
+            let (first_trial, copies) = (words(piece.trials.start), if recorded { 0 } else { spread });
+            let heat = Heat { courses: piece.courses, first_trial, trials, first_group: groups, copies, results_at: *used };
+            *used += more;
+            groups += trials.div_ceil(TRIALS_A_GROUP);
+            heat
+        };
+        let heats: Vec<Heat> = pieces.iter().map(&mut heat).collect();
+        let rounds = pieces.iter().map(Piece::most_steps).max().unwrap_or(0).div_ceil(STEPS_A_ROUND);
+        let [seed_low, seed_high] = words(seed);
+        let (laps, turns) = if tracing { (TURNS, 1) } else { (1, TURNS) };
+        let mut started = Started {
+            work: Work { seed_low, seed_high, number: 0, carries: u32::from(rounds > 1), laps, turns },
+            heat_buffer: gpu.upload(&heats),
+            counts: gpu.zeroed::<u32>(counts as usize),
+            records: gpu.zeroed::<Record>(records as usize),
+            carried: gpu.zeroed::<[Walker; 2]>(if rounds > 1 { (groups * TRIALS_A_GROUP) as usize } else { 0 }),
+            strides: gpu.zeroed::<Stride>(if tracing { 2 * STEPS_A_ROUND as usize } else { 0 }),
+            track: self.clone(),
+            results: None,
+            pieces,
+            heats,
+            groups,
+            rounds,
+        };
+        started.dispatch();
+        started
+    }
+
+    pub fn trace(&self, courses: [Course; 2], seed: u64, trial: u64) -> Result<(Record, [Vec<Stride>; 2])> {
+        let mut started = self.start(seed, vec![Piece { point: 0, courses, trials: trial..trial + 1 }], true, true);
+        let mut strides = [Vec::new(), Vec::new()];
+        loop {
+            let both: Vec<Stride> = self.gpu.read(&started.strides)?;
+            strides.iter_mut().zip(both.chunks(STEPS_A_ROUND as usize)).for_each(|(all, new)| all.extend(new));
+            if let Some(scored) = started.collect()? {
+                return Ok((scored[0].records[0], strides));
+            }
+        }
+    }
+}
+
+/// A slice on the device.
+pub(super) struct Started {
+    track: Racetrack,
+    pieces: Vec<Piece>,
+    heats: Vec<Heat>,
+    work: Work,
+    groups: u32,
+    rounds: u32,
+    heat_buffer: wgpu::Buffer,
+    counts: wgpu::Buffer,
+    records: wgpu::Buffer,
+    carried: wgpu::Buffer,
+    strides: wgpu::Buffer,
+    results: Option<[Readback; 2]>,
+}
+
+impl Started {
+    fn dispatch(&mut self) {
+        let Racetrack { gpu, kernel } = &self.track;
+        let work = gpu.upload(&[self.work]);
+        kernel.run(gpu, &[&work, &self.heat_buffer, &self.counts, &self.records, &self.carried, &self.strides], self.groups);
+        self.results = Some([gpu.fetch(&self.counts), gpu.fetch(&self.records)]);
+        self.work.number += 1;
+    }
+
+    /// Waits for the last dispatch. Gives the results if every trial has ended, and starts the next if not.
+    fn collect(&mut self) -> Result<Option<Vec<Scored>>> {
+        let gpu = &self.track.gpu;
+        let Some([counts, records]) = self.results.take() else { return Ok(None) };
+        let (counts, records): (Vec<u32>, Vec<Record>) = (counts.wait(gpu)?, records.wait(gpu)?);
+        let score = |(piece, heat): (&Piece, &Heat)| {
+            let at = heat.results_at as usize;
+            let records = if heat.copies == 0 { records[at..][..heat.trials as usize].to_vec() } else { Vec::new() };
+            let tally = match heat.copies as usize {
+                0 if records.iter().any(|record| !(1..=course::UNDECIDED).contains(&record.outcome)) => return None,
+                0 => Tally::of_records(&heat.courses, &records),
+                copies => Tally::of_counts(&heat.courses, &counts[at..][..copies * Tally::words(&heat.courses)]),
+            };
+            (tally.trials() == piece.count()).then(|| Scored { piece: piece.clone(), tally, records })
+        };
+        let scored: Option<Vec<Scored>> = self.pieces.par_iter().zip(&self.heats).map(score).collect();
+        if scored.is_none() {
+            if self.work.number >= self.rounds {
+                return Err(gpu.failure("the race kernel did not finish all its trials"));
+            }
+            self.dispatch();
+        }
+        Ok(scored)
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Scored>> {
+        loop {
+            if let Some(scored) = self.collect()? {
+                return Ok(scored);
+            }
+        }
+    }
+}

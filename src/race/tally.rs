@@ -1,0 +1,158 @@
+//! Whole-number totals of trials, which add exactly in any order, and the summary made from them.
+
+use serde::{Deserialize, Serialize};
+
+use super::course::{Course, Record, UNDECIDED, seconds};
+use super::settings::Settings;
+use super::walk::bin;
+use crate::stats::wilson95;
+
+const OUTCOMES: usize = UNDECIDED as usize;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    /// Hare wins, tortoise wins, ties, undecided.
+    pub outcomes: [u64; OUTCOMES],
+    /// For each racer, the (bin, finishers) of its bins that are not empty, in order.
+    pub times: [Vec<(u32, u64)>; 2],
+}
+
+/// What a batch of trials showed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many were run.
+    pub trials: u64,
+    /// The hare finished, and before the tortoise or without it.
+    pub hare_wins: u64,
+    /// The tortoise finished, and before the hare or without it.
+    pub tortoise_wins: u64,
+    /// Both finished at the same moment.
+    pub ties: u64,
+    /// Neither finished.
+    pub undecided: u64,
+    /// The hare's share of all trials; `None` without any.
+    pub hare_win_rate: Option<f64>,
+    /// That share's 95% Wilson interval.
+    pub wilson95: [f64; 2],
+    /// The hare's times.
+    pub hare: Finishers,
+    /// The tortoise's times.
+    pub tortoise: Finishers,
+}
+
+/// One racer's times. Percentiles are of the finishers alone, within 0.02%, and `None` if there are none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finishers {
+    /// Trials in which it arrived within the time limit.
+    pub finished: u64,
+    /// Trials in which it did not.
+    pub unfinished: u64,
+    /// The median time.
+    pub median_s: Option<f64>,
+    /// The 5th percentile.
+    pub p05_s: Option<f64>,
+    /// The 95th percentile.
+    pub p95_s: Option<f64>,
+    /// rate × step × exp(−σ²/2) × cos(bias): an estimate that holds far from the goal.
+    pub far_field_speed: f64,
+}
+
+impl Tally {
+    /// The size of a tally on the device: the outcomes, then each racer's bins.
+    pub fn words(courses: &[Course; 2]) -> usize {
+        OUTCOMES + (courses[0].bins + courses[1].bins) as usize
+    }
+
+    /// From one or more of the device's tallies, side by side.
+    pub fn of_counts(courses: &[Course; 2], copies: &[u32]) -> Self {
+        let mut sums = vec![0u64; Self::words(courses)];
+        for copy in copies.chunks(sums.len()) {
+            sums.iter_mut().zip(copy).for_each(|(sum, &count)| *sum += u64::from(count));
+        }
+        let times = sums[OUTCOMES..].split_at(courses[0].bins as usize);
+        let filled = |bins: &[u64]| (0..).zip(bins.iter().copied()).filter(|&(_, count)| count > 0).collect();
+        Self { outcomes: std::array::from_fn(|i| sums[i]), times: [filled(times.0), filled(times.1)] }
+    }
+
+    pub fn of_records(courses: &[Course; 2], records: &[Record]) -> Self {
+        let mut outcomes = [0; OUTCOMES];
+        records.iter().for_each(|record| outcomes[record.outcome as usize - 1] += 1);
+        let times = [0, 1].map(|racer| {
+            let finishers = records.iter().map(|record| record.steps[racer]).filter(|&steps| steps >= 0.0);
+            let mut bins: Vec<u32> = finishers.map(|steps| bin(&courses[racer], steps)).collect();
+            bins.sort_unstable();
+            bins.chunk_by(u32::eq).map(|same| (same[0], same.len() as u64)).collect()
+        });
+        Self { outcomes, times }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, more)| *sum += more);
+        for (ours, theirs) in self.times.iter_mut().zip(&other.times) {
+            ours.extend(theirs);
+            // The stable sort merges two sorted runs in one pass.
+            ours.sort_by_key(|&(bin, _)| bin);
+            ours.dedup_by(|later, earlier| {
+                earlier.1 += if later.0 == earlier.0 { later.1 } else { 0 };
+                later.0 == earlier.0
+            });
+        }
+    }
+
+    pub fn trials(&self) -> u64 {
+        sum(self.outcomes)
+    }
+
+    pub fn finished(&self, racer: usize) -> u64 {
+        sum(self.times[racer].iter().map(|&(_, count)| count))
+    }
+
+    /// Whether a tally read from a file could have come from trials.
+    pub fn is_possible(&self) -> bool {
+        let decided = sum(self.outcomes[..3].iter().copied());
+        let fits = |racer: usize| (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided).contains(&self.finished(racer));
+        (0..2).all(|racer| fits(racer) && self.times[racer].is_sorted())
+    }
+
+    /// About how many steps both racers took in all.
+    pub fn steps(&self, courses: &[Course; 2]) -> f64 {
+        let of_racer = |racer: usize| {
+            let course = &courses[racer];
+            let arrived = self.times[racer].iter().map(|&(bin, count)| f64::from(course.bin_steps(bin)) * count as f64);
+            arrived.sum::<f64>() + self.trials().saturating_sub(self.finished(racer)) as f64 * f64::from(course.limit_steps)
+        };
+        of_racer(0) + of_racer(1)
+    }
+
+    pub fn summary(&self, settings: &Settings) -> Summary {
+        let (courses, racers, trials) = (Course::both(settings), settings.racers(), self.trials());
+        let [tortoise, hare] = [0, 1].map(|racer| {
+            let finished = self.finished(racer);
+            let percentile = |percent: u64| {
+                let (rank, mut below) = ((finished * percent).div_ceil(100), 0);
+                let &(bin, _) = self.times[racer].iter().find(|&&(_, count)| {
+                    below += count;
+                    below >= rank
+                })?;
+                Some(seconds(courses[racer].bin_steps(bin), racers[racer], settings))
+            };
+            Finishers {
+                finished,
+                unfinished: trials - finished,
+                median_s: percentile(50),
+                p05_s: percentile(5),
+                p95_s: percentile(95),
+                far_field_speed: racers[racer].far_field_speed(),
+            }
+        });
+        let [hare_wins, tortoise_wins, ties, undecided] = self.outcomes;
+        let (hare_win_rate, wilson95) = (crate::stats::share(hare_wins, trials), wilson95(hare_wins, trials));
+        Summary { trials, hare_wins, tortoise_wins, ties, undecided, hare_win_rate, wilson95, hare, tortoise }
+    }
+}
+
+fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
+}
