@@ -64,6 +64,7 @@ pub(crate) fn find_name<S: AsRef<str>>(what: &str, name: &str, known: impl IntoI
     known.iter().position(|known| plain_name(known) == wanted).ok_or_else(|| {
         let likeness = |known: &str| strsim::jaro_winkler(&plain_name(known), &wanted);
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str);
-        bad!("unknown {what} \"{name}\"; the nearest is \"{nearest}\" (known: {})", known.join(", "))
+        let all = if known.len() <= 40 { format!(" (known: {})", known.join(", ")) } else { String::new() };
+        bad!("unknown {what} \"{name}\"; the nearest is \"{nearest}\"{all}")
     })
 }

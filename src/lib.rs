@@ -18,6 +18,7 @@ mod numbers;
 mod plot;
 pub mod race;
 mod random;
+mod sheet;
 mod stats;
 #[cfg(test)]
 mod testing;

@@ -17,7 +17,7 @@ shared_consts! {
     FOR_RACE: u32 = 1;
     FOR_WORLDS: u32 = 2;
     FOR_BREEDING: u32 = 3;
-    FOR_ANTS: u32 = 4;
+    FOR_SHEET: u32 = 4;
     FOR_CHECKS: u32 = 5;
 }
 

@@ -1,10 +1,13 @@
 // Twin: src/lander/fitness.rs.
 
+fn margin(value: f32, limit: f32) -> f32 {
+    return max(1.0 - (value * value) / (limit * limit), 0.0);
+}
+
 fn fitness(r: Rocket, site: Site, outcome: u32, nearest_squared: f32) -> f32 {
-    let soft = 1.0 - min(max(abs(r.vy) / SAFE_SINK_M_S, abs(r.vx) / SAFE_DRIFT_M_S), 1.0);
-    let centred = 1.0 - min(abs(r.x - site.pad_x) / PAD_HALF_M, 1.0);
-    let upright = 1.0 - min(abs(r.tilt) / SAFE_TILT_RAD, 1.0);
-    let landing = 1.0 + 0.25 * (soft + centred + upright + r.fuel / TANK_S);
+    let soft = margin(r.vy, SAFE_SINK_M_S) + margin(r.vx, SAFE_DRIFT_M_S);
+    let neat = margin(r.x - site.pad_x, PAD_HALF_M) + margin(r.tilt, SAFE_TILT_RAD);
+    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * r.fuel / TANK_S;
 
     let near = HALF_NEAR_M / (HALF_NEAR_M + sqrt(nearest_squared));
     let slow = HALF_SLOW_M_S / (HALF_SLOW_M_S + sqrt(r.vx * r.vx + r.vy * r.vy));

@@ -4,6 +4,7 @@ mod devices;
 mod lander;
 mod race;
 mod session;
+mod sheet;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -31,6 +32,9 @@ enum Command {
     /// Evolve, test and fly a rocket's autopilot
     #[command(subcommand)]
     Lander(lander::Command),
+    /// Paper with heat, liquids, chemistry, powders, air, fire and ants
+    #[command(subcommand)]
+    Sheet(sheet::Command),
     /// List the adapters, and what `--device auto` takes
     Devices,
 }
@@ -49,6 +53,7 @@ fn run(cli: Cli) -> Result<Ended> {
     match cli.command {
         Some(Command::Race(command)) => command.run(&session),
         Some(Command::Lander(command)) => command.run(&session),
+        Some(Command::Sheet(command)) => command.run(&session),
         Some(Command::Devices) | None => devices::run(&session),
     }
 }

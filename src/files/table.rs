@@ -105,7 +105,7 @@ pub(crate) fn flat(object: Value) -> Map<String, Value> {
 pub(crate) fn write(path: &Path, rows: impl IntoIterator<Item = Value>) -> Result<()> {
     let mut file = NewFile::create(path)?;
     let mut rows = rows.into_iter().map(flat).peekable();
-    let mut header = rows.peek().map(|row| row.keys().cloned().collect::<Vec<_>>());
+    let mut header = rows.peek().map(|row| row.keys().map(|key| cell(&key.as_str().into())).collect::<Vec<_>>());
     while rows.peek().is_some() {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for cells in header.take().into_iter().chain(rows.by_ref().take(4096).map(|row| row.values().map(cell).collect())) {

@@ -91,10 +91,15 @@ impl Gpu {
         self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
     }
 
+    /// Submits what `record` encodes.
+    pub fn encode(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+
     /// Submits one compute pass.
     pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        record(&mut encoder.begin_compute_pass(&Default::default()));
-        self.queue.submit([encoder.finish()]);
+        self.encode(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())));
     }
 }

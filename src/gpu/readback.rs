@@ -18,10 +18,13 @@ pub(crate) struct Readback {
 impl Gpu {
     /// Starts to copy `buffer`, as it will be after all that has been submitted.
     pub fn fetch(&self, buffer: &wgpu::Buffer) -> Readback {
-        let staging = self.buffer(buffer.size() as usize, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, None);
-        let submission = self.queue.submit([encoder.finish()]);
+        self.fetch_part(buffer, 0..buffer.size())
+    }
+
+    pub fn fetch_part(&self, buffer: &wgpu::Buffer, bytes: std::ops::Range<u64>) -> Readback {
+        let size = bytes.end - bytes.start;
+        let staging = self.buffer(size as usize, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let submission = self.encode(|encoder| encoder.copy_buffer_to_buffer(buffer, bytes.start, &staging, 0, size));
         let (done, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |result| _ = done.send(result));
         Readback { staging, submission, mapped }

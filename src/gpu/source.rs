@@ -108,14 +108,6 @@ impl Source {
         self
     }
 
-    /// A constant array whose length only the data files know.
-    pub fn table<T: Literal>(mut self, name: &str, values: &[T]) -> Self {
-        let kind = format!("array<{}, {}>", T::type_name(), values.len());
-        let value = format!("{kind}({})", values.iter().map(T::literal).collect::<Vec<_>>().join(", "));
-        self.constants.push((name.into(), kind, value));
-        self
-    }
-
     pub fn structure<T: WgslStruct>(mut self) -> Self {
         let fields = T::fields();
         let members: String = fields.iter().map(|(name, kind, _)| format!("    {name}: {kind},\n")).collect();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::physics::*;
 use super::world::{PAD_HALF_M, Site};
 use crate::gpu::shared_consts;
-use crate::math::{max, min, select};
+use crate::math::{max, select};
 use crate::stats::{share, wilson95};
 
 shared_consts! {
@@ -17,12 +17,16 @@ shared_consts! {
     POINTS_A_FITNESS: u32 = 1 << 20;
 }
 
+/// 1 at 0, and 0 at the limit. The square makes a near thing costly and perfection cheap, which breeds caution.
+fn margin(value: f32, limit: f32) -> f32 {
+    max(1.0 - (value * value) / (limit * limit), 0.0)
+}
+
 /// From 1 to 2 for a landing, and at most 0.95 for anything else.
 pub(super) fn fitness(r: &Rocket, site: &Site, outcome: u32, nearest_squared: f32) -> f32 {
-    let soft = 1.0 - min(max(r.vy.abs() / SAFE_SINK_M_S, r.vx.abs() / SAFE_DRIFT_M_S), 1.0);
-    let centred = 1.0 - min((r.x - site.pad_x).abs() / PAD_HALF_M, 1.0);
-    let upright = 1.0 - min(r.tilt.abs() / SAFE_TILT_RAD, 1.0);
-    let landing = 1.0 + 0.25 * (soft + centred + upright + r.fuel / TANK_S);
+    let soft = margin(r.vy, SAFE_SINK_M_S) + margin(r.vx, SAFE_DRIFT_M_S);
+    let neat = margin(r.x - site.pad_x, PAD_HALF_M) + margin(r.tilt, SAFE_TILT_RAD);
+    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * r.fuel / TANK_S;
 
     let near = HALF_NEAR_M / (HALF_NEAR_M + nearest_squared.sqrt());
     let slow = HALF_SLOW_M_S / (HALF_SLOW_M_S + (r.vx * r.vx + r.vy * r.vy).sqrt());

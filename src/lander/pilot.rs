@@ -8,18 +8,34 @@ use crate::gpu::{shared_consts, shared_struct};
 use crate::math::{clamp, max, min};
 
 shared_consts! {
-    /// So near the pad's centre, the pilot wants no height at all.
-    OVERHEAD_M: f32 = 2.5;
-    /// Drift counts as the distance that it covers in this time.
-    LOOK_AHEAD_S: f32 = 0.3;
+    /// So near the pad's centre, the pilot wants no clearance.
+    OVERHEAD_M: f32 = 1.5;
+    /// The drift with which it dares to touch down.
+    STEADY_DRIFT_M_S: f32 = 0.45;
+    /// The height at which it waits until it is overhead and steady.
+    WAITING_M: f32 = 1.5;
+    /// A straightened rocket is blown sideways, so it sinks faster by this much for each m/s² of the air's push.
+    BRISK_S: f32 = 0.25;
+    /// While it needs thrust to climb or brake, it gives up this much lean for each m/s that it lacks…
+    LEAN_FOR_LIFT: f32 = 0.15;
+    /// …but keeps enough to stand in a storm.
+    LEAN_KEPT_RAD: f32 = 0.36;
     /// The braking on which the descent counts; full thrust gives 4.9.
-    SINK_BRAKING: f32 = 3.0;
+    SINK_BRAKING: f32 = 2.4;
     /// The pull toward the wanted height, per second, when nearly there.
-    HEIGHT_PULL: f32 = 2.0;
+    HEIGHT_PULL: f32 = 1.5;
     /// So far below the ridge, the pilot climbs without going forward.
     CLIMB_FIRST_M: f32 = 10.0;
+    /// The slowing of a turn on which the pilot counts, in rad/s²; a hovering rocket manages 3.8.
+    SPIN_BRAKING: f32 = 2.0;
+    /// The engine steers as well as lifts, so it is never shut off.
+    IDLE_THROTTLE: f32 = 0.3;
+    /// How fast the feel for the air follows it, per second.
+    FEEL_RATE: f32 = 4.0;
     /// The lean that is allowed at the moment of touching down.
     TOUCHDOWN_LEAN_RAD: f32 = 0.1;
+    /// How much more is allowed for each flare height above the pad.
+    FLARE_LEAN_RAD: f32 = 0.2;
 }
 
 shared_struct! {
@@ -56,22 +72,26 @@ pub(super) fn steer(p: &Pilot, r: &Rocket, site: &Site, highest: f32, shove: f32
     let to_pad = site.pad_x - r.x;
     let above = r.y - highest;
 
-    let away = to_pad.abs() + LOOK_AHEAD_S * r.vx.abs() - OVERHEAD_M;
-    let wanted_height = p.clearance * clamp(away / p.descent_distance, 0.0, 1.0);
-    let excess = above - wanted_height;
-    let settle = p.touchdown_speed * clamp(1.0 - away, 0.0, 1.0);
+    let unready = clamp(max(to_pad.abs() * (1.0 / OVERHEAD_M), r.vx.abs() * (1.0 / STEADY_DRIFT_M_S)) - 1.0, 0.0, 1.0);
+    let far = clamp((to_pad.abs() - OVERHEAD_M) / p.descent_distance, 0.0, 1.0);
+    let excess = above - p.clearance * far - WAITING_M * unready;
+    let settle = (p.touchdown_speed + BRISK_S * shove.abs()) * (1.0 - unready);
     let closing = approach(excess.abs(), SINK_BRAKING, HEIGHT_PULL).copysign(excess);
     let wanted_vy = clamp(-closing - settle, -p.descent_speed, p.climb_rate);
 
     let cruise = p.cruise_speed * clamp(1.0 + above * (1.0 / CLIMB_FIRST_M), 0.0, 1.0);
     let wanted_vx = min(approach(to_pad.abs(), p.braking, p.pad_pull), cruise).copysign(to_pad);
     let sideways = p.drift_gain * (wanted_vx - r.vx) - shove;
-    let room = min(p.greatest_lean, TOUCHDOWN_LEAN_RAD + 0.2 * max(r.y - site.pad_y, 0.0) / p.flare_height);
+    let for_lift = max(p.greatest_lean - LEAN_FOR_LIFT * (wanted_vy - r.vy), LEAN_KEPT_RAD);
+    let for_flare = TOUCHDOWN_LEAN_RAD + FLARE_LEAN_RAD * max(r.y - site.pad_y, 0.0) / p.flare_height;
+    let room = min(p.greatest_lean, min(for_lift, for_flare));
     let lean = clamp(sideways * (1.0 / GRAVITY), -room, room);
 
-    let gimbal = p.tilt_stiffness * (lean - r.tilt) - p.tilt_damping * r.spin;
+    let turn = lean - r.tilt;
+    let wanted_spin = approach(turn.abs(), SPIN_BRAKING, p.tilt_stiffness / p.tilt_damping).copysign(turn);
+    let gimbal = p.tilt_damping * (wanted_spin - r.spin);
     let throttle = (p.hover_throttle + p.throttle_gain * (wanted_vy - r.vy)) * (1.0 + 0.5 * r.tilt * r.tilt);
-    [clamp(throttle, 0.0, 1.0), clamp(gimbal, -MOST_GIMBAL_RAD, MOST_GIMBAL_RAD)]
+    [clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MOST_GIMBAL_RAD, MOST_GIMBAL_RAD)]
 }
 
 /// The air's sideways push, in m/s²: the change in drift that the fuel just burnt does not explain, smoothed.
@@ -79,5 +99,5 @@ pub(super) fn steer(p: &Pilot, r: &Rocket, site: &Site, highest: f32, shove: f32
 pub(super) fn feel(before: &Rocket, after: &Rocket, gimbal: f32, shove: f32) -> f32 {
     let aim = clamp(before.tilt - gimbal, -1.5, 1.5);
     let own = THRUST_G * GRAVITY * (before.fuel - after.fuel) * aim * (1.0 - aim * aim * (1.0 / 6.0));
-    shove + (after.vx - before.vx - own - shove * DT_S) * 4.0
+    shove + (after.vx - before.vx - own - shove * DT_S) * FEEL_RATE
 }

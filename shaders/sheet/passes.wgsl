@@ -1,0 +1,124 @@
+// The dispatches of a step, in their order. Twin: src/sheet/twin.rs.
+
+fn thread_number(group: vec3u, lane: u32) -> i32 {
+    return i32(group_number(group) * 64u + lane);
+}
+
+// A tile is four workgroups of 64 cells.
+fn enter_quarter(tile: i32, thread: i32) {
+    begin(tile / grid.tiles_a_sheet);
+    enter(tile, thread & (CELLS - 1));
+}
+
+@compute @workgroup_size(64)
+fn stamp_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_number(group, lane);
+    if thread / CELLS < words[STAMP_PATCHES] {
+        let start = STAMP_WORDS + words[STAMP_DOSES] * DOSE_WORDS + thread / CELLS * PATCH_WORDS;
+        enter_quarter(words[start], thread);
+        here.wakes = here.now;
+        stamp(start);
+        sign_off();
+    }
+}
+
+@compute @workgroup_size(64)
+fn air_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_number(group, lane);
+    let row = thread / grid.air_across;
+    begin(row / grid.air_down);
+    if here.sheet < grid.sheets && (peek(grid.air_wake_at + 2 * here.sheet + (here.now & 1)) | grid.sleepless) != 0 {
+        here.wakes = here.now;
+        here.x = thread - row * grid.air_across;
+        here.y = row - here.sheet * grid.air_down;
+        blow();
+    }
+}
+
+@compute @workgroup_size(64)
+fn schedule_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let tile = thread_number(group, lane);
+    if tile < grid.sheets * grid.tiles_a_sheet {
+        enter_quarter(tile, 0);
+        let layers = schedule();
+        if layers != 0 {
+            poke(grid.list_at + atomicAdd(&board[AWAKE_TILES], 1), 8 * tile + layers);
+        }
+    }
+}
+
+@compute @workgroup_size(1)
+fn size_pass() {
+    let groups = 4 * peek(AWAKE_TILES);
+    words[0] = min(groups, i32(GROUPS_A_ROW));
+    words[1] = (groups + i32(GROUPS_A_ROW) - 1) / i32(GROUPS_A_ROW);
+    words[2] = 1;
+}
+
+// The awake layers of this thread's cell, or none if it has no cell.
+fn enter_listed(thread: i32) -> i32 {
+    if thread / CELLS >= peek(AWAKE_TILES) {
+        return 0;
+    }
+    let entry = peek(grid.list_at + thread / CELLS);
+    enter_quarter(entry >> 3u, thread);
+    return select(entry & ALL_AWAKE, 0, here.site == NONE);
+}
+
+@compute @workgroup_size(64)
+fn flow_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let layers = enter_listed(thread_number(group, lane));
+    if layers != 0 {
+        flow(layers);
+        wake(here.tile, here.woken);
+    }
+}
+
+@compute @workgroup_size(64)
+fn settle_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let layers = enter_listed(thread_number(group, lane));
+    if has(layers, HEAT_AWAKE) {
+        settle(layers);
+        sign_off();
+    }
+}
+
+@compute @workgroup_size(64)
+fn ant_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let number = thread_number(group, lane);
+    if number < grid.ants {
+        here.ant = ants[number];
+        begin(here.ant.sheet);
+        walk();
+        ants[number] = here.ant;
+    }
+}
+
+var<workgroup> ended: i32;
+
+@compute @workgroup_size(64)
+fn tick_pass(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        ended = atomicAdd(&board[CLOCK], 1);
+        poke(AWAKE_TILES, 0);
+    }
+    workgroupBarrier();
+    for (var sheet = i32(lane); sheet < grid.sheets; sheet += 64) {
+        poke(grid.air_wake_at + 2 * sheet + (ended & 1), 0);
+    }
+}
+
+// The picture's first word is the view. Then come three images, with rows padded to 64 words.
+@compute @workgroup_size(64)
+fn paint_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_number(group, lane);
+    let row_words = (grid.width + 63) & ~63;
+    begin(0);
+    go_to(thread % row_words, thread / row_words);
+    if here.site != NONE {
+        let image = row_words * grid.height;
+        words[PICTURE_AT + thread] = paint(words[0]);
+        words[PICTURE_AT + image + thread] = relief();
+        words[PICTURE_AT + 2 * image + thread] = fumes();
+    }
+}

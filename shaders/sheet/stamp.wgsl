@@ -1,0 +1,72 @@
+// Twin: src/sheet/layers/stamp.rs, which has the reasons.
+
+fn pour_on(rank: i32) {
+    let heat = words[STAMP_VALUES];
+    let bulk = words[STAMP_VALUES + 1];
+    let room = select(FULL_DEPTH - own(DEPTH), 0, has(here.flags, FULL));
+    let fits = select(WHOLE, min(ratio(room, bulk, 28), WHOLE), bulk > room);
+    if bulk > room {
+        announce(OVERFLOW);
+    }
+    let heat_before = heat_now();
+    let spare = energy_above(rules[here.sheet].boils_at);
+    for (var number = 0; number < words[STAMP_DOSES]; number++) {
+        let dose = STAMP_WORDS + number * DOSE_WORDS;
+        let id = words[dose];
+        let turn = (rank + words[dose + 3]) % words[STAMP_CELLS];
+        let mass = scale(words[dose + 1] + i32(turn < words[dose + 2]), fits, 28);
+        add(id, mass);
+        book(MASS_ADDED, select(mass, 0, (id >> 5) == ION));
+        gain(heat_in(id, mass, heat));
+    }
+    if spare > 0 {
+        let warming = max(heat_in(WATER, 65536, rules[here.sheet].boils_at - heat), 0);
+        boil(scale(spare, ratio(rules[here.sheet].boiling, rules[here.sheet].boiling + warming, 28), 28), heat_before);
+    }
+}
+
+fn wipe() {
+    let heat = heat_now();
+    for (var phase = 0; phase < SHEET; phase++) {
+        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
+            let id = 32 * phase + firstTrailingBit(mask_left);
+            let mass = amount(id);
+            lose(heat_in(id, mass, heat));
+            add(id, -mass);
+            book(MASS_LEFT, select(mass, 0, phase == ION));
+        }
+    }
+    poke(scent_at(here.x, here.y), 0);
+}
+
+fn stamp(start: i32) {
+    let row = words[start + 2 + (here.local >> 4)];
+    let column = bit(here.local & 15);
+    if !has(row, column) {
+        return;
+    }
+    let tool = words[STAMP_TOOL];
+    if tool == TOOL_FAN {
+        poke(air_here() + air_side_of(here.now) + WIND_X, words[STAMP_VALUES]);
+        poke(air_here() + air_side_of(here.now) + WIND_Y, words[STAMP_VALUES + 1]);
+        wake_air(here.now);
+        return;
+    }
+    if tool == TOOL_SCENT {
+        post_most(scent_at(here.x, here.y), words[STAMP_VALUES]);
+        here.woken |= SCENT_AWAKE;
+        return;
+    }
+    open_cell();
+    if tool == TOOL_ADD {
+        pour_on(words[start + 1] + (row >> 16) + ones(row & (column - 1)));
+    } else if tool == TOOL_WIPE {
+        wipe();
+    } else {
+        let flag = words[STAMP_VALUES];
+        here.flags |= flag;
+        put(PLATE, select(own(PLATE), words[STAMP_VALUES + 1], flag == ON_PLATE));
+        here.woken |= HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL));
+    }
+    take_stock();
+}

@@ -1,0 +1,117 @@
+// Twin: src/sheet/layers/step.rs, which has the reasons.
+
+fn schedule() -> i32 {
+    var layers = grid.sleepless | peek(grid.wake_at + 2 * here.tile + (here.now & 1));
+    for (var face = 0; face < 8; face++) {
+        let x = here.x + SIDE * face_x(face);
+        let y = here.y + SIDE * face_y(face);
+        if is_inside(x, y) {
+            layers |= without(peek(grid.wake_at + 2 * tile_at(x, y) + (here.now & 1)), SCENT_AWAKE);
+        }
+    }
+    poke(grid.wake_at + 2 * here.tile + ((here.now + 1) & 1), 0);
+    return layers;
+}
+
+fn receive() {
+    let inbox = inbox_at(here.x, here.y);
+    let news = peek(inbox + INBOX_NEWS * CELLS);
+    if news == 0 {
+        return;
+    }
+    pend_bits(FLAGS, select(0, IN_FLAME, has(news, 2)));
+    pend(ENERGY, peek(inbox + INBOX_ENERGY * CELLS));
+    for (var word = INBOX_MASSES; word < grid.inbox_words - 2; word++) {
+        pend(grid.flying_plane + word - INBOX_MASSES, peek(inbox + word * CELLS));
+    }
+    pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * CELLS));
+    pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * CELLS));
+    for (var word = 0; word < grid.inbox_words; word++) {
+        poke(inbox + word * CELLS, 0);
+    }
+}
+
+fn flow(layers: i32) {
+    if has(layers, SCENT_AWAKE) && !has(here.x | here.y, 1) {
+        fade();
+    }
+    if !has(layers, HEAT_AWAKE) {
+        return;
+    }
+    let moves = has(layers, MATTER_AWAKE);
+    var around = 0;
+    for (var face = 0; face < select(4, 8, moves); face++) {
+        let other = beside(face);
+        if other == NONE {
+            continue;
+        }
+        if face < 4 {
+            around |= at(other, FLAGS);
+            conduct(face, other);
+        }
+        if moves && at(here.site, DEPTH) + at(other, DEPTH) > 0 {
+            slide(face, other);
+            for (var inward = 0; inward < select(0, 2, face < 4); inward++) {
+                pour(select(here.site, other, inward == 1), select(other, here.site, inward == 1), face);
+            }
+        }
+    }
+    watch_flames(around);
+    if moves {
+        receive();
+    }
+}
+
+fn react() {
+    boil(energy_above(rules[here.sheet].boils_at), heat_now());
+    let heat = heat_now();
+    for (var phase = 0; phase < SHEET; phase++) {
+        for (var mask_left = select(held(phase), 0, phase == ION); mask_left != 0; mask_left &= mask_left - 1) {
+            let id = 32 * phase + firstTrailingBit(mask_left);
+            melt_or_set(id);
+            cook(id, heat);
+            dissolve(id);
+            lift(id);
+        }
+    }
+    dry();
+    fizz();
+    ferment(heat);
+}
+
+fn settle(layers: i32) {
+    open_cell();
+    let arrived = collect(ENERGY);
+    here.energy += arrived;
+    here.flags |= collect(FLAGS);
+    var anything = 0;
+    for (var phase = 0; phase < SHEET; phase++) {
+        if has(layers, MATTER_AWAKE) {
+            for (var mask_left = collect(HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
+                let id = 32 * phase + firstTrailingBit(mask_left);
+                let change = collect(kinds[here.kinds + id].plane);
+                add(id, change);
+            }
+        }
+        anything |= held(phase);
+    }
+    book(CELL_STEPS, 1);
+    if anything == 0 && arrived == 0 && without(here.flags, FOIL | WALL) == 0 && abs(own(HEAT)) <= rules[here.sheet].rest {
+        return;
+    }
+    exchange_heat();
+    if anything != 0 {
+        react();
+    }
+    burn();
+    for (var mask_left = held(ALOFT); mask_left != 0; mask_left &= mask_left - 1) {
+        let id = 32 * ALOFT + firstTrailingBit(mask_left);
+        drift(id);
+    }
+    here.flags = without(here.flags, PASSING_FLAGS);
+    take_stock();
+    put(PEAK, max(own(PEAK), own(HEAT)));
+    if (held(POWDER) | held(ALOFT)) != 0 {
+        post_bits(grid.dusty_at + here.tile, 1);
+    }
+}

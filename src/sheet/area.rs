@@ -1,0 +1,85 @@
+//! Which cells an action or a probe covers. The host decides, so every device gets the same ones.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, IVec2};
+
+use super::planes::{Grid, SIDE};
+
+/// Everything within `radius_mm` of a point, or of a line through several.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Area {
+    pub path_mm: Vec<DVec2>,
+    pub radius_mm: f64,
+}
+
+/// For each tile of one sheet that has any, the covered cells of each row as bits.
+pub(crate) struct Cover(pub BTreeMap<i32, [u16; SIDE as usize]>);
+
+fn distance(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    let along = ((point - from).dot(to - from) / (to - from).length_squared().max(1e-300)).clamp(0.0, 1.0);
+    point.distance(from + (to - from) * along)
+}
+
+impl Area {
+    fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.path_mm.array_windows().copied().chain((self.path_mm.len() == 1).then(|| [self.path_mm[0]; 2]))
+    }
+
+    /// The point of a sheet that is nearest the path, and how far it is.
+    pub fn nearest_on(&self, size_mm: DVec2) -> (DVec2, f64) {
+        let onto = |point: DVec2| (point.clamp(DVec2::ZERO, size_mm), point.distance(point.clamp(DVec2::ZERO, size_mm)));
+        // The distance to a rectangle is convex along a segment, so dropping the worse third finds its least.
+        let nearest = |[mut from, mut to]: [DVec2; 2]| {
+            while from.distance(to) > 1e-6 && onto(from).1 > 0.0 {
+                let thirds = [from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0)];
+                if onto(thirds[0]).1 <= onto(thirds[1]).1 { to = thirds[1] } else { from = thirds[0] }
+            }
+            onto(from)
+        };
+        self.segments().map(nearest).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((DVec2::ZERO, f64::INFINITY))
+    }
+
+    /// The cells whose centres lie in the area, and at least the nearest one. A line is never broken.
+    pub fn cover(&self, grid: &Grid, cell_mm: f64) -> Cover {
+        let last = IVec2::new(grid.width, grid.height) - 1;
+        let cell_at = |point: DVec2| (point / cell_mm).floor().as_ivec2().clamp(IVec2::ZERO, last);
+        let centre = |cell: IVec2| (cell.as_dvec2() + 0.5) * cell_mm;
+        let radius = self.radius_mm.max(if self.path_mm.len() > 1 { cell_mm / 2.0 } else { 0.0 }) + 1e-9;
+        let mut cover = BTreeMap::new();
+        let mut mark = |cell: IVec2| {
+            let rows: &mut [u16; _] = cover.entry(cell.y / SIDE * grid.tiles_across + cell.x / SIDE).or_default();
+            rows[(cell.y % SIDE) as usize] |= 1 << (cell.x % SIDE);
+        };
+        let between = |low: IVec2, high: IVec2| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        for segment @ [from, to] in self.segments() {
+            let (low, high) = (cell_at(from.min(to) - radius), cell_at(from.max(to) + radius));
+            let is_near = |tile: &IVec2| distance(centre(tile * SIDE + SIDE / 2), segment) <= radius + f64::from(SIDE) * cell_mm;
+            for tile in between(low / SIDE, high / SIDE).filter(is_near) {
+                let cells = between((tile * SIDE).max(low), (tile * SIDE + SIDE - 1).min(high));
+                cells.filter(|&cell| distance(centre(cell), segment) <= radius).for_each(&mut mark);
+            }
+        }
+        if cover.is_empty() {
+            let cell = cell_at(self.nearest_on((last + 1).as_dvec2() * cell_mm).0);
+            let rows = std::array::from_fn(|row| u16::from(row as i32 == cell.y % SIDE) << (cell.x % SIDE));
+            cover.insert(cell.y / SIDE * grid.tiles_across + cell.x / SIDE, rows);
+        }
+        Cover(cover)
+    }
+}
+
+impl Cover {
+    pub fn count(&self) -> i32 {
+        self.0.values().flatten().map(|row| row.count_ones() as i32).sum()
+    }
+
+    /// Each cell's x and y, tile by tile.
+    pub fn cells(&self, grid: &Grid) -> impl Iterator<Item = IVec2> {
+        let across = grid.tiles_across;
+        self.0.iter().flat_map(move |(tile, rows)| {
+            let all = (0..SIDE * SIDE).map(|local| IVec2::new(local % SIDE, local / SIDE));
+            all.filter(|cell| rows[cell.y as usize] >> cell.x & 1 == 1).map(move |cell| IVec2::new(tile % across, tile / across) * SIDE + cell)
+        })
+    }
+}

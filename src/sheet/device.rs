@@ -1,0 +1,114 @@
+//! What a simulation asks of whatever holds its cells, and how those are first laid out.
+
+use std::ops::Range;
+
+use super::layers::{self, Ctx};
+use super::planes::*;
+use super::rules::Tables;
+use super::scene::Scene;
+use super::stamps::Stamp;
+use crate::error::{Result, bad};
+use crate::gpu::Pending;
+
+pub(super) trait Device: Send {
+    fn add_ants(&mut self, ants: &[Ant]) -> Result<()>;
+
+    /// Starts a step for each list of stamps. The result is the clock after them.
+    fn run(&mut self, steps: Vec<Vec<Stamp>>) -> Pending<i32>;
+
+    /// Starts to read the events, and forgets them.
+    fn take_events(&mut self) -> Pending<Vec<i32>>;
+
+    /// Whole tiles.
+    fn cells(&self, tiles: Range<i32>) -> Result<Vec<i32>>;
+
+    fn board(&self, words: Range<i32>) -> Result<Vec<i32>>;
+
+    fn ants(&self) -> Result<Vec<Ant>>;
+
+    /// The first sheet's picture.
+    fn paint(&mut self, view: i32) -> Painted<'_>;
+}
+
+/// Three images as `paint_pass` lays them out, and the ants, wherever they are kept.
+pub(crate) enum Painted<'a> {
+    Host(&'a [i32], &'a [Ant]),
+    Device(&'a crate::gpu::Gpu, &'a wgpu::Buffer, &'a wgpu::Buffer),
+}
+
+/// Where a picture's images start, after the word that names its view.
+pub(crate) const PICTURE_AT: i32 = 64;
+
+impl Grid {
+    /// For scenes that share their size, their cell and their pantry.
+    pub(super) fn new(scenes: &[Scene], tables: &Tables) -> Result<Self> {
+        let (scene, sheets) = (&scenes[0], scenes.len() as i32);
+        let ([width, height], air_side, pantry) = (scene.cells(), scene.scales().air_side(), &scene.pantry);
+        let up = |cells: i32, side: i32| (cells + side - 1) / side;
+        let flying_plane = pantry.planes_before(FAT);
+        let mut grid = Self {
+            width,
+            height,
+            tiles_across: up(width, SIDE),
+            tiles_down: up(height, SIDE),
+            tiles_a_sheet: up(width, SIDE) * up(height, SIDE),
+            sheets,
+            planes: pantry.planes_before(PHASES),
+            air_side,
+            air_across: up(width, air_side),
+            air_down: up(height, air_side),
+            curve_words: tables.curves.len() as i32,
+            flying_plane,
+            inbox_words: INBOX_MASSES + pantry.planes_before(POWDER) - flying_plane + 2,
+            probes: scenes.iter().map(|scene| scene.probes.len() as i32).sum(),
+            board_words: AWAKE_TILES + 1,
+            ..Self::default()
+        };
+        if grid.tile_words() as u64 * grid.tiles_a_sheet as u64 * sheets as u64 > i32::MAX as u64 {
+            return Err(bad!("{sheets} sheets of {width} × {height} cells are too many to step together"));
+        }
+        let (tiles, mut next) = (grid.tiles(), grid.board_words);
+        let mut region = |words: i32| {
+            next += words;
+            next - words
+        };
+        grid.air_wake_at = region(2 * sheets);
+        grid.wake_at = region(2 * tiles);
+        grid.list_at = region(tiles);
+        grid.dusty_at = region(tiles);
+        grid.books_at = region(2 * ACCOUNTS * tiles);
+        grid.events_at = region(EVENTS * tiles);
+        grid.probes_at = region(PROBE_WORDS * grid.probes);
+        grid.scent_at = region(2 * SCENTS * tiles);
+        grid.air_at = region(AIR_WORDS * grid.air_cells() * sheets);
+        grid.inbox_at = region(grid.inbox_words * CELLS * tiles);
+        Ok(Self { board_words: next, ..grid })
+    }
+
+    /// The words in a row of a picture: textures want multiples of 256 bytes.
+    pub fn row_words(&self) -> i32 {
+        (self.width + 63) & !63
+    }
+
+    pub fn picture_words(&self) -> usize {
+        (PICTURE_AT + 3 * self.row_words() * self.height) as usize
+    }
+
+    pub(super) fn too_large(&self, device: &str) -> crate::Error {
+        let megabytes = (2 * self.tiles() as usize * self.tile_words() + self.board_words as usize) * 4 / 1_000_000;
+        let (width, height) = (self.width, self.height);
+        bad!("{width} × {height} cells need {megabytes} MB, more than {device} can hold; use a smaller size_mm or a larger cell_mm")
+    }
+
+    /// Writes bare paper into a zeroed tile.
+    pub(super) fn lay_paper(&self, tables: &[Tables], tile: i32, words: &mut [i32]) {
+        let sheet = tile / self.tiles_a_sheet;
+        let mut k = Ctx { mine: words, ..Ctx::new(self, &tables[sheet as usize], &[], sheet, 0) };
+        for local in 0..CELLS {
+            layers::enter(&mut k, tile, local);
+            if k.site != NONE {
+                layers::lay_paper(&mut k);
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A step of the grid. `schedule` lists the awake tiles. In `flow`, each of their cells works out from the old state
+//! what crosses its faces, as its neighbours do, so what one loses the other gains. In `settle` it takes that in, and
+//! does all that needs no neighbour.
+//!
+//! A layer is awake in a tile if it was stirred there or next door in the last step. Every process stirs its layer
+//! whenever it *could* change something, so a step that is slept through would have changed no bit.
+
+use super::chemistry::{cook, dissolve, ferment, fizz};
+use super::dust::{drift, lift, slide};
+use super::fire::{burn, watch_flames};
+use super::heat::{conduct, exchange_heat, melt_or_set};
+use super::liquid::{boil, dry, pour};
+use super::prelude::*;
+use super::scent::fade;
+
+/// The layers that this tile must step. `k` is at its first cell.
+#[inline(always)]
+pub(crate) fn schedule(k: &Ctx) -> i32 {
+    let mut layers = k.grid.sleepless | peek(k, k.grid.wake_at + 2 * k.tile + (k.now & 1));
+    for face in 0..8 {
+        let x = k.x + SIDE * face_x(face);
+        let y = k.y + SIDE * face_y(face);
+        if is_inside(k, x, y) {
+            layers |= without(peek(k, k.grid.wake_at + 2 * tile_at(k, x, y) + (k.now & 1)), SCENT_AWAKE);
+        }
+    }
+    poke(k, k.grid.wake_at + 2 * k.tile + ((k.now + 1) & 1), 0);
+    layers
+}
+
+#[inline(always)]
+fn receive(k: &mut Ctx) {
+    let inbox = inbox_at(k, k.x, k.y);
+    let news = peek(k, inbox + INBOX_NEWS * CELLS);
+    if news == 0 {
+        return;
+    }
+    pend_bits(k, FLAGS, select(0, IN_FLAME, has(news, 2)));
+    pend(k, ENERGY, peek(k, inbox + INBOX_ENERGY * CELLS));
+    for word in INBOX_MASSES..k.grid.inbox_words - 2 {
+        pend(k, k.grid.flying_plane + word - INBOX_MASSES, peek(k, inbox + word * CELLS));
+    }
+    pend_bits(k, HOLDS + FAT, peek(k, inbox + (k.grid.inbox_words - 2) * CELLS));
+    pend_bits(k, HOLDS + ALOFT, peek(k, inbox + (k.grid.inbox_words - 1) * CELLS));
+    for word in 0..k.grid.inbox_words {
+        poke(k, inbox + word * CELLS, 0);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn flow(k: &mut Ctx, layers: i32) {
+    if has(layers, SCENT_AWAKE) && !has(k.x | k.y, 1) {
+        fade(k);
+    }
+    if !has(layers, HEAT_AWAKE) {
+        return;
+    }
+    let moves = has(layers, MATTER_AWAKE);
+    let mut around = 0;
+    for face in 0..select(4, 8, moves) {
+        let other = beside(k, face);
+        if other == NONE {
+            continue;
+        }
+        if face < 4 {
+            around |= at(k, other, FLAGS);
+            conduct(k, face, other);
+        }
+        if moves && at(k, k.site, DEPTH) + at(k, other, DEPTH) > 0 {
+            slide(k, face, other);
+            for inward in 0..select(0, 2, face < 4) {
+                pour(k, select(k.site, other, inward == 1), select(other, k.site, inward == 1), face);
+            }
+        }
+    }
+    watch_flames(k, around);
+    if moves {
+        receive(k);
+    }
+}
+
+fn react(k: &mut Ctx) {
+    boil(k, energy_above(k, k.rules.boils_at), heat_now(k));
+    let heat = heat_now(k);
+    for phase in 0..SHEET {
+        for id in each(select(held(k, phase), 0, phase == ION), phase) {
+            melt_or_set(k, id);
+            cook(k, id, heat);
+            dissolve(k, id);
+            lift(k, id);
+        }
+    }
+    dry(k);
+    fizz(k);
+    ferment(k, heat);
+}
+
+#[inline(always)]
+pub(crate) fn settle(k: &mut Ctx, layers: i32) {
+    open_cell(k);
+    let arrived = collect(k, ENERGY);
+    k.energy += arrived;
+    k.flags |= collect(k, FLAGS);
+    let mut anything = 0;
+    for phase in 0..SHEET {
+        if has(layers, MATTER_AWAKE) {
+            for id in each(collect(k, HOLDS + phase), phase) {
+                let change = collect(k, k.kinds[id].plane);
+                add(k, id, change);
+            }
+        }
+        anything |= held(k, phase);
+    }
+    book(k, CELL_STEPS, 1);
+    // Most awake cells are bare paper at rest, beside something that is happening.
+    if anything == 0 && arrived == 0 && without(k.flags, FOIL | WALL) == 0 && abs(own(k, HEAT)) <= k.rules.rest {
+        return;
+    }
+    exchange_heat(k);
+    if anything != 0 {
+        react(k);
+    }
+    burn(k);
+    for id in each(held(k, ALOFT), ALOFT) {
+        drift(k, id);
+    }
+    k.flags = without(k.flags, PASSING_FLAGS);
+    take_stock(k);
+    put(k, PEAK, max(own(k, PEAK), own(k, HEAT)));
+    if (held(k, POWDER) | held(k, ALOFT)) != 0 {
+        post_bits(k, k.grid.dusty_at + k.tile, 1);
+    }
+}

@@ -1,0 +1,20 @@
+//! The sheet: paper with heat, liquids, chemistry, powders, air, fire and ants. See `docs/sheet.md`.
+
+pub(crate) mod area;
+pub(crate) mod device;
+pub(crate) mod facts;
+pub(crate) mod gpu;
+pub(crate) mod layers;
+pub(crate) mod materials;
+pub(crate) mod picture;
+pub(crate) mod planes;
+pub(crate) mod readout;
+pub(crate) mod rules;
+pub(crate) mod scene;
+pub(crate) mod shipped;
+pub(crate) mod simulation;
+mod stamps;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trial;
+mod twin;

@@ -1,0 +1,106 @@
+//! Actions as the kernels take them: a stamp for each step in which they act.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use super::area::Cover;
+use super::planes::*;
+use super::rules::{Tables, whole};
+use super::scene::{Action, Scene, Tool, step_at};
+use crate::random::{FOR_SHEET, draw, mul_wide, stream};
+
+/// Words, laid out as `planes` says.
+pub(super) type Stamp = Vec<i32>;
+
+/// An action under way.
+pub(super) struct Acting {
+    pub action: Action,
+    cover: Cover,
+    tool: i32,
+    values: [i32; 2],
+    /// Of each component, for all the cells and steps together.
+    totals: BTreeMap<i32, u128>,
+    patches: Vec<i32>,
+}
+
+impl Acting {
+    pub fn new(action: Action, scene: &Scene, tables: &Tables, grid: &Grid, sheet: i32) -> Self {
+        let (cover, scales) = (action.area.cover(grid, scene.cell_mm), scene.scales());
+        let mut totals = BTreeMap::new();
+        let (tool, values) = match action.tool {
+            Tool::Add { material, grams, celsius } => {
+                let parts = &scene.pantry.materials[material].parts;
+                let mut shares: BTreeMap<i32, f64> = BTreeMap::new();
+                for (part, share) in parts {
+                    let ions = share * scales.ions_a_mass(part);
+                    let amounts = [(part.id, *share), (CHARGE, ions * f64::from(part.charge))].into_iter().chain(part.acid.map(|acid| (acid, ions)));
+                    amounts.for_each(|(id, amount)| *shares.entry(id).or_default() += amount);
+                }
+                // The room that a unit of mass takes, as depth or as ions.
+                let depth: f64 = shares.iter().map(|(&id, share)| share * f64::from(tables.kinds[id as usize].volume) / 65536.0).sum();
+                let bulk = shares.values().map(|share| share / f64::from(IONS_A_DEPTH)).fold(depth, f64::max);
+                let doses = f64::from(cover.count()) * action.steps.len() as f64;
+                // More than a cell could ever take is cut here, and the cells report what still does not fit.
+                let mass = (grams * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm * 1e-6)).min(1.01 * doses * f64::from(FULL_DEPTH) / bulk);
+                for (id, share) in shares {
+                    let (total, flies_as) = ((mass * share).round() as u128, tables.kinds[id as usize].flies_as);
+                    let aloft = if flies_as == NONE { 0 } else { (total as f64 * scene.facts.get("dust.sifted_share")) as u128 };
+                    totals.extend([(id, total - aloft.min(total)), (flies_as, aloft)].into_iter().filter(|&(_, total)| total > 0));
+                }
+                // What would melt in the room comes at its melting point, unless told otherwise.
+                let solid_until = parts.iter().map(|(part, _)| tables.kinds[part.id as usize]).filter(|kind| kind.melts_into != NONE);
+                let heat = celsius.map_or_else(|| solid_until.map(|kind| kind.melts_at).fold(0, i32::min), |celsius| scales.heat(celsius));
+                (TOOL_ADD, [heat, whole(mass * bulk / doses)])
+            }
+            Tool::Wipe => (TOOL_WIPE, [0; 2]),
+            Tool::Foil => (TOOL_FLAG, [FOIL, 0]),
+            Tool::Wall => (TOOL_FLAG, [WALL, 0]),
+            Tool::Hotplate { celsius } => (TOOL_FLAG, [ON_PLATE, scales.heat(celsius)]),
+            Tool::Match => (TOOL_FLAG, [IN_FLAME, 0]),
+            Tool::Lid => (TOOL_FLAG, [UNDER_LID, 0]),
+            Tool::Fan { wind_mm_s } => (TOOL_FAN, (wind_mm_s * WIND_PER_MM_S).to_array().map(whole)),
+            Tool::Scent { strength } => (TOOL_SCENT, [whole(strength * f64::from(FULL_SCENT)), 0]),
+            Tool::Nest { .. } => (NONE, [0; 2]),
+        };
+        let (mut patches, mut before) = (Vec::new(), 0);
+        for (tile, rows) in &cover.0 {
+            patches.extend([sheet * grid.tiles_a_sheet + tile, before]);
+            let start = before;
+            for &row in rows {
+                patches.push((before - start) << 16 | i32::from(row));
+                before += row.count_ones() as i32;
+            }
+        }
+        Self { action, cover, tool, values, totals, patches }
+    }
+
+    /// Over its steps, each cell gets its even share of every total to within one unit.
+    pub fn stamp(&self, step: i32) -> Option<Stamp> {
+        let (steps, cells) = (&self.action.steps, self.cover.count());
+        let mut words = vec![self.tool, cells, self.totals.len() as i32, self.cover.0.len() as i32, self.values[0], self.values[1]];
+        for (&id, &total) in &self.totals {
+            let [before, after] = [step, step + 1].map(|step| total * (step - steps.start) as u128 / steps.len() as u128);
+            let (dose, count) = (after - before, cells as u128);
+            words.extend([id, (dose / count) as i32, (dose % count) as i32, (count - before % count) as i32]);
+        }
+        words.extend(&self.patches);
+        (self.tool != NONE).then_some(words)
+    }
+
+    /// A nest's ants, numbered from `first`. They leave one after another, from all over its area.
+    pub fn ants(&self, scene: &Scene, grid: &Grid, sheet: i32, first: i32) -> Vec<Ant> {
+        let Tool::Nest { count } = self.action.tool else { return Vec::new() };
+        let cells: Vec<IVec2> = self.cover.cells(grid).collect();
+        let leaving = (self.action.steps.len() as u64).max(step_at(scene.facts.get("ant.leaving_s")) as u64);
+        let ant = |n: u64| {
+            let number = first + n as i32;
+            let mut state = stream(scene.seed, FOR_SHEET, number as u64, 1);
+            let mut below = |count: i32| mul_wide(draw(&mut state), count as u32)[1] as i32;
+            let place = cells[below(cells.len() as i32) as usize] * FINE + IVec2::new(below(FINE), below(FINE));
+            let leaves = self.action.steps.start + (n * leaving / count) as i32;
+            Ant { x: place.x, y: place.y, heading: below(TURN), number, sheet, leaves, ..Ant::default() }
+        };
+        (0..count).map(ant).collect()
+    }
+}
