@@ -22,6 +22,7 @@ mod sheet;
 mod stats;
 #[cfg(test)]
 mod testing;
+mod verify;
 
 pub use engine::Engine;
 pub use error::Error;

@@ -29,7 +29,8 @@ pub(crate) fn parse_count(text: &str) -> Result<u64> {
     let digits: u128 = (whole.replace(',', "") + decimals).parse().map_err(|_| wrong())?;
     let shift = i64::from(exponent.parse::<i16>().map_err(|_| wrong())?) - decimals.len() as i64;
     let scale = 10u128.checked_pow(shift.unsigned_abs() as u32).ok_or_else(wrong)?;
-    let value = if shift >= 0 { digits.checked_mul(scale) } else { digits.is_multiple_of(scale).then(|| digits / scale) };
+    let value =
+        if shift >= 0 { digits.checked_mul(scale) } else { digits.is_multiple_of(scale).then(|| digits / scale) };
     value.and_then(|value| value.try_into().ok()).ok_or_else(wrong)
 }
 

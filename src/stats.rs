@@ -40,7 +40,8 @@ mod tests {
 
     #[test]
     fn wilson_intervals_match_newcombe_1998() {
-        let table = [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)];
+        let table =
+            [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)];
         for (hits, trials, low, high) in table {
             let ours = wilson95(hits, trials);
             assert!((ours[0] - low).abs() < 5e-5 && (ours[1] - high).abs() < 5e-5, "{hits}/{trials}: {ours:?}");

@@ -18,7 +18,8 @@ fn hindrance(x: i32, y: i32) -> i32 {
     if site == NONE {
         return 3;
     }
-    let unpleasant = has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0 || at(site, HEAT) > rules[here.sheet].ant_too_hot;
+    let unpleasant =
+        has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0 || at(site, HEAT) > rules[here.sheet].ant_too_hot;
     return select(i32(unpleasant), 2, has(at(site, FLAGS), WALL));
 }
 

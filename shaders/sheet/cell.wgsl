@@ -57,28 +57,28 @@ fn sign_off() {
 }
 
 fn at(site: i32, plane: i32) -> i32 {
-    return cells[site + plane * CELLS];
+    return cells[site + plane * PLANE_WORDS];
 }
 
 fn own(plane: i32) -> i32 {
-    return cells[here.site + plane * CELLS];
+    return cells[here.site + plane * PLANE_WORDS];
 }
 
 fn put(plane: i32, value: i32) {
-    cells[here.site + plane * CELLS] = value;
+    cells[here.site + plane * PLANE_WORDS] = value;
 }
 
 fn pend(plane: i32, change: i32) {
-    pending[here.site + plane * CELLS] += change;
+    pending[here.site + plane * PLANE_WORDS] += change;
 }
 
 fn pend_bits(plane: i32, bits: i32) {
-    pending[here.site + plane * CELLS] |= bits;
+    pending[here.site + plane * PLANE_WORDS] |= bits;
 }
 
 fn collect(plane: i32) -> i32 {
-    let value = pending[here.site + plane * CELLS];
-    pending[here.site + plane * CELLS] = 0;
+    let value = pending[here.site + plane * PLANE_WORDS];
+    pending[here.site + plane * PLANE_WORDS] = 0;
     return value;
 }
 

@@ -4,9 +4,6 @@ fn slide(face: i32, other: i32) {
     let inward = i32(at(other, PILE) > at(here.site, PILE));
     let giver = select(here.site, other, inward == 1);
     let pile = at(giver, PILE);
-    if pile == 0 {
-        return;
-    }
     let taker = select(other, here.site, inward == 1);
     let allowed = scale(at(giver, REPOSE), select(4096, 5793, face > 3), 12);
     let excess = pile - at(taker, PILE) - allowed;

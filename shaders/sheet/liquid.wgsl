@@ -3,12 +3,16 @@
 fn carry(giver: i32, phase: i32, share: i32, chance: i32) {
     let mask = at(giver, HOLDS + phase);
     let heat = at(giver, HEAT);
+    var energy = 0;
     for (var mask_left = mask; mask_left != 0; mask_left &= mask_left - 1) {
         let id = 32 * phase + firstTrailingBit(mask_left);
         let moved = signed(portion(at(giver, kinds[here.kinds + id].plane), share, chance), giver == here.site);
         pend(kinds[here.kinds + id].plane, moved);
-        pend(ENERGY, heat_in(id, moved, heat));
+        if phase != ION {
+            energy += heat_in(id, moved, heat);
+        }
     }
+    pend(ENERGY, energy);
     pend_bits(HOLDS + phase, mask);
     here.woken |= HEAT_AWAKE | MATTER_AWAKE;
 }
@@ -30,22 +34,30 @@ fn water_share(giver: i32, taker: i32) -> i32 {
 }
 
 fn fat_share(giver: i32, taker: i32) -> i32 {
-    let flow = scale(at(giver, SLICK) - at(taker, SLICK), rules[here.sheet].spreading, 28);
-    return ratio(max(flow, 0), at(giver, OILS), 28);
+    let drop = at(giver, SLICK) - at(taker, SLICK);
+    if drop <= 0 {
+        return 0;
+    }
+    return ratio(scale(drop, rules[here.sheet].spreading, 28), at(giver, OILS), 28);
 }
 
-fn pour(giver: i32, taker: i32, face: i32) {
+fn pour(face: i32, inward: i32) {
+    let other = beside(face);
+    if other == NONE {
+        return;
+    }
+    let giver = select(here.site, other, inward == 1);
+    let taker = select(other, here.site, inward == 1);
     if (at(giver, HOLDS + SOLUTE) & 1) + at(giver, SLICK) == 0 || !is_open(giver, taker) {
         return;
     }
-    let inward = i32(giver != here.site);
     let base = luck_at(here.x + inward * face_x(face), here.y + inward * face_y(face), 5);
     let chance = (base + (face ^ inward) * (WHOLE / 4)) & (WHOLE - 1);
     let solution = water_share(giver, taker);
     let fat = fat_share(giver, taker);
     for (var phase = SOLUTE; phase < ALOFT; phase++) {
         let share = select(solution, fat, phase == FAT);
-        if share > 0 {
+        if share > 0 && at(giver, HOLDS + phase) != 0 {
             carry(giver, phase, share, chance);
         }
     }

@@ -71,10 +71,10 @@ fn throw_to(x: i32, y: i32, id: i32, mass: i32, heat: i32, news: i32) {
     let energy = heat_in(id, mass, heat);
     here.energy -= energy;
     add(id, -mass);
-    post_bits(inbox + INBOX_NEWS * CELLS, news);
-    post(inbox + INBOX_ENERGY * CELLS, energy);
-    post(inbox + (INBOX_MASSES + kinds[here.kinds + id].plane - grid.flying_plane) * CELLS, mass);
-    post_bits(inbox + (grid.inbox_words - 2 + (id >> 5) - FAT) * CELLS, bit(id & 31));
+    post_bits(inbox + INBOX_NEWS * PLANE_WORDS, news);
+    post(inbox + INBOX_ENERGY * PLANE_WORDS, energy);
+    post(inbox + (INBOX_MASSES + kinds[here.kinds + id].plane - grid.flying_plane) * PLANE_WORDS, mass);
+    post_bits(inbox + (grid.inbox_words - 2 + (id >> 5) - FAT) * PLANE_WORDS, bit(id & 31));
     wake(tile_at(x, y), HEAT_AWAKE | MATTER_AWAKE);
 }
 

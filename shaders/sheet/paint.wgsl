@@ -30,7 +30,8 @@ fn coat(under: i32, id: i32) -> i32 {
     if !has(kinds[here.kinds + id].tags, IS_DYE) {
         return blend(under, kinds[here.kinds + id].tint, 256 - doubled(256, -2 * dose));
     }
-    let tint = select(kinds[here.kinds + id].tint, curves[here.curves + INDICATOR_AT + at(here.site, PH)], has(kinds[here.kinds + id].tags, IS_INDICATOR));
+    let tint =
+        select(kinds[here.kinds + id].tint, curves[here.curves + INDICATOR_AT + at(here.site, PH)], has(kinds[here.kinds + id].tags, IS_INDICATOR));
     return dye(under, tint, dose * 512 / (dose + 256));
 }
 
@@ -85,7 +86,8 @@ fn paint(view: i32) -> i32 {
         return select(0xe0e0e0, curves[here.curves + INDICATOR_AT + at(here.site, PH)], wet);
     }
     let heat = at(here.site, HEAT) + rules[here.sheet].room;
-    let value = select(select(dust_here(), peek(scent_at(here.x, here.y)), view == VIEW_SCENT), heat, view == VIEW_HEAT);
+    let value =
+        select(select(dust_here(), peek(scent_at(here.x, here.y)), view == VIEW_SCENT), heat, view == VIEW_HEAT);
     return curves[here.curves + SCALE_AT + on_scale(view, value)];
 }
 

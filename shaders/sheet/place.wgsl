@@ -16,7 +16,7 @@ fn site_at(x: i32, y: i32) -> i32 {
     if !is_inside(x, y) {
         return NONE;
     }
-    return tile_at(x, y) * grid.planes * CELLS + local_at(x, y);
+    return tile_at(x, y) * grid.planes * PLANE_WORDS + local_at(x, y);
 }
 
 fn go_to(x: i32, y: i32) {
@@ -42,7 +42,12 @@ fn face_y(face: i32) -> i32 {
 }
 
 fn beside(face: i32) -> i32 {
-    return site_at(here.x + face_x(face), here.y + face_y(face));
+    let x = here.x + face_x(face);
+    let y = here.y + face_y(face);
+    if !has((x ^ here.x) | (y ^ here.y), -SIDE) && x < grid.width && y < grid.height {
+        return here.site + face_x(face) + SIDE * face_y(face);
+    }
+    return site_at(x, y);
 }
 
 fn luck(process: i32) -> i32 {
@@ -66,7 +71,7 @@ fn air_side_of(step_number: i32) -> i32 {
 }
 
 fn inbox_at(x: i32, y: i32) -> i32 {
-    return grid.inbox_at + tile_at(x, y) * grid.inbox_words * CELLS + local_at(x, y);
+    return grid.inbox_at + tile_at(x, y) * grid.inbox_words * PLANE_WORDS + local_at(x, y);
 }
 
 fn wake(tile: i32, layers: i32) {

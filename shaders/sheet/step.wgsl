@@ -15,19 +15,19 @@ fn schedule() -> i32 {
 
 fn receive() {
     let inbox = inbox_at(here.x, here.y);
-    let news = peek(inbox + INBOX_NEWS * CELLS);
+    let news = peek(inbox + INBOX_NEWS * PLANE_WORDS);
     if news == 0 {
         return;
     }
     pend_bits(FLAGS, select(0, IN_FLAME, has(news, 2)));
-    pend(ENERGY, peek(inbox + INBOX_ENERGY * CELLS));
+    pend(ENERGY, peek(inbox + INBOX_ENERGY * PLANE_WORDS));
     for (var word = INBOX_MASSES; word < grid.inbox_words - 2; word++) {
-        pend(grid.flying_plane + word - INBOX_MASSES, peek(inbox + word * CELLS));
+        pend(grid.flying_plane + word - INBOX_MASSES, peek(inbox + word * PLANE_WORDS));
     }
-    pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * CELLS));
-    pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * CELLS));
+    pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * PLANE_WORDS));
+    pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * PLANE_WORDS));
     for (var word = 0; word < grid.inbox_words; word++) {
-        poke(inbox + word * CELLS, 0);
+        poke(inbox + word * PLANE_WORDS, 0);
     }
 }
 
@@ -38,28 +38,30 @@ fn flow(layers: i32) {
     if !has(layers, HEAT_AWAKE) {
         return;
     }
-    let moves = has(layers, MATTER_AWAKE);
     var around = 0;
-    for (var face = 0; face < select(4, 8, moves); face++) {
+    var depth = at(here.site, DEPTH);
+    for (var face = 0; face < 4; face++) {
         let other = beside(face);
-        if other == NONE {
-            continue;
-        }
-        if face < 4 {
+        if other != NONE {
             around |= at(other, FLAGS);
+            depth |= at(other, DEPTH);
             conduct(face, other);
-        }
-        if moves && at(here.site, DEPTH) + at(other, DEPTH) > 0 {
-            slide(face, other);
-            for (var inward = 0; inward < select(0, 2, face < 4); inward++) {
-                pour(select(here.site, other, inward == 1), select(other, here.site, inward == 1), face);
-            }
         }
     }
     watch_flames(around);
-    if moves {
-        receive();
+    if !has(layers, MATTER_AWAKE) {
+        return;
     }
+    for (var way = 0; way < select(8, 0, depth == 0); way++) {
+        pour(way >> 1, way & 1);
+    }
+    for (var face = 0; face < 8; face++) {
+        let other = beside(face);
+        if other != NONE && at(other, PILE) != at(here.site, PILE) {
+            slide(face, other);
+        }
+    }
+    receive();
 }
 
 fn react() {
@@ -70,8 +72,10 @@ fn react() {
             let id = 32 * phase + firstTrailingBit(mask_left);
             melt_or_set(id);
             cook(id, heat);
-            dissolve(id);
-            lift(id);
+            if phase == POWDER {
+                dissolve(id);
+                lift(id);
+            }
         }
     }
     dry();

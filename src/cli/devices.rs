@@ -24,7 +24,8 @@ pub(super) fn run(session: &Session) -> Result<Ended> {
         json!({ "version": env!("CARGO_PKG_VERSION"), "adapters": listed.collect::<Vec<_>>(), "auto": auto })
     };
     let table = || {
-        let listed = found().map(|(number, info, backend, driver)| row![number, info.name, info.kind.name(), backend, driver]);
+        let listed =
+            found().map(|(number, info, backend, driver)| row![number, info.name, info.kind.name(), backend, driver]);
         let twin = row!["cpu", "Rust twin", "cpu", "-", format!("{} threads", rayon::current_num_threads())];
         let rows = [row!["--device", "name", "kind", "backend", "driver"]].into_iter().chain(listed).chain([twin]);
         format!("{}\n\nauto takes {auto}", columns(rows))

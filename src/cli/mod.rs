@@ -5,6 +5,7 @@ mod lander;
 mod race;
 mod session;
 mod sheet;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ enum Command {
     Sheet(sheet::Command),
     /// List the adapters, and what `--device auto` takes
     Devices,
+    /// Run every kernel beside its twin, and compare
+    Verify(verify::Verify),
 }
 
 /// Lets every flag take a negative number, so that our own checks can say what is wrong with it.
@@ -54,6 +57,7 @@ fn run(cli: Cli) -> Result<Ended> {
         Some(Command::Race(command)) => command.run(&session),
         Some(Command::Lander(command)) => command.run(&session),
         Some(Command::Sheet(command)) => command.run(&session),
+        Some(Command::Verify(command)) => command.run(&session),
         Some(Command::Devices) | None => devices::run(&session),
     }
 }

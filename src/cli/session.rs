@@ -78,7 +78,12 @@ impl Session {
     }
 
     /// Prints a simulation's result, and ends the command as the work ended.
-    pub fn report(&self, heading: Heading, json: impl FnOnce() -> Value, table: impl FnOnce() -> String) -> Result<Ended> {
+    pub fn report(
+        &self,
+        heading: Heading,
+        json: impl FnOnce() -> Value,
+        table: impl FnOnce() -> String,
+    ) -> Result<Ended> {
         let Heading { seed, settings, devices, elapsed_s, end } = heading;
         let partial = !matches!(end, Ok(Ended::Whole));
         let whole_json = || {
@@ -101,7 +106,9 @@ impl Session {
 
 pub(super) fn print_line(text: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
-    writeln!(out, "{text}").and_then(|()| out.flush()).map_err(|source| Error::Write { path: "standard output".into(), source })
+    writeln!(out, "{text}")
+        .and_then(|()| out.flush())
+        .map_err(|source| Error::Write { path: "standard output".into(), source })
 }
 
 /// What every simulation's result begins with.
@@ -116,7 +123,13 @@ pub(super) struct Heading {
 
 impl Heading {
     pub fn of_shards(shards: &Shards, seed: u64, settings: &impl Serialize) -> Self {
-        Self { seed, settings: json!(settings), devices: shards.devices(), elapsed_s: shards.elapsed_s(), end: Ok(Ended::Whole) }
+        Self {
+            seed,
+            settings: json!(settings),
+            devices: shards.devices(),
+            elapsed_s: shards.elapsed_s(),
+            end: Ok(Ended::Whole),
+        }
     }
 
     /// Notes a failure after the work, such as a full disk, without losing the result.
@@ -147,11 +160,13 @@ impl Progress {
                 std::process::exit(130);
             }
         });
-        let template = if total.is_some() { "{bar:30} {percent}%  {rate}  {eta} left  {msg}" } else { "{spinner} {rate}" };
+        let template =
+            if total.is_some() { "{bar:30} {percent}%  {rate}  {eta} left  {msg}" } else { "{spinner} {rate}" };
         let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
             _ = write!(out, "{} {unit}/s", grouped(crate::numbers::rounded(state.per_sec(), 3) as u64));
         };
-        let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).with_key("rate", rate);
+        let style =
+            ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).with_key("rate", rate);
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
         Self { bar: bar.with_finish(ProgressFinish::AndClear), began: Instant::now(), device: engine.info() }
     }
@@ -169,7 +184,13 @@ impl Progress {
     /// Stops the clock. `whole` is whether the work reached its end, or why it failed.
     pub fn finish(self, seed: u64, settings: &impl Serialize, whole: Result<bool>) -> Heading {
         let end = whole.map(|whole| if whole { Ended::Whole } else { Ended::Stopped });
-        Heading { seed, settings: json!(settings), devices: vec![self.device], elapsed_s: self.began.elapsed().as_secs_f64(), end }
+        Heading {
+            seed,
+            settings: json!(settings),
+            devices: vec![self.device],
+            elapsed_s: self.began.elapsed().as_secs_f64(),
+            end,
+        }
     }
 }
 

@@ -50,7 +50,8 @@ impl Command {
         let (key, listed): (_, Vec<Value>) = match self {
             Self::Run(run) => return run.run(session),
             Self::Scenes => {
-                let entry = |(name, text): &(&str, &str)| Ok(json!({ "name": name, "about": Scene::parse(text)?.about }));
+                let entry =
+                    |(name, text): &(&str, &str)| Ok(json!({ "name": name, "about": Scene::parse(text)?.about }));
                 ("scenes", SCENES.iter().map(entry).collect::<Result<_>>()?)
             }
             Self::Facts => {
@@ -64,12 +65,21 @@ impl Command {
         };
         let width = listed.iter().map(|entry| entry["name"].to_string().len()).max().unwrap_or(0);
         let line = |entry: &Value| {
-            let text = |key: &str| entry[key].as_str().map_or(entry[key].as_f64().unwrap_or_default().to_string(), String::from);
-            let life = if entry["play"] == entry["life"] { String::new() } else { format!(" (life: {})", text("life")) };
-            let rest = if key == "scenes" { text("about") } else { format!("{}{life} {}, {}", text("play"), text("unit"), text("standing")) };
+            let text = |key: &str| {
+                entry[key].as_str().map_or(entry[key].as_f64().unwrap_or_default().to_string(), String::from)
+            };
+            let life =
+                if entry["play"] == entry["life"] { String::new() } else { format!(" (life: {})", text("life")) };
+            let rest = if key == "scenes" {
+                text("about")
+            } else {
+                format!("{}{life} {}, {}", text("play"), text("unit"), text("standing"))
+            };
             format!("{:width$}{rest}", text("name"))
         };
-        session.print(|| json!({ key: listed }), || listed.iter().map(line).collect::<Vec<_>>().join("\n")).map(|()| Ended::Whole)
+        session
+            .print(|| json!({ key: listed }), || listed.iter().map(line).collect::<Vec<_>>().join("\n"))
+            .map(|()| Ended::Whole)
     }
 }
 
@@ -84,7 +94,8 @@ impl Run {
             return Err(bad!("every is {}, but a series holds at most 1,000,000 readings", self.every));
         }
         check_outputs(&None, &[&self.png, &self.series])?;
-        let overrides: Map<String, Value> = scene.overrides.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        let overrides: Map<String, Value> =
+            scene.overrides.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
         let settings = json!({
             "scene": self.scene.to_string_lossy(), "seconds": scene.seconds, "size_mm": scene.size_mm.to_array(),
             "cell_mm": scene.cell_mm, "pace": scene.facts.pace, "room_c": scene.room_c, "facts": overrides,
@@ -94,7 +105,9 @@ impl Run {
 
         let progress = Progress::start(&engine, Some(end as u64), "steps");
         let (mut series, mut whole) = (Vec::new(), true);
-        let stops = (0..).map(|row| step_at(f64::from(row) * self.every)).take_while(|&step| self.series.is_some() && step < end);
+        let stops = (0..)
+            .map(|row| step_at(f64::from(row) * self.every))
+            .take_while(|&step| self.series.is_some() && step < end);
         for stop in stops.chain([end]) {
             if stop > simulation.now || series.is_empty() {
                 whole = progress.go_on(0) && simulation.run_to(stop, &mut |steps| progress.go_on(steps))?;
@@ -108,9 +121,11 @@ impl Run {
             .then(|| save_table(&self.series, series.iter().map(|(t_s, probes)| series_row(*t_s, probes))))
             .then(|| self.png.as_ref().map_or(Ok(()), |path| simulation.save_png(self.view, path)));
 
-        let (census, events, (t_s, probes)) = (simulation.census(0)?, simulation.events(0)?, series.pop().unwrap_or_default());
+        let (census, events, (t_s, probes)) =
+            (simulation.census(0)?, simulation.events(0)?, series.pop().unwrap_or_default());
         let json = || {
-            let named: Map<String, Value> = probes.iter().map(|(name, reading)| (name.clone(), json!(reading))).collect();
+            let named: Map<String, Value> =
+                probes.iter().map(|(name, reading)| (name.clone(), json!(reading))).collect();
             joined([json!({ "t_s": t_s, "probes": named, "events": events }), json!(census)])
         };
         session.report(heading, json, || table(t_s, &probes, &events, &census))
@@ -130,18 +145,30 @@ fn series_row(t_s: f64, probes: &[(String, Reading)]) -> Value {
 
 fn table(t_s: f64, probes: &[(String, Reading)], events: &[Event], census: &Census) -> String {
     let readings: Vec<Value> = probes.iter().map(|(_, reading)| json!(reading)).collect();
-    let cell = |value: &Value| value.as_f64().map_or(value.to_string().replace("null", "-"), |number| rounded(number, 4).to_string());
-    let worth_showing = |key: &String| readings.iter().any(|reading| !reading[key].is_null() && reading[key].as_f64() != Some(0.0));
+    let cell = |value: &Value| {
+        value.as_f64().map_or(value.to_string().replace("null", "-"), |number| rounded(number, 4).to_string())
+    };
+    let worth_showing =
+        |key: &String| readings.iter().any(|reading| !reading[key].is_null() && reading[key].as_f64() != Some(0.0));
     let keys = fields(json!(Reading::default())).into_iter().map(|(key, _)| key).filter(worth_showing);
-    let lines = keys.map(|key| [key.clone()].into_iter().chain(readings.iter().map(|reading| cell(&reading[&key]))).collect());
-    let header = [format!("after {} s", rounded(t_s, 6))].into_iter().chain(probes.iter().map(|(name, _)| name.escape_debug().to_string()));
+    let lines =
+        keys.map(|key| [key.clone()].into_iter().chain(readings.iter().map(|reading| cell(&reading[&key]))).collect());
+    let header = [format!("after {} s", rounded(t_s, 6))]
+        .into_iter()
+        .chain(probes.iter().map(|(name, _)| name.escape_debug().to_string()));
     let mut text = columns([header.collect()].into_iter().chain(lines)) + "\n";
-    for (n, first) in events.iter().enumerate().filter(|(n, event)| events[..*n].iter().all(|earlier| earlier.kind != event.kind)) {
+    for (n, first) in
+        events.iter().enumerate().filter(|(n, event)| events[..*n].iter().all(|earlier| earlier.kind != event.kind))
+    {
         let count = events[n..].iter().filter(|event| event.kind == first.kind).count();
         text += &format!("\n{}: first at {:.2} s, {count} in all", first.kind, first.t_s);
     }
     if census.ants.count > 0 {
-        text += &format!("\nants: {}, of which {} on a trail", grouped(census.ants.count as u64), grouped(census.ants.on_trail as u64));
+        text += &format!(
+            "\nants: {}, of which {} on a trail",
+            grouped(census.ants.count as u64),
+            grouped(census.ants.on_trail as u64)
+        );
     }
     if census.burnt_mm2 > 0.0 {
         text += &format!("\npaper burnt: {:.1} mm²", census.burnt_mm2);

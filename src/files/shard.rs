@@ -93,14 +93,20 @@ impl Shards {
         files.sort_by_key(|(_, file)| file.shard.index);
         let (first_path, first) = files.first().ok_or_else(|| bad!("there are no shards to merge"))?;
 
-        let identity = |file: &Stored| json!({ "kind": file.kind, "number of shards": file.shard.count, "job": file.job });
+        let identity =
+            |file: &Stored| json!({ "kind": file.kind, "number of shards": file.shard.count, "job": file.job });
         for (path, file) in &files {
             let (path, first_path) = (path.display(), first_path.display());
             if let Some((key, theirs, ours)) = super::first_difference(&identity(file), &identity(first)) {
-                return Err(bad!("{path} is a shard of another job: its {key} is {theirs}, but {ours} in {first_path}"));
+                return Err(bad!(
+                    "{path} is a shard of another job: its {key} is {theirs}, but {ours} in {first_path}"
+                ));
             }
             if file.partial {
-                return Err(bad!("{path} is partial: shard {} was stopped early; finish it or run it again", file.shard));
+                return Err(bad!(
+                    "{path} is partial: shard {} was stopped early; finish it or run it again",
+                    file.shard
+                ));
             }
         }
         if let Some([(a, file), (b, _)]) = files.array_windows().find(|[a, b]| a.1.shard == b.1.shard) {
@@ -125,7 +131,11 @@ impl Shards {
     }
 
     /// Hands each shard's totals to `add`, in order, with the units that they must cover out of `total`.
-    pub fn each<T: DeserializeOwned>(&self, total: u64, mut add: impl FnMut(Range<u64>, T) -> Result<()>) -> Result<()> {
+    pub fn each<T: DeserializeOwned>(
+        &self,
+        total: u64,
+        mut add: impl FnMut(Range<u64>, T) -> Result<()>,
+    ) -> Result<()> {
         self.0.iter().try_for_each(|(path, file)| {
             let totals = T::deserialize(&file.totals).map_err(|why| bad!("{why}"));
             let added = totals.and_then(|totals| add(file.shard.range(total), totals));

@@ -108,7 +108,9 @@ pub(crate) fn write(path: &Path, rows: impl IntoIterator<Item = Value>) -> Resul
     let mut header = rows.peek().map(|row| row.keys().map(|key| cell(&key.as_str().into())).collect::<Vec<_>>());
     while rows.peek().is_some() {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        for cells in header.take().into_iter().chain(rows.by_ref().take(4096).map(|row| row.values().map(cell).collect())) {
+        for cells in
+            header.take().into_iter().chain(rows.by_ref().take(4096).map(|row| row.values().map(cell).collect()))
+        {
             writer.write_record(cells).map_err(failed(path))?;
         }
         file.write(&writer.into_inner().map_err(|why| failed(path)(why.into_error()))?)?;

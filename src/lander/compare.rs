@@ -42,7 +42,9 @@ impl Job {
         within("test-worlds", self.test_worlds, 1..=MOST_FLIGHTS)?;
         let each = self.flights_a_generation();
         let range = each..=(each * MOST_GENERATIONS).min(MOST_FLIGHTS);
-        within("budget", self.budget, range).map(drop).map_err(|error| bad!("{error}: a generation takes {each} flights"))
+        within("budget", self.budget, range)
+            .map(drop)
+            .map_err(|error| bad!("{error}: a generation takes {each} flights"))
     }
 
     /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that the budget buys.
@@ -58,7 +60,12 @@ impl Job {
     }
 
     /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped it.
-    pub fn run_seed(&self, flyer: &mut Flyer, seed: u64, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<Landings>> {
+    pub fn run_seed(
+        &self,
+        flyer: &mut Flyer,
+        seed: u64,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Option<Landings>> {
         let mut landings = Landings::default();
         for (optimizer, landings) in OPTIMIZERS.into_iter().zip(&mut landings) {
             let mut evolution = Evolution::new(Settings { seed, optimizer, ..self.settings })?;
@@ -72,7 +79,9 @@ impl Job {
                 favourites.push(evolution.favourite());
             }
             let unseen = evolution.settings.series(Use::Evaluation);
-            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)? else { return Ok(None) };
+            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)? else {
+                return Ok(None);
+            };
             *landings = scores.iter().map(|score| score.landed()).collect();
         }
         Ok(Some(landings))

@@ -39,9 +39,13 @@ impl Flight {
             let scoring = Sortie::scoring(series, some.iter().map(pilot).collect(), world..world + 1);
             let sortie = Sortie { film_every: Some(every), ..scoring };
             let flown = flyer.fly(&sortie)?;
-            flights.extend(flown.scores.into_iter().zip(flown.frames.chunks(sortie.frames_a_flight())).map(|(score, room)| {
-                Self { score, frames: room[..=score.steps.div_ceil(every.into()) as usize].to_vec(), every }
-            }));
+            flights.extend(flown.scores.into_iter().zip(flown.frames.chunks(sortie.frames_a_flight())).map(
+                |(score, room)| Self {
+                    score,
+                    frames: room[..=score.steps.div_ceil(every.into()) as usize].to_vec(),
+                    every,
+                },
+            ));
         }
         Ok(flights)
     }
@@ -66,7 +70,8 @@ impl Flight {
     pub fn at(&self, time_s: f64) -> (usize, Frame) {
         let before = ((time_s * f64::from(STEPS_A_SECOND / self.every)) as usize).min(self.frames.len() - 2);
         let share = ((time_s - self.time_s(before)) / (self.time_s(before + 1) - self.time_s(before))).min(1.0) as f32;
-        let [from, to]: [[f32; size_of::<Frame>() / 4]; 2] = bytemuck::cast([self.frames[before], self.frames[before + 1]]);
+        let [from, to]: [[f32; size_of::<Frame>() / 4]; 2] =
+            bytemuck::cast([self.frames[before], self.frames[before + 1]]);
         let blend: [f32; size_of::<Frame>() / 4] = std::array::from_fn(|n| from[n] + (to[n] - from[n]) * share);
         (before + 1, bytemuck::cast(blend))
     }

@@ -57,7 +57,8 @@ pub(crate) fn pilot(genome: &Genome) -> Pilot {
 }
 
 pub(crate) fn checked(genes: &[f64]) -> Result<Genome> {
-    let genome: Genome = genes.try_into().map_err(|_| bad!("a genome has {} genes, not {}", GENES.len(), genes.len()))?;
+    let genome: Genome =
+        genes.try_into().map_err(|_| bad!("a genome has {} genes, not {}", GENES.len(), genes.len()))?;
     for (n, &value) in genome.iter().enumerate().filter(|(_, value)| !(0.0..=1.0).contains(*value)) {
         within(&format!("gene {} ({})", n + 1, GENES[n].name), value, 0.0..=1.0)?;
     }
@@ -72,7 +73,8 @@ pub(crate) fn champion(weather: Weather) -> Genome {
 
 /// A pilot's file. `made_by` is the command that gives it again.
 pub(crate) fn pilot_text(genome: &Genome, made_by: &str) -> String {
-    let genes: String = genome.iter().zip(&GENES).map(|(value, gene)| format!("    {value:?}, # {}\n", gene.name)).collect();
+    let genes: String =
+        genome.iter().zip(&GENES).map(|(value, gene)| format!("    {value:?}, # {}\n", gene.name)).collect();
     let mut text = format!("format = {FORMAT}\nmade_by = {}\ngenes = [\n{genes}]\n\n", toml::Value::from(made_by));
     text += "# What the genes stand for. To change the pilot, change the genes.\n[settings]\n";
     for (gene, value) in GENES.iter().zip(settings(genome)) {
@@ -87,7 +89,8 @@ pub(crate) fn parse_pilot(text: &str) -> Result<Genome> {
     keys::read(text, |top| {
         top.check_format(true)?;
         let genes = top.keys(&["format", "made_by", "genes", "settings"])?.need("genes")?;
-        let values: Vec<f64> = genes.list()?.into_iter().map(|gene| gene.number_within(0.0..=1.0)).collect::<Result<_>>()?;
+        let values: Vec<f64> =
+            genes.list()?.into_iter().map(|gene| gene.number_within(0.0..=1.0)).collect::<Result<_>>()?;
         checked(&values).map_err(|error| genes.here(error))
     })
 }
@@ -116,7 +119,8 @@ pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
         let genes: Result<Vec<f64>> = columns.into_iter().map(gene).collect();
         genes.and_then(|genes| checked(&genes)).map_err(|error| error.at(format!("line {}", row.line)))
     };
-    let rows: Vec<&Row> = rows.iter().filter(|row| headings.last().is_none_or(|header| header.cells != row.cells)).collect();
+    let rows: Vec<&Row> =
+        rows.iter().filter(|row| headings.last().is_none_or(|header| header.cells != row.cells)).collect();
     if rows.is_empty() {
         return Err(bad!("there is no row of {} numbers", GENES.len()));
     }

@@ -40,7 +40,15 @@ shared_struct! {
 }
 
 pub(crate) fn source() -> Source {
-    let parts = [crate::gpu::wgsl, crate::random::wgsl, constants, world::constants, physics::constants, pilot::constants, fitness::constants];
+    let parts = [
+        crate::gpu::wgsl,
+        crate::random::wgsl,
+        constants,
+        world::constants,
+        physics::constants,
+        pilot::constants,
+        fitness::constants,
+    ];
     (parts.into_iter().fold(Source::new("lander"), Source::with))
         .structure::<Work>()
         .structure::<Site>()
@@ -62,7 +70,8 @@ pub(super) struct Airfield {
 impl Airfield {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         use Access::*;
-        let field = Self { gpu: gpu.clone(), kernel: gpu.kernel(&source(), "flights", &[Uniform, Read, Write, Write])? };
+        let field =
+            Self { gpu: gpu.clone(), kernel: gpu.kernel(&source(), "flights", &[Uniform, Read, Write, Write])? };
         // Some drivers finish compiling at the first dispatch, which must not count as work.
         let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
         field.start(&Sortie::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1))()?;
@@ -72,7 +81,8 @@ impl Airfield {
     /// Submits the flights. The closure waits for them.
     pub fn start(&self, sortie: &Sortie) -> impl FnOnce() -> Result<Flown> + use<> {
         let gpu = self.gpu.clone();
-        let ([seed_low, seed_high], [first_world_low, first_world_high]) = (words(sortie.series.seed), words(sortie.worlds.start));
+        let ([seed_low, seed_high], [first_world_low, first_world_high]) =
+            (words(sortie.series.seed), words(sortie.worlds.start));
         let [steady_m_s, gust_m_s] = sortie.series.weather.winds_m_s();
         let work = Work {
             seed_low,

@@ -128,7 +128,9 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
         let (drawn, key, gap) = match mark.shape {
             Shape::Band(_) => (axes.draw_series([Polygon::new(points, fill)])?, fill.stroke_width(10 * FINE), 0),
             _ if points.len() == 1 => (axes.draw_series([Circle::new(points[0], 4 * FINE, line.filled())])?, line, 0),
-            Shape::Dashed(_) => (axes.draw_series(DashedLineSeries::new(points, dash, dash * 2 / 3, line))?, line, dash / 3),
+            Shape::Dashed(_) => {
+                (axes.draw_series(DashedLineSeries::new(points, dash, dash * 2 / 3, line))?, line, dash / 3)
+            }
             // In pieces, because one thick path grows spikes at sharp corners.
             Shape::Line(_) => (axes.draw_series(points.windows(2).map(|ends| PathElement::new(ends, line)))?, line, 0),
         };
@@ -144,10 +146,13 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
     // The legend takes the corner with the fewest points.
     use SeriesLabelPosition::*;
     let crowding = |corner: &[f64; 2]| {
-        let near = |p: &&[f64; 2]| (0..2).all(|k| ((p[k] - spans[k][0]) / (spans[k][1] - spans[k][0]) - corner[k]).abs() < 0.3);
+        let near = |p: &&[f64; 2]| {
+            (0..2).all(|k| ((p[k] - spans[k][0]) / (spans[k][1] - spans[k][0]) - corner[k]).abs() < 0.3)
+        };
         outlines.iter().flatten().filter(near).count()
     };
-    let corners = [([1.0, 1.0], UpperRight), ([0.0, 1.0], UpperLeft), ([1.0, 0.0], LowerRight), ([0.0, 0.0], LowerLeft)];
+    let corners =
+        [([1.0, 1.0], UpperRight), ([0.0, 1.0], UpperLeft), ([1.0, 0.0], LowerRight), ([0.0, 0.0], LowerLeft)];
     legend(&mut axes, corners.into_iter().min_by_key(|(corner, _)| crowding(corner)).map_or(UpperRight, |best| best.1))
 }
 
@@ -159,7 +164,8 @@ fn draw_heat<B: DrawingBackend>(map: &HeatMap, area: &DrawingArea<B, Shift>) -> 
         Some(Rectangle::new([(xs[i], ys[j]), (xs[i + 1], ys[j + 1])], rgb(map.colour(map.value(i, j)?)).filled()))
     };
     grid.draw_series((0..xs.len() - 1).flat_map(|i| (0..ys.len() - 1).map(move |j| (i, j))).filter_map(cell))?;
-    let pieces = |style: ShapeStyle| map.line.iter().map(move |piece| PathElement::new(piece.map(|[x, y]| (x, y)), style));
+    let pieces =
+        |style: ShapeStyle| map.line.iter().map(move |piece| PathElement::new(piece.map(|[x, y]| (x, y)), style));
     if !map.line.is_empty() {
         let ink = INK.stroke_width(2 * FINE);
         grid.draw_series(pieces(WHITE.stroke_width(5 * FINE)))?;

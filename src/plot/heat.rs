@@ -45,11 +45,14 @@ impl HeatMap {
         let mut pieces = Vec::new();
         for (i, j) in (1..xs.len()).flat_map(|i| (1..ys.len()).map(move |j| (i, j))) {
             let corners = [(i - 1, j - 1), (i, j - 1), (i, j), (i - 1, j)];
-            let [Some(a), Some(b), Some(c), Some(d)] = corners.map(|(i, j)| Some([xs[i], ys[j], self.value(i, j)?])) else {
+            let [Some(a), Some(b), Some(c), Some(d)] = corners.map(|(i, j)| Some([xs[i], ys[j], self.value(i, j)?]))
+            else {
                 continue;
             };
-            let crossed = [[a, b], [b, c], [c, d], [d, a]].into_iter().filter(|[p, q]| (p[2] >= level) != (q[2] >= level));
-            let crossing = |[p, q]: [[f64; 3]; 2]| [0, 1].map(|k| p[k] + (q[k] - p[k]) * (level - p[2]) / (q[2] - p[2]));
+            let crossed =
+                [[a, b], [b, c], [c, d], [d, a]].into_iter().filter(|[p, q]| (p[2] >= level) != (q[2] >= level));
+            let crossing =
+                |[p, q]: [[f64; 3]; 2]| [0, 1].map(|k| p[k] + (q[k] - p[k]) * (level - p[2]) / (q[2] - p[2]));
             pieces.extend(crossed.map(crossing).collect::<Vec<_>>().as_chunks().0);
         }
         pieces
@@ -84,7 +87,9 @@ mod tests {
 
     #[test]
     fn the_colour_scale_grows_lighter_all_the_way() {
-        let luma = |k: u8| perceptual(f32::from(k) / 20.0).iter().zip([21, 72, 7]).map(|(&c, w)| u32::from(c) * w).sum::<u32>();
+        let luma = |k: u8| {
+            perceptual(f32::from(k) / 20.0).iter().zip([21, 72, 7]).map(|(&c, w)| u32::from(c) * w).sum::<u32>()
+        };
         assert!((0..20).all(|k| luma(k) < luma(k + 1)));
     }
 }

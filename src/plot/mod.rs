@@ -94,7 +94,9 @@ impl Shape {
     pub fn outline(&self) -> Vec<[f64; 2]> {
         match self {
             Self::Line(points) | Self::Dashed(points) => points.clone(),
-            Self::Band(band) => band.iter().map(|p| [p[0], p[1]]).chain(band.iter().rev().map(|p| [p[0], p[2]])).collect(),
+            Self::Band(band) => {
+                band.iter().map(|p| [p[0], p[1]]).chain(band.iter().rev().map(|p| [p[0], p[2]])).collect()
+            }
         }
     }
 }

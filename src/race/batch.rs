@@ -66,7 +66,8 @@ impl<'a> Batch<'a> {
             measured: None,
             // A GPU takes a long trial in several dispatches, and the time of one is what must be bounded.
             steps_at_once: if track.is_some() { f64::from(2 * STEPS_A_ROUND) } else { f64::INFINITY },
-            least_trials: u64::from(TRIALS_A_GROUP) * if track.is_some() { 1 } else { rayon::current_num_threads() as u64 },
+            least_trials: u64::from(TRIALS_A_GROUP)
+                * if track.is_some() { 1 } else { rayon::current_num_threads() as u64 },
         };
         Ok(Self { slices: engine.slices(2e5), cutter, track, seed, keep_records: false })
     }
@@ -130,7 +131,8 @@ impl Cutter<'_> {
             let fits = ((budget / steps) as u64).max(1).min(MOST_TRIALS).next_multiple_of(self.least_trials);
             let count = piece.count().min(fits).min(room.saturating_sub(threads));
             let middle = piece.trials.start + count;
-            self.rest = (middle < piece.trials.end).then(|| Piece { trials: middle..piece.trials.end, ..piece.clone() });
+            self.rest =
+                (middle < piece.trials.end).then(|| Piece { trials: middle..piece.trials.end, ..piece.clone() });
             slice.extend((count > 0).then(|| Piece { trials: piece.trials.start..middle, ..piece }));
             budget -= count as f64 * steps;
             threads += count.next_multiple_of(TRIALS_A_GROUP.into());
@@ -150,7 +152,11 @@ pub(crate) fn tallies(engine: &Engine, points: &[Settings], seed: u64, trials: R
 }
 
 pub(crate) fn summaries(engine: &Engine, points: &[Settings], seed: u64, trials: u64) -> Result<Vec<Summary>> {
-    Ok(tallies(engine, points, seed, 0..trials)?.iter().zip(points).map(|(tally, point)| tally.summary(point)).collect())
+    Ok(tallies(engine, points, seed, 0..trials)?
+        .iter()
+        .zip(points)
+        .map(|(tally, point)| tally.summary(point))
+        .collect())
 }
 
 /// Each of `trials`, in order.

@@ -116,7 +116,12 @@ impl Span {
 /// Searches at every point of `job` at once, and says whether it got to the end.
 /// `go_on` hears how many trials were just run; if it says no, the
 /// crossings are those of the rounds that were finished, with wider brackets behind them.
-pub(crate) fn search(engine: &Engine, job: &Job, span: &Span, mut go_on: impl FnMut(u64) -> bool) -> Result<(Vec<Crossing>, bool)> {
+pub(crate) fn search(
+    engine: &Engine,
+    job: &Job,
+    span: &Span,
+    mut go_on: impl FnMut(u64) -> bool,
+) -> Result<(Vec<Crossing>, bool)> {
     let margin = Z95 / (2.0 * (job.trials as f64).sqrt());
     let mut curves: Vec<Curve> = (0..job.points()).map(|_| Curve::default()).collect();
     let whole = 'rounds: loop {

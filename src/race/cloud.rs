@@ -101,12 +101,18 @@ impl Cloud {
         let afresh = (0..2).any(|r| self.turns[r] == 0 || wanted[r] < self.turns[r]);
         let from = if afresh { [0; 2] } else { self.turns };
         let turns = [0, 1].map(|r| (wanted[r] - from[r]).min(MOST_TURNS));
-        let moment = Moment { courses: Course::both(&self.settings), seed: words(self.seed), afresh: afresh.into(), turns };
+        let moment =
+            Moment { courses: Course::both(&self.settings), seed: words(self.seed), afresh: afresh.into(), turns };
         match &mut self.crowd {
             _ if turns == [0; 2] => {}
-            Crowd::Device(gpu, kernel, crowd) => kernel.run(gpu, &[&gpu.upload(&[moment]), crowd], 2 * CLOUD_TRIALS / 64),
+            Crowd::Device(gpu, kernel, crowd) => {
+                kernel.run(gpu, &[&gpu.upload(&[moment]), crowd], 2 * CLOUD_TRIALS / 64)
+            }
             Crowd::Twin(crowd) => {
-                crowd.par_iter_mut().enumerate().for_each(|(id, runner)| advance(&moment, self.seed, id as u32, runner));
+                crowd
+                    .par_iter_mut()
+                    .enumerate()
+                    .for_each(|(id, runner)| advance(&moment, self.seed, id as u32, runner));
             }
         }
         self.turns = [0, 1].map(|r| from[r] + turns[r]);

@@ -32,7 +32,8 @@ impl Column {
     pub fn check(job: &Job, name: &str) -> Result<String> {
         let varied: Vec<usize> = job.vary.iter().map(|axis| axis.values.len()).filter(|&count| count > 1).collect();
         check_panels(varied.iter().skip(2).product())?;
-        let names: Vec<String> = job.row(0, &Tally::default().summary(&job.settings)).into_iter().map(|(key, _)| key).collect();
+        let names: Vec<String> =
+            job.row(0, &Tally::default().summary(&job.settings)).into_iter().map(|(key, _)| key).collect();
         Ok(names[find_name("column", name, &names)?].clone())
     }
 
@@ -52,13 +53,15 @@ impl Column {
     pub fn parse(text: &str, name: &str) -> Result<Self> {
         let table = Table::parse(text)?;
         let names = |cells: &[String]| cells.iter().map(|cell| plain_name(cell)).collect::<Vec<_>>();
-        let settings_in = |cells: &[String]| SETTINGS.iter().filter(|s| names(cells).iter().any(|name| name == s.name)).count();
+        let settings_in =
+            |cells: &[String]| SETTINGS.iter().filter(|s| names(cells).iter().any(|name| name == s.name)).count();
         let top = table.rows.iter().take(50).enumerate().rev().max_by_key(|(_, row)| settings_in(&row.cells));
         let (at, header) = top.filter(|(_, row)| settings_in(&row.cells) > 0).ok_or_else(|| {
             bad!("no row names a setting such as hare_error; this should be a table from `race sweep --out`")
         })?;
         let (wanted, columns) = (find_name("column", name, &header.cells)?, names(&header.cells));
-        if let Some(twice) = (0..columns.len()).find(|&n| !columns[n].is_empty() && columns[..n].contains(&columns[n])) {
+        if let Some(twice) = (0..columns.len()).find(|&n| !columns[n].is_empty() && columns[..n].contains(&columns[n]))
+        {
             return Err(bad!("line {}: there are two columns named {}", header.line, header.cells[twice]));
         }
         let place = |name: &str| columns.iter().position(|column| column == name);
@@ -70,12 +73,16 @@ impl Column {
                 return Err(bad!("line {}: {} cells, but the header has {}", row.line, row.cells.len(), columns.len()));
             }
             let read = |column: Option<usize>| {
-                let Some((column, cell)) = column.and_then(|n| Some((n, row.cells.get(n).filter(|cell| !cell.is_empty())?))) else {
+                let Some((column, cell)) =
+                    column.and_then(|n| Some((n, row.cells.get(n).filter(|cell| !cell.is_empty())?)))
+                else {
                     return Ok(None);
                 };
                 let switch = || parse_switch(cell).ok().filter(|_| columns[column] == "shorten").map(f64::from);
                 let number = table.number(cell).or_else(switch).filter(|number| number.abs() < 1e100);
-                number.map(Some).ok_or_else(|| bad!("line {}: {} is \"{cell}\", not a number", row.line, header.cells[column]))
+                number
+                    .map(Some)
+                    .ok_or_else(|| bad!("line {}: {} is \"{cell}\", not a number", row.line, header.cells[column]))
             };
             let mut point = Point {
                 settings: Settings::default(),
@@ -90,7 +97,8 @@ impl Column {
             points.push(point);
         }
         // As in the sweep itself, the setting that changes least often comes first.
-        let changes = |s: &Setting| points.array_windows().filter(|[a, b]| s.get(&a.settings) != s.get(&b.settings)).count();
+        let changes =
+            |s: &Setting| points.array_windows().filter(|[a, b]| s.get(&a.settings) != s.get(&b.settings)).count();
         let mut varied: Vec<_> = SETTINGS.iter().filter(|setting| changes(setting) > 0).collect();
         varied.sort_by_key(|setting| changes(setting));
         Ok(Self { name: columns[wanted].replace('-', "_"), varied, points })
@@ -112,7 +120,10 @@ impl Column {
             [x] => vec![Panel::Chart(self.curve(x))],
             [x, y, ref others @ ..] => {
                 let caption = |point: &Point| -> String {
-                    others.iter().map(|other| format!(", at {} {}", other.name, tick(other.get(&point.settings)))).collect()
+                    others
+                        .iter()
+                        .map(|other| format!(", at {} {}", other.name, tick(other.get(&point.settings))))
+                        .collect()
                 };
                 let mut groups: Vec<(String, Vec<&Point>)> = Vec::new();
                 for point in &self.points {
@@ -141,7 +152,8 @@ impl Column {
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut chart = Chart::new(x.label(), label);
         if self.name == WIN_RATE {
-            let interval = |(x, point): &(f64, &Point)| Some([*x, scale * point.wilson95[0]?, scale * point.wilson95[1]?]);
+            let interval =
+                |(x, point): &(f64, &Point)| Some([*x, scale * point.wilson95[0]?, scale * point.wilson95[1]?]);
             let level = extent(points.iter().map(|point| point.0)).map(|x| [x, 50.0]);
             chart = chart.band("95% interval", ORANGE, points.iter().filter_map(interval)).dashed("50%", GREY, level);
         }
@@ -179,7 +191,9 @@ impl Column {
 
 fn check_panels(count: usize) -> Result<()> {
     if count > MOST_PANELS {
-        return Err(bad!("a plot has a heat map for each choice of the settings after the first two, and at most {MOST_PANELS}"));
+        return Err(bad!(
+            "a plot has a heat map for each choice of the settings after the first two, and at most {MOST_PANELS}"
+        ));
     }
     Ok(())
 }

@@ -63,7 +63,11 @@ shared_struct! {
 
 pub(crate) fn wgsl(source: Source) -> Source {
     let shared = source.with(crate::gpu::wgsl).with(crate::random::wgsl).with(constants);
-    shared.structure::<Course>().structure::<Walker>().structure::<Record>().code(include_str!("../../shaders/race/walk.wgsl"))
+    shared
+        .structure::<Course>()
+        .structure::<Walker>()
+        .structure::<Record>()
+        .code(include_str!("../../shaders/race/walk.wgsl"))
 }
 
 impl Record {

@@ -52,10 +52,12 @@ pub(crate) fn histograms(settings: &Settings, tally: &Tally) -> Figure {
 
 pub(crate) fn paths(settings: &Settings, trace: &Trace, trial: u64) -> Figure {
     let around = (0..=48).map(|k| (f64::from(k) / 48.0 * std::f64::consts::PI).sin_cos());
-    let goal = around.map(|(sin, cos)| [settings.distance + settings.radius * cos, -settings.radius * sin, settings.radius * sin]);
+    let goal = around
+        .map(|(sin, cos)| [settings.distance + settings.radius * cos, -settings.radius * sin, settings.radius * sin]);
     let mut chart = Chart::new("x", "y").drawn_to_scale().band("goal", BLUE, goal);
     for (racer, path) in trace.paths.iter().enumerate().rev() {
-        let name = format!("{}: {}", RACERS[racer], path.time_s.map_or("unfinished".into(), |time| format!("{time:.2} s")));
+        let name =
+            format!("{}: {}", RACERS[racer], path.time_s.map_or("unfinished".into(), |time| format!("{time:.2} s")));
         let points = path.points.iter().map(|point| point.to_array());
         chart = if racer == 0 { chart.dashed(&name, GREEN, points) } else { chart.line(&name, ORANGE, points) };
     }
@@ -70,4 +72,3 @@ pub(crate) fn boundary(setting: &Setting, along: &Axis, crossings: &[Crossing]) 
         .line("break-even", ORANGE, found.iter().filter_map(|(x, at)| Some([*x, at.value?])));
     Figure::of_charts("Where the hare wins half of all trials", [chart])
 }
-

@@ -58,7 +58,11 @@ shared_struct! {
 
 pub(crate) fn source() -> Source {
     let shared = Source::new("race").with(course::wgsl).with(constants);
-    shared.structure::<Work>().structure::<Heat>().structure::<Stride>().code(include_str!("../../shaders/race/trials.wgsl"))
+    shared
+        .structure::<Work>()
+        .structure::<Heat>()
+        .structure::<Stride>()
+        .code(include_str!("../../shaders/race/trials.wgsl"))
 }
 
 #[derive(Clone)]
@@ -90,7 +94,8 @@ impl Racetrack {
             let recorded = keep_records || 3 * trials < words_to_tally;
             let (used, more) = if recorded { (&mut records, trials) } else { (&mut counts, words_to_tally) };
             let (first_trial, copies) = (words(piece.trials.start), if recorded { 0 } else { spread });
-            let heat = Heat { courses: piece.courses, first_trial, trials, first_group: groups, copies, results_at: *used };
+            let heat =
+                Heat { courses: piece.courses, first_trial, trials, first_group: groups, copies, results_at: *used };
             *used += more;
             groups += trials.div_ceil(TRIALS_A_GROUP);
             heat
@@ -150,7 +155,11 @@ impl Started {
     fn dispatch(&mut self) {
         let Racetrack { gpu, kernel } = &self.track;
         let work = gpu.upload(&[self.work]);
-        kernel.run(gpu, &[&work, &self.heat_buffer, &self.counts, &self.records, &self.carried, &self.strides], self.groups);
+        kernel.run(
+            gpu,
+            &[&work, &self.heat_buffer, &self.counts, &self.records, &self.carried, &self.strides],
+            self.groups,
+        );
         self.results = Some([gpu.fetch(&self.counts), gpu.fetch(&self.records)]);
         self.work.number += 1;
     }

@@ -93,7 +93,14 @@ pub(crate) struct Setting {
 
 macro_rules! setting {
     ($name:literal, $field:ident, $unit:literal, $allowed:expr, $usual:expr, $help:literal) => {
-        Setting { name: $name, unit: $unit, help: $help, allowed: $allowed, usual: $usual, field: Some(|s| &mut s.$field) }
+        Setting {
+            name: $name,
+            unit: $unit,
+            help: $help,
+            allowed: $allowed,
+            usual: $usual,
+            field: Some(|s| &mut s.$field),
+        }
     };
 }
 
@@ -173,10 +180,14 @@ impl Settings {
             let (limit, radius) = (self.time_limit, self.radius);
             if limit * rate > MOST_STEPS * (1.0 + 1e-12) {
                 let steps = limit * rate;
-                return Err(bad!("time-limit {limit} × {name}-rate {rate} is {steps} steps, but at most 1,000,000 are allowed"));
+                return Err(bad!(
+                    "time-limit {limit} × {name}-rate {rate} is {steps} steps, but at most 1,000,000 are allowed"
+                ));
             }
             if step > 1e6 * radius {
-                return Err(bad!("{name}-step is {step}, but must be at most 1,000,000 × the radius, which is {radius}"));
+                return Err(bad!(
+                    "{name}-step is {step}, but must be at most 1,000,000 × the radius, which is {radius}"
+                ));
             }
         }
         Ok(())

@@ -44,7 +44,8 @@ mod by_name {
 
 /// Splits `hare-error=…`.
 pub(crate) fn split_setting(text: &str) -> Result<(&'static Setting, &str)> {
-    let (name, values) = text.split_once('=').ok_or_else(|| bad!("\"{text}\" needs a setting and values, as in hare-error=…"))?;
+    let (name, values) =
+        text.split_once('=').ok_or_else(|| bad!("\"{text}\" needs a setting and values, as in hare-error=…"))?;
     Ok((Setting::named(name)?, values))
 }
 
@@ -78,7 +79,10 @@ impl Job {
         let points = self.vary.iter().fold(1usize, |points, axis| points.saturating_mul(axis.values.len()));
         within("the number of points that --vary makes", points, 1..=MOST_POINTS)?;
         if u128::from(self.trials) * points as u128 > MOST_TRIALS.into() {
-            return Err(bad!("trials is {} at each of {points} points, but at most 1e15 are allowed in all", self.trials));
+            return Err(bad!(
+                "trials is {} at each of {points} points, but at most 1e15 are allowed in all",
+                self.trials
+            ));
         }
         for (n, axis) in self.vary.iter().enumerate() {
             if self.vary[..n].iter().any(|earlier| earlier.setting == axis.setting) {
@@ -162,7 +166,10 @@ impl Totals {
     /// Adds the totals of `stretch`, which comes next in the job. They come from a file, so they are checked.
     pub fn extend(&mut self, job: &Job, stretch: Range<u64>, next: Self) -> Result<()> {
         let wrong = || bad!("its totals do not add up to its trials");
-        if next.done != stretch || stretch.start != self.done.end || job.pieces(stretch.clone()).count() != next.points.len() {
+        if next.done != stretch
+            || stretch.start != self.done.end
+            || job.pieces(stretch.clone()).count() != next.points.len()
+        {
             return Err(wrong());
         }
         for ((_, trials), point) in job.pieces(stretch).zip(next.points) {

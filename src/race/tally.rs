@@ -112,7 +112,9 @@ impl Tally {
     /// Whether a tally read from a file could have come from trials.
     pub fn is_possible(&self) -> bool {
         let decided = sum(self.outcomes[..3].iter().copied());
-        let fits = |racer: usize| (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided).contains(&self.finished(racer));
+        let fits = |racer: usize| {
+            (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided).contains(&self.finished(racer))
+        };
         (0..2).all(|racer| fits(racer) && self.times[racer].is_sorted())
     }
 
@@ -121,7 +123,8 @@ impl Tally {
         let of_racer = |racer: usize| {
             let course = &courses[racer];
             let arrived = self.times[racer].iter().map(|&(bin, count)| f64::from(course.bin_steps(bin)) * count as f64);
-            arrived.sum::<f64>() + self.trials().saturating_sub(self.finished(racer)) as f64 * f64::from(course.limit_steps)
+            arrived.sum::<f64>()
+                + self.trials().saturating_sub(self.finished(racer)) as f64 * f64::from(course.limit_steps)
         };
         of_racer(0) + of_racer(1)
     }

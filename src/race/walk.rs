@@ -7,7 +7,13 @@ use crate::random::{FOR_RACE, normal_pair, stream};
 #[inline(always)]
 pub(super) fn set_out(course: &Course, seed: u64, trial: u64, racer: u32) -> Walker {
     let swerve = select(0.0, NOT_YET, course.gap_whole + course.gap_part > 0.0);
-    Walker { stream: stream(seed, FOR_RACE, trial, racer), whole: course.gap_whole, part: course.gap_part, steps: 0, swerve }
+    Walker {
+        stream: stream(seed, FOR_RACE, trial, racer),
+        whole: course.gap_whole,
+        part: course.gap_part,
+        steps: 0,
+        swerve,
+    }
 }
 
 #[inline(always)]
@@ -84,7 +90,8 @@ pub(super) fn judge(courses: &[Course; 2], walkers: &[Walker; 2]) -> Record {
     let finished = [part[0] >= 0.0, part[1] >= 0.0];
     let close = lead.abs() <= SLACK_STEPS * (period[0] + period[1]) as f32;
     let of_both = select(select(TORTOISE_WINS, HARE_WINS, lead > 0.0), TIE, close);
-    let outcome = select(select(UNDECIDED, HARE_WINS, finished[1]), select(TORTOISE_WINS, of_both, finished[1]), finished[0]);
+    let outcome =
+        select(select(UNDECIDED, HARE_WINS, finished[1]), select(TORTOISE_WINS, of_both, finished[1]), finished[0]);
     Record { steps: [0, 1].map(|r| select(NOT_YET, steps[r] as f32 + part[r], finished[r])), outcome }
 }
 

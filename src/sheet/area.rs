@@ -28,7 +28,8 @@ impl Area {
 
     /// The point of a sheet that is nearest the path, and how far it is.
     pub fn nearest_on(&self, size_mm: DVec2) -> (DVec2, f64) {
-        let onto = |point: DVec2| (point.clamp(DVec2::ZERO, size_mm), point.distance(point.clamp(DVec2::ZERO, size_mm)));
+        let onto =
+            |point: DVec2| (point.clamp(DVec2::ZERO, size_mm), point.distance(point.clamp(DVec2::ZERO, size_mm)));
         // The distance to a rectangle is convex along a segment, so dropping the worse third finds its least.
         let nearest = |[mut from, mut to]: [DVec2; 2]| {
             while from.distance(to) > 1e-6 && onto(from).1 > 0.0 {
@@ -51,10 +52,13 @@ impl Area {
             let rows: &mut [u16; _] = cover.entry(cell.y / SIDE * grid.tiles_across + cell.x / SIDE).or_default();
             rows[(cell.y % SIDE) as usize] |= 1 << (cell.x % SIDE);
         };
-        let between = |low: IVec2, high: IVec2| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        let between = |low: IVec2, high: IVec2| {
+            (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+        };
         for segment @ [from, to] in self.segments() {
             let (low, high) = (cell_at(from.min(to) - radius), cell_at(from.max(to) + radius));
-            let is_near = |tile: &IVec2| distance(centre(tile * SIDE + SIDE / 2), segment) <= radius + f64::from(SIDE) * cell_mm;
+            let is_near =
+                |tile: &IVec2| distance(centre(tile * SIDE + SIDE / 2), segment) <= radius + f64::from(SIDE) * cell_mm;
             for tile in between(low / SIDE, high / SIDE).filter(is_near) {
                 let cells = between((tile * SIDE).max(low), (tile * SIDE + SIDE - 1).min(high));
                 cells.filter(|&cell| distance(centre(cell), segment) <= radius).for_each(&mut mark);
@@ -79,7 +83,8 @@ impl Cover {
         let across = grid.tiles_across;
         self.0.iter().flat_map(move |(tile, rows)| {
             let all = (0..SIDE * SIDE).map(|local| IVec2::new(local % SIDE, local / SIDE));
-            all.filter(|cell| rows[cell.y as usize] >> cell.x & 1 == 1).map(move |cell| IVec2::new(tile % across, tile / across) * SIDE + cell)
+            all.filter(|cell| rows[cell.y as usize] >> cell.x & 1 == 1)
+                .map(move |cell| IVec2::new(tile % across, tile / across) * SIDE + cell)
         })
     }
 }

@@ -81,7 +81,7 @@ impl Grid {
         grid.probes_at = region(PROBE_WORDS * grid.probes);
         grid.scent_at = region(2 * SCENTS * tiles);
         grid.air_at = region(AIR_WORDS * grid.air_cells() * sheets);
-        grid.inbox_at = region(grid.inbox_words * CELLS * tiles);
+        grid.inbox_at = region(grid.inbox_words * PLANE_WORDS * tiles);
         Ok(Self { board_words: next, ..grid })
     }
 
@@ -97,7 +97,9 @@ impl Grid {
     pub(super) fn too_large(&self, device: &str) -> crate::Error {
         let megabytes = (2 * self.tiles() as usize * self.tile_words() + self.board_words as usize) * 4 / 1_000_000;
         let (width, height) = (self.width, self.height);
-        bad!("{width} × {height} cells need {megabytes} MB, more than {device} can hold; use a smaller size_mm or a larger cell_mm")
+        bad!(
+            "{width} × {height} cells need {megabytes} MB, more than {device} can hold; use a smaller size_mm or a larger cell_mm"
+        )
     }
 
     /// Writes bare paper into a zeroed tile.

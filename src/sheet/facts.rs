@@ -39,19 +39,24 @@ impl Facts {
         keys::read(text, |top| {
             top.check_format(true)?;
             let tables = top.entries()?;
-            let rows = |name| tables.iter().find(|table| table.key == name).ok_or_else(|| bad!("[{name}] is missing"))?.entries();
+            let rows = |name| {
+                tables.iter().find(|table| table.key == name).ok_or_else(|| bad!("[{name}] is missing"))?.entries()
+            };
             let (units, sources) = (rows("unit")?, rows("source")?);
             let mut all = BTreeMap::new();
             for table in tables.iter().filter(|table| !["format", "unit", "source"].contains(&table.key)) {
                 for item in table.entries()? {
                     let fitting = units.iter().filter(|unit| item.key.ends_with(&format!("_{}", unit.key)));
-                    let unit = fitting.max_by_key(|unit| unit.key.len()).ok_or_else(|| item.must_be("named with its unit"))?;
+                    let unit =
+                        fitting.max_by_key(|unit| unit.key.len()).ok_or_else(|| item.must_be("named with its unit"))?;
                     let [unit, least, most] = unit.list()?[..] else { return Err(unit.must_be("[unit, least, most]")) };
                     let ([play, by] | [play, _, by], [.., life, _]) = (&item.list()?[..], &item.list()?[..]) else {
                         return Err(item.must_be("[value, source] or [play, life, source]"));
                     };
                     let source = sources[by.name("source", sources.iter().map(|source| source.key))?];
-                    let [standing, source] = source.list()?[..] else { return Err(source.must_be("[standing, where from]")) };
+                    let [standing, source] = source.list()?[..] else {
+                        return Err(source.must_be("[standing, where from]"));
+                    };
                     standing.name("standing", ["seen", "reported", "computed", "estimate", "tuned"])?;
                     let range = least.number()?..=most.number()?;
                     let values = [play.number_within(range.clone())?, life.number_within(range.clone())?];

@@ -27,7 +27,19 @@ pub(crate) fn source() -> Source {
         .structure::<Rules>()
         .structure::<Kind>()
         .structure::<Ant>()
-        .code(shaders!("cell", "place", "matter", "heat", "liquid", "chemistry", "dust", "fire", "air", "scent", "ants"))
+        .code(shaders!(
+            "cell",
+            "place",
+            "matter",
+            "heat",
+            "liquid",
+            "chemistry",
+            "dust",
+            "fire",
+            "air",
+            "scent",
+            "ants"
+        ))
         .code(shaders!("stamp", "step", "paint", "passes"))
 }
 
@@ -65,14 +77,29 @@ impl OnGpu {
         if 4 * words.max(grid.board_words as usize) as u64 > gpu.most_bytes() {
             return Err(grid.too_large(&gpu.adapter.get_info().name));
         }
-        let entries = ["stamp_pass", "air_pass", "schedule_pass", "size_pass", "flow_pass", "settle_pass", "ant_pass", "tick_pass"];
+        let entries = [
+            "stamp_pass",
+            "air_pass",
+            "schedule_pass",
+            "size_pass",
+            "flow_pass",
+            "settle_pass",
+            "ant_pass",
+            "tick_pass",
+        ];
         let kernels: Vec<Kernel> = entries.into_iter().map(|entry| kernel(gpu, entry)).collect::<Result<_>>()?;
         let (cells, board) = (gpu.zeroed::<i32>(words), gpu.zeroed::<i32>(grid.board_words as usize));
         gpu.queue.write_buffer(&board, 4 * grid.probes_at as u64, bytemuck::cast_slice(probes));
         for first in (0..grid.tiles()).step_by(256) {
             let mut some = vec![0; (grid.tiles() - first).min(256) as usize * grid.tile_words()];
-            some.par_chunks_mut(grid.tile_words()).enumerate().for_each(|(n, words)| grid.lay_paper(&tables, first + n as i32, words));
-            gpu.queue.write_buffer(&cells, 4 * (first as usize * grid.tile_words()) as u64, bytemuck::cast_slice(&some));
+            some.par_chunks_mut(grid.tile_words())
+                .enumerate()
+                .for_each(|(n, words)| grid.lay_paper(&tables, first + n as i32, words));
+            gpu.queue.write_buffer(
+                &cells,
+                4 * (first as usize * grid.tile_words()) as u64,
+                bytemuck::cast_slice(&some),
+            );
             gpu.queue.submit([]);
         }
         let buffers = [
@@ -86,7 +113,14 @@ impl OnGpu {
             gpu.zeroed::<Ant>(0),
         ];
         let sizes = gpu.buffer(12, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT);
-        let on_gpu = Self { gpu: gpu.clone(), grid, buffers, sizes, picture: None, kernels: std::array::from_fn(|n| kernels[n].clone()) };
+        let on_gpu = Self {
+            gpu: gpu.clone(),
+            grid,
+            buffers,
+            sizes,
+            picture: None,
+            kernels: std::array::from_fn(|n| kernels[n].clone()),
+        };
         // Some drivers finish compiling at the first dispatch, which must not count as work. Nothing is awake yet.
         let idle = on_gpu.bind(&gpu.zeroed::<i32>(STAMP_WORDS as usize));
         gpu.compute(|pass| on_gpu.kernels[..7].iter().for_each(|kernel| kernel.dispatch(pass, &idle, 1)));
@@ -153,7 +187,9 @@ impl Device for OnGpu {
         if words.is_empty() {
             return Ok(Vec::new());
         }
-        self.gpu.fetch_part(&self.buffers[BOARD_BINDING], bytes(words.start as usize..words.end as usize)).wait(&self.gpu)
+        self.gpu
+            .fetch_part(&self.buffers[BOARD_BINDING], bytes(words.start as usize..words.end as usize))
+            .wait(&self.gpu)
     }
 
     fn ants(&self) -> Result<Vec<Ant>> {
@@ -167,7 +203,9 @@ impl Device for OnGpu {
         self.gpu.write(&picture, &[view]);
         // A failure to compile stays with the device, and the next check reports it.
         if let Ok(paint) = kernel(&self.gpu, "paint_pass") {
-            self.gpu.compute(|pass| paint.dispatch(pass, &self.bind(&picture), groups(self.grid.row_words() * self.grid.height)));
+            self.gpu.compute(|pass| {
+                paint.dispatch(pass, &self.bind(&picture), groups(self.grid.row_words() * self.grid.height))
+            });
         }
         Painted::Device(&self.gpu, self.picture.insert(picture), &self.buffers[ANTS_BINDING])
     }

@@ -9,7 +9,9 @@ use super::planes::*;
 use crate::error::{Result, bad, find_name};
 
 /// Rows by name, in the file's order.
-fn rows<'de, D: serde::Deserializer<'de>, T: serde::de::DeserializeOwned>(from: D) -> Result<Vec<(String, T)>, D::Error> {
+fn rows<'de, D: serde::Deserializer<'de>, T: serde::de::DeserializeOwned>(
+    from: D,
+) -> Result<Vec<(String, T)>, D::Error> {
     let row = |(name, value): (String, toml::Value)| Ok((name, value.try_into().map_err(serde::de::Error::custom)?));
     toml::Table::deserialize(from)?.into_iter().map(row).collect()
 }
@@ -124,8 +126,10 @@ impl Pantry {
         let ion = |name: &str| (name.to_owned(), Row { phase: "ion".into(), ..Row::default() });
         let mut listed = file.component.clone();
         listed.extend([ion("charge")].into_iter().chain(file.acid.iter().map(|(name, _)| ion(name))));
-        for (name, row) in file.component.iter().filter(|(name, _)| facts.find(&format!("{name}.lifts_mm_s")).is_some()) {
-            let aloft = Row { phase: "aloft".into(), like: Some(name.clone()), look: row.look.clone(), ..Row::default() };
+        for (name, row) in file.component.iter().filter(|(name, _)| facts.find(&format!("{name}.lifts_mm_s")).is_some())
+        {
+            let aloft =
+                Row { phase: "aloft".into(), like: Some(name.clone()), look: row.look.clone(), ..Row::default() };
             listed.push((format!("{name}-aloft"), aloft));
         }
         let mut components: Vec<Component> = Vec::new();

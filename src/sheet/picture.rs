@@ -24,7 +24,9 @@ pub(crate) enum View {
 impl View {
     /// A legend: what is shown, and some values with their places on the scale from 0 to 1.
     pub fn legend(self) -> Option<(&'static str, Vec<(f64, f32)>)> {
-        let placed = |values: &[f64], per: f64| values.iter().map(|&value| (value, on_scale(self as i32, (value * per) as i32) as f32 / 255.0)).collect();
+        let placed = |values: &[f64], per: f64| {
+            values.iter().map(|&value| (value, on_scale(self as i32, (value * per) as i32) as f32 / 255.0)).collect()
+        };
         match self {
             Self::Paper => None,
             Self::Heat => Some(("°C", placed(&[0.0, 20.0, 50.0, 100.0, 230.0, 600.0], HEAT_PER_K))),
@@ -57,7 +59,8 @@ impl Simulation {
         let [width, height] = [grid.width * zoom, grid.height * zoom];
         let texel = |image: i32, x: i32, y: i32| {
             let row = image * grid.height + y.clamp(0, grid.height - 1);
-            let [r, g, b, _] = words[(PICTURE_AT + row * grid.row_words() + x.clamp(0, grid.width - 1)) as usize].to_le_bytes();
+            let [r, g, b, _] =
+                words[(PICTURE_AT + row * grid.row_words() + x.clamp(0, grid.width - 1)) as usize].to_le_bytes();
             Vec3::from([r, g, b].map(f32::from)) / 255.0
         };
         let pixel = |number: i32| {
@@ -75,7 +78,8 @@ impl Simulation {
             let forward = Vec2::from_angle(ant.heading as f32 / TURN as f32 * std::f32::consts::TAU) * millimetre;
             for (along, size_mm) in [(1.2, 0.45), (0.2, 0.4), (-1.1, 0.7)] {
                 let centre = Vec2::new(ant.x as f32, ant.y as f32) / FINE as f32 * zoom as f32 + forward * along;
-                let (radius, [x0, y0]) = (size_mm * millimetre, (centre - size_mm * millimetre - 1.0).as_ivec2().to_array());
+                let (radius, [x0, y0]) =
+                    (size_mm * millimetre, (centre - size_mm * millimetre - 1.0).as_ivec2().to_array());
                 let span = |from: i32, limit: i32| from.max(0)..(from + 2 * radius as i32 + 4).min(limit);
                 for (x, y) in span(y0, height).flat_map(|y| span(x0, width).map(move |x| (x, y))) {
                     let inside = (radius + 0.5 - centre.distance(Vec2::new(x as f32, y as f32) + 0.5)).clamp(0.0, 1.0);
@@ -83,7 +87,8 @@ impl Simulation {
                 }
             }
         }
-        let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_array().map(|channel| (255.0 * channel).round() as u8)).collect();
+        let bytes: Vec<u8> =
+            pixels.iter().flat_map(|pixel| pixel.to_array().map(|channel| (255.0 * channel).round() as u8)).collect();
         crate::files::write_png(path, [width as u32, height as u32], &bytes)
     }
 }

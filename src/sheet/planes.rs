@@ -20,6 +20,8 @@ shared_consts! {
     /// The grid is stored tile by tile, and each tile plane by plane.
     SIDE: i32 = 16;
     CELLS: i32 = SIDE * SIDE;
+    /// From one plane of a tile to the next. Without the padding, a cell's planes would fight over a few cache sets.
+    PLANE_WORDS: i32 = CELLS + 32;
     /// A share of 1, for rates and tables.
     WHOLE: i32 = 1 << 28;
     /// Products and quotients stop here rather than wrap.
@@ -254,7 +256,7 @@ impl Grid {
     }
 
     pub fn tile_words(&self) -> usize {
-        (self.planes * CELLS) as usize
+        (self.planes * PLANE_WORDS) as usize
     }
 
     pub fn air_cells(&self) -> i32 {

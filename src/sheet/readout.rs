@@ -79,7 +79,7 @@ fn sum(words: &[i32]) -> i64 {
 }
 
 fn plane(tile: &[i32], plane: i32) -> &[i32] {
-    &tile[(plane * CELLS) as usize..][..CELLS as usize]
+    &tile[(plane * PLANE_WORDS) as usize..][..CELLS as usize]
 }
 
 impl Simulation {
@@ -104,16 +104,18 @@ impl Simulation {
     pub fn census(&self, sheet: usize) -> Result<Census> {
         let (grid, scene, tables) = (&self.grid, &self.sheets[sheet].scene, &self.sheets[sheet].tables);
         let plane_of = |id: i32| tables.kinds[id as usize].plane;
-        let weighed: Vec<i32> = scene.pantry.components.iter().filter(|one| one.id / 32 != ION).map(|one| plane_of(one.id)).collect();
+        let weighed: Vec<i32> =
+            scene.pantry.components.iter().filter(|one| one.id / 32 != ION).map(|one| plane_of(one.id)).collect();
         let (mut hash, mut totals, mut least) = (digest(0, &[self.now, grid.width, grid.height]), [0; 3], 0);
         let (first, end) = (sheet as i32 * grid.tiles_a_sheet, (sheet as i32 + 1) * grid.tiles_a_sheet);
         for start in (first..end).step_by(128) {
             let count = |tile: &[i32]| {
                 let mass: i64 = weighed.iter().map(|&number| sum(plane(tile, number))).sum();
-                let least = tile[(FIXED_PLANES * CELLS) as usize..].iter().copied().min().unwrap_or(0);
+                let least = tile[(FIXED_PLANES * PLANE_WORDS) as usize..].iter().copied().min().unwrap_or(0);
                 (digest(1, tile), [mass, sum(plane(tile, ENERGY)), sum(plane(tile, plane_of(PAPER)))], least)
             };
-            let counted: Vec<_> = self.device.cells(start..end.min(start + 128))?.par_chunks(grid.tile_words()).map(count).collect();
+            let counted: Vec<_> =
+                self.device.cells(start..end.min(start + 128))?.par_chunks(grid.tile_words()).map(count).collect();
             for (digested, sums, lowest) in counted {
                 hash = digest(hash, &[digested as i32, (digested >> 32) as i32]);
                 totals = std::array::from_fn(|n| totals[n] + sums[n]);
@@ -121,13 +123,15 @@ impl Simulation {
             }
         }
         let [mut mass, mut energy, paper] = totals;
-        let inbox = self.region(grid.inbox_at, grid.inbox_words * CELLS, sheet)?;
-        for tile in inbox.chunks((grid.inbox_words * CELLS) as usize) {
+        let inbox = self.region(grid.inbox_at, grid.inbox_words * PLANE_WORDS, sheet)?;
+        for tile in inbox.chunks((grid.inbox_words * PLANE_WORDS) as usize) {
             energy += sum(plane(tile, INBOX_ENERGY));
             mass += (INBOX_MASSES..grid.inbox_words - 2).map(|word| sum(plane(tile, word))).sum::<i64>();
         }
         let ants = self.ants_on(sheet)?;
-        for words in [&inbox, &self.region(grid.scent_at, 2 * SCENTS, sheet)?, &self.air(sheet)?, bytemuck::cast_slice(&ants)] {
+        for words in
+            [&inbox, &self.region(grid.scent_at, 2 * SCENTS, sheet)?, &self.air(sheet)?, bytemuck::cast_slice(&ants)]
+        {
             hash = digest(hash, words);
         }
 
@@ -136,7 +140,8 @@ impl Simulation {
             let entries = books.as_chunks().0.iter().skip(account as usize).step_by(ACCOUNTS as usize);
             entries.map(|&[low, high]| i64::from(low as u32) + (i64::from(high) << 32)).fold(0, i64::wrapping_add)
         };
-        let (cell_m2, laid) = (scene.cell_mm * scene.cell_mm * 1e-6, i64::from(tables.rules.paper) * i64::from(grid.width * grid.height));
+        let (cell_m2, laid) =
+            (scene.cell_mm * scene.cell_mm * 1e-6, i64::from(tables.rules.paper) * i64::from(grid.width * grid.height));
         let account = |per_m2: f64, unit: &str, added: i64, present: i64, left: i64| {
             let unit = format!("{:e} {unit}", crate::numbers::rounded(cell_m2 / per_m2, 10));
             Account { unit, added, present, left, residual: added.wrapping_sub(present).wrapping_sub(left) }
@@ -159,7 +164,9 @@ impl Simulation {
         let earlier: usize = self.sheets[..sheet].iter().map(|other| other.scene.probes.len()).sum();
         let words = self.device.board(self.grid.probes_at..self.grid.scent_at)?;
         let visits = words.chunks(PROBE_WORDS as usize).skip(earlier).map(|probe| probe[4] as u32);
-        let read = |(probe, ant_visits): (&super::scene::Probe, u32)| Ok((probe.name.clone(), Reading { ant_visits, ..self.read(sheet, &probe.area)? }));
+        let read = |(probe, ant_visits): (&super::scene::Probe, u32)| {
+            Ok((probe.name.clone(), Reading { ant_visits, ..self.read(sheet, &probe.area)? }))
+        };
         self.sheets[sheet].scene.probes.iter().zip(visits).map(read).collect()
     }
 
@@ -171,7 +178,8 @@ impl Simulation {
             let bit = TAGS.iter().position(|tag| *tag == name).map_or(0, |place| 1 << place);
             move |id: i32| tables.kinds[id as usize].tags & bit != 0
         };
-        let brown: Vec<i32> = scene.pantry.components.iter().map(|one| one.id).filter(|&id| tagged("brown")(id)).collect();
+        let brown: Vec<i32> =
+            scene.pantry.components.iter().map(|one| one.id).filter(|&id| tagged("brown")(id)).collect();
         let brown_depth = scene.facts.get("browning.depth_g_m2") * MASS_PER_G_M2;
 
         let cells: Vec<_> = area.cover(grid, scene.cell_mm).cells(grid).collect();
@@ -192,12 +200,19 @@ impl Simulation {
                     *all += f64::from(at(number));
                     *wet += f64::from(at(number) * i32::from(is_wet));
                 }
-                colour.iter_mut().zip(layers::colour_of(&k).to_le_bytes()).for_each(|(sum, channel)| *sum += f64::from(channel));
-                let above = |what: i32| f64::from(air[(layers::air_here(&k) - grid.air_at + layers::air_side_of(self.now) + what) as usize]);
+                colour
+                    .iter_mut()
+                    .zip(layers::colour_of(&k).to_le_bytes())
+                    .for_each(|(sum, channel)| *sum += f64::from(channel));
+                let above = |what: i32| {
+                    f64::from(air[(layers::air_here(&k) - grid.air_at + layers::air_side_of(self.now) + what) as usize])
+                };
                 reading.smoke += above(SMOKE) / 32_768.0;
                 reading.smell += above(ODOUR) / 32_768.0;
-                reading.scent += f64::from(scents[(layers::scent_at(&k, cell.x, cell.y) - grid.scent_at) as usize]) / f64::from(FULL_SCENT);
-                reading.browning -= libm::expm1(-brown.iter().map(|&id| f64::from(at(k.kinds[id].plane))).sum::<f64>() / brown_depth);
+                reading.scent += f64::from(scents[(layers::scent_at(&k, cell.x, cell.y) - grid.scent_at) as usize])
+                    / f64::from(FULL_SCENT);
+                reading.browning -=
+                    libm::expm1(-brown.iter().map(|&id| f64::from(at(k.kinds[id].plane))).sum::<f64>() / brown_depth);
                 peak = peak.max(at(PEAK));
                 if at(FIRST_FLAME) > 0 {
                     let lit = seconds_at(at(FIRST_FLAME) - 1);
@@ -242,14 +257,21 @@ impl Simulation {
     /// The pH of all the wet cells' solution poured together, by the function that the cells use.
     fn pooled_ph(&self, sheet: usize, sums: &[f64]) -> f64 {
         let (pantry, tables) = (&self.sheets[sheet].scene.pantry, &self.sheets[sheet].tables);
-        let dissolved = || pantry.components.iter().filter(|one| one.id / 32 <= ION).map(|one| (one.id, tables.kinds[one.id as usize].plane));
+        let dissolved = || {
+            pantry
+                .components
+                .iter()
+                .filter(|one| one.id / 32 <= ION)
+                .map(|one| (one.id, tables.kinds[one.id as usize].plane))
+        };
         let largest = dissolved().map(|(_, plane)| sums[plane as usize]).fold(1.0, f64::max);
         let mut cell = vec![0; self.grid.tile_words()];
         for (id, plane) in dissolved() {
             let amount = (sums[plane as usize] / largest * f64::from(1 << 24)).round() as i32;
-            cell[(plane * CELLS) as usize] = amount;
-            cell[((HOLDS + id / 32) * CELLS) as usize] |= i32::from(amount != 0) << (id % 32);
+            cell[(plane * PLANE_WORDS) as usize] = amount;
+            cell[((HOLDS + id / 32) * PLANE_WORDS) as usize] |= i32::from(amount != 0) << (id % 32);
         }
-        f64::from(layers::acidity(&Ctx { mine: &mut cell, ..Ctx::new(&self.grid, tables, &[], 0, 0) })) / f64::from(PH_STEPS)
+        f64::from(layers::acidity(&Ctx { mine: &mut cell, ..Ctx::new(&self.grid, tables, &[], 0, 0) }))
+            / f64::from(PH_STEPS)
     }
 }

@@ -224,7 +224,9 @@ impl Scales<'_> {
         let scent = |share: f64| whole(share * f64::from(FULL_SCENT));
         let air_mm = cell * f64::from(self.air_side());
         let paper = &self.pantry.component("paper")?.row;
-        let residue = |name: &Option<String>| name.as_ref().map_or(Err(bad!("paper needs ash and alkali")), |name| self.pantry.id(name));
+        let residue = |name: &Option<String>| {
+            name.as_ref().map_or(Err(bad!("paper needs ash and alkali")), |name| self.pantry.id(name))
+        };
         Ok(Rules {
             seed: stream(seed, FOR_SHEET, 0, 0)[0] as i32,
             room: whole(self.room_c * HEAT_PER_K),
@@ -255,7 +257,10 @@ impl Scales<'_> {
             paper: mass("paper.weight_g_m2"),
             front: fixed((fact("fire.front_mm_s") * DT_S / cell).min(1.0), 16).max(1),
             // A cell must outlast the front's way to the next one.
-            paper_burning: mass_rate(fact("paper.weight_g_m2") * fact("fire.front_mm_s") / fact("fire.width_mm").max(2.0 * cell)).max(1),
+            paper_burning: mass_rate(
+                fact("paper.weight_g_m2") * fact("fire.front_mm_s") / fact("fire.width_mm").max(2.0 * cell),
+            )
+            .max(1),
             pool_burning: mass_rate(fact("fire.pool_g_m2_s")),
             ember: heat("fire.ember_c"),
             pool_above: whole(fact("fire.pool_above_k") * HEAT_PER_K),
@@ -285,7 +290,9 @@ impl Scales<'_> {
             ant_wander: angle(fact("ant.wander_rad_s") * DT_S),
             ant_trail_wander: angle(fact("ant.wander_rad_s") * fact("ant.trail_wander_share") * DT_S),
             ant_faint: scent(fact("ant.faint_share")).max(1),
-            ant_laying: scent((fact("ant.laying_share") * fact("ant.speed_mm_s") * DT_S / (4.0 * cell * cell)).min(1.0)),
+            ant_laying: scent(
+                (fact("ant.laying_share") * fact("ant.speed_mm_s") * DT_S / (4.0 * cell * cell)).min(1.0),
+            ),
             ant_too_hot: heat("ant.too_hot_c"),
             cell_depth: whole(cell * DEPTH_PER_MM),
         })
@@ -316,7 +323,10 @@ impl Scales<'_> {
             dissolves_into: dissolved.map_or(NONE, |into| into.id),
             acid: dissolved.and_then(|into| into.acid).unwrap_or(NONE),
             charge: dissolved.map_or(0, |into| into.charge),
-            ions: fixed(dissolved.or(pantry.ingredient(&component.name).ok()).map_or(0.0, |it| self.ions_a_mass(it)), 16),
+            ions: fixed(
+                dissolved.or(pantry.ingredient(&component.name).ok()).map_or(0.0, |it| self.ions_a_mass(it)),
+                16,
+            ),
             gas_limit: figure("gas_molar").map_or(0, |molar| fixed(molar * IONS_PER_MOL_M2 / DEPTH_PER_MM, 16)),
             fermenting: rate(figure("fermenting_per_s").unwrap_or(0.0)),
             lights_at: threshold("lights_c"),
@@ -331,7 +341,8 @@ impl Scales<'_> {
         if phase != ION && phase != ALOFT {
             let (density, kg_m2) = (need("density_kg_m3")?, 1e-3 / MASS_PER_G_M2);
             let capacity = need("capacity_j_kg_k")? * kg_m2 * ENERGY_PER_J_M2;
-            let conductance = need("conductivity_w_m_k")? * kg_m2 / density * DT_S * ENERGY_PER_J_M2 / (self.cell_mm * self.cell_mm * 1e-6);
+            let conductance = need("conductivity_w_m_k")? * kg_m2 / density * DT_S * ENERGY_PER_J_M2
+                / (self.cell_mm * self.cell_mm * 1e-6);
             kind.volume = fixed(1000.0 / density, 16);
             kind.capacity = fixed(16.0 * capacity, 20);
             // Capped so that conduction and flow together never take more heat than a cell has.
@@ -353,8 +364,14 @@ impl Scales<'_> {
 
     fn curves(&self) -> Vec<i32> {
         let fact = |name: &str| self.facts.get(&format!("fermenting.{name}"));
-        let vigours = [(fact("from_c"), 0.0), (fact("best_c"), 1.0), (fact("suffers_c"), fact("suffering_share")), (fact("idle_c"), 0.0)];
-        let channel = |c: usize| self.pantry.indicator.iter().map(|(ph, rgb)| (*ph, f64::from(rgb[c]))).collect::<Vec<_>>();
+        let vigours = [
+            (fact("from_c"), 0.0),
+            (fact("best_c"), 1.0),
+            (fact("suffers_c"), fact("suffering_share")),
+            (fact("idle_c"), 0.0),
+        ];
+        let channel =
+            |c: usize| self.pantry.indicator.iter().map(|(ph, rgb)| (*ph, f64::from(rgb[c]))).collect::<Vec<_>>();
         let channels = [0, 1, 2].map(channel);
         let table = |count: i32| (0..count).map(f64::from);
         let phs = || table(TOP_PH + 1).map(|step| step / f64::from(PH_STEPS));
@@ -388,6 +405,8 @@ fn along(points: &[(f64, f64)], x: f64) -> f64 {
     match points.iter().position(|point| point.0 > x) {
         None => points.last().map_or(0.0, |last| last.1),
         Some(0) => points[0].1,
-        Some(n) => points[n - 1].1 + (points[n].1 - points[n - 1].1) * (x - points[n - 1].0) / (points[n].0 - points[n - 1].0),
+        Some(n) => {
+            points[n - 1].1 + (points[n].1 - points[n - 1].1) * (x - points[n - 1].0) / (points[n].0 - points[n - 1].0)
+        }
     }
 }

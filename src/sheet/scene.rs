@@ -22,16 +22,28 @@ const MOST_PROBES: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tool {
     /// `material` is its place in the pantry.
-    Add { material: usize, grams: f64, celsius: Option<f64> },
+    Add {
+        material: usize,
+        grams: f64,
+        celsius: Option<f64>,
+    },
     Wipe,
     Foil,
     Wall,
-    Hotplate { celsius: f64 },
+    Hotplate {
+        celsius: f64,
+    },
     Match,
     Lid,
-    Fan { wind_mm_s: DVec2 },
-    Scent { strength: f64 },
-    Nest { count: u64 },
+    Fan {
+        wind_mm_s: DVec2,
+    },
+    Scent {
+        strength: f64,
+    },
+    Nest {
+        count: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -123,7 +135,10 @@ impl Scene {
     pub fn parse_with(text: &str, pantry: Arc<Pantry>) -> Result<Self> {
         keys::read(text, |top| {
             top.check_format(true)?;
-            let known = ["format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c", "facts", "action", "probe"];
+            let known = [
+                "format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c", "facts", "action",
+                "probe",
+            ];
             let (keys, mut scene) = (top.keys(&known)?, Self::blank(pantry));
             scene.about = keys.get("about").map_or(Ok(""), Item::text)?.into();
             scene.seconds = keys.number("seconds", 0.0..=MOST_SECONDS)?.unwrap_or(scene.seconds);
@@ -131,27 +146,37 @@ impl Scene {
             scene.size_mm = keys.get("size_mm").map_or(Ok(scene.size_mm), |size| pair(size, 0.1..=16_384.0))?;
             scene.cell_mm = keys.number("cell_mm", 0.1..=4.0)?.unwrap_or(scene.cell_mm);
             scene.room_c = keys.number("room_c", -30.0..=60.0)?.unwrap_or(scene.room_c);
-            scene.facts.pace = [Pace::Play, Pace::Life][keys.get("pace").map_or(Ok(0), |pace| pace.name("pace", ["play", "life"]))?];
+            scene.facts.pace =
+                [Pace::Play, Pace::Life][keys.get("pace").map_or(Ok(0), |pace| pace.name("pace", ["play", "life"]))?];
             let [across, down] = scene.cells();
             if across.max(down) > MOST_CELLS_A_SIDE {
-                let error = bad!("size_mm and cell_mm make {across} × {down} cells, but at most 4096 × 4096 are allowed");
+                let error =
+                    bad!("size_mm and cell_mm make {across} × {down} cells, but at most 4096 × 4096 are allowed");
                 return Err(keys.need("size_mm")?.here(error));
             }
             for item in keys.get("facts").map_or(Ok(Vec::new()), Item::entries)? {
                 // Without quotes, TOML makes a table of the part before the dot.
-                let (table, items) = if item.is_table() { (format!("{}.", item.key), item.entries()?) } else { (String::new(), vec![item]) };
+                let (table, items) = if item.is_table() {
+                    (format!("{}.", item.key), item.entries()?)
+                } else {
+                    (String::new(), vec![item])
+                };
                 for item in items {
                     let value = item.number()?;
-                    let name = scene.facts.set(&format!("{table}{}", item.key), value).map_err(|error| item.here(error))?;
+                    let name =
+                        scene.facts.set(&format!("{table}{}", item.key), value).map_err(|error| item.here(error))?;
                     scene.overrides.push((name, value));
                 }
             }
-            let list = |key| keys.get(key).map_or(Ok(Vec::new()), |item| if item.is_table() { Ok(vec![item]) } else { item.list() });
+            let list = |key| {
+                keys.get(key).map_or(Ok(Vec::new()), |item| if item.is_table() { Ok(vec![item]) } else { item.list() })
+            };
             let mut ants = 0;
             for item in list("action")? {
                 let action = scene.action(item)?;
                 if let Tool::Nest { count } = action.tool {
-                    ants = within("the count of all nests", ants + count, 0..=MOST_ANTS).map_err(|error| item.here(error))?;
+                    ants = within("the count of all nests", ants + count, 0..=MOST_ANTS)
+                        .map_err(|error| item.here(error))?;
                 }
                 scene.actions.push(action);
             }
@@ -169,7 +194,11 @@ impl Scene {
         let path_mm = points.into_iter().map(|point| pair(point, -1e6..=1e6)).collect::<Result<_>>()?;
         let area = Area { path_mm, radius_mm: keys.number("radius_mm", 1e-3..=1e6)?.unwrap_or(radius_mm) };
         if area.nearest_on(self.size_mm).1 > area.radius_mm {
-            return Err(item.here(bad!("{place} is wholly off the sheet, which is {} × {} mm", self.size_mm.x, self.size_mm.y)));
+            return Err(item.here(bad!(
+                "{place} is wholly off the sheet, which is {} × {} mm",
+                self.size_mm.x,
+                self.size_mm.y
+            )));
         }
         Ok(area)
     }
@@ -182,7 +211,9 @@ impl Scene {
         let keys = item.keys(&[&shared, own].concat())?;
         let tool = match name {
             "add" => Tool::Add {
-                material: keys.need("material")?.name("material", self.pantry.materials.iter().map(|material| &material.name))?,
+                material: keys
+                    .need("material")?
+                    .name("material", self.pantry.materials.iter().map(|material| &material.name))?,
                 grams: keys.need("grams")?.number_within(1e-9..=1e9)?,
                 celsius: keys.number("celsius", CELSIUS)?,
             },
@@ -202,7 +233,9 @@ impl Scene {
         let at_s = keys.number("at_s", 0.0..=MOST_SECONDS)?.unwrap_or(0.0);
         let start = step_at(at_s);
         let end = match (keys.number("until_s", 0.0..=MOST_SECONDS)?, &tool) {
-            (Some(until_s), _) if until_s <= at_s => return Err(keys.need("until_s")?.must_be(&format!("after at_s, which is {at_s}"))),
+            (Some(until_s), _) if until_s <= at_s => {
+                return Err(keys.need("until_s")?.must_be(&format!("after at_s, which is {at_s}")));
+            }
             (_, Tool::Foil | Tool::Wall) => start,
             (Some(until_s), _) => step_at(until_s),
             (None, Tool::Hotplate { .. } | Tool::Lid | Tool::Fan { .. }) => i32::MAX,

@@ -10,13 +10,23 @@ macro_rules! scenes {
 }
 
 /// Each one's name and text. The window opens on the first.
-pub(crate) const SCENES: &[(&str, &str)] =
-    &scenes!["kitchen-table", "four-fields", "cabbage-colours", "secret-ink", "oil-and-water", "flour-flare", "ash-ring", "blank"];
+pub(crate) const SCENES: &[(&str, &str)] = &scenes![
+    "kitchen-table",
+    "four-fields",
+    "cabbage-colours",
+    "secret-ink",
+    "oil-and-water",
+    "flour-flare",
+    "ash-ring",
+    "blank"
+];
 
 /// A file, or else a shipped scene.
 pub(crate) fn open(name: &Path) -> Result<Scene> {
     match name.metadata() {
-        Ok(found) if found.len() > MOST_BYTES => Err(bad!("{} is {} bytes, but a scene may be at most 16 MB", name.display(), found.len())),
+        Ok(found) if found.len() > MOST_BYTES => {
+            Err(bad!("{} is {} bytes, but a scene may be at most 16 MB", name.display(), found.len()))
+        }
         Ok(found) if !found.is_dir() => crate::files::load(name, Scene::parse),
         _ => {
             let place = find_name("scene", &name.to_string_lossy(), SCENES.iter().map(|(name, _)| name));

@@ -57,7 +57,8 @@ impl Simulation {
         if scenes.is_empty() || scenes.iter().any(|scene| shape(scene) != shape(&scenes[0])) {
             return Err(bad!("sheets that step together need the same size_mm and cell_mm"));
         }
-        let tables: Vec<Tables> = scenes.iter().map(|scene| scene.scales().tables(scene.seed)).collect::<Result<_>>()?;
+        let tables: Vec<Tables> =
+            scenes.iter().map(|scene| scene.scales().tables(scene.seed)).collect::<Result<_>>()?;
         let grid = Grid { sleepless: if sleepless { ALL_AWAKE } else { 0 }, ..Grid::new(&scenes, &tables[0])? };
         let mut probes = Vec::new();
         for (sheet, scene) in (0..).zip(&scenes) {
@@ -76,7 +77,13 @@ impl Simulation {
             waiting.sort_by_key(|&n| std::cmp::Reverse(scene.actions[n].steps.start));
             Sheet { scene, tables, waiting, acting: Vec::new(), ants: 0, events: Vec::new() }
         };
-        Ok(Self { sheets: scenes.into_iter().zip(tables).map(sheet).collect(), grid, now: 0, device, slices: engine.slices(1.0) })
+        Ok(Self {
+            sheets: scenes.into_iter().zip(tables).map(sheet).collect(),
+            grid,
+            now: 0,
+            device,
+            slices: engine.slices(1.0),
+        })
     }
 
     /// Adds an action to the first sheet's scene. It must not begin in the past.
@@ -85,7 +92,10 @@ impl Simulation {
         within("the step of a new action", action.steps.start, self.now..=i32::MAX)?;
         let ants = |action: &Action| if let Tool::Nest { count } = action.tool { count } else { 0 };
         within("the count of all nests", scene.actions.iter().chain([&action]).map(ants).sum(), 0..=MOST_ANTS)?;
-        waiting.insert(waiting.partition_point(|&n| scene.actions[n].steps.start > action.steps.start), scene.actions.len());
+        waiting.insert(
+            waiting.partition_point(|&n| scene.actions[n].steps.start > action.steps.start),
+            scene.actions.len(),
+        );
         scene.actions.push(action);
         Ok(())
     }
@@ -93,7 +103,9 @@ impl Simulation {
     /// Ends the first sheet's lasting actions that `which` picks.
     pub fn stop(&mut self, which: impl Fn(&Action) -> bool) {
         let Sheet { scene, acting, .. } = &mut self.sheets[0];
-        for (number, _) in acting.extract_if(.., |(_, acting)| acting.action.steps.end == i32::MAX && which(&acting.action)) {
+        for (number, _) in
+            acting.extract_if(.., |(_, acting)| acting.action.steps.end == i32::MAX && which(&acting.action))
+        {
             scene.actions[number].steps.end = self.now;
         }
     }
@@ -107,7 +119,12 @@ impl Simulation {
                 let end = until.min(*now + (budget as i32).clamp(1, EVENT_STEPS - *now % EVENT_STEPS));
                 let (mut steps, mut hatched) = (Vec::new(), Vec::new());
                 for step in *now..end {
-                    steps.push((0..).zip(&mut *sheets).flat_map(|(n, sheet)| sheet.stamps(grid, n, step, &mut hatched)).collect());
+                    steps.push(
+                        (0..)
+                            .zip(&mut *sheets)
+                            .flat_map(|(n, sheet)| sheet.stamps(grid, n, step, &mut hatched))
+                            .collect(),
+                    );
                 }
                 if steps.is_empty() {
                     return None;
@@ -123,10 +140,14 @@ impl Simulation {
             };
             let Some((end, clock, events)) = slices.next(start)? else { return Ok(*now >= wanted) };
             if clock != end {
-                return Err(Error::Device(format!("the device stopped at step {clock} of {end}; the twin needs no GPU: --device cpu")));
+                return Err(Error::Device(format!(
+                    "the device stopped at step {clock} of {end}; the twin needs no GPU: --device cpu"
+                )));
             }
             for (number, sheet) in (0..).zip(&mut *sheets) {
-                let new = events.as_ref().map_or(Vec::new(), |words| sheet.decode_events(grid, number, words, end - EVENT_STEPS));
+                let new = events
+                    .as_ref()
+                    .map_or(Vec::new(), |words| sheet.decode_events(grid, number, words, end - EVENT_STEPS));
                 sheet.events.extend(new);
             }
             if !go_on((end - std::mem::replace(&mut done, end)) as u64) {
@@ -168,12 +189,20 @@ impl Sheet {
 
     /// `words` are the board's events, of the steps from `first` on.
     fn decode_events(&self, grid: &Grid, sheet: i32, words: &[i32], first: i32) -> Vec<Event> {
-        let ours = words.iter().skip((sheet * grid.tiles_a_sheet * EVENTS) as usize).take((grid.tiles_a_sheet * EVENTS) as usize);
+        let ours = words
+            .iter()
+            .skip((sheet * grid.tiles_a_sheet * EVENTS) as usize)
+            .take((grid.tiles_a_sheet * EVENTS) as usize);
         let event = |(number, word): (i32, &i32)| {
             let (tile, code) = (number / EVENTS, 256 * CELLS - 1 - word);
-            let cell = [tile % grid.tiles_across * SIDE + code % SIDE, tile / grid.tiles_across * SIDE + code % CELLS / SIDE];
+            let cell =
+                [tile % grid.tiles_across * SIDE + code % SIDE, tile / grid.tiles_across * SIDE + code % CELLS / SIDE];
             let at_mm = ((DVec2::from(cell.map(f64::from)) + 0.5) * self.scene.cell_mm).to_array();
-            Event { t_s: seconds_at(first + code / CELLS), kind: ["flare", "spatter", "overflow"][(number % EVENTS) as usize], at_mm }
+            Event {
+                t_s: seconds_at(first + code / CELLS),
+                kind: ["flare", "spatter", "overflow"][(number % EVENTS) as usize],
+                at_mm,
+            }
         };
         let mut events: Vec<Event> = (0..).zip(ours).filter(|(_, word)| **word != 0).map(event).collect();
         events.sort_by(|a, b| a.t_s.total_cmp(&b.t_s));

@@ -34,23 +34,39 @@ impl Acting {
                 let mut shares: BTreeMap<i32, f64> = BTreeMap::new();
                 for (part, share) in parts {
                     let ions = share * scales.ions_a_mass(part);
-                    let amounts = [(part.id, *share), (CHARGE, ions * f64::from(part.charge))].into_iter().chain(part.acid.map(|acid| (acid, ions)));
+                    let amounts = [(part.id, *share), (CHARGE, ions * f64::from(part.charge))]
+                        .into_iter()
+                        .chain(part.acid.map(|acid| (acid, ions)));
                     amounts.for_each(|(id, amount)| *shares.entry(id).or_default() += amount);
                 }
                 // The room that a unit of mass takes, as depth or as ions.
-                let depth: f64 = shares.iter().map(|(&id, share)| share * f64::from(tables.kinds[id as usize].volume) / 65536.0).sum();
+                let depth: f64 = shares
+                    .iter()
+                    .map(|(&id, share)| share * f64::from(tables.kinds[id as usize].volume) / 65536.0)
+                    .sum();
                 let bulk = shares.values().map(|share| share / f64::from(IONS_A_DEPTH)).fold(depth, f64::max);
                 let doses = f64::from(cover.count()) * action.steps.len() as f64;
                 // More than a cell could ever take is cut here, and the cells report what still does not fit.
-                let mass = (grams * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm * 1e-6)).min(1.01 * doses * f64::from(FULL_DEPTH) / bulk);
+                let mass = (grams * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm * 1e-6))
+                    .min(1.01 * doses * f64::from(FULL_DEPTH) / bulk);
                 for (id, share) in shares {
                     let (total, flies_as) = ((mass * share).round() as u128, tables.kinds[id as usize].flies_as);
-                    let aloft = if flies_as == NONE { 0 } else { (total as f64 * scene.facts.get("dust.sifted_share")) as u128 };
-                    totals.extend([(id, total - aloft.min(total)), (flies_as, aloft)].into_iter().filter(|&(_, total)| total > 0));
+                    let aloft = if flies_as == NONE {
+                        0
+                    } else {
+                        (total as f64 * scene.facts.get("dust.sifted_share")) as u128
+                    };
+                    totals.extend(
+                        [(id, total - aloft.min(total)), (flies_as, aloft)].into_iter().filter(|&(_, total)| total > 0),
+                    );
                 }
                 // What would melt in the room comes at its melting point, unless told otherwise.
-                let solid_until = parts.iter().map(|(part, _)| tables.kinds[part.id as usize]).filter(|kind| kind.melts_into != NONE);
-                let heat = celsius.map_or_else(|| solid_until.map(|kind| kind.melts_at).fold(0, i32::min), |celsius| scales.heat(celsius));
+                let solid_until =
+                    parts.iter().map(|(part, _)| tables.kinds[part.id as usize]).filter(|kind| kind.melts_into != NONE);
+                let heat = celsius.map_or_else(
+                    || solid_until.map(|kind| kind.melts_at).fold(0, i32::min),
+                    |celsius| scales.heat(celsius),
+                );
                 (TOOL_ADD, [heat, whole(mass * bulk / doses)])
             }
             Tool::Wipe => (TOOL_WIPE, [0; 2]),
@@ -78,9 +94,11 @@ impl Acting {
     /// Over its steps, each cell gets its even share of every total to within one unit.
     pub fn stamp(&self, step: i32) -> Option<Stamp> {
         let (steps, cells) = (&self.action.steps, self.cover.count());
-        let mut words = vec![self.tool, cells, self.totals.len() as i32, self.cover.0.len() as i32, self.values[0], self.values[1]];
+        let mut words =
+            vec![self.tool, cells, self.totals.len() as i32, self.cover.0.len() as i32, self.values[0], self.values[1]];
         for (&id, &total) in &self.totals {
-            let [before, after] = [step, step + 1].map(|step| total * (step - steps.start) as u128 / steps.len() as u128);
+            let [before, after] =
+                [step, step + 1].map(|step| total * (step - steps.start) as u128 / steps.len() as u128);
             let (dose, count) = (after - before, cells as u128);
             words.extend([id, (dose / count) as i32, (dose % count) as i32, (count - before % count) as i32]);
         }

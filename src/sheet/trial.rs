@@ -12,7 +12,8 @@ use crate::random::{FOR_CHECKS, generator, stream};
 /// A small sheet, of a size that leaves part tiles, on which everything happens within `steps`.
 pub(crate) fn jumble(seed: u64, cell_mm: f64, steps: i32) -> Scene {
     let mut random = generator(stream(seed, FOR_CHECKS, 0, 0));
-    let mut scene = Scene { seed, cell_mm, size_mm: DVec2::new(45.0, 37.0) * cell_mm, ..Scene::blank(Pantry::shipped()) };
+    let mut scene =
+        Scene { seed, cell_mm, size_mm: DVec2::new(45.0, 37.0) * cell_mm, ..Scene::blank(Pantry::shipped()) };
     scene.facts.pace = if seed.is_multiple_of(3) { Pace::Life } else { Pace::Play };
     scene.room_c = random.random_range(-5.0..40.0);
     let materials = scene.pantry.materials.len();
@@ -34,10 +35,12 @@ pub(crate) fn jumble(seed: u64, cell_mm: f64, steps: i32) -> Scene {
             Some(7) => Tool::Scent { strength: between(0.0, 1.0) },
             Some(_) => Tool::Nest { count: 40 },
         };
-        let path_mm = (0..1 + number % 2).map(|_| scene.size_mm * DVec2::new(between(0.0, 1.0), between(0.0, 1.0))).collect();
+        let path_mm =
+            (0..1 + number % 2).map(|_| scene.size_mm * DVec2::new(between(0.0, 1.0), between(0.0, 1.0))).collect();
         let radius_mm = cell_mm * between(0.1, if tool == Tool::Wall { 1.0 } else { 7.0 });
         let start = between(0.0, 0.7 * f64::from(steps)) as i32;
-        let lasts = if number < materials && number % 3 > 0 { 1 } else { 1 + between(0.0, 0.3 * f64::from(steps)) as i32 };
+        let lasts =
+            if number < materials && number % 3 > 0 { 1 } else { 1 + between(0.0, 0.3 * f64::from(steps)) as i32 };
         scene.actions.push(Action { tool, area: Area { path_mm, radius_mm }, steps: start..start + lasts });
     }
     let area = Area { path_mm: vec![scene.size_mm / 2.0], radius_mm: 12.0 * cell_mm };

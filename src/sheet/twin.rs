@@ -65,10 +65,14 @@ fn each_cell(mut k: Ctx, kernel: impl Fn(&mut Ctx)) {
 
 impl Twin {
     pub fn new(grid: Grid, tables: Vec<Tables>, probes: &[i32]) -> Result<Self> {
-        let zeroed = |words: usize| bytemuck::try_zeroed_vec::<i32>(words).map_err(|()| grid.too_large("this machine's memory"));
+        let zeroed =
+            |words: usize| bytemuck::try_zeroed_vec::<i32>(words).map_err(|()| grid.too_large("this machine's memory"));
         let words = grid.tiles() as usize * grid.tile_words();
         let (mut cells, pending, mut board) = (zeroed(words)?, zeroed(words)?, zeroed(grid.board_words as usize)?);
-        cells.par_chunks_mut(grid.tile_words()).enumerate().for_each(|(tile, words)| grid.lay_paper(&tables, tile as i32, words));
+        cells
+            .par_chunks_mut(grid.tile_words())
+            .enumerate()
+            .for_each(|(tile, words)| grid.lay_paper(&tables, tile as i32, words));
         board[grid.probes_at as usize..][..probes.len()].copy_from_slice(probes);
         let shared = Shared { grid, tables, board: board.into_iter().map(AtomicI32::new).collect(), now: 0 };
         Ok(Self { shared, cells, pending, ants: Vec::new(), picture: Vec::new() })
@@ -86,7 +90,8 @@ impl Twin {
 
     fn air_pass(&self) {
         let Shared { grid, board, now, .. } = &self.shared;
-        let is_awake = |sheet: i32| board[(grid.air_wake_at + 2 * sheet + (now & 1)) as usize].load(Relaxed) | grid.sleepless != 0;
+        let is_awake =
+            |sheet: i32| board[(grid.air_wake_at + 2 * sheet + (now & 1)) as usize].load(Relaxed) | grid.sleepless != 0;
         let rows: Vec<i32> = (0..grid.sheets * grid.air_down).filter(|row| is_awake(row / grid.air_down)).collect();
         rows.into_par_iter().with_min_len(8).for_each(|row| {
             let mut k = Ctx { y: row % grid.air_down, wakes: *now, ..self.shared.on_sheet(row / grid.air_down) };
@@ -142,7 +147,8 @@ impl Device for Twin {
 
     fn take_events(&mut self) -> Pending<Vec<i32>> {
         let Shared { grid, board, .. } = &self.shared;
-        let events = board[grid.events_at as usize..grid.probes_at as usize].iter().map(|word| word.swap(0, Relaxed)).collect();
+        let events =
+            board[grid.events_at as usize..grid.probes_at as usize].iter().map(|word| word.swap(0, Relaxed)).collect();
         Box::new(move || Ok((events, 0.0)))
     }
 
@@ -166,7 +172,8 @@ impl Device for Twin {
         picture[0] = view;
         let (colours, rest) = picture[PICTURE_AT as usize..].split_at_mut(row_words * grid.height as usize);
         let (reliefs, fumes) = rest.split_at_mut(colours.len());
-        let rows = (colours.par_chunks_mut(row_words), reliefs.par_chunks_mut(row_words), fumes.par_chunks_mut(row_words));
+        let rows =
+            (colours.par_chunks_mut(row_words), reliefs.par_chunks_mut(row_words), fumes.par_chunks_mut(row_words));
         rows.into_par_iter().enumerate().with_min_len(SIDE as usize).for_each(|(y, (colours, reliefs, fumes))| {
             let mut k = Ctx { cells, ..shared.on_sheet(0) };
             for x in 0..grid.width as usize {

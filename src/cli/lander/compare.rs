@@ -69,11 +69,14 @@ impl Compare {
         let ours = self.shard.unwrap_or(Shard::WHOLE).range(job.seeds.len() as u64);
         let engine = session.engine()?;
         let mut flyer = Flyer::new(&engine)?;
-        let progress = Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_a_seed())), "flights");
+        let progress =
+            Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_a_seed())), "flights");
         let mut done = Vec::new();
         let mut work = || {
             for &seed in &job.seeds[ours.start as usize..ours.end as usize] {
-                let Some(landings) = job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights))? else { return Ok(false) };
+                let Some(landings) = job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights))? else {
+                    return Ok(false);
+                };
                 done.push(landings);
             }
             Ok(true)
@@ -90,17 +93,32 @@ pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Re
     job.check()?;
     let mut all = Vec::new();
     shards.each(job.seeds.len() as u64, |seeds, more: Vec<Landings>| {
-        let fits = |landings: &Vec<u64>| landings.len() == job.marks().len() && landings.iter().all(|&n| n <= job.test_worlds);
+        let fits =
+            |landings: &Vec<u64>| landings.len() == job.marks().len() && landings.iter().all(|&n| n <= job.test_worlds);
         if more.len() != seeds.count() || !more.as_flattened().iter().all(fits) {
             return Err(bad!("its totals do not fit its seeds"));
         }
         all.extend(more);
         Ok(())
     })?;
-    report(session, Heading::of_shards(shards, job.settings.seed, &job), &job, &all, outputs, json!({ "devices": shards.devices() }))
+    report(
+        session,
+        Heading::of_shards(shards, job.settings.seed, &job),
+        &job,
+        &all,
+        outputs,
+        json!({ "devices": shards.devices() }),
+    )
 }
 
-fn report(session: &Session, heading: Heading, job: &Job, done: &[Landings], outputs: &Outputs, more: Value) -> Result<Ended> {
+fn report(
+    session: &Session,
+    heading: Heading,
+    job: &Job,
+    done: &[Landings],
+    outputs: &Outputs,
+    more: Value,
+) -> Result<Ended> {
     let rows = job.rows(done);
     let heading = match done {
         [] => heading,
@@ -114,7 +132,11 @@ fn report(session: &Session, heading: Heading, job: &Job, done: &[Landings], out
         };
         let (ga, cmaes) = rows.split_at(rows.len() / 2);
         let lines = ga.iter().zip(cmaes).map(|(ga, cmaes)| row![grouped(ga.flights), percent(ga), percent(cmaes)]);
-        let intro = format!("Per cent landed of {} unseen worlds: the median of {} seeds (95% interval)", grouped(job.test_worlds), done.len());
+        let intro = format!(
+            "Per cent landed of {} unseen worlds: the median of {} seeds (95% interval)",
+            grouped(job.test_worlds),
+            done.len()
+        );
         format!("{intro}\n\n{}", columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines)))
     };
     session.report(heading, || joined([json!({ "points": rows }), more]), table)

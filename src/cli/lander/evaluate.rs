@@ -94,16 +94,26 @@ pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Re
     report(session, heading, &job, &scores, &outputs.out, json!({ "devices": shards.devices() }))
 }
 
-fn report(session: &Session, heading: Heading, job: &Job, scores: &[Score], out: &Option<PathBuf>, more: Value) -> Result<Ended> {
+fn report(
+    session: &Session,
+    heading: Heading,
+    job: &Job,
+    scores: &[Score],
+    out: &Option<PathBuf>,
+    more: Value,
+) -> Result<Ended> {
     let total = Score::sum(scores);
     let numbered = || (1u64..).zip(scores);
-    let heading = heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
+    let heading =
+        heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
     let json = || {
         let pilots = job.listed.then(|| json!({ "pilots": scores.iter().map(Score::report).collect::<Vec<_>>() }));
         joined([total.report(), pilots.unwrap_or_default(), more])
     };
     let table = || {
-        let line = |name: String, score: &Score| [row![name], score.outcomes.map(grouped).to_vec(), row![format!("{:.4}", score.fitness())]].concat();
+        let line = |name: String, score: &Score| {
+            [row![name], score.outcomes.map(grouped).to_vec(), row![format!("{:.4}", score.fitness())]].concat()
+        };
         let each = numbered().filter(|_| job.listed).map(|(n, score)| line(format!("pilot {n}"), score));
         let header = row!["", "landed", "crashed", "off the map", "timed out", "mean fitness"];
         format!(

@@ -121,9 +121,12 @@ impl Evolve {
         let generations = within("generations", self.generations.unwrap_or(state.generations), 1..=MOST_GENERATIONS)?;
         let done = state.evolution.history.len();
         if generations < done as u64 {
-            return Err(bad!("--generations is {generations}, but it is the total, and the checkpoint already has {done}"));
+            return Err(bad!(
+                "--generations is {generations}, but it is the total, and the checkpoint already has {done}"
+            ));
         }
-        let champion_worlds = within("champion-worlds", self.champion_worlds.unwrap_or(state.champion_worlds), 1..=MOST_FLIGHTS)?;
+        let champion_worlds =
+            within("champion-worlds", self.champion_worlds.unwrap_or(state.champion_worlds), 1..=MOST_FLIGHTS)?;
         Ok(State { generations, champion_worlds, ..state })
     }
 
@@ -137,7 +140,9 @@ impl Evolve {
         let progress = Progress::start(&engine, Some(left * settings.population as u64 * settings.worlds), "flights");
         let mut work = || {
             for _ in 0..left {
-                if !progress.go_on(0) || state.evolution.step(&mut flyer, &mut |flights| progress.go_on(flights))?.is_none() {
+                if !progress.go_on(0)
+                    || state.evolution.step(&mut flyer, &mut |flights| progress.go_on(flights))?.is_none()
+                {
                     return Ok(false);
                 }
                 if let [before @ .., last] = &state.evolution.history[..] {
@@ -162,15 +167,21 @@ impl Evolve {
         let champion = (whole.is_ok() && !evolution.history.is_empty()).then(choose).transpose()?;
         let write_champion = || {
             let Some((path, champion)) = self.out.as_ref().zip(champion.as_ref()) else { return Ok(()) };
-            let made_by = format!("{} --champion-worlds {}", settings.command(evolution.history.len()), champion.score.flights());
+            let made_by =
+                format!("{} --champion-worlds {}", settings.command(evolution.history.len()), champion.score.flights());
             files::write(path, genome::pilot_text(&champion.genes, &made_by))
         };
-        let all_settings = joined([json!(settings), json!({ "generations": state.generations, "champion_worlds": state.champion_worlds })]);
+        let all_settings = joined([
+            json!(settings),
+            json!({ "generations": state.generations, "champion_worlds": state.champion_worlds }),
+        ]);
         let heading = (progress.finish(settings.seed, &all_settings, whole.map(|whole| whole && !cut_short)))
             .then(|| saved)
             .then(write_champion)
             .then(|| save_table(&self.history, evolution.rows()))
-            .then(|| save_plot(&self.plot, || Ok(Figure::of_charts("Evolution", figures::history(&evolution.history)))));
+            .then(|| {
+                save_plot(&self.plot, || Ok(Figure::of_charts("Evolution", figures::history(&evolution.history))))
+            });
 
         let json = || {
             let champion = champion.as_ref().map(|champion| {
@@ -197,6 +208,11 @@ fn table(evolution: &Evolution) -> String {
         let landed = format!("{} of {}", grouped(past.landed), grouped(past.flights));
         row![number, format!("{:.3}", past.best_fitness), format!("{:.3}", past.mean_fitness), landed]
     });
-    let first = evolution.first_landing().map_or("Nobody has landed yet.".into(), |n| format!("The first landing came in generation {n}."));
-    format!("{}\n\n{first}", columns([row!["generation", "best fitness", "mean fitness", "landed"]].into_iter().chain(lines)))
+    let first = evolution
+        .first_landing()
+        .map_or("Nobody has landed yet.".into(), |n| format!("The first landing came in generation {n}."));
+    format!(
+        "{}\n\n{first}",
+        columns([row!["generation", "best fitness", "mean fitness", "landed"]].into_iter().chain(lines))
+    )
 }

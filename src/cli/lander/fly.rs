@@ -59,7 +59,10 @@ impl Fly {
             let lines = shown.map(|(_, row)| names.map(|name| decimal(row[name].as_f64(), 2)).to_vec());
             let rows = columns([names.map(String::from).to_vec()].into_iter().chain(lines));
             let (world, outcome) = (self.world, outcome.replace('_', " "));
-            format!("World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, {:.2}).\n\n{rows}", site.pad_x, site.pad_y)
+            format!(
+                "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, {:.2}).\n\n{rows}",
+                site.pad_x, site.pad_y
+            )
         };
         session.report(heading, json, table)
     }

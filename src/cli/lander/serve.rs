@@ -63,6 +63,7 @@ fn answer(flyer: &mut Flyer, series: Series, line: &[u8]) -> Result<Value> {
     let first = count("first_world", request.first_world, 0..=u64::MAX - MOST_FLIGHTS)?;
     let worlds = count("worlds", request.worlds, 1..=MOST_FLIGHTS / pilots as u64)?;
     let scores = flyer.scores(series, &genomes, first..first + worlds)?;
-    let (fitness, landed): (Vec<f64>, Vec<u64>) = scores.iter().map(|score: &Score| (score.fitness(), score.landed())).unzip();
+    let (fitness, landed): (Vec<f64>, Vec<u64>) =
+        scores.iter().map(|score: &Score| (score.fitness(), score.landed())).unzip();
     Ok(json!({ "fitness": fitness, "landed": landed }))
 }

@@ -37,7 +37,8 @@ impl BreakEven {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let Self { vary: span, along, .. } = &self;
         let varied: Vec<_> = along.iter().map(|axis| axis.setting).chain([span.setting]).collect();
-        let usual = Job { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
+        let usual =
+            Job { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
         let job = self.settings.over(usual, session, self.trials, &varied)?;
         span.check(&job)?;
         check_outputs(&self.plot, &[&self.out])?;
@@ -49,10 +50,14 @@ impl BreakEven {
         let ([from, to], name) = (span.ends, span.setting.name);
         if whole && crossings.iter().all(|crossing| crossing.value.is_none()) {
             let [least, most] = crate::plot::extent(crossings.iter().flat_map(|crossing| crossing.hare_win_rates));
-            return Err(bad!("{name}={from}:{to} holds no crossing: the hare's share there is {least:.4} to {most:.4}, never 0.5"));
+            return Err(bad!(
+                "{name}={from}:{to} holds no crossing: the hare's share there is {least:.4} to {most:.4}, never 0.5"
+            ));
         }
 
-        let place = |n: usize| along.as_ref().map_or(json!({}), |axis| json!({ axis.setting.name.replace('-', "_"): axis.values[n] }));
+        let place = |n: usize| {
+            along.as_ref().map_or(json!({}), |axis| json!({ axis.setting.name.replace('-', "_"): axis.values[n] }))
+        };
         let flat = crossings.iter().enumerate().map(|(n, Crossing { value, ci95, .. })| {
             joined([place(n), json!({ "setting": name, "value": value, "ci95": ci95 })])
         });
@@ -62,14 +67,16 @@ impl BreakEven {
         let Some(axis) = along else {
             let crossing = crossings.first().cloned().unwrap_or_default();
             let [value, interval] = in_words(&crossing);
-            let again: String = crossing.other_crossings.iter().map(|x| format!("\nand again near {}", rounded(*x, 3))).collect();
+            let again: String =
+                crossing.other_crossings.iter().map(|x| format!("\nand again near {}", rounded(*x, 3))).collect();
             let table = || format!("{intro} {name} = {value} (95% interval {interval}){again}");
             return session.report(heading, || joined([about, json!(crossing)]), table);
         };
         let heading = heading.then(|| save_plot(&self.plot, || Ok(figures::boundary(span.setting, axis, &crossings))));
         let points = crossings.iter().enumerate().map(|(n, crossing)| joined([place(n), json!(crossing)]));
         let json = || joined([about, json!({ "along": axis.setting.name, "boundary": points.collect::<Vec<_>>() })]);
-        let lines = axis.values.iter().zip(&crossings).map(|(at, crossing)| [row![at], in_words(crossing).to_vec()].concat());
+        let lines =
+            axis.values.iter().zip(&crossings).map(|(at, crossing)| [row![at], in_words(crossing).to_vec()].concat());
         let header = row![axis.setting.name, name, "95% interval"];
         session.report(heading, json, || format!("{intro}:\n\n{}", columns([header].into_iter().chain(lines))))
     }

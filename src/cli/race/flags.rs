@@ -58,7 +58,8 @@ impl clap::Args for SettingFlags {
                 .help(format!("{} [default: {}]", setting.help, usual.trim_end()))
                 .value_parser(|text: &str| parse_number(text).and_then(|value| setting.check(value)))
         };
-        let config = Arg::new("config").long("config").value_name("FILE.toml").value_parser(clap::value_parser!(PathBuf));
+        let config =
+            Arg::new("config").long("config").value_name("FILE.toml").value_parser(clap::value_parser!(PathBuf));
         let flags = SETTINGS.iter().map(flag).chain([config.help("Settings from a file; flags override them")]);
         command.args(flags.map(|arg| arg.help_heading("Settings")))
     }

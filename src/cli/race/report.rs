@@ -44,9 +44,17 @@ impl Outputs {
     }
 
     /// `more` is added to the JSON.
-    pub fn report(&self, session: &Session, heading: Heading, job: &Job, totals: &Totals, more: Value) -> Result<Ended> {
+    pub fn report(
+        &self,
+        session: &Session,
+        heading: Heading,
+        job: &Job,
+        totals: &Totals,
+        more: Value,
+    ) -> Result<Ended> {
         // A sweep that was stopped shows only its finished points.
-        let points = || totals.summaries(job).filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty());
+        let points =
+            || totals.summaries(job).filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty());
         let rows = || points().map(|(number, summary)| Value::Object(job.row(number, &summary)));
         let figure = || match job.vary.is_empty() {
             true => Ok(figures::histograms(&job.settings, &totals.tally())),
@@ -56,12 +64,15 @@ impl Outputs {
             Some(_) => heading.then(|| save_table(&self.out, rows())).then(|| save_plot(&self.plot, figure)),
             None => heading,
         };
-        let note = more["shard"].as_str().map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
+        let note = more["shard"]
+            .as_str()
+            .map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
         if job.vary.is_empty() {
             let summary = totals.tally().summary(&job.settings);
             return session.report(heading, || joined([json!(summary), more]), || note + &run_table(&summary));
         }
-        let json = || joined([json!({ "trials": job.trials, "vary": job.vary, "points": rows().collect::<Vec<_>>() }), more]);
+        let json =
+            || joined([json!({ "trials": job.trials, "vary": job.vary, "points": rows().collect::<Vec<_>>() }), more]);
         session.report(heading, json, || note + &sweep_table(job, points()))
     }
 }

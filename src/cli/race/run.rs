@@ -74,7 +74,9 @@ struct State {
 impl Shared {
     fn state(&self, session: &Session, kind: &str, vary: Vec<Axis>) -> Result<State> {
         let varied: Vec<_> = vary.iter().map(|axis| axis.setting).collect();
-        let start = |job: &Job, shard: Option<Shard>| Totals::starting_at(shard.unwrap_or(Shard::WHOLE).range(job.total()).start);
+        let start = |job: &Job, shard: Option<Shard>| {
+            Totals::starting_at(shard.unwrap_or(Shard::WHOLE).range(job.total()).start)
+        };
         let Some(path) = &self.resumable.resume else {
             let usual = Job { seed: 1, trials: DEFAULT_TRIALS, settings: Default::default(), vary };
             let job = self.settings.over(usual, session, self.trials, &varied)?;
@@ -137,7 +139,8 @@ impl Shared {
 fn trial_rows(job: &Job, scored: &Scored) -> String {
     let mut text = String::new();
     for (trial, record) in scored.piece.trials.clone().zip(&scored.records) {
-        let [tortoise, hare] = record.times_s(&job.settings).map(|time| time.map_or(String::new(), |time| time.to_string()));
+        let [tortoise, hare] =
+            record.times_s(&job.settings).map(|time| time.map_or(String::new(), |time| time.to_string()));
         _ = writeln!(text, "{trial},{tortoise},{hare},{}", record.outcome_name());
     }
     text

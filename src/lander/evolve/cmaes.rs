@@ -83,14 +83,16 @@ impl Optimizer for Cmaes {
         self.generation += 1;
         self.mean = (Vector::from(self.mean) + root * drift * self.sigma).into();
 
-        let sigma_path = Vector::from(self.sigma_path) * (1.0 - c_sigma) + drift * (c_sigma * (2.0 - c_sigma) * mu).sqrt();
+        let sigma_path =
+            Vector::from(self.sigma_path) * (1.0 - c_sigma) + drift * (c_sigma * (2.0 - c_sigma) * mu).sqrt();
         let warmed = (1.0 - libm::pow(1.0 - c_sigma, 2.0 * self.generation as f64)).sqrt();
         // While the step size is still growing fast, the covariance waits for it.
         let steady = f64::from(sigma_path.norm() / warmed < (1.4 + 2.0 / (n + 1.0)) * expected_length);
         let fresh = c_path * (2.0 - c_path);
         let path = Vector::from(self.covariance_path) * (1.0 - c_path) + root * drift * (steady * (fresh * mu).sqrt());
         let kept = 1.0 - c_one - c_many + c_one * (1.0 - steady) * fresh;
-        let covariance = Matrix::from(self.covariance) * kept + path * path.transpose() * c_one + root * scatter * root * c_many;
+        let covariance =
+            Matrix::from(self.covariance) * kept + path * path.transpose() * c_one + root * scatter * root * c_many;
         let sigma = self.sigma * libm::exp(c_sigma / damping * (sigma_path.norm() / expected_length - 1.0));
 
         // The covariance keeps only the shape, and sigma all of the scale, so neither can drift out of range. A

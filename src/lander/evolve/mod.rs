@@ -94,7 +94,8 @@ impl Settings {
 
     /// The command that runs these settings.
     pub fn command(&self, generations: usize) -> String {
-        let [ours, usual] = [self, &Self::default()].map(|settings| crate::files::table::fields(serde_json::json!(settings)));
+        let [ours, usual] =
+            [self, &Self::default()].map(|settings| crate::files::table::fields(serde_json::json!(settings)));
         let changed = ours.iter().filter(|&(key, value)| key == "seed" || *value != usual[key]);
         let flag = |(key, value): (&String, &serde_json::Value)| {
             format!(" --{} {}", key.replace('_', "-"), value.to_string().trim_matches('"').trim_end_matches(".0"))
@@ -168,15 +169,25 @@ impl Evolution {
     /// For a run read from a file.
     pub fn check(&self) -> Result<()> {
         self.settings.check()?;
-        self.history.iter().map(|past| &past.best).chain(&self.leaders).try_for_each(|genes| checked(genes).map(drop))?;
+        self.history
+            .iter()
+            .map(|past| &past.best)
+            .chain(&self.leaders)
+            .try_for_each(|genes| checked(genes).map(drop))?;
         if self.optimizer.as_ref().is_sound() { Ok(()) } else { Err(bad!("the optimizer's state is damaged")) }
     }
 
     /// Runs one generation, and gives its genomes and scores. If `go_on` stops it, nothing has changed.
-    pub fn step(&mut self, flyer: &mut Flyer, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<(Vec<Genome>, Vec<Score>)>> {
+    pub fn step(
+        &mut self,
+        flyer: &mut Flyer,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Option<(Vec<Genome>, Vec<Score>)>> {
         let (settings, number, mut optimizer) = (&self.settings, self.history.len(), self.optimizer.clone());
         let genomes = optimizer.as_mut().ask(&mut generator(stream(settings.seed, FOR_BREEDING, number as u64, 0)));
-        let Some(scores) = flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on)? else {
+        let Some(scores) =
+            flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on)?
+        else {
             return Ok(None);
         };
         let merits = settings.merits(&scores);

@@ -22,7 +22,8 @@ fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
     if site == NONE {
         return 3;
     }
-    let unpleasant = has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0 || at(k, site, HEAT) > k.rules.ant_too_hot;
+    let unpleasant =
+        has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0 || at(k, site, HEAT) > k.rules.ant_too_hot;
     select(i32::from(unpleasant), 2, has(at(k, site, FLAGS), WALL))
 }
 

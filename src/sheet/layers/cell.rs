@@ -108,32 +108,32 @@ pub(super) fn each(mut mask: i32, phase: i32) -> impl Iterator<Item = i32> {
 
 #[inline(always)]
 pub(super) fn at(k: &Ctx, site: i32, plane: i32) -> i32 {
-    k.cells[(site + plane * CELLS) as usize]
+    k.cells[(site + plane * PLANE_WORDS) as usize]
 }
 
 #[inline(always)]
 pub(super) fn own(k: &Ctx, plane: i32) -> i32 {
-    k.mine[(k.local + plane * CELLS) as usize]
+    k.mine[(k.local + plane * PLANE_WORDS) as usize]
 }
 
 #[inline(always)]
 pub(super) fn put(k: &mut Ctx, plane: i32, value: i32) {
-    k.mine[(k.local + plane * CELLS) as usize] = value;
+    k.mine[(k.local + plane * PLANE_WORDS) as usize] = value;
 }
 
 #[inline(always)]
 pub(super) fn pend(k: &mut Ctx, plane: i32, change: i32) {
-    k.pending[(k.local + plane * CELLS) as usize] += change;
+    k.pending[(k.local + plane * PLANE_WORDS) as usize] += change;
 }
 
 #[inline(always)]
 pub(super) fn pend_bits(k: &mut Ctx, plane: i32, bits: i32) {
-    k.pending[(k.local + plane * CELLS) as usize] |= bits;
+    k.pending[(k.local + plane * PLANE_WORDS) as usize] |= bits;
 }
 
 #[inline(always)]
 pub(super) fn collect(k: &mut Ctx, plane: i32) -> i32 {
-    std::mem::take(&mut k.pending[(k.local + plane * CELLS) as usize])
+    std::mem::take(&mut k.pending[(k.local + plane * PLANE_WORDS) as usize])
 }
 
 #[inline(always)]

@@ -4,14 +4,10 @@ use super::liquid::{carry, is_open};
 use super::prelude::*;
 
 /// Powder slides wherever the drop to one of eight neighbours is steeper than its angle of repose.
-#[inline(always)]
 pub(super) fn slide(k: &mut Ctx, face: i32, other: i32) {
     let inward = i32::from(at(k, other, PILE) > at(k, k.site, PILE));
     let giver = select(k.site, other, inward == 1);
     let pile = at(k, giver, PILE);
-    if pile == 0 {
-        return;
-    }
     let taker = select(other, k.site, inward == 1);
     let allowed = scale(at(k, giver, REPOSE), select(4096, 5793, face > 3), 12);
     let excess = pile - at(k, taker, PILE) - allowed;

@@ -4,14 +4,19 @@ use super::fire::spatter;
 use super::prelude::*;
 
 /// Notes a share of one phase going from `giver` to this cell, or from this cell to a neighbour.
+#[inline(always)]
 pub(super) fn carry(k: &mut Ctx, giver: i32, phase: i32, share: i32, chance: i32) {
     let mask = at(k, giver, HOLDS + phase);
     let heat = at(k, giver, HEAT);
+    let mut energy = 0;
     for id in each(mask, phase) {
         let moved = signed(portion(at(k, giver, k.kinds[id].plane), share, chance), giver == k.site);
         pend(k, k.kinds[id].plane, moved);
-        pend(k, ENERGY, heat_in(k, id, moved, heat));
+        if phase != ION {
+            energy += heat_in(k, id, moved, heat);
+        }
     }
+    pend(k, ENERGY, energy);
     pend_bits(k, HOLDS + phase, mask);
     k.woken |= HEAT_AWAKE | MATTER_AWAKE;
 }
@@ -22,6 +27,7 @@ pub(super) fn is_open(k: &Ctx, giver: i32, taker: i32) -> bool {
 }
 
 /// The share of its solution that `giver` hands to `taker`: downhill, along the paper, and in even exchange.
+#[inline(always)]
 fn water_share(k: &Ctx, giver: i32, taker: i32) -> i32 {
     let water = at(k, giver, k.kinds[WATER].plane);
     let mut flow = scale(at(k, giver, POOL) - at(k, taker, POOL), k.rules.spreading, 28);
@@ -34,26 +40,35 @@ fn water_share(k: &Ctx, giver: i32, taker: i32) -> i32 {
     ratio(max(flow, 0) + exchanged, water, 28)
 }
 
+#[inline(always)]
 fn fat_share(k: &Ctx, giver: i32, taker: i32) -> i32 {
-    let flow = scale(at(k, giver, SLICK) - at(k, taker, SLICK), k.rules.spreading, 28);
-    ratio(max(flow, 0), at(k, giver, OILS), 28)
+    let drop = at(k, giver, SLICK) - at(k, taker, SLICK);
+    if drop <= 0 {
+        return 0;
+    }
+    ratio(scale(drop, k.rules.spreading, 28), at(k, giver, OILS), 28)
 }
 
 /// One direction of one face. A giver's four faces have lucks a quarter apart, and shares under a quarter, so
 /// however they round they never take more than it has.
 #[inline(always)]
-pub(super) fn pour(k: &mut Ctx, giver: i32, taker: i32, face: i32) {
+pub(super) fn pour(k: &mut Ctx, face: i32, inward: i32) {
+    let other = beside(k, face);
+    if other == NONE {
+        return;
+    }
+    let giver = select(k.site, other, inward == 1);
+    let taker = select(other, k.site, inward == 1);
     if (at(k, giver, HOLDS + SOLUTE) & 1) + at(k, giver, SLICK) == 0 || !is_open(k, giver, taker) {
         return;
     }
-    let inward = i32::from(giver != k.site);
     let base = luck_at(k, k.x + inward * face_x(face), k.y + inward * face_y(face), 5);
     let chance = (base + (face ^ inward) * (WHOLE / 4)) & (WHOLE - 1);
     let solution = water_share(k, giver, taker);
     let fat = fat_share(k, giver, taker);
     for phase in SOLUTE..ALOFT {
         let share = select(solution, fat, phase == FAT);
-        if share > 0 {
+        if share > 0 && at(k, giver, HOLDS + phase) != 0 {
             carry(k, giver, phase, share, chance);
         }
     }

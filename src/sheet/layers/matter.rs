@@ -89,10 +89,10 @@ pub(super) fn throw_to(k: &mut Ctx, x: i32, y: i32, id: i32, mass: i32, heat: i3
     let energy = heat_in(k, id, mass, heat);
     k.energy -= energy;
     add(k, id, -mass);
-    post_bits(k, inbox + INBOX_NEWS * CELLS, news);
-    post(k, inbox + INBOX_ENERGY * CELLS, energy);
-    post(k, inbox + (INBOX_MASSES + k.kinds[id].plane - k.grid.flying_plane) * CELLS, mass);
-    post_bits(k, inbox + (k.grid.inbox_words - 2 + (id >> 5) - FAT) * CELLS, bit(id & 31));
+    post_bits(k, inbox + INBOX_NEWS * PLANE_WORDS, news);
+    post(k, inbox + INBOX_ENERGY * PLANE_WORDS, energy);
+    post(k, inbox + (INBOX_MASSES + k.kinds[id].plane - k.grid.flying_plane) * PLANE_WORDS, mass);
+    post_bits(k, inbox + (k.grid.inbox_words - 2 + (id >> 5) - FAT) * PLANE_WORDS, bit(id & 31));
     wake(k, tile_at(k, x, y), HEAT_AWAKE | MATTER_AWAKE);
 }
 

@@ -35,7 +35,8 @@ fn coat(k: &Ctx, under: i32, id: i32) -> i32 {
     if !has(k.kinds[id].tags, IS_DYE) {
         return blend(under, k.kinds[id].tint, 256 - doubled(k, 256, -2 * dose));
     }
-    let tint = select(k.kinds[id].tint, k.curves[INDICATOR_AT + at(k, k.site, PH)], has(k.kinds[id].tags, IS_INDICATOR));
+    let tint =
+        select(k.kinds[id].tint, k.curves[INDICATOR_AT + at(k, k.site, PH)], has(k.kinds[id].tags, IS_INDICATOR));
     // Deep liquid scatters light back too, so it darkens ever more slowly and never turns black.
     dye(k, under, tint, dose * 512 / (dose + 256))
 }
@@ -94,7 +95,8 @@ pub(crate) fn paint(k: &Ctx, view: i32) -> i32 {
         return select(0xe0e0e0, k.curves[INDICATOR_AT + at(k, k.site, PH)], wet);
     }
     let heat = at(k, k.site, HEAT) + k.rules.room;
-    let value = select(select(dust_here(k), peek(k, scent_at(k, k.x, k.y)), view == VIEW_SCENT), heat, view == VIEW_HEAT);
+    let value =
+        select(select(dust_here(k), peek(k, scent_at(k, k.x, k.y)), view == VIEW_SCENT), heat, view == VIEW_HEAT);
     k.curves[SCALE_AT + on_scale(view, value)]
 }
 

@@ -22,7 +22,7 @@ pub(crate) fn site_at(k: &Ctx, x: i32, y: i32) -> i32 {
     if !is_inside(k, x, y) {
         return NONE;
     }
-    tile_at(k, x, y) * k.grid.planes * CELLS + local_at(x, y)
+    tile_at(k, x, y) * k.grid.planes * PLANE_WORDS + local_at(x, y)
 }
 
 #[inline(always)]
@@ -55,7 +55,12 @@ pub(super) fn face_y(face: i32) -> i32 {
 
 #[inline(always)]
 pub(super) fn beside(k: &Ctx, face: i32) -> i32 {
-    site_at(k, k.x + face_x(face), k.y + face_y(face))
+    let x = k.x + face_x(face);
+    let y = k.y + face_y(face);
+    if !has((x ^ k.x) | (y ^ k.y), -SIDE) && x < k.grid.width && y < k.grid.height {
+        return k.site + face_x(face) + SIDE * face_y(face);
+    }
+    site_at(k, x, y)
 }
 
 #[inline(always)]
@@ -86,7 +91,7 @@ pub(crate) fn air_side_of(step_number: i32) -> i32 {
 
 #[inline(always)]
 pub(super) fn inbox_at(k: &Ctx, x: i32, y: i32) -> i32 {
-    k.grid.inbox_at + tile_at(k, x, y) * k.grid.inbox_words * CELLS + local_at(x, y)
+    k.grid.inbox_at + tile_at(k, x, y) * k.grid.inbox_words * PLANE_WORDS + local_at(x, y)
 }
 
 #[inline(always)]

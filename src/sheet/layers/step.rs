@@ -31,19 +31,19 @@ pub(crate) fn schedule(k: &Ctx) -> i32 {
 #[inline(always)]
 fn receive(k: &mut Ctx) {
     let inbox = inbox_at(k, k.x, k.y);
-    let news = peek(k, inbox + INBOX_NEWS * CELLS);
+    let news = peek(k, inbox + INBOX_NEWS * PLANE_WORDS);
     if news == 0 {
         return;
     }
     pend_bits(k, FLAGS, select(0, IN_FLAME, has(news, 2)));
-    pend(k, ENERGY, peek(k, inbox + INBOX_ENERGY * CELLS));
+    pend(k, ENERGY, peek(k, inbox + INBOX_ENERGY * PLANE_WORDS));
     for word in INBOX_MASSES..k.grid.inbox_words - 2 {
-        pend(k, k.grid.flying_plane + word - INBOX_MASSES, peek(k, inbox + word * CELLS));
+        pend(k, k.grid.flying_plane + word - INBOX_MASSES, peek(k, inbox + word * PLANE_WORDS));
     }
-    pend_bits(k, HOLDS + FAT, peek(k, inbox + (k.grid.inbox_words - 2) * CELLS));
-    pend_bits(k, HOLDS + ALOFT, peek(k, inbox + (k.grid.inbox_words - 1) * CELLS));
+    pend_bits(k, HOLDS + FAT, peek(k, inbox + (k.grid.inbox_words - 2) * PLANE_WORDS));
+    pend_bits(k, HOLDS + ALOFT, peek(k, inbox + (k.grid.inbox_words - 1) * PLANE_WORDS));
     for word in 0..k.grid.inbox_words {
-        poke(k, inbox + word * CELLS, 0);
+        poke(k, inbox + word * PLANE_WORDS, 0);
     }
 }
 
@@ -55,28 +55,30 @@ pub(crate) fn flow(k: &mut Ctx, layers: i32) {
     if !has(layers, HEAT_AWAKE) {
         return;
     }
-    let moves = has(layers, MATTER_AWAKE);
     let mut around = 0;
-    for face in 0..select(4, 8, moves) {
+    let mut depth = at(k, k.site, DEPTH);
+    for face in 0..4 {
         let other = beside(k, face);
-        if other == NONE {
-            continue;
-        }
-        if face < 4 {
+        if other != NONE {
             around |= at(k, other, FLAGS);
+            depth |= at(k, other, DEPTH);
             conduct(k, face, other);
-        }
-        if moves && at(k, k.site, DEPTH) + at(k, other, DEPTH) > 0 {
-            slide(k, face, other);
-            for inward in 0..select(0, 2, face < 4) {
-                pour(k, select(k.site, other, inward == 1), select(other, k.site, inward == 1), face);
-            }
         }
     }
     watch_flames(k, around);
-    if moves {
-        receive(k);
+    if !has(layers, MATTER_AWAKE) {
+        return;
     }
+    for way in 0..select(8, 0, depth == 0) {
+        pour(k, way >> 1, way & 1);
+    }
+    for face in 0..8 {
+        let other = beside(k, face);
+        if other != NONE && at(k, other, PILE) != at(k, k.site, PILE) {
+            slide(k, face, other);
+        }
+    }
+    receive(k);
 }
 
 fn react(k: &mut Ctx) {
@@ -86,8 +88,10 @@ fn react(k: &mut Ctx) {
         for id in each(select(held(k, phase), 0, phase == ION), phase) {
             melt_or_set(k, id);
             cook(k, id, heat);
-            dissolve(k, id);
-            lift(k, id);
+            if phase == POWDER {
+                dissolve(k, id);
+                lift(k, id);
+            }
         }
     }
     dry(k);

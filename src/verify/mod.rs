@@ -1,0 +1,130 @@
+//! Every kernel beside its twin.
+
+mod basics;
+mod lander;
+mod race;
+mod sheet;
+
+use serde::Serialize;
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::gpu::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Part {
+    Basics,
+    Race,
+    Lander,
+    Sheet,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Comparison {
+    pub name: String,
+    pub worst: f64,
+    pub tolerance: f64,
+    pub passed: bool,
+}
+
+impl Comparison {
+    /// The worst of `errors`. NaN fails, and so does having compared nothing.
+    fn of(name: impl Into<String>, errors: impl IntoIterator<Item = f64>, tolerance: f64) -> Self {
+        let worst = errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN);
+        Self { name: name.into(), worst, tolerance, passed: worst <= tolerance }
+    }
+
+    /// The share of pairs that differ.
+    fn share<T>(
+        name: impl Into<String>,
+        ours: &[T],
+        theirs: &[T],
+        differ: impl Fn(&T, &T) -> bool,
+        tolerance: f64,
+    ) -> Self {
+        let differing =
+            ours.iter().zip(theirs).filter(|(a, b)| differ(a, b)).count() + ours.len().abs_diff(theirs.len());
+        Self::of(name, [differing as f64 / ours.len() as f64], tolerance)
+    }
+}
+
+impl Part {
+    pub fn compare(self, device: &Engine, seed: u64) -> Result<Vec<Comparison>> {
+        let compare = [basics::compare, race::compare, lander::compare, sheet::compare][self as usize];
+        compare(&[device.clone(), Engine::twin()], seed)
+    }
+}
+
+/// The same work on the device and on the twin.
+fn on_both<T>([device, twin]: &[Engine; 2], work: impl Fn(&Engine) -> Result<T>) -> Result<[T; 2]> {
+    Ok([work(device)?, work(twin)?])
+}
+
+/// Every compute shader.
+pub(crate) fn sources() -> Vec<Source> {
+    let labs =
+        [crate::race::gpu::source, crate::race::cloud::source, crate::lander::gpu::source, crate::sheet::gpu::source];
+    [basics::source()].into_iter().chain(labs.map(|source| source())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use naga::back::{hlsl, msl, spv};
+
+    use super::*;
+
+    #[test]
+    fn every_shader_is_valid_translates_for_every_backend_and_lays_structs_out_as_rust_does() {
+        #[cfg(feature = "app")]
+        let sources = [sources(), crate::app::sources()].concat();
+        #[cfg(not(feature = "app"))]
+        let sources = sources();
+        for source in sources {
+            let text = source.text(None);
+            let module =
+                naga::front::wgsl::parse_str(&text).unwrap_or_else(|why| panic!("{}", why.emit_to_string(&text)));
+            let mut validator =
+                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+            let info = validator.validate(&module).unwrap_or_else(|why| panic!("{}", why.emit_to_string(&text)));
+
+            assert!(!spv::write_vec(&module, &info, &Default::default(), None).unwrap().is_empty());
+            let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+            let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+            assert!(translated.entry_point_names.iter().all(Result::is_ok), "{}", source.name);
+            let (mut written, options, pipeline) = (String::new(), Default::default(), Default::default());
+            let translated = hlsl::Writer::new(&mut written, &options, &pipeline).write(&module, &info, None).unwrap();
+            assert!(translated.entry_point_names.iter().all(Result::is_ok), "{}", source.name);
+
+            for (name, size, offsets) in &source.layouts {
+                let (_, found) = module.types.iter().find(|(_, found)| found.name.as_ref() == Some(name)).unwrap();
+                let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
+                assert_eq!(*span as usize, *size, "{name}");
+                assert_eq!(&members.iter().map(|member| member.offset as usize).collect::<Vec<_>>(), offsets, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_shader_and_its_twin_have_the_same_functions_in_the_same_order() {
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+        let functions = |path: String| -> Vec<String> {
+            let text = std::fs::read_to_string(root.join(path)).unwrap();
+            text.split("fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap().to_owned()).collect()
+        };
+        let layers = "place matter heat liquid chemistry dust fire air scent ants stamp step paint".split(' ');
+        let others = ["race/walk", "lander/physics"].map(|name| (name.to_owned(), name.to_owned()));
+        for (shader, twin) in layers.map(|name| (format!("sheet/{name}"), format!("sheet/layers/{name}"))).chain(others)
+        {
+            assert_eq!(functions(format!("shaders/{shader}.wgsl")), functions(format!("src/{twin}.rs")), "{shader}");
+        }
+    }
+
+    #[test]
+    fn a_lost_device_is_an_error_and_never_a_result() {
+        let engine = Engine::open("gpu").unwrap();
+        let run = || crate::race::run(&engine, &Default::default(), 1, 1000);
+        assert!(run().is_ok());
+        engine.gpu.as_ref().unwrap().device.destroy();
+        assert!(matches!(run(), Err(crate::Error::Device(why)) if why.contains("--device cpu")));
+    }
+}

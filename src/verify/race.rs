@@ -1,0 +1,85 @@
+//! The race's kernels: trial by trial, and as distributions.
+
+use super::{Comparison, on_both};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::race::cloud::{Cloud, Runner};
+use crate::race::course::{Course, Record};
+use crate::race::tally::Tally;
+use crate::race::trace::Trace;
+use crate::race::{Settings, batch};
+
+/// Rounding differs between devices. A racer that circles the goal magnifies it, and one that grazes the goal may
+/// fall on either side of its edge; so this share of trials may differ by more than the tolerance on time.
+const ON_AN_EDGE: f64 = 0.005;
+
+pub(super) fn compare(engines: &[Engine; 2], seed: u64) -> Result<Vec<Comparison>> {
+    let usual = Settings::default();
+    let cases = [
+        ("defaults", usual, 100_000),
+        (
+            "short, biased steps",
+            Settings { shorten: true, radius: 0.5, hare_bias: 30.0, hare_error: 60.0, time_limit: 50.1, ..usual },
+            20_000,
+        ),
+        ("long trials", Settings { tortoise_step: 0.004, tortoise_rate: 500.0, ..usual }, 128),
+    ];
+    let time_differs =
+        |a: &Record, b: &Record| a.steps.iter().zip(b.steps).any(|(a, b)| (a - b).abs() > 1e-4 * b.abs());
+    let mut comparisons = Vec::new();
+    for (case, settings, trials) in cases {
+        let [ours, theirs] = on_both(engines, |engine| batch::records(engine, &settings, seed, 0..trials))?;
+        let edge = ON_AN_EDGE.max(2.0 / trials as f64);
+        comparisons.extend([
+            Comparison::share(format!("race, {case}: share of times 0.01% apart"), &ours, &theirs, time_differs, edge),
+            Comparison::share(
+                format!("race, {case}: share of outcomes that differ"),
+                &ours,
+                &theirs,
+                |a, b| a.outcome != b.outcome,
+                edge,
+            ),
+        ]);
+    }
+
+    let [ours, theirs] = on_both(engines, |engine| Ok(batch::tallies(engine, &[usual], seed, 0..300_000)?.remove(0)))?;
+    let recounted = Tally::of_records(&Course::both(&usual), &batch::records(&engines[0], &usual, seed, 0..300_000)?);
+    let percentiles = |tally: &Tally| {
+        let summary = tally.summary(&usual);
+        [summary.hare, summary.tortoise]
+            .map(|racer| [racer.p05_s, racer.median_s, racer.p95_s].map(|time| time.unwrap_or(f64::NAN)))
+    };
+    let apart = percentiles(&ours)
+        .into_iter()
+        .flatten()
+        .zip(percentiles(&theirs).into_iter().flatten())
+        .map(|(a, b)| a / b - 1.0);
+    comparisons.extend([
+        Comparison::of("race: the device's sums differ from its trials", [f64::from(ours != recounted)], 0.0),
+        Comparison::of("race: percentiles, relative (a bin is 0.00025)", apart, 5e-4),
+    ]);
+
+    let [ours, theirs] = on_both(engines, |engine| Trace::of(engine, &usual, seed, 1 << 40))?;
+    let early =
+        |trace: &Trace| trace.paths.iter().flat_map(|path| path.points.iter().copied().take(40)).collect::<Vec<_>>();
+    comparisons.push(Comparison::of(
+        "race: a trace's first 40 steps",
+        early(&ours).into_iter().zip(early(&theirs)).map(|(a, b)| a.distance(b)),
+        1e-3,
+    ));
+
+    let [ours, theirs] = on_both(engines, |engine| {
+        let mut cloud = Cloud::new(engine, usual, seed)?;
+        while cloud.seek(45.0).is_none() {}
+        cloud.runners()
+    })?;
+    let astray = |a: &Runner, b: &Runner| !glam::Vec2::from(a.places[2]).abs_diff_eq(b.places[2].into(), 0.01);
+    comparisons.push(Comparison::share(
+        "race: share of the cloud 0.01 steps apart",
+        &ours,
+        &theirs,
+        astray,
+        ON_AN_EDGE,
+    ));
+    Ok(comparisons)
+}
