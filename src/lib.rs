@@ -5,6 +5,8 @@
 // Without the window, what only it uses goes unused.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "app")]
+mod app;
 #[doc(hidden)]
 pub mod cli;
 mod engine;

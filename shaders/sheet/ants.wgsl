@@ -16,11 +16,11 @@ fn smell_ahead(angle: i32) -> i32 {
 fn hindrance(x: i32, y: i32) -> i32 {
     let site = site_at(x >> 12, y >> 12);
     if site == NONE {
-        return 3;
+        return HUGE;
     }
-    let unpleasant =
-        has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0 || at(site, HEAT) > rules[here.sheet].ant_too_hot;
-    return select(i32(unpleasant), 2, has(at(site, FLAGS), WALL));
+    let soiled = has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0;
+    let unpleasant = select(0, 1 + (at(site, DEPTH) >> 10), soiled) + max(at(site, HEAT) - rules[here.sheet].ant_too_hot, 0);
+    return select(unpleasant, HUGE - 1, has(at(site, FLAGS), WALL));
 }
 
 fn is_in_probe(probe: i32, x: i32, y: i32) -> bool {

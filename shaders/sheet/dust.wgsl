@@ -16,7 +16,7 @@ fn slide(face: i32, other: i32) {
 }
 
 fn wind_here(axis: i32) -> i32 {
-    return select(peek(air_here() + air_side_of(here.now + 1) + axis), 0, has(here.flags, UNDER_LID));
+    return select(peek(air_here() + air_side_of(here.now) + axis), 0, has(here.flags, UNDER_LID));
 }
 
 fn lift(id: i32) {

@@ -1,5 +1,7 @@
 //! The command line. It is the program's entry point, not part of the library's API.
 
+#[cfg(feature = "app")]
+mod app;
 mod devices;
 mod lander;
 mod race;
@@ -27,6 +29,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the window
+    #[cfg(feature = "app")]
+    App(app::App),
     /// A precise tortoise against a fast hare that aims badly
     #[command(subcommand)]
     Race(race::Command),
@@ -58,7 +63,13 @@ fn run(cli: Cli) -> Result<Ended> {
         Some(Command::Lander(command)) => command.run(&session),
         Some(Command::Sheet(command)) => command.run(&session),
         Some(Command::Verify(command)) => command.run(&session),
-        Some(Command::Devices) | None => devices::run(&session),
+        Some(Command::Devices) => devices::run(&session),
+        #[cfg(feature = "app")]
+        Some(Command::App(command)) => command.run(&session),
+        #[cfg(feature = "app")]
+        None => app::App::default().run(&session),
+        #[cfg(not(feature = "app"))]
+        None => Err(Error::Input("this build has no window; `fieldtrial --help` lists its commands".into())),
     }
 }
 

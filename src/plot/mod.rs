@@ -15,11 +15,13 @@ pub(crate) const BLUE: Rgb = [40, 130, 205];
 pub(crate) const PURPLE: Rgb = [196, 105, 165];
 pub(crate) const GREY: Rgb = [135, 135, 135];
 
+#[derive(Clone)]
 pub(crate) struct Figure {
     pub title: String,
     pub panels: Vec<Panel>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Panel {
     Chart(Chart),
     Heat(HeatMap),
@@ -31,7 +33,7 @@ impl Figure {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Chart {
     pub x_label: String,
     pub y_label: String,
@@ -44,6 +46,7 @@ pub(crate) struct Chart {
     pub log_x: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Mark {
     /// For the legend, which leaves out marks without a name.
     pub name: String,
@@ -51,6 +54,7 @@ pub(crate) struct Mark {
     pub shape: Shape,
 }
 
+#[derive(Clone)]
 pub(crate) enum Shape {
     Line(Vec<[f64; 2]>),
     Dashed(Vec<[f64; 2]>),

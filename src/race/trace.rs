@@ -76,7 +76,7 @@ impl Path {
     pub fn at(&self, time_s: f64) -> (usize, DVec2) {
         let steps = time_s * self.rate;
         let k = steps as usize;
-        match self.points.get(k..k + 2) {
+        match self.points.get(k..k.saturating_add(2)) {
             Some(&[from, to]) if steps < self.end => {
                 (k + 1, from.lerp(to, (steps - k as f64) / (self.end - k as f64).min(1.0)))
             }

@@ -231,7 +231,7 @@ impl Scales<'_> {
             seed: stream(seed, FOR_SHEET, 0, 0)[0] as i32,
             room: whole(self.room_c * HEAT_PER_K),
             rest: whole(fact("heat.rest_k") * HEAT_PER_K),
-            ceiling: heat("heat.ceiling_c"),
+            ceiling: heat("heat.ceiling_c").max(0),
             loss: whole(conductance("heat.loss_w_m2_k")),
             loss_growth: fixed(conductance("heat.loss_growth_w_m2_k2") / HEAT_PER_K, 20),
             plate: whole(conductance("hotplate.contact_w_m2_k")),

@@ -16,15 +16,16 @@ fn smell_ahead(k: &Ctx, angle: i32) -> i32 {
     sum / 3
 }
 
-/// 0 for open paper, 1 for what an ant keeps off and hurries out of, 2 for a wall, and 3 past the edge.
+/// An ant never steps to a place where this is greater. It is 0 on open paper, and grows with the depth or the heat
+/// of what ants keep off, so one that is overtaken leaves by the way it came.
 fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
     let site = site_at(k, x >> 12, y >> 12);
     if site == NONE {
-        return 3;
+        return HUGE;
     }
-    let unpleasant =
-        has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0 || at(k, site, HEAT) > k.rules.ant_too_hot;
-    select(i32::from(unpleasant), 2, has(at(k, site, FLAGS), WALL))
+    let soiled = has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0;
+    let unpleasant = select(0, 1 + (at(k, site, DEPTH) >> 10), soiled) + max(at(k, site, HEAT) - k.rules.ant_too_hot, 0);
+    select(unpleasant, HUGE - 1, has(at(k, site, FLAGS), WALL))
 }
 
 fn is_in_probe(k: &Ctx, probe: i32, x: i32, y: i32) -> bool {

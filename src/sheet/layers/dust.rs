@@ -21,7 +21,7 @@ pub(super) fn slide(k: &mut Ctx, face: i32, other: i32) {
 }
 
 fn wind_here(k: &Ctx, axis: i32) -> i32 {
-    select(peek(k, air_here(k) + air_side_of(k.now + 1) + axis), 0, has(k.flags, UNDER_LID))
+    select(peek(k, air_here(k) + air_side_of(k.now) + axis), 0, has(k.flags, UNDER_LID))
 }
 
 /// A gust takes dry, light powder off the top.

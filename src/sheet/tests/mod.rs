@@ -1,1 +1,82 @@
+//! The sheet, measured while it runs. Long scenes run on the twin; `exactness` shows that a GPU gives the same bits.
 
+mod ants;
+mod chemistry;
+mod emergence;
+mod exactness;
+mod fire;
+mod heat;
+mod matter;
+mod scenes;
+
+use glam::DVec2;
+
+use super::area::Area;
+use super::readout::Reading;
+use super::scene::{Scene, step_at};
+use super::simulation::Simulation;
+use crate::engine::Engine;
+
+/// A scene's text, from its top keys and its actions. In each, `;` parts the keys, and an action starts with its
+/// tool, its path and its radius.
+fn text(top: &str, actions: &[&str]) -> String {
+    let action = |action: &&str| {
+        let [tool, path, radius, rest] = format!("{action};").splitn(4, ';').map(String::from).collect::<Vec<_>>().try_into().unwrap();
+        let tool = tool.split_once(' ').map_or(format!("'{tool}'"), |(grams, material)| format!("'add'; grams = {grams}; material = '{material}'"));
+        format!(";[[action]];tool = {tool};path_mm = {path};radius_mm = {radius};{rest}")
+    };
+    format!("format = 1;{top}{}", actions.iter().map(action).collect::<String>()).replace(';', "\n")
+}
+
+struct Bench(Simulation);
+
+impl Bench {
+    /// An action's tool may be given as "0.3 oil", to add that many grams.
+    fn new(top: &str, actions: &[&str]) -> Self {
+        Self::of(&Engine::twin(), Scene::parse(&text(top, actions)).unwrap())
+    }
+
+    /// A sheet of 8 × 8 mm, all of which each action covers: one well-mixed pan.
+    fn pan(top: &str, actions: &[&str]) -> Self {
+        let everywhere = |action: &&str| format!("{action};").replacen(';', "; [4, 4]; 9;", 1);
+        let actions: Vec<String> = actions.iter().map(everywhere).collect();
+        Self::new(&format!("size_mm = [8, 8]; cell_mm = 1; {top}"), &actions.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    fn of(engine: &Engine, scene: Scene) -> Self {
+        Self(Simulation::new(engine, scene).unwrap())
+    }
+
+    fn at(&mut self, seconds: f64) -> &mut Self {
+        assert!(self.0.run_to(step_at(seconds), &mut |_| true).unwrap());
+        self
+    }
+
+    fn read(&self, at_mm: impl Into<DVec2>, radius_mm: f64) -> Reading {
+        self.0.read(0, &Area { path_mm: vec![at_mm.into()], radius_mm }).unwrap()
+    }
+
+    fn all(&self) -> Reading {
+        self.read([0.0, 0.0], 1e5)
+    }
+
+    fn events(&self, kind: &str) -> usize {
+        self.0.events(0).unwrap().iter().filter(|event| event.kind == kind).count()
+    }
+
+    /// How far from `centre`, at an angle, `holds` stops being true.
+    fn reach(&self, centre: [f64; 2], degrees: f64, holds: impl Fn(Reading) -> bool) -> f64 {
+        let along = |mm: f64| DVec2::from(centre) + DVec2::from_angle(degrees.to_radians()) * mm;
+        (0..2000).map(|tenths| f64::from(tenths) / 10.0).find(|&mm| !holds(self.read(along(mm), 0.001))).unwrap()
+    }
+}
+
+/// Whatever a test does, the ledger balances and nothing has wrapped.
+impl Drop for Bench {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let census = self.0.census(0).unwrap();
+            assert_eq!((census.ledger.mass.residual, census.ledger.energy.residual, census.least), (0, 0, 0));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! One pilot set aside: to save, to load, to watch, and to test on many new worlds.
+
+use std::sync::mpsc;
+
+use egui::Ui;
+
+use super::show::Show;
+use crate::app::desk::Desk;
+use crate::app::job::Job;
+use crate::app::widgets;
+use crate::error::Result;
+use crate::files;
+use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution};
+use crate::lander::fitness::Score;
+use crate::lander::genome::{self, Genome};
+use crate::lander::world::{Series, Use};
+use crate::numbers::{grouped, percent_with_interval};
+
+/// What a pilot is called, and its genes.
+type Named = (String, Genome);
+
+pub(super) struct Hangar {
+    pilot: Option<Named>,
+    /// Pilots that have been loaded or chosen.
+    arrivals: (mpsc::Sender<Named>, mpsc::Receiver<Named>),
+    choosing: Option<Job<()>>,
+    worlds: u64,
+    test: Option<(Series, Job<Score>)>,
+}
+
+impl Hangar {
+    pub fn new(pilot: Option<Named>) -> Self {
+        Self { pilot, arrivals: mpsc::channel(), choosing: None, worlds: 100_000, test: None }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.choosing.as_ref().is_some_and(Job::is_running) || self.test.as_ref().is_some_and(|(_, job)| job.is_running())
+    }
+
+    pub fn poll(&mut self) -> Result<()> {
+        let ended = self.choosing.as_mut().map_or(Ok(()), Job::poll).and(self.test.as_mut().map_or(Ok(()), |(_, job)| job.poll()));
+        if let Some(pilot) = self.arrivals.1.try_iter().last() {
+            (self.pilot, self.test) = (Some(pilot), None);
+        }
+        ended
+    }
+
+    fn choices(&mut self, ui: &mut Ui, desk: &mut Desk, evolution: &Evolution, shown: Option<&Show>) {
+        let (arrive, weather) = (self.arrivals.0.clone(), evolution.settings.weather);
+        if ui.button("This run's best").on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight").clicked() {
+            let (engine, evolution, arrive) = (desk.engine.clone(), evolution.clone(), arrive.clone());
+            self.choosing = Some(Job::start((), move |shared| {
+                let champion = evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
+                if shared.go_on() {
+                    _ = arrive.send((format!("The best of {} generations", evolution.history.len()), champion.genes));
+                }
+                Ok(())
+            }));
+        }
+        if let (true, Some(show)) = (ui.button("The leader").clicked(), shown) {
+            _ = arrive.send(("A leader".into(), show.genomes[show.leader()]));
+        }
+        if ui.button("Our champion").clicked() {
+            _ = arrive.send((format!("Our {} champion", weather.name()), genome::champion(weather)));
+        }
+        if ui.button("Load…").clicked() {
+            desk.ask_to_open("Load a pilot", move |path| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                files::load(path, genome::parse_pilot).map(|genes| _ = arrive.send((name, genes)))
+            });
+        }
+    }
+
+    /// Gives a pilot to watch.
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, evolution: &Evolution, shown: Option<&Show>) -> Option<Genome> {
+        widgets::section(ui, "Take a pilot aside");
+        ui.horizontal_wrapped(|ui| self.choices(ui, desk, evolution, shown));
+        if self.choosing.as_ref().is_some_and(Job::is_running) {
+            ui.weak("Choosing…");
+        }
+        let (name, genes) = self.pilot.clone()?;
+        ui.separator();
+        ui.label(&name);
+        let watch = ui.horizontal(|ui| {
+            let watch = ui.button("Watch it fly").clicked();
+            if ui.button("Save pilot…").clicked() {
+                let text = genome::pilot_text(&genes, &format!("the window: {name}"));
+                desk.ask_to_save("Save the pilot", "pilot.toml", move |path| files::write(path, &text));
+            }
+            watch
+        });
+        ui.horizontal(|ui| {
+            match &self.test {
+                Some((_, job)) if job.is_running() => _ = ui.button("Stop").clicked().then(|| job.stop()),
+                _ => _ = ui.button("Test").clicked().then(|| self.start_test(desk, evolution.settings.series(Use::Evaluation), genes)),
+            }
+            widgets::count_field(ui, "on", &mut self.worlds, 1..=MOST_FLIGHTS, 76.0);
+            ui.label("worlds");
+        });
+        if let Some((series, score)) = self.test.as_ref().map(|(series, job)| (series, *job.lock())) {
+            let share = percent_with_interval(score.landing_rate(), crate::stats::wilson95(score.landed(), score.flights()));
+            ui.label(format!("Landed in {} of {} new {} worlds: {share}", grouped(score.landed()), grouped(score.flights()), series.weather.name()));
+        }
+        watch.inner.then_some(genes)
+    }
+
+    fn start_test(&mut self, desk: &Desk, series: Series, genes: Genome) {
+        let (engine, worlds) = (desk.engine.clone(), self.worlds);
+        let job = Job::start(Score::default(), move |shared| {
+            let (mut flyer, mut done) = (Flyer::new(&engine)?, 0);
+            while done < worlds {
+                let some = done..worlds.min(done + 2000 + done / 20);
+                let Some(scores) = flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on())? else { break };
+                shared.lock().add(&scores[0]);
+                done = if shared.go_on() { some.end } else { worlds };
+            }
+            Ok(())
+        });
+        self.test = Some((series, job));
+    }
+}

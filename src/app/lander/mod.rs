@@ -1,0 +1,180 @@
+//! The lander's tab: a population flying, generation after generation.
+
+mod badge;
+mod hangar;
+mod panels;
+mod run;
+mod show;
+mod sky;
+mod strip;
+
+use egui::{Align2, Ui};
+
+use super::desk::Desk;
+use super::widgets::{self, Playback};
+use crate::error::Result;
+use crate::lander::batch::Flyer;
+use crate::lander::evolve::{Kind, Settings};
+use crate::lander::genome::Genome;
+use crate::lander::physics::DT_S;
+use crate::lander::world::Weather;
+use show::{Bill, Show};
+
+const MOST_PILOTS: u64 = 10_000;
+
+pub(super) struct LanderLab {
+    settings: Settings,
+    playback: Playback,
+    skip: u64,
+    flyer: Flyer,
+    run: run::Run,
+    /// A replay, or a saved pilot's flight, shown in place of the latest generation.
+    aside: Option<Show>,
+    strip: strip::Strip,
+    hangar: hangar::Hangar,
+    badge: badge::Badge,
+}
+
+impl LanderLab {
+    pub fn new(desk: &Desk, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
+        let (settings, flyer) = (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&desk.engine)?);
+        Ok(Self {
+            settings,
+            playback: Playback { playing: true, speed: 2.0 },
+            skip: 25,
+            run: run::Run::new(&desk.engine, settings)?,
+            aside: pilot.as_ref().map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0)).transpose()?,
+            flyer,
+            strip: strip::Strip::default(),
+            hangar: hangar::Hangar::new(pilot),
+            badge: badge::Badge::load(desk),
+        })
+    }
+
+    fn restart(&mut self, desk: &Desk) -> Result<()> {
+        (self.run, self.strip, self.aside) = (run::Run::new(&desk.engine, self.settings)?, strip::Strip::default(), None);
+        Ok(())
+    }
+
+    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+        let settings = &mut self.settings;
+        widgets::seed_field(ui, &mut settings.seed);
+        widgets::section(ui, "Evolution");
+        ui.spacing_mut().slider_width = 140.0;
+        let label = ui.label("Population");
+        let slider = egui::Slider::new(&mut settings.population, 10..=30).clamping(egui::SliderClamping::Never).update_while_editing(false);
+        ui.add(slider).labelled_by(label.id);
+        settings.population = settings.population.clamp(settings.elites + 1, MOST_PILOTS as usize);
+        widgets::note(ui, "Type in the box for up to 10,000.");
+        let (name, value, help) = match settings.optimizer {
+            Kind::Ga => ("Mutation range", &mut settings.mutation, "How far a child's gene may stray."),
+            Kind::Cmaes => ("First spread", &mut settings.sigma, "How widely the first pilots differ."),
+        };
+        let label = ui.label(name);
+        ui.add(egui::Slider::new(value, 0.01..=1.0).update_while_editing(false)).labelled_by(label.id);
+        widgets::note(ui, help);
+        ui.horizontal(|ui| {
+            ui.label("Weather");
+            ui.selectable_value(&mut settings.weather, Weather::Fair, "Fair");
+            ui.selectable_value(&mut settings.weather, Weather::Storm, "Storm");
+        });
+        ui.horizontal(|ui| {
+            ui.label("Method");
+            ui.selectable_value(&mut settings.optimizer, Kind::Ga, "Breeding");
+            ui.selectable_value(&mut settings.optimizer, Kind::Cmaes, "CMA-ES");
+        });
+        widgets::note(ui, "Any change starts again from generation 0.");
+        let again = ui.horizontal_wrapped(|ui| {
+            let again = ui.button("Start again").clicked();
+            desk.command_button(ui, "Copy command", &settings.command(self.run.evolution.history.len().max(1)));
+            again
+        });
+        if again.inner {
+            self.restart(desk)?;
+        }
+        if let Some(genes) = self.hangar.show(ui, desk, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref())) {
+            (self.aside, self.playback.playing) = (Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?), true);
+        }
+        self.badge.show(ui);
+        Ok(())
+    }
+
+    fn transport(&mut self, ui: &mut Ui, desk: &Desk) {
+        if self.playback.show(ui, 30.0) {
+            self.aside.iter_mut().chain(&mut self.run.show).take(1).for_each(|show| show.time_s += f64::from(DT_S));
+        }
+        match self.run.skipped() {
+            Some(done) => {
+                if ui.button("Stop skipping").clicked() {
+                    self.run.stop();
+                }
+                ui.weak(format!("{done} done"));
+            }
+            None => {
+                if ui.button("Skip ahead").clicked() {
+                    self.aside = None;
+                    self.run.breed(&desk.engine, self.skip);
+                }
+                widgets::count_field(ui, "by", &mut self.skip, 1..=100_000, 50.0);
+            }
+        }
+        if self.aside.is_some() && ui.button("Back to evolution").clicked() {
+            self.aside = None;
+        }
+    }
+}
+
+impl super::Lab for LanderLab {
+    fn speed(&self) -> f64 {
+        self.playback.rate()
+    }
+
+    fn play(&mut self, desk: &mut Desk, seconds: f64) -> Result<f64> {
+        if self.settings != self.run.evolution.settings {
+            self.restart(desk)?;
+        }
+        self.run.poll()?;
+        self.hangar.poll()?;
+        if self.run.has_shown_a_landing() {
+            self.badge.earn(desk)?;
+        }
+        let Some(show) = self.aside.as_mut().or(self.run.show.as_mut()) else { return Ok(seconds) };
+        let left = show.play(seconds);
+        if left > 0.0 {
+            match show.bill {
+                Bill::Latest(_) => self.run.breed(&desk.engine, 1),
+                Bill::Replay(_) => self.aside = None,
+                Bill::Pilot(world) => *show = Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?,
+            }
+        }
+        Ok(left)
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| self.controls(ui, desk))?;
+        let shown = self.aside.as_ref().or(self.run.show.as_ref());
+        widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| panels::show(ui, desk, &self.run, shown));
+        let strip = egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
+        if let Some(generation) = strip.show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown)).inner? {
+            (self.aside, self.playback.playing) = (Some(self.run.replay(&self.flyer, generation)?), true);
+        }
+        widgets::bar(ui, "lander transport", |ui| self.transport(ui, desk));
+        let rect = ui.available_rect_before_wrap();
+        match self.aside.as_ref().or(self.run.show.as_ref()) {
+            Some(show) => {
+                sky::draw(ui, rect, show);
+                widgets::plate(ui, rect, Align2::CENTER_TOP, rect.center_top() + egui::vec2(0.0, 10.0), &show.summary(), None);
+            }
+            None => _ = ui.painter().rect_filled(rect, 0.0, ui.visuals().panel_fill),
+        }
+        Ok(())
+    }
+
+    fn is_busy(&self) -> bool {
+        self.settings != self.run.evolution.settings || self.run.is_breeding() || self.hangar.is_busy()
+    }
+
+    fn pause(&mut self) {
+        self.playback.playing = false;
+    }
+}

@@ -1,0 +1,110 @@
+//! A batch that sharpens as it runs.
+
+use egui::Ui;
+
+use crate::app::desk::Desk;
+use crate::app::job::Job;
+use crate::app::widgets::{self, charts};
+use crate::error::Result;
+use crate::numbers::{grouped, percent_with_interval};
+use crate::plot::{Chart, ORANGE};
+use crate::race::settings::MOST_TRIALS;
+use crate::race::tally::Tally;
+use crate::race::{Settings, figures, sweep};
+use crate::stats::wilson95;
+
+#[derive(Clone, Default)]
+struct SoFar {
+    tally: Tally,
+    /// Trials and the hare's wins, at ever wider spacing.
+    history: Vec<(u64, u64)>,
+}
+
+pub(super) struct BatchView {
+    trials: u64,
+    /// The settings, seed and trials that the job is for.
+    job: Option<((Settings, u64, u64), Job<SoFar>)>,
+}
+
+fn start(desk: &Desk, job: sweep::Job, from: SoFar) -> Job<SoFar> {
+    let (engine, done) = (desk.engine.clone(), from.tally.trials());
+    Job::start(from, move |shared| {
+        let mut batch = job.batch(&engine, done..job.trials)?;
+        while let Some(slice) = if shared.go_on() { batch.next_slice()? } else { None } {
+            let SoFar { tally, history } = &mut *shared.lock();
+            slice.iter().for_each(|scored| tally.add(&scored.tally));
+            if history.last().is_none_or(|&(trials, _)| tally.trials() > trials + trials / 10) {
+                history.push((tally.trials(), tally.outcomes[0]));
+            }
+        }
+        Ok(())
+    })
+}
+
+impl BatchView {
+    pub fn new(trials: Option<u64>) -> Self {
+        Self { trials: trials.unwrap_or(1_000_000), job: None }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.as_ref().is_some_and(|(_, job)| job.is_running())
+    }
+
+    pub fn poll(&mut self) -> Result<()> {
+        self.job.as_mut().map_or(Ok(()), |(_, job)| job.poll())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, settings: Settings, seed: u64) {
+        let (wanted, whole) = ((settings, seed, self.trials), sweep::Job { seed, trials: self.trials, settings, vary: Vec::new() });
+        if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
+            // More trials of the same race go on from those that are done.
+            let kept = Some(job.lock().clone()).filter(|done| (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials);
+            self.job = Some((wanted, start(desk, whole.clone(), kept.unwrap_or_default())));
+        }
+        let (_, job) = self.job.get_or_insert_with(|| (wanted, start(desk, whole.clone(), SoFar::default())));
+        let so_far = job.lock().clone();
+        let (summary, done) = (so_far.tally.summary(&settings), so_far.tally.trials());
+
+        ui.horizontal_wrapped(|ui| {
+            widgets::count_field(ui, "Trials", &mut self.trials, 1..=MOST_TRIALS, 110.0);
+            if job.is_running() {
+                if ui.button("Stop").clicked() {
+                    job.stop();
+                }
+            } else if done < whole.trials {
+                if ui.button("Go on").clicked() {
+                    *job = start(desk, whole.clone(), so_far.clone());
+                }
+            } else if ui.button("Ten times as many").clicked() {
+                self.trials = (10 * self.trials).min(MOST_TRIALS);
+                ui.ctx().request_repaint();
+            }
+            desk.command_button(ui, "Copy command", &format!("fieldtrial race run --trials {} --seed {seed}{}", done.max(1), settings.flags()));
+            if ui.button("Save table…").clicked() {
+                let row = serde_json::Value::Object(whole.row(0, &summary));
+                desk.ask_to_save("Save the batch as CSV", "race.csv", move |path| crate::files::table::write(path, [row.clone()]));
+            }
+            if ui.button("Save picture…").clicked() {
+                let figure = figures::histograms(&settings, &so_far.tally);
+                desk.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| crate::plot::save(&figure, path));
+            }
+        });
+        let share = summary.hare_win_rate.map_or("…".into(), |share| percent_with_interval(share, summary.wilson95));
+        ui.heading(format!("The hare wins {share} of {} trials", grouped(done)));
+        let [hare, tortoise, ties, undecided] = so_far.tally.outcomes.map(grouped);
+        let median = |time_s: Option<f64>| time_s.map_or("no finisher".into(), |time_s| format!("median {time_s:.2} s"));
+        let (of_hare, of_tortoise) = (median(summary.hare.median_s), median(summary.tortoise.median_s));
+        ui.weak(format!("Hare {hare} ({of_hare})   ·   Tortoise {tortoise} ({of_tortoise})   ·   Ties {ties}   ·   Undecided {undecided}"));
+
+        let points = so_far.history.iter().copied().chain([(done, summary.hare_wins)]).filter(|&(trials, _)| trials > 0);
+        let band = points.clone().map(|(trials, wins)| {
+            let [low, high] = wilson95(wins, trials);
+            [(trials as f64).log10(), 100.0 * low, 100.0 * high]
+        });
+        let line = points.map(|(trials, wins)| [(trials as f64).log10(), 100.0 * wins as f64 / trials as f64]);
+        let narrowing = Chart { log_x: true, ..Chart::new("trials so far", "hare's wins (%)") }.band("", ORANGE, band).line("", ORANGE, line);
+        let shown = [narrowing, figures::histogram(&settings, &so_far.tally, 1), figures::histogram(&settings, &so_far.tally, 0)];
+        let height = ui.available_height();
+        ui.columns(3, |columns| columns.iter_mut().zip(&shown).for_each(|(ui, chart)| charts::chart(ui, chart, height, &[])));
+    }
+}

@@ -1,0 +1,119 @@
+//! The hare's share over any two settings.
+
+use egui::Ui;
+
+use crate::app::desk::Desk;
+use crate::app::job::Job;
+use crate::app::widgets::{self, charts};
+use crate::error::Result;
+use crate::plot::{Figure, Panel, perceptual};
+use crate::race::column::{Column, WIN_RATE};
+use crate::race::settings::{SETTINGS, Setting};
+use crate::race::sweep::{self, Totals};
+use crate::race::Settings;
+
+/// The map is drawn afresh with each of these at every point.
+const ROUNDS: [u64; 4] = [32, 256, 2048, 8192];
+
+/// The last round that was finished.
+type Drawn = Option<(sweep::Job, Totals, Figure)>;
+
+pub(super) struct MapView {
+    axes: [&'static Setting; 2],
+    job: Option<(sweep::Job, Job<Drawn>)>,
+}
+
+impl Default for MapView {
+    fn default() -> Self {
+        Self { axes: [&SETTINGS[10], &SETTINGS[9]], job: None }
+    }
+}
+
+/// A setting's usual range in about 30 round steps, as `--vary` takes it.
+fn range_of(setting: &Setting) -> String {
+    let (low, high) = (setting.usual.start(), setting.usual.end());
+    let step = [0.1, 0.25, 0.5, 1.0, 5.0, 10.0].into_iter().find(|step| (high - low) / step <= 40.0).unwrap_or(20.0);
+    format!("{}={low}:{high}:{step}", setting.name)
+}
+
+fn start(desk: &Desk, job: sweep::Job) -> Job<Drawn> {
+    let engine = desk.engine.clone();
+    Job::start(None, move |shared| {
+        for job in ROUNDS.map(|trials| sweep::Job { trials, ..job.clone() }) {
+            job.check()?;
+            let (mut totals, mut batch) = (Totals::starting_at(0), job.batch(&engine, 0..job.total())?);
+            while let Some(slice) = batch.next_slice()? {
+                slice.iter().for_each(|scored| totals.add(&job, &scored.tally));
+                if !shared.go_on() {
+                    return Ok(());
+                }
+            }
+            let figure = Column::of_sweep(&job, totals.summaries(&job), WIN_RATE)?.figure()?;
+            *shared.lock() = Some((job.clone(), totals, figure));
+        }
+        Ok(())
+    })
+}
+
+impl MapView {
+    pub fn is_running(&self) -> bool {
+        self.job.as_ref().is_some_and(|(_, job)| job.is_running())
+    }
+
+    pub fn poll(&mut self) -> Result<()> {
+        self.job.as_mut().map_or(Ok(()), |(_, job)| job.poll())
+    }
+
+    /// Drops unfinished work that nobody is looking at.
+    pub fn rest(&mut self) {
+        self.job.take_if(|(_, job)| job.is_running());
+    }
+
+    fn choose_axes(&mut self, ui: &mut Ui) {
+        for (axis, label) in ["across", "up"].into_iter().enumerate() {
+            let other = self.axes[1 - axis];
+            egui::ComboBox::from_label(label).width(150.0).height(400.0).selected_text(self.axes[axis].name.replace('-', " ")).show_ui(ui, |ui| {
+                for setting in SETTINGS.iter().filter(|setting| !setting.is_switch() && *setting != other) {
+                    ui.selectable_value(&mut self.axes[axis], setting, setting.name.replace('-', " "));
+                }
+            });
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, settings: &mut Settings, seed: u64) -> Result<()> {
+        // The varied settings are left at their defaults, so that clicking a cell does not redraw the map.
+        let (axes, mut fixed) = (self.axes, *settings);
+        axes.iter().for_each(|axis| axis.set(&mut fixed, axis.get(&Settings::default())));
+        let ranges = axes.map(range_of);
+        let wanted = sweep::Job { seed, trials: 1, settings: fixed, vary: ranges.iter().map(|range| range.parse()).collect::<Result<_>>()? };
+        self.job.take_if(|(old, _)| *old != wanted);
+        let drawn = self.job.get_or_insert_with(|| (wanted.clone(), start(desk, wanted))).1.lock().clone();
+
+        egui::Panel::right("map controls").resizable(false).exact_size(252.0).show(ui, |ui| {
+            self.choose_axes(ui);
+            let Some((job, totals, figure)) = drawn.clone() else { return };
+            let colours: Vec<_> = (0..=32u8).map(|k| widgets::rgb(perceptual(f32::from(k) / 32.0))).collect();
+            charts::legend(ui, &colours, &[(0.0, 0.0), (50.0, 0.5), (100.0, 1.0)]);
+            let trials = crate::numbers::grouped(job.trials);
+            widgets::note(ui, &format!("The hare's wins in % of {trials} trials a cell. The line is 50%, and the ring is this race. Click a cell to race it."));
+            ui.horizontal_wrapped(|ui| {
+                let [x, y] = &ranges;
+                desk.command_button(ui, "Copy command", &format!("fieldtrial race sweep --vary {x} --vary {y} --trials {} --seed {seed}{}", job.trials, fixed.flags()));
+                if ui.button("Save table…").clicked() {
+                    desk.ask_to_save("Save the map as CSV", "race-map.csv", move |path| {
+                        crate::files::table::write(path, totals.summaries(&job).map(|(point, summary)| job.row(point, &summary).into()))
+                    });
+                }
+                if ui.button("Save picture…").clicked() {
+                    desk.ask_to_save("Save the map, as PNG or SVG", "race-map.png", move |path| crate::plot::save(&figure, path));
+                }
+            });
+        });
+        if let Some(Panel::Heat(map)) = drawn.as_ref().and_then(|(_, _, figure)| figure.panels.first())
+            && let Some(cell) = charts::heat_map(ui, map, axes.map(|axis| axis.get(settings)))
+        {
+            axes.iter().zip(cell).for_each(|(axis, value)| axis.set(settings, value));
+        }
+        Ok(())
+    }
+}

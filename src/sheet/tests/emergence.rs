@@ -1,0 +1,83 @@
+//! What must come out of the layers with no code of its own, each beside a control that lacks the cause.
+
+use glam::DVec2;
+
+use super::Bench;
+use crate::engine::Engine;
+use crate::sheet::scene::{Scene, Tool};
+use crate::sheet::shipped;
+
+/// A shipped scene as it is; moved, on other cells; and resized, with other amounts and another seed.
+fn variations(name: &str) -> Vec<Scene> {
+    let vary = |(shift, size, amount, cell_mm, seed): (f64, f64, f64, f64, u64)| {
+        let mut scene = Scene { cell_mm, seed, ..shipped::open(name.as_ref()).unwrap() };
+        let areas = scene.actions.iter_mut().map(|action| &mut action.area).chain(scene.probes.iter_mut().map(|probe| &mut probe.area));
+        for area in areas {
+            area.path_mm.iter_mut().for_each(|point| *point += DVec2::new(shift, -0.6 * shift));
+            area.radius_mm *= size;
+        }
+        for action in &mut scene.actions {
+            if let Tool::Add { grams, .. } = &mut action.tool {
+                *grams *= amount * size * size;
+            }
+        }
+        scene
+    };
+    [(0.0, 1.0, 1.0, 0.5, 1), (7.3, 1.0, 0.7, 1.0, 2), (-4.1, 1.3, 1.6, 1.0, 3)].map(vary).to_vec()
+}
+
+fn run(scene: &Scene) -> Bench {
+    let mut bench = Bench::of(&Engine::twin(), scene.clone());
+    bench.at(scene.seconds);
+    bench
+}
+
+/// The scene with its last action, which is the cause, adding something else.
+fn with_instead(scene: &Scene, name: &str) -> Scene {
+    let mut control = scene.clone();
+    let Some(Tool::Add { material, .. }) = control.actions.last_mut().map(|action| &mut action.tool) else { panic!("no cause") };
+    *material = scene.pantry.materials.iter().position(|material| material.name == name).unwrap();
+    control
+}
+
+#[test]
+fn water_dripped_on_burning_oil_starts_new_fires_where_the_drops_land() {
+    for scene in variations("oil-and-water") {
+        let (wet, control) = (run(&scene), run(&with_instead(&scene, "oil")));
+        let pan = &scene.actions[0].area;
+        // Further out than a front from the pan's rim could have crept.
+        let around = (0..60).map(|k| pan.path_mm[0] + DVec2::from_angle(0.105 * f64::from(k)) * (pan.radius_mm + 16.0));
+        let far_fires = |bench: &Bench| around.clone().filter(|&place| bench.read(place, 6.0).burnt > 0.0).count();
+        assert!(wet.events("spatter") > 0 && far_fires(&wet) > 0);
+        assert_eq!((control.events("spatter"), far_fires(&control)), (0, 0));
+        assert!(control.all().first_burning_s.is_some());
+    }
+}
+
+#[test]
+fn flour_sifted_on_burning_oil_flares() {
+    for scene in variations("flour-flare") {
+        let mut unlit = scene.clone();
+        unlit.actions.retain(|action| action.tool != Tool::Match);
+        assert!(run(&scene).events("flare") > 0);
+        assert_eq!([run(&with_instead(&scene, "sand")), run(&unlit)].map(|control| control.events("flare")), [0; 2]);
+    }
+}
+
+#[test]
+fn cabbage_juice_over_a_burnt_patch_shows_a_blue_ring_round_the_ash() {
+    for scene in variations("ash-ring") {
+        let mut unburnt = scene.clone();
+        unburnt.actions.retain(|action| action.tool != Tool::Match);
+        let blue_sides = |bench: Bench| {
+            let is_blue = |place: DVec2| {
+                let reading = bench.read(place, 0.01);
+                let [r, g, b] = reading.colour;
+                reading.burnt == 0.0 && b > g && g > r && b - r > 40
+            };
+            let ray = |k: i32| (8..60).map(move |half_mm| DVec2::from_angle(0.785 * f64::from(k)) * f64::from(half_mm) / 2.0);
+            (0..8).filter(|&k| ray(k).any(|offset| is_blue(scene.actions[0].area.path_mm[0] + offset))).count()
+        };
+        assert_eq!((blue_sides(run(&scene)), blue_sides(run(&unburnt))), (8, 0));
+    }
+}
