@@ -19,7 +19,8 @@ fn hindrance(x: i32, y: i32) -> i32 {
         return HUGE;
     }
     let soiled = has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0;
-    let unpleasant = select(0, 1 + (at(site, DEPTH) >> 10), soiled) + max(at(site, HEAT) - rules[here.sheet].ant_too_hot, 0);
+    let unpleasant =
+        select(0, 1 + (at(site, DEPTH) >> 10), soiled) + max(at(site, HEAT) - rules[here.sheet].ant_too_hot, 0);
     return select(unpleasant, HUGE - 1, has(at(site, FLAGS), WALL));
 }
 

@@ -60,7 +60,8 @@ impl Desk {
     }
 
     pub fn ask_to_open(&mut self, title: &'static str, act: impl FnMut(&Path) -> Result<()> + 'static) {
-        self.request = Some(FileRequest { title, path: String::new(), saving: false, problem: String::new(), act: Box::new(act) });
+        self.request =
+            Some(FileRequest { title, path: String::new(), saving: false, problem: String::new(), act: Box::new(act) });
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -68,18 +69,21 @@ impl Desk {
             self.request = self.show_request(ui, request);
         }
         let Some((text, seconds)) = &mut self.notice else { return };
-        egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 52.0]).order(egui::Order::Foreground).show(ui.ctx(), |ui| {
-            egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
-                ui.set_max_width(640.0);
-                ui.add(egui::Label::new(egui::RichText::new(&*text).strong()).wrap_mode(match text.len() {
-                    ..90 => egui::TextWrapMode::Extend,
-                    _ => egui::TextWrapMode::Wrap,
-                }));
-                if seconds.is_infinite() && ui.button("OK").clicked() {
-                    *seconds = 0.0;
-                }
-            });
-        });
+        egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 52.0]).order(egui::Order::Foreground).show(
+            ui.ctx(),
+            |ui| {
+                egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
+                    ui.set_max_width(640.0);
+                    ui.add(egui::Label::new(egui::RichText::new(&*text).strong()).wrap_mode(match text.len() {
+                        ..90 => egui::TextWrapMode::Extend,
+                        _ => egui::TextWrapMode::Wrap,
+                    }));
+                    if seconds.is_infinite() && ui.button("OK").clicked() {
+                        *seconds = 0.0;
+                    }
+                });
+            },
+        );
         *seconds -= ui.input(|input| input.unstable_dt).min(0.25);
         if seconds.is_finite() {
             ui.ctx().request_repaint_after_secs(0.2);
@@ -94,7 +98,8 @@ impl Desk {
             ui.heading(request.title);
             ui.horizontal(|ui| {
                 let label = ui.label("File");
-                let field = ui.add(egui::TextEdit::singleline(&mut request.path).desired_width(420.0)).labelled_by(label.id);
+                let field =
+                    ui.add(egui::TextEdit::singleline(&mut request.path).desired_width(420.0)).labelled_by(label.id);
                 confirmed = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
                 if ui.memory(|memory| memory.focused().is_none()) {
                     field.request_focus();
@@ -107,11 +112,16 @@ impl Desk {
                 }
             });
             if !request.problem.is_empty() {
-                ui.add_sized([540.0, 0.0], egui::Label::new(egui::RichText::new(&request.problem).color(ui.visuals().error_fg_color)).wrap());
+                ui.add_sized(
+                    [540.0, 0.0],
+                    egui::Label::new(egui::RichText::new(&request.problem).color(ui.visuals().error_fg_color)).wrap(),
+                );
             }
             ui.horizontal(|ui| {
                 let replacing = request.saving && Path::new(&request.path).exists();
-                confirmed |= ui.button(if replacing { "Replace it" } else { ["Open", "Save"][usize::from(request.saving)] }).clicked();
+                confirmed |= ui
+                    .button(if replacing { "Replace it" } else { ["Open", "Save"][usize::from(request.saving)] })
+                    .clicked();
                 cancelled = ui.button("Cancel").clicked();
             });
         });

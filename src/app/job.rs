@@ -51,7 +51,9 @@ impl<T: Send + 'static> Job<T> {
     /// Notices the end, and gives a failure once.
     pub fn poll(&mut self) -> Result<()> {
         let ended = self.thread.take_if(|thread| thread.is_finished()).map(JoinHandle::join);
-        ended.map_or(Ok(()), |ended| ended.unwrap_or_else(|_| Err(Error::Device("the work in the background failed".into()))))
+        ended.map_or(Ok(()), |ended| {
+            ended.unwrap_or_else(|_| Err(Error::Device("the work in the background failed".into())))
+        })
     }
 }
 

@@ -114,7 +114,9 @@ impl App {
                 shot.at_s = lab.play(&mut self.desk, shot.at_s)?;
                 *calm = if shot.at_s > 0.0 || lab.is_busy() { 0 } else { *calm + 1 };
             }
-            None => _ = lab.play(&mut self.desk, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)))?,
+            None => {
+                _ = lab.play(&mut self.desk, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)))?
+            }
         }
         lab.show(ui, &mut self.desk)?;
         if lab.speed() > 0.0 || lab.is_busy() || self.screenshot.is_some() {
@@ -130,7 +132,9 @@ impl App {
         if *calm == 5 {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Screenshot(Default::default()));
         }
-        let taken = |event: &egui::Event| if let egui::Event::Screenshot { image, .. } = event { Some(image.clone()) } else { None };
+        let taken = |event: &egui::Event| {
+            if let egui::Event::Screenshot { image, .. } = event { Some(image.clone()) } else { None }
+        };
         let Some(image) = ui.input(|input| input.raw.events.iter().find_map(taken)) else { return Ok(false) };
         let pixels: Vec<u8> = image.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
         crate::files::write_png(&shot.path, image.size.map(|side| side as u32), &pixels).map(|()| true)
@@ -166,13 +170,15 @@ pub(crate) fn run(device: &str, seed: Option<u64>, opening: Opening, screenshot:
     let number = adapters.pick(if choice == "cpu" || choice == "auto" { "gpu" } else { &choice })?;
     let gpu = Arc::new(adapters.open(number)?);
     let engine = if on_twin { Engine::twin() } else { Engine::on(gpu.clone()) };
-    let badges = directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().join("badges.toml"));
+    let badges =
+        directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().join("badges.toml"));
     let device_flag = if on_twin { "cpu".into() } else { number.to_string() };
     let mut app = App::new(Desk::new(engine.beside_a_window(), &device_flag, badges), opening, seed)?;
     app.screenshot = screenshot.map(|shot| (shot, 0));
     let failure = app.failure.clone();
 
-    let (instance, adapter, device, queue) = (gpu.instance.clone(), gpu.adapter.clone(), gpu.device.clone(), gpu.queue.clone());
+    let (instance, adapter, device, queue) =
+        (gpu.instance.clone(), gpu.adapter.clone(), gpu.device.clone(), gpu.queue.clone());
     let wgpu_setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue });
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default().with_inner_size([1400.0, 860.0]).with_min_inner_size([960.0, 600.0]),

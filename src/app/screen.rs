@@ -74,7 +74,12 @@ struct Quads {
 }
 
 impl egui_wgpu::CallbackTrait for Quads {
-    fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &egui_wgpu::CallbackResources) {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        _: &egui_wgpu::CallbackResources,
+    ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bound, &[]);
         self.instances.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
@@ -90,18 +95,40 @@ impl Screen {
     /// `fields` are the format and the offset of each attribute in an instance of `stride` bytes.
     fn pipeline(&self, number: usize, stride: usize, fields: &[(wgpu::VertexFormat, usize)]) -> wgpu::RenderPipeline {
         let make = || {
-            let attribute = |(shader_location, &(format, offset)): (u32, &(_, usize))| wgpu::VertexAttribute { format, offset: offset as u64, shader_location };
+            let attribute = |(shader_location, &(format, offset)): (u32, &(_, usize))| wgpu::VertexAttribute {
+                format,
+                offset: offset as u64,
+                shader_location,
+            };
             let attributes: Vec<_> = (0..).zip(fields).map(attribute).collect();
-            let instances = wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes };
+            let instances = wgpu::VertexBufferLayout {
+                array_stride: stride as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: &attributes,
+            };
             let (module, buffers) = (&self.gpu.module(&sources()[number]), [Some(instances)]);
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let targets = &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })];
+            let targets =
+                &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })];
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: None,
                 layout: None,
-                vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &buffers[..fields.len().min(1)] },
-                fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: Default::default(), targets }),
-                primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &buffers[..fields.len().min(1)],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
                 depth_stencil: None,
                 multisample: Default::default(),
                 multiview_mask: None,
@@ -111,8 +138,19 @@ impl Screen {
         self.pipelines[number].get_or_init(make).clone()
     }
 
-    fn quads(&self, pipeline: wgpu::RenderPipeline, resources: &[wgpu::BindingResource], instances: Option<wgpu::Buffer>, count: u32) -> Quads {
-        Quads { bound: self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.iter().cloned()), pipeline, instances, count }
+    fn quads(
+        &self,
+        pipeline: wgpu::RenderPipeline,
+        resources: &[wgpu::BindingResource],
+        instances: Option<wgpu::Buffer>,
+        count: u32,
+    ) -> Quads {
+        Quads {
+            bound: self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.iter().cloned()),
+            pipeline,
+            instances,
+            count,
+        }
     }
 
     pub fn draw_cloud(&self, painter: &Painter, rect: Rect, crowd: &Crowd, view: CloudView) {
@@ -120,8 +158,14 @@ impl Screen {
             Crowd::Twin(runners) => self.gpu.upload(runners),
             Crowd::Device(_, _, buffer) => buffer.clone(),
         };
-        let pipeline = self.pipeline(0, size_of::<Runner>(), &[0, 8, 16].map(|at| (Float32x2, offset_of!(Runner, places) + at)));
-        let quads = self.quads(pipeline, &[self.gpu.upload(&[view]).as_entire_binding()], Some(runners), 2 * cloud::CLOUD_TRIALS);
+        let pipeline =
+            self.pipeline(0, size_of::<Runner>(), &[0, 8, 16].map(|at| (Float32x2, offset_of!(Runner, places) + at)));
+        let quads = self.quads(
+            pipeline,
+            &[self.gpu.upload(&[view]).as_entire_binding()],
+            Some(runners),
+            2 * cloud::CLOUD_TRIALS,
+        );
         painter.add(egui_wgpu::Callback::new_paint_callback(rect, quads));
     }
 
@@ -148,7 +192,13 @@ impl Screen {
                 self.gpu.upload(ants)
             }
             Painted::Device(gpu, buffer, ants) => {
-                gpu.encode(|encoder| encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer, layout }, texture.as_image_copy(), size));
+                gpu.encode(|encoder| {
+                    encoder.copy_buffer_to_texture(
+                        wgpu::TexelCopyBufferInfo { buffer, layout },
+                        texture.as_image_copy(),
+                        size,
+                    )
+                });
                 ants.clone()
             }
         };
@@ -159,9 +209,19 @@ impl Screen {
         use wgpu::BindingResource::{Sampler, TextureView};
         let (view, images) = (self.gpu.upload(&[view]), picture.texture.create_view(&Default::default()));
         let linear = wgpu::FilterMode::Linear;
-        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() });
-        let paper = self.quads(self.pipeline(1, 0, &[]), &[view.as_entire_binding(), TextureView(&images), Sampler(&sampler)], None, 1);
-        let pipeline = self.pipeline(2, size_of::<Ant>(), &[(Sint32x4, offset_of!(Ant, x)), (Sint32x4, offset_of!(Ant, sheet))]);
+        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        let paper = self.quads(
+            self.pipeline(1, 0, &[]),
+            &[view.as_entire_binding(), TextureView(&images), Sampler(&sampler)],
+            None,
+            1,
+        );
+        let pipeline =
+            self.pipeline(2, size_of::<Ant>(), &[(Sint32x4, offset_of!(Ant, x)), (Sint32x4, offset_of!(Ant, sheet))]);
         let ants = self.quads(pipeline, &[view.as_entire_binding()], Some(picture.ants.clone()), picture.ant_count);
         painter.extend([paper, ants].map(|quads| egui_wgpu::Callback::new_paint_callback(rect, quads).into()));
     }

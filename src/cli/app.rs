@@ -34,7 +34,9 @@ fn opening(what: &Path) -> Result<Opening> {
         _ if !what.is_file() => return scene(),
         _ => {}
     }
-    let names: Vec<String> = files::load(what, |text| keys::read(text, |top| Ok(top.entries()?.iter().map(|item| plain_name(item.key)).collect())))?;
+    let names: Vec<String> = files::load(what, |text| {
+        keys::read(text, |top| Ok(top.entries()?.iter().map(|item| plain_name(item.key)).collect()))
+    })?;
     let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(&name.as_str()));
     if has(&["genes"]) {
         Ok(Opening::Lander(Some((what.display().to_string(), files::load(what, parse_pilot)?))))
@@ -54,7 +56,10 @@ impl App {
         let screenshot = self.screenshot.clone().map(|path| Screenshot { path, at_s });
         app::run(&session.flags.device, session.flags.seed, opening, screenshot)?;
         if session.flags.json {
-            super::session::print_line(&serde_json::json!({ "screenshot": self.screenshot.map(|path| path.display().to_string()) }).to_string())?;
+            super::session::print_line(
+                &serde_json::json!({ "screenshot": self.screenshot.map(|path| path.display().to_string()) })
+                    .to_string(),
+            )?;
         }
         Ok(Ended::Whole)
     }

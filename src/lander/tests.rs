@@ -45,7 +45,9 @@ fn worlds_fill_the_stated_ranges_and_half_are_mirrored() {
             let from_start = |x: f32| if pad_x < 60.0 { 120.0 - x } else { x };
             mirrored += i32::from(pad_x < 60.0);
             let pad = pad_x as usize / 2;
-            assert!(pad_x % 2.0 == 0.0 && world.ground[pad - 2..=pad + 2] == [pad_y; 5] && world.ground[pad + 3] != pad_y);
+            assert!(
+                pad_x % 2.0 == 0.0 && world.ground[pad - 2..=pad + 2] == [pad_y; 5] && world.ground[pad + 3] != pad_y
+            );
             let top = world.ground.into_iter().fold(0.0, f32::max);
             // The ridge's top may fall between two points, 1 m from each, on a flank as steep as 45 in 16.
             assert!((27.0..=47.0).contains(&top) && world.ground.iter().all(|&height| height >= 2.0));
@@ -57,7 +59,10 @@ fn worlds_fill_the_stated_ranges_and_half_are_mirrored() {
         for (n, range) in [[90.0, 108.0], [4.0, 20.0], [10.0, 25.0], [-strongest, strongest]].into_iter().enumerate() {
             let [least, most] = crate::plot::extent(seen.iter().map(|values| values[n]));
             let slack = 0.02 * (range[1] - range[0]);
-            assert!((range[0]..range[0] + slack).contains(&least) && (range[1] - slack..=range[1]).contains(&most), "{least} to {most}");
+            assert!(
+                (range[0]..range[0] + slack).contains(&least) && (range[1] - slack..=range[1]).contains(&most),
+                "{least} to {most}"
+            );
         }
     }
 }
@@ -67,7 +72,10 @@ fn every_step_of_a_trace_obeys_the_stated_physics_and_endings() {
     let mut endings = [0; 5];
     for flyer in flyers() {
         for (number, genome) in (0..).zip(strangers(60).into_iter().chain([champion(Weather::Storm)])) {
-            let (world, flight) = (unseen(Weather::Storm).world(number), Flight::of(&flyer, unseen(Weather::Storm), &genome, number).unwrap());
+            let (world, flight) = (
+                unseen(Weather::Storm).world(number),
+                Flight::of(&flyer, unseen(Weather::Storm), &genome, number).unwrap(),
+            );
             let names = ["t", "x", "y", "vx", "vy", "tilt", "spin", "thrust", "fuel", "throttle", "gimbal", "wind"];
             let rows: Vec<[f64; 12]> = flight.rows().map(|row| names.map(|name| row[name].as_f64().unwrap())).collect();
             assert_eq!(rows[0][3..9], [0.0, 0.0, 0.0, 0.0, f64::from(2f32 / 3.0), 12.0]);
@@ -87,7 +95,8 @@ fn every_step_of_a_trace_obeys_the_stated_physics_and_endings() {
                 expected.iter().zip(after).for_each(|(expected, found)| assert_near(*found, *expected, 2e-5));
             }
             let [t, x, y, vx, vy, tilt, ..] = rows[rows.len() - 1];
-            let gentle = (x - f64::from(world.site.pad_x)).abs() <= 4.0 && vy > -2.0 && vx.abs() < 1.0 && tilt.abs() < 0.2;
+            let gentle =
+                (x - f64::from(world.site.pad_x)).abs() <= 4.0 && vy > -2.0 && vx.abs() < 1.0 && tilt.abs() < 0.2;
             let expected = match () {
                 () if !(0.0..=120.0).contains(&x) || y > 80.0 => OFF_MAP,
                 () if y <= ground_at(&world, x) + 1e-4 => [CRASHED, LANDED][usize::from(gentle)],
@@ -203,7 +212,8 @@ fn worlds_differ_by_use_and_past_32_bits() {
 fn elites_carry_over_and_are_scored_afresh_on_the_new_world() {
     let (mut flyer, settings) = (Flyer::new(&Engine::twin()).unwrap(), Settings::default());
     let mut evolution = Evolution::new(settings).unwrap();
-    let [(parents, old), (children, new)] = [(); 2].map(|()| evolution.step(&mut flyer, &mut |_| true).unwrap().unwrap());
+    let [(parents, old), (children, new)] =
+        [(); 2].map(|()| evolution.step(&mut flyer, &mut |_| true).unwrap().unwrap());
     let mut ranked: Vec<usize> = (0..15).collect();
     ranked.sort_by_key(|&place| std::cmp::Reverse(old[place].points));
     for (elite, &place) in ranked[..4].iter().enumerate() {
@@ -214,7 +224,9 @@ fn elites_carry_over_and_are_scored_afresh_on_the_new_world() {
 
 #[test]
 fn a_run_stopped_inside_a_generation_and_resumed_equals_an_unbroken_one() {
-    for (engine, optimizer) in Engine::both().into_iter().flat_map(|engine| [(engine.clone(), Kind::Ga), (engine, Kind::Cmaes)]) {
+    for (engine, optimizer) in
+        Engine::both().into_iter().flat_map(|engine| [(engine.clone(), Kind::Ga), (engine, Kind::Cmaes)])
+    {
         let mut flyer = Flyer::new(&engine).unwrap();
         let mut unbroken = Evolution::new(Settings { optimizer, worlds: 40, ..Settings::default() }).unwrap();
         let mut broken = unbroken.clone();
@@ -234,7 +246,10 @@ fn a_pilot_survives_its_file_and_a_bad_one_names_its_line() {
     let text = pilot_text(&genome, "a \"quoted\"\ncommand");
     assert_eq!(parse_pilot(&text).unwrap(), genome);
     assert_eq!(parse_pilot(&text.replace("genes", "Genes")).unwrap(), genome);
-    for (text, message) in [("format = 1\ngenes = [0.5]", "line 2: a genome has 15 genes, not 1"), ("genes = []", "`format = 1` is missing")] {
+    for (text, message) in [
+        ("format = 1\ngenes = [0.5]", "line 2: a genome has 15 genes, not 1"),
+        ("genes = []", "`format = 1` is missing"),
+    ] {
         assert!(parse_pilot(text).unwrap_err().to_string().contains(message));
     }
 }
@@ -242,7 +257,9 @@ fn a_pilot_survives_its_file_and_a_bad_one_names_its_line() {
 #[test]
 fn genomes_are_read_as_spreadsheets_save_them() {
     let genomes = strangers(3);
-    let rows = |separator: &str| genomes.iter().map(|genome| genome.map(|gene| gene.to_string()).join(separator) + "\n").collect::<String>();
+    let rows = |separator: &str| {
+        genomes.iter().map(|genome| genome.map(|gene| gene.to_string()).join(separator) + "\n").collect::<String>()
+    };
     let numbered: String = rows(",").lines().enumerate().map(|(n, row)| format!("pilot {n},{row}\n")).collect();
     let saved = [
         rows(","),
@@ -253,7 +270,11 @@ fn genomes_are_read_as_spreadsheets_save_them() {
     for text in saved {
         assert_eq!(parse_genomes(&text).unwrap(), genomes, "{text}");
     }
-    for (text, message) in [(rows(",").replacen("0.", "O.", 1), "line 1: column 1"), (rows(",") + "0.5,0.5", "line 4: a genome has 15"), (rows(",").replacen("0.", "1.", 1), "line 1: gene 1")] {
+    for (text, message) in [
+        (rows(",").replacen("0.", "O.", 1), "line 1: column 1"),
+        (rows(",") + "0.5,0.5", "line 4: a genome has 15"),
+        (rows(",").replacen("0.", "1.", 1), "line 1: gene 1"),
+    ] {
         let error = parse_genomes(&text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }

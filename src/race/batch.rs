@@ -128,12 +128,12 @@ impl Cutter<'_> {
             let worst = f64::from(piece.courses[0].limit_steps + piece.courses[1].limit_steps) + STEPS_TO_START;
             let steps = self.measured.filter(|&(point, _)| point == piece.point).map_or(worst, |(_, steps)| steps);
             let steps = steps.min(self.steps_at_once);
-            let fits = ((budget / steps) as u64).max(1).min(MOST_TRIALS).next_multiple_of(self.least_trials);
+            let fits = ((budget / steps) as u64).clamp(1, MOST_TRIALS).next_multiple_of(self.least_trials);
             let count = piece.count().min(fits).min(room.saturating_sub(threads));
             let middle = piece.trials.start + count;
             self.rest =
                 (middle < piece.trials.end).then(|| Piece { trials: middle..piece.trials.end, ..piece.clone() });
-            slice.extend((count > 0).then(|| Piece { trials: piece.trials.start..middle, ..piece }));
+            slice.extend((count > 0).then_some(Piece { trials: piece.trials.start..middle, ..piece }));
             budget -= count as f64 * steps;
             threads += count.next_multiple_of(TRIALS_A_GROUP.into());
         }

@@ -55,7 +55,11 @@ fn every_row_of_the_exact_reference_is_met() {
             for (racer, median) in [(&found.tortoise, exact[4]), (&found.hare, exact[5])] {
                 // The reference's 0.01 s, half a bin, and four standard errors of a median: 4 × 1.25 σ / √n.
                 let sigma = (racer.p95_s.unwrap() - racer.p05_s.unwrap()) / 3.29;
-                assert_near(racer.median_s.unwrap(), median, 0.01 + 1.25e-4 * median + 5.0 * sigma / (racer.finished as f64).sqrt());
+                assert_near(
+                    racer.median_s.unwrap(),
+                    median,
+                    0.01 + 1.25e-4 * median + 5.0 * sigma / (racer.finished as f64).sqrt(),
+                );
             }
         });
     }
@@ -71,7 +75,9 @@ fn without_error_time_is_the_gap_over_the_speed() {
 
 #[test]
 fn a_step_that_jumps_over_the_disk_finishes_on_the_way() {
-    on_both("distance = 10; radius = 0.1; hare_step = 3; hare_rate = 1; hare_error = 0", 100, |found| assert_time(found.hare.median_s, 3.3));
+    on_both("distance = 10; radius = 0.1; hare_step = 3; hare_rate = 1; hare_error = 0", 100, |found| {
+        assert_time(found.hare.median_s, 3.3)
+    });
 }
 
 #[test]
@@ -149,7 +155,9 @@ fn a_step_longer_than_the_distance_finishes_within_it() {
 fn two_hundred_thousand_small_steps_lose_no_distance() {
     let tortoise = "tortoise_step = 0.00049; tortoise_rate = 4000; time_limit = 60;";
     on_both(&format!("{tortoise} tortoise_error = 0"), 3, |found| assert_time(found.tortoise.median_s, 50.0));
-    on_both(&format!("{tortoise} tortoise_error = 10"), 64, |found| assert_time(found.tortoise.median_s, 98.0 / found.tortoise.far_field_speed));
+    on_both(&format!("{tortoise} tortoise_error = 10"), 64, |found| {
+        assert_time(found.tortoise.median_s, 98.0 / found.tortoise.far_field_speed)
+    });
 }
 
 #[test]
@@ -212,7 +220,11 @@ proptest! {
 fn percentiles_are_the_ranked_times_whatever_the_limit() {
     for engine in Engine::both() {
         for settings in ["", "time_limit = 300_000", "distance = 2.001; time_limit = 1000"].map(race) {
-            let mut times: Vec<f64> = records(&engine, &settings, 1, 0..1001).unwrap().iter().filter_map(|one| one.times_s(&settings)[1]).collect();
+            let mut times: Vec<f64> = records(&engine, &settings, 1, 0..1001)
+                .unwrap()
+                .iter()
+                .filter_map(|one| one.times_s(&settings)[1])
+                .collect();
             times.sort_by(f64::total_cmp);
             let hare = run(&engine, &settings, 1, 1001).unwrap().hare;
             for (found, share) in [(hare.p05_s, 0.05), (hare.median_s, 0.5), (hare.p95_s, 0.95)] {
@@ -266,7 +278,9 @@ fn the_cloud_holds_the_same_trials_as_the_traces() {
 #[test]
 fn changing_the_hare_moves_no_tortoise() {
     for engine in Engine::both() {
-        let steps = |settings, racer: usize| records(&engine, &race(settings), 1, 0..500).unwrap().iter().map(|one| one.steps[racer]).collect::<Vec<_>>();
+        let steps = |settings, racer: usize| {
+            records(&engine, &race(settings), 1, 0..500).unwrap().iter().map(|one| one.steps[racer]).collect::<Vec<_>>()
+        };
         let other = "hare_step = 0.3; hare_rate = 70; hare_error = 20; hare_bias = -15";
         assert_eq!(steps("", 0), steps(other, 0));
         assert_ne!(steps("", 1), steps(other, 1));
@@ -299,7 +313,12 @@ fn counts_and_percentiles_stay_right_past_32_bits() {
 }
 
 fn job(trials: u64, vary: &[&str]) -> Job {
-    Job { seed: 3, trials, settings: Settings::default(), vary: vary.iter().map(|axis| axis.parse().unwrap()).collect() }
+    Job {
+        seed: 3,
+        trials,
+        settings: Settings::default(),
+        vary: vary.iter().map(|axis| axis.parse().unwrap()).collect(),
+    }
 }
 
 fn totals(engine: &Engine, job: &Job, stretch: std::ops::Range<u64>) -> Totals {
@@ -328,10 +347,12 @@ fn break_even_agrees_with_a_fine_sweep_on_other_trials() {
     let engine = Engine::twin();
     let (found, whole) = search(&engine, &job(100_000, &[]), &"hare-error=60:100".parse().unwrap(), |_| true).unwrap();
     let fine = Job { seed: 4, ..job(1_000_000, &["hare-error=82:83.5:0.25"]) };
-    let shares: Vec<f64> = totals(&engine, &fine, 0..fine.total()).summaries(&fine).map(|(_, one)| one.hare_win_rate.unwrap()).collect();
+    let shares: Vec<f64> =
+        totals(&engine, &fine, 0..fine.total()).summaries(&fine).map(|(_, one)| one.hare_win_rate.unwrap()).collect();
     assert!(shares.is_sorted_by(|a, b| a > b), "shared streams make the curve smooth: {shares:?}");
     let last_above = shares.iter().rposition(|&share| share > 0.5).unwrap();
-    let crossing = 82.0 + 0.25 * (last_above as f64 + (shares[last_above] - 0.5) / (shares[last_above] - shares[last_above + 1]));
+    let crossing =
+        82.0 + 0.25 * (last_above as f64 + (shares[last_above] - 0.5) / (shares[last_above] - shares[last_above + 1]));
     let [low, high] = found[0].ci95.map(Option::unwrap);
     assert!(whole && low < crossing && crossing < high && high - low < 0.15, "{crossing} against {:?}", found[0]);
 }
@@ -343,14 +364,18 @@ fn break_even_finds_a_jump_and_both_crossings_of_a_hump() {
     assert_near(found[0].value.unwrap(), 2.0, 1e-5);
     assert_near(found[1].value.unwrap(), 0.5, 1e-5);
 
-    let (found, _) = search(&Engine::twin(), &job(20_000, &[]), &"hare-bias=-60:60".parse().unwrap(), |_| true).unwrap();
+    let (found, _) =
+        search(&Engine::twin(), &job(20_000, &[]), &"hare-bias=-60:60".parse().unwrap(), |_| true).unwrap();
     assert_near(found[0].value.unwrap(), -found[0].other_crossings[0], 2.0);
 }
 
 #[test]
 fn a_config_reads_the_same_in_every_spelling_and_names_a_bad_line() {
     let clean = Settings { hare_error: 70.0, time_limit: 60.0, shorten: true, ..Settings::default() };
-    for text in ["hare_error = 70.0; time_limit = 60.0; shorten = true", "Time-Limit = '60'\r; SHORTEN = 'yes'\r;[Hare]\r;error = 7e1"] {
+    for text in [
+        "hare_error = 70.0; time_limit = 60.0; shorten = true",
+        "Time-Limit = '60'\r; SHORTEN = 'yes'\r;[Hare]\r;error = 7e1",
+    ] {
         assert_eq!(race(text), clean);
     }
     let refusals = [
@@ -370,11 +395,17 @@ fn a_config_reads_the_same_in_every_spelling_and_names_a_bad_line() {
 #[test]
 fn a_table_from_a_spreadsheet_gives_the_same_heat_map() {
     let clean = "hare_error,hare_rate,hare_win_rate\n10,1,0.9\n10,2.5,1\n20,1,0.1\n20,2.5,0.6\n";
-    let saved = "My sweep\r\n\r\nHare Error;HARE_RATE;hare win rate;\r\n10;1;0,9\r\n10;2,5;1\r\n;;\r\n20;1;10%\r\n20;2,5;0,6";
+    let saved =
+        "My sweep\r\n\r\nHare Error;HARE_RATE;hare win rate;\r\n10;1;0,9\r\n10;2,5;1\r\n;;\r\n20;1;10%\r\n20;2,5;0,6";
     for text in [clean, saved] {
-        let Panel::Heat(map) = Column::parse(text, WIN_RATE).unwrap().figure().unwrap().panels.remove(0) else { panic!("no heat map") };
+        let Panel::Heat(map) = Column::parse(text, WIN_RATE).unwrap().figure().unwrap().panels.remove(0) else {
+            panic!("no heat map")
+        };
         assert_eq!(map.labels[0], Setting::named("hare-error").unwrap().label());
-        assert_eq!((map.axes, map.values), ([vec![10.0, 20.0], vec![1.0, 2.5]], [90.0, 100.0, 10.0, 60.0].map(Some).to_vec()));
+        assert_eq!(
+            (map.axes, map.values),
+            ([vec![10.0, 20.0], vec![1.0, 2.5]], [90.0, 100.0, 10.0, 60.0].map(Some).to_vec())
+        );
         assert_eq!(map.line.len(), 1);
     }
 }

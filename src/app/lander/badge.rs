@@ -21,7 +21,8 @@ impl Badge {
                 top.keys(&["format", "over_the_ridge"])?.need("over_the_ridge")?.switch()
             })
         };
-        let found = desk.badges.as_ref().filter(|path| path.exists()).map_or(Ok(false), |path| files::load(path, parse));
+        let found =
+            desk.badges.as_ref().filter(|path| path.exists()).map_or(Ok(false), |path| files::load(path, parse));
         Self { may_write: found.is_ok(), earned: found.unwrap_or(false) }
     }
 
@@ -39,7 +40,11 @@ impl Badge {
         widgets::section(ui, "Badge");
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(egui::vec2(42.0, 42.0), egui::Sense::hover());
-            let (face, ink) = if self.earned { (hex(0xffc428), hex(0x6a4400)) } else { (ui.visuals().widgets.inactive.bg_fill, hex(0x909090)) };
+            let (face, ink) = if self.earned {
+                (hex(0xffc428), hex(0x6a4400))
+            } else {
+                (ui.visuals().widgets.inactive.bg_fill, hex(0x909090))
+            };
             let pen = Pen::new(ui.painter(), rect.center(), 1.0);
             pen.outlined((1.5, ink)).oval([0.0; 2], [19.0; 2], 0.0, face);
             pen.shape([[-10.0, -10.0], [0.0, 4.0], [10.0, -10.0]], ink);

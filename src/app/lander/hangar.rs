@@ -35,11 +35,16 @@ impl Hangar {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.choosing.as_ref().is_some_and(Job::is_running) || self.test.as_ref().is_some_and(|(_, job)| job.is_running())
+        self.choosing.as_ref().is_some_and(Job::is_running)
+            || self.test.as_ref().is_some_and(|(_, job)| job.is_running())
     }
 
     pub fn poll(&mut self) -> Result<()> {
-        let ended = self.choosing.as_mut().map_or(Ok(()), Job::poll).and(self.test.as_mut().map_or(Ok(()), |(_, job)| job.poll()));
+        let ended = self
+            .choosing
+            .as_mut()
+            .map_or(Ok(()), Job::poll)
+            .and(self.test.as_mut().map_or(Ok(()), |(_, job)| job.poll()));
         if let Some(pilot) = self.arrivals.1.try_iter().last() {
             (self.pilot, self.test) = (Some(pilot), None);
         }
@@ -48,10 +53,15 @@ impl Hangar {
 
     fn choices(&mut self, ui: &mut Ui, desk: &mut Desk, evolution: &Evolution, shown: Option<&Show>) {
         let (arrive, weather) = (self.arrivals.0.clone(), evolution.settings.weather);
-        if ui.button("This run's best").on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight").clicked() {
+        if ui
+            .button("This run's best")
+            .on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight")
+            .clicked()
+        {
             let (engine, evolution, arrive) = (desk.engine.clone(), evolution.clone(), arrive.clone());
             self.choosing = Some(Job::start((), move |shared| {
-                let champion = evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
+                let champion =
+                    evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
                 if shared.go_on() {
                     _ = arrive.send((format!("The best of {} generations", evolution.history.len()), champion.genes));
                 }
@@ -73,7 +83,13 @@ impl Hangar {
     }
 
     /// Gives a pilot to watch.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, evolution: &Evolution, shown: Option<&Show>) -> Option<Genome> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        evolution: &Evolution,
+        shown: Option<&Show>,
+    ) -> Option<Genome> {
         widgets::section(ui, "Take a pilot aside");
         ui.horizontal_wrapped(|ui| self.choices(ui, desk, evolution, shown));
         if self.choosing.as_ref().is_some_and(Job::is_running) {
@@ -93,14 +109,25 @@ impl Hangar {
         ui.horizontal(|ui| {
             match &self.test {
                 Some((_, job)) if job.is_running() => _ = ui.button("Stop").clicked().then(|| job.stop()),
-                _ => _ = ui.button("Test").clicked().then(|| self.start_test(desk, evolution.settings.series(Use::Evaluation), genes)),
+                _ => {
+                    _ = ui
+                        .button("Test")
+                        .clicked()
+                        .then(|| self.start_test(desk, evolution.settings.series(Use::Evaluation), genes))
+                }
             }
             widgets::count_field(ui, "on", &mut self.worlds, 1..=MOST_FLIGHTS, 76.0);
             ui.label("worlds");
         });
         if let Some((series, score)) = self.test.as_ref().map(|(series, job)| (series, *job.lock())) {
-            let share = percent_with_interval(score.landing_rate(), crate::stats::wilson95(score.landed(), score.flights()));
-            ui.label(format!("Landed in {} of {} new {} worlds: {share}", grouped(score.landed()), grouped(score.flights()), series.weather.name()));
+            let share =
+                percent_with_interval(score.landing_rate(), crate::stats::wilson95(score.landed(), score.flights()));
+            ui.label(format!(
+                "Landed in {} of {} new {} worlds: {share}",
+                grouped(score.landed()),
+                grouped(score.flights()),
+                series.weather.name()
+            ));
         }
         watch.inner.then_some(genes)
     }
@@ -111,7 +138,9 @@ impl Hangar {
             let (mut flyer, mut done) = (Flyer::new(&engine)?, 0);
             while done < worlds {
                 let some = done..worlds.min(done + 2000 + done / 20);
-                let Some(scores) = flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on())? else { break };
+                let Some(scores) = flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on())? else {
+                    break;
+                };
                 shared.lock().add(&scores[0]);
                 done = if shared.go_on() { some.end } else { worlds };
             }

@@ -37,7 +37,8 @@ pub(super) struct LanderLab {
 
 impl LanderLab {
     pub fn new(desk: &Desk, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
-        let (settings, flyer) = (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&desk.engine)?);
+        let (settings, flyer) =
+            (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&desk.engine)?);
         Ok(Self {
             settings,
             playback: Playback { playing: true, speed: 2.0 },
@@ -52,7 +53,8 @@ impl LanderLab {
     }
 
     fn restart(&mut self, desk: &Desk) -> Result<()> {
-        (self.run, self.strip, self.aside) = (run::Run::new(&desk.engine, self.settings)?, strip::Strip::default(), None);
+        (self.run, self.strip, self.aside) =
+            (run::Run::new(&desk.engine, self.settings)?, strip::Strip::default(), None);
         Ok(())
     }
 
@@ -62,7 +64,9 @@ impl LanderLab {
         widgets::section(ui, "Evolution");
         ui.spacing_mut().slider_width = 140.0;
         let label = ui.label("Population");
-        let slider = egui::Slider::new(&mut settings.population, 10..=30).clamping(egui::SliderClamping::Never).update_while_editing(false);
+        let slider = egui::Slider::new(&mut settings.population, 10..=30)
+            .clamping(egui::SliderClamping::Never)
+            .update_while_editing(false);
         ui.add(slider).labelled_by(label.id);
         settings.population = settings.population.clamp(settings.elites + 1, MOST_PILOTS as usize);
         widgets::note(ui, "Type in the box for up to 10,000.");
@@ -92,7 +96,9 @@ impl LanderLab {
         if again.inner {
             self.restart(desk)?;
         }
-        if let Some(genes) = self.hangar.show(ui, desk, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref())) {
+        if let Some(genes) =
+            self.hangar.show(ui, desk, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
+        {
             (self.aside, self.playback.playing) = (Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?), true);
         }
         self.badge.show(ui);
@@ -153,8 +159,11 @@ impl super::Lab for LanderLab {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
         widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| self.controls(ui, desk))?;
         let shown = self.aside.as_ref().or(self.run.show.as_ref());
-        widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| panels::show(ui, desk, &self.run, shown));
-        let strip = egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
+        widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| {
+            panels::show(ui, desk, &self.run, shown)
+        });
+        let strip =
+            egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
         if let Some(generation) = strip.show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown)).inner? {
             (self.aside, self.playback.playing) = (Some(self.run.replay(&self.flyer, generation)?), true);
         }
@@ -163,7 +172,14 @@ impl super::Lab for LanderLab {
         match self.aside.as_ref().or(self.run.show.as_ref()) {
             Some(show) => {
                 sky::draw(ui, rect, show);
-                widgets::plate(ui, rect, Align2::CENTER_TOP, rect.center_top() + egui::vec2(0.0, 10.0), &show.summary(), None);
+                widgets::plate(
+                    ui,
+                    rect,
+                    Align2::CENTER_TOP,
+                    rect.center_top() + egui::vec2(0.0, 10.0),
+                    &show.summary(),
+                    None,
+                );
             }
             None => _ = ui.painter().rect_filled(rect, 0.0, ui.visuals().panel_fill),
         }

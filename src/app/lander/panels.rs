@@ -18,11 +18,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, run: &Run, shown: Option<&Show>
         widgets::section(ui, "Learning");
         if ui.small_button("Save picture…").clicked() {
             let figure = Figure::of_charts("Evolution", figures::history(run.seen()));
-            desk.ask_to_save("Save the history, as PNG or SVG", "evolution.png", move |path| crate::plot::save(&figure, path));
+            desk.ask_to_save("Save the history, as PNG or SVG", "evolution.png", move |path| {
+                crate::plot::save(&figure, path)
+            });
         }
         if ui.small_button("Save table…").clicked() {
             let evolution = run.evolution.clone();
-            desk.ask_to_save("Save the history as CSV", "evolution.csv", move |path| crate::files::table::write(path, evolution.rows()));
+            desk.ask_to_save("Save the history as CSV", "evolution.csv", move |path| {
+                crate::files::table::write(path, evolution.rows())
+            });
         }
     });
     let height = ((ui.available_height() - 60.0) / 6.0).max(78.0);

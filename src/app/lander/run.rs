@@ -50,7 +50,13 @@ impl Run {
                 latest = genomes;
             }
             let (number, settings) = (evolution.history.len() - 1, evolution.settings);
-            let show = Show::new(&flyer, Bill::Latest(number), settings.series(Use::Training), settings.worlds_of(number).start, latest)?;
+            let show = Show::new(
+                &flyer,
+                Bill::Latest(number),
+                settings.series(Use::Training),
+                settings.worlds_of(number).start,
+                latest,
+            )?;
             shared.lock().result = Some((evolution, show));
             Ok(())
         });
@@ -88,11 +94,18 @@ impl Run {
     }
 
     pub fn has_shown_a_landing(&self) -> bool {
-        self.seen().iter().any(|past| past.landed > 0) || self.show.as_ref().is_some_and(|show| show.ended().landed() > 0)
+        self.seen().iter().any(|past| past.landed > 0)
+            || self.show.as_ref().is_some_and(|show| show.ended().landed() > 0)
     }
 
     pub fn replay(&self, flyer: &Flyer, generation: usize) -> Result<Show> {
         let (settings, genomes) = (self.evolution.settings, self.kept[generation].clone());
-        Show::new(flyer, Bill::Replay(generation), settings.series(Use::Training), settings.worlds_of(generation).start, genomes)
+        Show::new(
+            flyer,
+            Bill::Replay(generation),
+            settings.series(Use::Training),
+            settings.worlds_of(generation).start,
+            genomes,
+        )
     }
 }

@@ -84,10 +84,17 @@ impl Show {
             Bill::Pilot(world) => format!("New world {world}"),
         };
         let ([landed, crashed, off_map, timed_out], ended) = (self.ended().outcomes, self.ended().flights());
-        let scored = self.flights.iter().filter(|flight| self.outcome_now(flight) != FLYING).map(|flight| flight.score.fitness());
+        let scored = self
+            .flights
+            .iter()
+            .filter(|flight| self.outcome_now(flight) != FLYING)
+            .map(|flight| flight.score.fitness());
         let best = scored.reduce(f64::max).map_or("–".into(), |best| format!("{best:.2}"));
-        let (time_s, flying, lost) = (self.time_s.min(self.end_s()), self.flights.len() as u64 - ended, off_map + timed_out);
+        let (time_s, flying, lost) =
+            (self.time_s.min(self.end_s()), self.flights.len() as u64 - ended, off_map + timed_out);
         let wind = self.wind().0.abs();
-        format!("{title} · {time_s:.1} s · wind {wind:.0} m/s · {flying} flying · {landed} landed · {crashed} crashed · {lost} lost · best fitness {best}")
+        format!(
+            "{title} · {time_s:.1} s · wind {wind:.0} m/s · {flying} flying · {landed} landed · {crashed} crashed · {lost} lost · best fitness {best}"
+        )
     }
 }

@@ -31,35 +31,64 @@ impl Strip {
             return Ok(None);
         }
         ui.style_mut().always_scroll_the_only_direction = true;
-        let cards = egui::ScrollArea::horizontal().stick_to_right(true).auto_shrink(false).show_viewport(ui, |ui, view| {
-            let (all, _) = ui.allocate_exact_size(vec2(PITCH * history.len() as f32, CARD.y), egui::Sense::hover());
-            let (visible, mut clicked) = ((view.min.x / PITCH) as usize..history.len().min((view.max.x / PITCH) as usize + 1), None);
-            self.0.retain(|generation, _| generation.abs_diff(visible.start) < 200);
-            for generation in visible {
-                let (past, series, world) = (&history[generation], settings.series(Use::Training), settings.worlds_of(generation).start);
-                if let std::collections::hash_map::Entry::Vacant(card) = self.0.entry(generation) {
-                    let frames = Flight::of(flyer, series, &past.best, world)?.frames;
-                    card.insert((series.world(world), frames.iter().rev().step_by(12).map(|frame| [frame.rocket.x, frame.rocket.y]).collect()));
-                }
-                let rect = Rect::from_min_size(all.min + vec2(PITCH * generation as f32, 0.0), CARD);
-                let response = ui.interact(rect, ui.id().with(generation), egui::Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Replay generation {generation}")));
-                clicked = clicked.or(response.clicked().then_some(generation));
+        let cards =
+            egui::ScrollArea::horizontal().stick_to_right(true).auto_shrink(false).show_viewport(ui, |ui, view| {
+                let (all, _) = ui.allocate_exact_size(vec2(PITCH * history.len() as f32, CARD.y), egui::Sense::hover());
+                let (visible, mut clicked) =
+                    ((view.min.x / PITCH) as usize..history.len().min((view.max.x / PITCH) as usize + 1), None);
+                self.0.retain(|generation, _| generation.abs_diff(visible.start) < 200);
+                for generation in visible {
+                    let (past, series, world) =
+                        (&history[generation], settings.series(Use::Training), settings.worlds_of(generation).start);
+                    if let std::collections::hash_map::Entry::Vacant(card) = self.0.entry(generation) {
+                        let frames = Flight::of(flyer, series, &past.best, world)?.frames;
+                        card.insert((
+                            series.world(world),
+                            frames.iter().rev().step_by(12).map(|frame| [frame.rocket.x, frame.rocket.y]).collect(),
+                        ));
+                    }
+                    let rect = Rect::from_min_size(all.min + vec2(PITCH * generation as f32, 0.0), CARD);
+                    let response = ui
+                        .interact(rect, ui.id().with(generation), egui::Sense::click())
+                        .on_hover_cursor(egui::CursorIcon::PointingHand);
+                    response.widget_info(|| {
+                        egui::WidgetInfo::labeled(
+                            egui::WidgetType::Button,
+                            true,
+                            format!("Replay generation {generation}"),
+                        )
+                    });
+                    clicked = clicked.or(response.clicked().then_some(generation));
 
-                let (painter, (world, path)) = (ui.painter().with_clip_rect(rect), &self.0[&generation]);
-                painter.rect_filled(rect, 5.0, themed(ui, 0xdceaf6, 0x262e40));
-                let (pen, land) = (Pen::new(&painter, rect.left_bottom(), CARD.x / WIDTH_M), themed(ui, 0x8a9678, 0x4a5658));
-                pen.ribbon(profile(world).map(|[x, y]| [([x, y], land), ([x, 0.0], land)]));
-                pen.line([-4.0, 4.0].map(|side| [world.site.pad_x + side, world.site.pad_y]), 2.5, ui.visuals().text_color());
-                pen.line(path.iter().copied(), 1.8, rgb(if past.landed > 0 { GREEN } else { ORANGE }));
-                let caption = format!("{generation}:  {} landed", past.landed);
-                painter.text(rect.min + vec2(6.0, 4.0), egui::Align2::LEFT_TOP, caption, egui::FontId::proportional(12.0), ui.visuals().text_color());
-                if response.hovered() || response.has_focus() || shown.is_some_and(|show| show.bill == Bill::Replay(generation)) {
-                    painter.rect_stroke(rect, 5.0, (2.0, ACCENT), egui::StrokeKind::Inside);
+                    let (painter, (world, path)) = (ui.painter().with_clip_rect(rect), &self.0[&generation]);
+                    painter.rect_filled(rect, 5.0, themed(ui, 0xdceaf6, 0x262e40));
+                    let (pen, land) =
+                        (Pen::new(&painter, rect.left_bottom(), CARD.x / WIDTH_M), themed(ui, 0x8a9678, 0x4a5658));
+                    pen.ribbon(profile(world).map(|[x, y]| [([x, y], land), ([x, 0.0], land)]));
+                    pen.line(profile(world), 1.0, land);
+                    pen.line(
+                        [-4.0, 4.0].map(|side| [world.site.pad_x + side, world.site.pad_y]),
+                        2.5,
+                        ui.visuals().text_color(),
+                    );
+                    pen.line(path.iter().copied(), 1.8, rgb(if past.landed > 0 { GREEN } else { ORANGE }));
+                    let caption = format!("{generation}:  {} landed", past.landed);
+                    painter.text(
+                        rect.min + vec2(6.0, 4.0),
+                        egui::Align2::LEFT_TOP,
+                        caption,
+                        egui::FontId::proportional(12.0),
+                        ui.visuals().text_color(),
+                    );
+                    if response.hovered()
+                        || response.has_focus()
+                        || shown.is_some_and(|show| show.bill == Bill::Replay(generation))
+                    {
+                        painter.rect_stroke(rect, 5.0, (2.0, ACCENT), egui::StrokeKind::Inside);
+                    }
                 }
-            }
-            Ok(clicked)
-        });
+                Ok(clicked)
+            });
         cards.inner
     }
 }

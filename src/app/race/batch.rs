@@ -55,10 +55,12 @@ impl BatchView {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, settings: Settings, seed: u64) {
-        let (wanted, whole) = ((settings, seed, self.trials), sweep::Job { seed, trials: self.trials, settings, vary: Vec::new() });
+        let (wanted, whole) =
+            ((settings, seed, self.trials), sweep::Job { seed, trials: self.trials, settings, vary: Vec::new() });
         if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
             // More trials of the same race go on from those that are done.
-            let kept = Some(job.lock().clone()).filter(|done| (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials);
+            let kept = Some(job.lock().clone())
+                .filter(|done| (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials);
             self.job = Some((wanted, start(desk, whole.clone(), kept.unwrap_or_default())));
         }
         let (_, job) = self.job.get_or_insert_with(|| (wanted, start(desk, whole.clone(), SoFar::default())));
@@ -79,32 +81,50 @@ impl BatchView {
                 self.trials = (10 * self.trials).min(MOST_TRIALS);
                 ui.ctx().request_repaint();
             }
-            desk.command_button(ui, "Copy command", &format!("fieldtrial race run --trials {} --seed {seed}{}", done.max(1), settings.flags()));
+            desk.command_button(
+                ui,
+                "Copy command",
+                &format!("fieldtrial race run --trials {} --seed {seed}{}", done.max(1), settings.flags()),
+            );
             if ui.button("Save table…").clicked() {
                 let row = serde_json::Value::Object(whole.row(0, &summary));
-                desk.ask_to_save("Save the batch as CSV", "race.csv", move |path| crate::files::table::write(path, [row.clone()]));
+                desk.ask_to_save("Save the batch as CSV", "race.csv", move |path| {
+                    crate::files::table::write(path, [row.clone()])
+                });
             }
             if ui.button("Save picture…").clicked() {
                 let figure = figures::histograms(&settings, &so_far.tally);
-                desk.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| crate::plot::save(&figure, path));
+                desk.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| {
+                    crate::plot::save(&figure, path)
+                });
             }
         });
         let share = summary.hare_win_rate.map_or("…".into(), |share| percent_with_interval(share, summary.wilson95));
         ui.heading(format!("The hare wins {share} of {} trials", grouped(done)));
         let [hare, tortoise, ties, undecided] = so_far.tally.outcomes.map(grouped);
-        let median = |time_s: Option<f64>| time_s.map_or("no finisher".into(), |time_s| format!("median {time_s:.2} s"));
+        let median =
+            |time_s: Option<f64>| time_s.map_or("no finisher".into(), |time_s| format!("median {time_s:.2} s"));
         let (of_hare, of_tortoise) = (median(summary.hare.median_s), median(summary.tortoise.median_s));
         ui.weak(format!("Hare {hare} ({of_hare})   ·   Tortoise {tortoise} ({of_tortoise})   ·   Ties {ties}   ·   Undecided {undecided}"));
 
-        let points = so_far.history.iter().copied().chain([(done, summary.hare_wins)]).filter(|&(trials, _)| trials > 0);
+        let points =
+            so_far.history.iter().copied().chain([(done, summary.hare_wins)]).filter(|&(trials, _)| trials > 0);
         let band = points.clone().map(|(trials, wins)| {
             let [low, high] = wilson95(wins, trials);
             [(trials as f64).log10(), 100.0 * low, 100.0 * high]
         });
         let line = points.map(|(trials, wins)| [(trials as f64).log10(), 100.0 * wins as f64 / trials as f64]);
-        let narrowing = Chart { log_x: true, ..Chart::new("trials so far", "hare's wins (%)") }.band("", ORANGE, band).line("", ORANGE, line);
-        let shown = [narrowing, figures::histogram(&settings, &so_far.tally, 1), figures::histogram(&settings, &so_far.tally, 0)];
+        let narrowing = Chart { log_x: true, ..Chart::new("trials so far", "hare's wins (%)") }
+            .band("", ORANGE, band)
+            .line("", ORANGE, line);
+        let shown = [
+            narrowing,
+            figures::histogram(&settings, &so_far.tally, 1),
+            figures::histogram(&settings, &so_far.tally, 0),
+        ];
         let height = ui.available_height();
-        ui.columns(3, |columns| columns.iter_mut().zip(&shown).for_each(|(ui, chart)| charts::chart(ui, chart, height, &[])));
+        ui.columns(3, |columns| {
+            columns.iter_mut().zip(&shown).for_each(|(ui, chart)| charts::chart(ui, chart, height, &[]))
+        });
     }
 }

@@ -7,10 +7,10 @@ use crate::app::job::Job;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
 use crate::plot::{Figure, Panel, perceptual};
+use crate::race::Settings;
 use crate::race::column::{Column, WIN_RATE};
 use crate::race::settings::{SETTINGS, Setting};
 use crate::race::sweep::{self, Totals};
-use crate::race::Settings;
 
 /// The map is drawn afresh with each of these at every point.
 const ROUNDS: [u64; 4] = [32, 256, 2048, 8192];
@@ -72,11 +72,15 @@ impl MapView {
     fn choose_axes(&mut self, ui: &mut Ui) {
         for (axis, label) in ["across", "up"].into_iter().enumerate() {
             let other = self.axes[1 - axis];
-            egui::ComboBox::from_label(label).width(150.0).height(400.0).selected_text(self.axes[axis].name.replace('-', " ")).show_ui(ui, |ui| {
-                for setting in SETTINGS.iter().filter(|setting| !setting.is_switch() && *setting != other) {
-                    ui.selectable_value(&mut self.axes[axis], setting, setting.name.replace('-', " "));
-                }
-            });
+            egui::ComboBox::from_label(label)
+                .width(150.0)
+                .height(400.0)
+                .selected_text(self.axes[axis].name.replace('-', " "))
+                .show_ui(ui, |ui| {
+                    for setting in SETTINGS.iter().filter(|setting| !setting.is_switch() && *setting != other) {
+                        ui.selectable_value(&mut self.axes[axis], setting, setting.name.replace('-', " "));
+                    }
+                });
         }
     }
 
@@ -85,7 +89,12 @@ impl MapView {
         let (axes, mut fixed) = (self.axes, *settings);
         axes.iter().for_each(|axis| axis.set(&mut fixed, axis.get(&Settings::default())));
         let ranges = axes.map(range_of);
-        let wanted = sweep::Job { seed, trials: 1, settings: fixed, vary: ranges.iter().map(|range| range.parse()).collect::<Result<_>>()? };
+        let wanted = sweep::Job {
+            seed,
+            trials: 1,
+            settings: fixed,
+            vary: ranges.iter().map(|range| range.parse()).collect::<Result<_>>()?,
+        };
         self.job.take_if(|(old, _)| *old != wanted);
         let drawn = self.job.get_or_insert_with(|| (wanted.clone(), start(desk, wanted))).1.lock().clone();
 

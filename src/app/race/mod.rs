@@ -32,11 +32,26 @@ pub(super) struct RaceLab {
 }
 
 const ASSUMPTIONS: [(&str, &str); 5] = [
-    ("Aiming", "Before every step a racer aims at the goal's centre, and misses by its bias plus a fresh draw from a bell curve. It never learns from a miss."),
-    ("Moving", "Steps come at an even rate and are walked at an even speed. Nobody tires, naps, or loses time in turning."),
-    ("Finishing", "A racer finishes the moment that its path touches the goal, even in the middle of a step. After the time limit, nobody is watching."),
-    ("Left out", "The field is flat, empty and endless. The racers do not see each other, and aim no better when the goal is near."),
-    ("The interval", "It covers the luck of the draw: 95 such intervals in 100 hold the model's true share. It does not say that real hares run like this."),
+    (
+        "Aiming",
+        "Before every step a racer aims at the goal's centre, and misses by its bias plus a fresh draw from a bell curve. It never learns from a miss.",
+    ),
+    (
+        "Moving",
+        "Steps come at an even rate and are walked at an even speed. Nobody tires, naps, or loses time in turning.",
+    ),
+    (
+        "Finishing",
+        "A racer finishes the moment that its path touches the goal, even in the middle of a step. After the time limit, nobody is watching.",
+    ),
+    (
+        "Left out",
+        "The field is flat, empty and endless. The racers do not see each other, and aim no better when the goal is near.",
+    ),
+    (
+        "The interval",
+        "It covers the luck of the draw: 95 such intervals in 100 hold the model's true share. It does not say that real hares run like this.",
+    ),
 ];
 
 impl RaceLab {
@@ -77,12 +92,19 @@ impl RaceLab {
             return;
         }
         let short = setting.name.trim_start_matches("hare-").trim_start_matches("tortoise-").replace('-', " ");
-        let (room, _) = ui.allocate_exact_size(egui::vec2(62.0, 18.0), egui::Sense::hover());
-        ui.painter().text(room.left_center(), egui::Align2::LEFT_CENTER, short, egui::FontId::proportional(14.0), ui.visuals().text_color());
+        let (room, _) = ui.allocate_exact_size(egui::vec2(62.0, 22.0), egui::Sense::hover());
+        ui.painter().text(
+            room.left_center(),
+            egui::Align2::LEFT_CENTER,
+            short,
+            egui::FontId::proportional(14.0),
+            ui.visuals().text_color(),
+        );
         let mut value = setting.get(&self.settings);
         let unit = setting.unit.replace("steps", "").replace('s', " s").replace("/ ", " /");
         // Typing reaches past the slider's ends.
-        let slider = egui::Slider::new(&mut value, setting.usual.clone()).clamping(egui::SliderClamping::Never).suffix(unit);
+        let slider =
+            egui::Slider::new(&mut value, setting.usual.clone()).clamping(egui::SliderClamping::Never).suffix(unit);
         let response = ui.add(slider.custom_formatter(|value, _| crate::plot::tick(value)).update_while_editing(false));
         response.widget_info(|| egui::WidgetInfo::slider(true, value, setting.name));
         if value.is_finite() {
@@ -105,16 +127,26 @@ impl RaceLab {
             self.trial = (self.trial + 1) % MOST_TRIALS;
         }
         let (settings, seed, trial) = track.of;
-        desk.command_button(ui, "Copy this race's command", &format!("fieldtrial race trace --trial {trial} --seed {seed}{}", settings.flags()));
+        desk.command_button(
+            ui,
+            "Copy this race's command",
+            &format!("fieldtrial race trace --trial {trial} --seed {seed}{}", settings.flags()),
+        );
         if ui.button("Save paths…").clicked() {
             let figure = figures::paths(&settings, &track.trace, trial);
-            desk.ask_to_save("Save both paths, as PNG or SVG", "race-paths.png", move |path| crate::plot::save(&figure, path));
+            desk.ask_to_save("Save both paths, as PNG or SVG", "race-paths.png", move |path| {
+                crate::plot::save(&figure, path)
+            });
         }
     }
 
     fn lower_half(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
         ui.horizontal(|ui| {
-            for (view, name) in [(Below::Batch, "Many races"), (Below::Map, "Who wins where"), (Below::Assumptions, "What the model assumes")] {
+            for (view, name) in [
+                (Below::Batch, "Many races"),
+                (Below::Map, "Who wins where"),
+                (Below::Assumptions, "What the model assumes"),
+            ] {
                 ui.selectable_value(&mut self.below, view, name);
             }
         });
@@ -165,13 +197,23 @@ impl super::Lab for RaceLab {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
         widgets::side_panel(ui, egui::Panel::left("race settings"), 286.0, |ui| self.settings_panel(ui));
         let height = (0.43 * ui.available_height()).clamp(250.0, 420.0);
-        let lower = egui::Panel::bottom("many races").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
+        let lower =
+            egui::Panel::bottom("many races").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
         lower.show(ui, |ui| self.lower_half(ui, desk)).inner?;
         widgets::bar(ui, "race transport", |ui| self.transport(ui, desk));
         let rect = ui.available_rect_before_wrap();
         ui.painter().rect_filled(rect, 0.0, widgets::themed(ui, 0xe4efd4, 0x1c2a22));
         match (&self.track, self.settings.check()) {
-            (_, Err(error)) => _ = widgets::plate(ui, rect, egui::Align2::CENTER_CENTER, rect.center(), &error.to_string(), Some(ui.visuals().error_fg_color)),
+            (_, Err(error)) => {
+                _ = widgets::plate(
+                    ui,
+                    rect,
+                    egui::Align2::CENTER_CENTER,
+                    rect.center(),
+                    &error.to_string(),
+                    Some(ui.visuals().error_fg_color),
+                )
+            }
             (Some(track), _) => track.draw(ui, rect, desk),
             (None, _) => {}
         }

@@ -13,17 +13,23 @@ pub(super) fn tortoise(pen: Pen, stride: f32) {
     let (swing, skin) = ((stride * PI).sin(), hex(0x9cb85c));
     pen.oval([0.0, 0.0], [18.0, 3.0], 0.0, Color32::from_black_alpha(45));
     let pen = pen.outlined((1.0, INK));
-    for (x, way, colour) in [(-6.0, -1.0, hex(0x7c9848)), (11.0, 1.0, hex(0x7c9848)), (-10.0, 1.0, skin), (7.0, -1.0, skin)] {
+    for (x, way, colour) in
+        [(-6.0, -1.0, hex(0x7c9848)), (11.0, 1.0, hex(0x7c9848)), (-10.0, 1.0, skin), (7.0, -1.0, skin)]
+    {
         pen.oval([x + 2.0 * way * swing, 4.0], [3.0, 5.0], 0.4 * way * swing, colour);
     }
     pen.shape([[-14.0, 6.5], [-21.0, 5.5], [-14.0, 10.0]], skin);
     pen.oval([16.0, 10.0], [6.0, 2.8], 0.5, skin);
     pen.oval([21.5 + swing.abs(), 13.5], [5.4, 4.2], 0.1, skin);
-    let dome = (0..=14u8).map(|k| (f32::from(k) * PI / 14.0).sin_cos()).map(|(sin, cos)| [15.5 * cos, 7.0 + 15.0 * sin]);
+    let dome =
+        (0..=14u8).map(|k| (f32::from(k) * PI / 14.0).sin_cos()).map(|(sin, cos)| [15.5 * cos, 7.0 + 15.0 * sin]);
     pen.shape(dome, hex(0x1f8a68));
     let plates = pen.outlined((0.8, hex(0x12543f)));
     for [x, y] in [[0.0, 16.6], [-7.6, 12.2], [7.6, 12.2]] {
-        plates.shape((0..6u8).map(|k| (f32::from(k) * PI / 3.0).sin_cos()).map(|(sin, cos)| [x + 4.4 * cos, y + 3.9 * sin]), hex(0x52b48c));
+        plates.shape(
+            (0..6u8).map(|k| (f32::from(k) * PI / 3.0).sin_cos()).map(|(sin, cos)| [x + 4.4 * cos, y + 3.9 * sin]),
+            hex(0x52b48c),
+        );
     }
     pen.oval([0.0, 6.8], [16.5, 1.9], 0.0, hex(0xd8c880));
     pen.oval([23.4 + swing.abs(), 14.6], [0.6, 0.6], 0.0, INK);
@@ -55,7 +61,8 @@ pub(super) fn flag(pen: Pen, time_s: f32) {
         [x + 1.0, 46.0 - f32::from(row) * 5.5 + 0.08 * x * (x * 0.25 - time_s * 1.5).sin()]
     };
     for (column, row) in (0..4).flat_map(|column| (0..3).map(move |row| (column, row))) {
-        let square = [corner(column, row), corner(column + 1, row), corner(column + 1, row + 1), corner(column, row + 1)];
+        let square =
+            [corner(column, row), corner(column + 1, row), corner(column + 1, row + 1), corner(column, row + 1)];
         pen.shape(square, if (column + row) % 2 == 0 { INK } else { Color32::WHITE });
     }
 }

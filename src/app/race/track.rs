@@ -62,7 +62,9 @@ impl Track {
         let path = &self.trace.paths[racer];
         let won = self.trace.record.outcome_name().starts_with(["tortoise", "hare"][racer]);
         match path.time_s {
-            Some(time_s) if self.time_s >= path.end_s() => format!("{time_s:.2} s{}", if won { ", the winner" } else { "" }),
+            Some(time_s) if self.time_s >= path.end_s() => {
+                format!("{time_s:.2} s{}", if won { ", the winner" } else { "" })
+            }
             _ if self.time_s == 0.0 => "waiting".into(),
             None if self.is_over() => "unfinished".into(),
             _ => "running".into(),
@@ -73,7 +75,10 @@ impl Track {
         let (settings, painter) = (self.of.0, ui.painter().with_clip_rect(rect));
         let (goal, paths) = (DVec2::new(settings.distance, 0.0), [self.walked(0), self.walked(1)]);
         // The view holds the start, the goal and all that has been walked.
-        let (low, high) = paths.iter().flatten().fold((goal - settings.radius, goal + settings.radius), |(low, high), &at| (low.min(at), high.max(at)));
+        let (low, high) = paths
+            .iter()
+            .flatten()
+            .fold((goal - settings.radius, goal + settings.radius), |(low, high), &at| (low.min(at), high.max(at)));
         let room = Rect::from_min_max(rect.min + vec2(56.0, 84.0), rect.max - vec2(56.0, 34.0));
         let scale = (DVec2::new(room.width().into(), room.height().max(20.0).into()) / (high - low)).min_element();
         let place = |at: DVec2| {
@@ -88,24 +93,45 @@ impl Track {
         for distance in (1..40).map(|k| f64::from(k) * ring) {
             painter.circle_stroke(place(goal), (distance * scale) as f32, (1.0, mown));
             let at = Pos2::new(place(goal - DVec2::X * distance).x, rect.bottom() - 6.0);
-            let bend = (distance * scale) as f32 - (((distance * scale) as f32).powi(2) - (at.y - place(goal).y).powi(2)).sqrt();
+            let bend = (distance * scale) as f32
+                - (((distance * scale) as f32).powi(2) - (at.y - place(goal).y).powi(2)).sqrt();
             if bend.is_finite() {
-                painter.text(at + vec2(bend, 0.0), Align2::CENTER_BOTTOM, crate::plot::tick(distance), egui::FontId::proportional(11.5), faint);
+                painter.text(
+                    at + vec2(bend, 0.0),
+                    Align2::CENTER_BOTTOM,
+                    crate::plot::tick(distance),
+                    egui::FontId::proportional(11.5),
+                    faint,
+                );
             }
         }
         let radius = ((settings.radius * scale) as f32).max(2.0);
         painter.circle(place(goal), radius, themed(ui, 0xfffbe8, 0x55624a), (2.0, themed(ui, 0xb8402c, 0xe8735c)));
-        painter.vline(place(DVec2::ZERO).x, egui::Rangef::point(place(DVec2::ZERO).y).expand(22.0), (3.0, themed(ui, 0xffffff, 0x8a9a8e)));
+        painter.vline(
+            place(DVec2::ZERO).x,
+            egui::Rangef::point(place(DVec2::ZERO).y).expand(22.0),
+            (3.0, themed(ui, 0xffffff, 0x8a9a8e)),
+        );
 
         if let Some((screen, (_, [tortoise_along, hare_along]))) = desk.screen.as_ref().zip(self.cloud_at) {
             let [tortoise_step, hare_step] = settings.racers().map(|racer| (racer.step * scale) as f32);
             let (half, from_middle) = (rect.size() / 2.0, place(goal) - rect.center());
             let (half_width, half_height, goal_x, goal_y) = (half.x, half.y, from_middle.x, -from_middle.y);
-            let view = CloudView { half_width, half_height, goal_x, goal_y, tortoise_step, hare_step, tortoise_along, hare_along };
+            let view = CloudView {
+                half_width,
+                half_height,
+                goal_x,
+                goal_y,
+                tortoise_step,
+                hare_step,
+                tortoise_along,
+                hare_along,
+            };
             screen.draw_cloud(&painter, rect, &self.cloud.crowd, view);
         }
         for (path, colour) in paths.iter().zip(COLOURS) {
-            let ink = rgb(colour).lerp_to_gamma(if ui.visuals().dark_mode { Color32::WHITE } else { Color32::BLACK }, 0.25);
+            let ink =
+                rgb(colour).lerp_to_gamma(if ui.visuals().dark_mode { Color32::WHITE } else { Color32::BLACK }, 0.25);
             painter.extend(path.array_windows().map(|ends| egui::Shape::line_segment(ends.map(place), (2.0, ink))));
         }
         racers::flag(Pen::new(&painter, place(goal), 1.0), self.time_s as f32);
@@ -114,18 +140,38 @@ impl Track {
             let (behind, now) = path.at(self.time_s);
             let last = behind.min(path.points.len() - 1);
             let leftward = path.points[last].x < path.points[last.saturating_sub(1)].x;
-            let stride = if self.time_s < path.end_s() { (self.time_s * settings.racers()[racer].rate % 2.0) as f32 } else { 0.0 };
+            let stride = if self.time_s < path.end_s() {
+                (self.time_s * settings.racers()[racer].rate % 2.0) as f32
+            } else {
+                0.0
+            };
             [racers::tortoise, racers::hare][racer](Pen::new(&painter, place(now), 1.15).mirrored(leftward), stride);
         }
 
         let mut corner = rect.min + vec2(12.0, 12.0);
         for (racer, name) in [(1, "Hare"), (0, "Tortoise")] {
             let text = format!("{name}: {}", self.status(racer));
-            corner.x = plate(ui, rect, Align2::LEFT_TOP, corner, &text, Some(rgb(COLOURS[racer]))).right().max(corner.x + 130.0) + 8.0;
+            corner.x = plate(ui, rect, Align2::LEFT_TOP, corner, &text, Some(rgb(COLOURS[racer])))
+                .right()
+                .max(corner.x + 130.0)
+                + 8.0;
         }
         let tie = if self.is_over() && self.trace.record.outcome_name() == "ties" { "A tie at " } else { "" };
-        plate(ui, rect, Align2::RIGHT_TOP, rect.right_top() + vec2(-12.0, 12.0), &format!("{tie}{:.1} s", self.time_s), None);
+        plate(
+            ui,
+            rect,
+            Align2::RIGHT_TOP,
+            rect.right_top() + vec2(-12.0, 12.0),
+            &format!("{tie}{:.1} s", self.time_s),
+            None,
+        );
         let caption = format!("The haze is where the racers of {} trials are now", grouped(CLOUD_TRIALS.into()));
-        painter.text(rect.min + vec2(14.0, 48.0), Align2::LEFT_TOP, caption, egui::FontId::proportional(12.0), ui.visuals().weak_text_color());
+        painter.text(
+            rect.min + vec2(14.0, 48.0),
+            Align2::LEFT_TOP,
+            caption,
+            egui::FontId::proportional(12.0),
+            ui.visuals().weak_text_color(),
+        );
     }
 }

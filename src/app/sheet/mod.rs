@@ -72,7 +72,9 @@ impl SheetLab {
             self.step_once()?;
         }
         let mut chosen = ui.button("Start again").clicked().then(|| self.scene.clone());
-        let menu = ui.menu_button("Scenes", |ui| SCENES.iter().filter(|(name, _)| ui.button(name.replace('-', " ")).clicked()).last());
+        let menu = ui.menu_button("Scenes", |ui| {
+            SCENES.iter().filter(|(name, _)| ui.button(name.replace('-', " ")).clicked()).last()
+        });
         if let Some((_, text)) = menu.inner.flatten() {
             chosen = Some(Scene::parse(text)?);
         }
@@ -85,7 +87,8 @@ impl SheetLab {
             ui.selectable_value(&mut self.view, view, name);
         }
         if let Some((unit, marks)) = self.view.legend() {
-            let colours: Vec<Color32> = self.simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
+            let colours: Vec<Color32> =
+                self.simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
             charts::legend(ui, &colours, &marks);
             ui.label(unit);
         }
@@ -100,7 +103,8 @@ impl SheetLab {
         };
         let now = self.simulation.now;
         if self.palette.is_wiping() {
-            self.simulation.stop(|action| action.area.path_mm.iter().any(|point| point.distance(at_mm) <= action.area.radius_mm));
+            self.simulation
+                .stop(|action| action.area.path_mm.iter().any(|point| point.distance(at_mm) <= action.area.radius_mm));
         }
         if let Some(action) = self.palette.action(self.stroke, at_mm, now) {
             self.simulation.act(action)?;
@@ -115,26 +119,36 @@ impl SheetLab {
 
     fn canvas(&mut self, ui: &mut Ui, desk: &Desk) -> Result<()> {
         let table = ui.available_rect_before_wrap();
-        let (grid, cell_mm, painter) = (self.simulation.grid, self.scene.cell_mm as f32, ui.painter().with_clip_rect(table));
+        let (grid, cell_mm, painter) =
+            (self.simulation.grid, self.scene.cell_mm as f32, ui.painter().with_clip_rect(table));
         let size_mm = vec2(grid.width as f32, grid.height as f32) * cell_mm;
         let scale = ((table.size() - vec2(40.0, 40.0)) / size_mm).min_elem().max(1e-3);
         let paper = Rect::from_center_size(table.center(), size_mm * scale);
         painter.rect_filled(table, 0.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
-        painter.add(egui::Shadow { offset: [2, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(70) }.as_shape(paper, 0.0));
+        painter.add(
+            egui::Shadow { offset: [2, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(70) }
+                .as_shape(paper, 0.0),
+        );
 
         let response = ui.allocate_rect(paper, egui::Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The sheet"));
-        let to_mm = |point: egui::Pos2| DVec2::new(((point.x - paper.left()) / scale).into(), ((point.y - paper.top()) / scale).into());
+        let to_mm = |point: egui::Pos2| {
+            DVec2::new(((point.x - paper.left()) / scale).into(), ((point.y - paper.top()) / scale).into())
+        };
         // A quick tap may be over within one frame.
         let tapped = response.hovered() && ui.input(|input| input.pointer.primary_pressed());
-        let held = (response.is_pointer_button_down_on() || tapped).then(|| ui.input(|input| input.pointer.interact_pos())).flatten();
+        let held = (response.is_pointer_button_down_on() || tapped)
+            .then(|| ui.input(|input| input.pointer.interact_pos()))
+            .flatten();
         self.use_tool(held.filter(|&point| paper.contains(point)).map(to_mm))?;
 
         let shown = (self.simulation.now, self.view);
         if let Some(screen) = &desk.screen {
             let picture = match self.picture.take() {
                 Some((drawn, picture)) if drawn == shown => picture,
-                old => screen.load_sheet(old.map(|(_, picture)| picture), &grid, self.simulation.paint(self.view as i32)),
+                old => {
+                    screen.load_sheet(old.map(|(_, picture)| picture), &grid, self.simulation.paint(self.view as i32))
+                }
             };
             let view = SheetView {
                 cells_across: grid.width as f32,
@@ -148,26 +162,57 @@ impl SheetLab {
             screen.draw_sheet(&painter, paper, &picture, view);
             self.picture = Some((shown, picture));
         }
-        for action in self.simulation.sheets[0].scene.actions.iter().filter(|action| action.steps.contains(&shown.0) && action.steps.len() > 30) {
+        for action in self.simulation.sheets[0]
+            .scene
+            .actions
+            .iter()
+            .filter(|action| action.steps.contains(&shown.0) && action.steps.len() > 30)
+        {
             let (label, colour) = match action.tool {
                 Tool::Hotplate { celsius } => (format!("{celsius:.0} °C"), widgets::hex(0xc84820)),
                 Tool::Lid => ("lid".into(), widgets::hex(0x506880)),
                 Tool::Fan { wind_mm_s } => (format!("fan {:.0} mm/s", wind_mm_s.length()), widgets::hex(0x2880c8)),
                 _ => continue,
             };
-            let path: Vec<_> = action.area.path_mm.iter().map(|point| paper.min + vec2(point.x as f32, point.y as f32) * scale).collect();
-            palette::draw_appliance(&painter.with_clip_rect(paper), &action.tool, &path, action.area.radius_mm as f32 * scale, &label, colour);
+            let path: Vec<_> = action
+                .area
+                .path_mm
+                .iter()
+                .map(|point| paper.min + vec2(point.x as f32, point.y as f32) * scale)
+                .collect();
+            palette::draw_appliance(
+                &painter.with_clip_rect(paper),
+                &action.tool,
+                &path,
+                action.area.radius_mm as f32 * scale,
+                &label,
+                colour,
+            );
         }
 
-        let slow = if self.playback.playing && self.keeping_up < 0.9 { format!(", at {:.1}× for now", self.keeping_up * self.playback.speed) } else { String::new() };
-        widgets::plate(ui, table, Align2::RIGHT_TOP, table.right_top() + vec2(-8.0, 8.0), &format!("{:.1} s{slow}", seconds_at(shown.0)), None);
+        let slow = if self.playback.playing && self.keeping_up < 0.9 {
+            format!(", at {:.1}× for now", self.keeping_up * self.playback.speed)
+        } else {
+            String::new()
+        };
+        widgets::plate(
+            ui,
+            table,
+            Align2::RIGHT_TOP,
+            table.right_top() + vec2(-8.0, 8.0),
+            &format!("{:.1} s{slow}", seconds_at(shown.0)),
+            None,
+        );
         if let Some(pointer) = response.hover_pos() {
             for stroke in [(3.0, Color32::from_white_alpha(150)), (1.0, Color32::BLACK)] {
                 painter.circle_stroke(pointer, self.palette.radius_mm as f32 * scale, stroke);
             }
             let reading = self.simulation.read(0, &Area { path_mm: vec![to_mm(pointer)], radius_mm: 0.5 })?;
             let ph = reading.ph.map_or("dry".into(), |ph| format!("pH {ph:.1}"));
-            let text = format!("{:.0} °C · {ph} · {:.2} mm deep · scent {:.2}", reading.temperature_c, reading.depth_mm, reading.scent);
+            let text = format!(
+                "{:.0} °C · {ph} · {:.2} mm deep · scent {:.2}",
+                reading.temperature_c, reading.depth_mm, reading.scent
+            );
             widgets::plate(ui, table, Align2::LEFT_BOTTOM, table.left_bottom() + vec2(8.0, -8.0), &text, None);
         }
         Ok(())
@@ -181,7 +226,9 @@ impl SheetLab {
             ("overflow", "That spot is full: it takes nothing more once it is 48 mm deep."),
         ];
         for (kind, warning) in warnings {
-            if !self.warned.contains(&kind) && self.simulation.sheets[0].gathered_events().iter().any(|event| event.kind == kind) {
+            if !self.warned.contains(&kind)
+                && self.simulation.sheets[0].gathered_events().iter().any(|event| event.kind == kind)
+            {
                 self.warned.push(kind);
                 desk.say(warning);
             }
@@ -202,7 +249,9 @@ impl super::Lab for SheetLab {
         }
         self.simulation.run_to(before + due, &mut |_| began.elapsed() < PATIENCE)?;
         let done = self.simulation.now - before;
-        self.keeping_up += 0.1 * (f64::from(done) / f64::from(due) - self.keeping_up);
+        // A frame is given more than a second only on the way to a screenshot, and that is not playback.
+        let kept_up = if seconds > 1.0 { 1.0 } else { f64::from(done) / f64::from(due) };
+        self.keeping_up += 0.1 * (kept_up - self.keeping_up);
         self.warn(desk);
         Ok(f64::from(due - done) / f64::from(STEPS_A_SECOND))
     }

@@ -51,7 +51,15 @@ fn swatch(pantry: &Pantry, material: &Material) -> Color32 {
 impl Palette {
     pub fn new(scene: &Scene) -> Self {
         let juice = scene.pantry.materials.iter().position(|material| material.name == "cabbage-juice").unwrap_or(0);
-        Self { pantry: scene.pantry.clone(), chosen: Chosen::Material(juice), radius_mm: 4.0, layer_mm: 0.4, celsius: 150.0, wind_mm_s: 500.0, wind_deg: 0.0 }
+        Self {
+            pantry: scene.pantry.clone(),
+            chosen: Chosen::Material(juice),
+            radius_mm: 4.0,
+            layer_mm: 0.4,
+            celsius: 150.0,
+            wind_mm_s: 500.0,
+            wind_deg: 0.0,
+        }
     }
 
     fn tool_name(&self) -> &'static str {
@@ -67,10 +75,19 @@ impl Palette {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             for (choice, name, colour) in entries {
-                let button = egui::Button::new(format!("     {name}")).selected(self.chosen == choice).wrap_mode(egui::TextWrapMode::Extend);
+                let button = egui::Button::new(format!("     {name}"))
+                    .selected(self.chosen == choice)
+                    .wrap_mode(egui::TextWrapMode::Extend);
                 let response = ui.add(button);
-                response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, self.chosen == choice, &name));
-                ui.painter().circle(response.rect.left_center() + vec2(13.0, 0.0), 6.5, colour, (1.0, Color32::from_gray(110)));
+                response.widget_info(|| {
+                    egui::WidgetInfo::selected(egui::WidgetType::Button, true, self.chosen == choice, &name)
+                });
+                ui.painter().circle(
+                    response.rect.left_center() + vec2(13.0, 0.0),
+                    6.5,
+                    colour,
+                    (1.0, Color32::from_gray(110)),
+                );
                 if response.clicked() {
                     self.chosen = choice;
                 }
@@ -87,13 +104,27 @@ impl Palette {
         };
         for title in ["Liquids", "Powders", "Solids"] {
             let members = pantry.materials.iter().enumerate().filter(|(_, material)| group(material) == title);
-            let entries = members.map(|(number, material)| (Chosen::Material(number), material.name.replace('-', " "), swatch(&pantry, material)));
+            let entries = members.map(|(number, material)| {
+                (Chosen::Material(number), material.name.replace('-', " "), swatch(&pantry, material))
+            });
             self.buttons(ui, title, entries.collect());
         }
-        self.buttons(ui, "Tools", TOOLS.iter().enumerate().map(|(number, &(name, swatch, _))| (Chosen::Tool(number), name.into(), hex(swatch))).collect());
+        self.buttons(
+            ui,
+            "Tools",
+            TOOLS
+                .iter()
+                .enumerate()
+                .map(|(number, &(name, swatch, _))| (Chosen::Tool(number), name.into(), hex(swatch)))
+                .collect(),
+        );
 
         ui.separator();
-        let help = if let Chosen::Tool(number) = self.chosen { TOOLS[number].2 } else { "Drag on the sheet to spread it. Hold still to pour." };
+        let help = if let Chosen::Tool(number) = self.chosen {
+            TOOLS[number].2
+        } else {
+            "Drag on the sheet to spread it. Hold still to pour."
+        };
         widgets::note(ui, help);
         let name = self.tool_name();
         let mut slider = |value: &mut f64, range, label: &str, unit: &str, logarithmic| {
@@ -121,13 +152,17 @@ impl Palette {
         let (tool, lasts) = match (self.chosen, self.tool_name()) {
             (Chosen::Material(material), _) => {
                 let disks = f64::from(before.is_none()) + 5.0 * seconds_at(now - then) * f64::from(from == at_mm);
-                let area_mm2 = self.radius_mm * (2.0 * from.distance(at_mm) + disks * std::f64::consts::PI * self.radius_mm);
+                let area_mm2 =
+                    self.radius_mm * (2.0 * from.distance(at_mm) + disks * std::f64::consts::PI * self.radius_mm);
                 (Tool::Add { material, grams: area_mm2 * self.layer_mm / 1000.0, celsius: None }, 1)
             }
             (_, "match") => (Tool::Match, (now - then).max(1)),
             (_, "hotplate") => placed(Tool::Hotplate { celsius: self.celsius }, i32::MAX)?,
             (_, "lid") => placed(Tool::Lid, i32::MAX)?,
-            (_, "fan") => placed(Tool::Fan { wind_mm_s: DVec2::from_angle(self.wind_deg.to_radians()) * self.wind_mm_s }, i32::MAX)?,
+            (_, "fan") => placed(
+                Tool::Fan { wind_mm_s: DVec2::from_angle(self.wind_deg.to_radians()) * self.wind_mm_s },
+                i32::MAX,
+            )?,
             (_, "nest") => placed(Tool::Nest { count: 40 }, 1)?,
             (_, "foil") => (Tool::Foil, 1),
             (_, "wall") => (Tool::Wall, 1),
@@ -143,7 +178,11 @@ impl Palette {
 pub(super) fn draw_appliance(painter: &Painter, tool: &Tool, path: &[Pos2], radius: f32, label: &str, colour: Color32) {
     let (first, last) = (path[0], path[path.len() - 1]);
     let along = (last - first).angle() + std::f32::consts::FRAC_PI_2;
-    let rim = |centre: Pos2, half: u8| (0..=24u8).map(move |k| centre + egui::Vec2::angled(along + f32::from(24 * half + k) * std::f32::consts::PI / 24.0) * radius);
+    let rim = |centre: Pos2, half: u8| {
+        (0..=24u8).map(move |k| {
+            centre + egui::Vec2::angled(along + f32::from(24 * half + k) * std::f32::consts::PI / 24.0) * radius
+        })
+    };
     let outline: Vec<Pos2> = rim(first, 0).chain(rim(last, 1)).chain(rim(first, 0).take(1)).collect();
     if *tool == Tool::Lid {
         painter.add(egui::Shape::convex_polygon(outline.clone(), colour.gamma_multiply(0.2), egui::Stroke::NONE));
@@ -153,5 +192,11 @@ pub(super) fn draw_appliance(painter: &Painter, tool: &Tool, path: &[Pos2], radi
         painter.arrow(first - way / 2.0, way, (2.0, colour));
     }
     painter.extend(egui::Shape::dashed_line(&outline, (1.5, colour), 6.0, 5.0));
-    painter.text(first + vec2(0.0, radius + 3.0), egui::Align2::CENTER_TOP, label, egui::FontId::proportional(13.0), colour);
+    painter.text(
+        first + vec2(0.0, radius + 3.0),
+        egui::Align2::CENTER_TOP,
+        label,
+        egui::FontId::proportional(13.0),
+        colour,
+    );
 }

@@ -27,7 +27,8 @@ pub(super) fn set_style(context: &egui::Context) {
     context.options_mut(|options| options.fallback_theme = egui::Theme::Light);
     context.all_styles_mut(|style| {
         let pick = |light: u32, dark: u32| hex(if style.visuals.dark_mode { dark } else { light });
-        let (panel, well, text, weak) = (pick(0xf7f5f0, 0x1e2228), pick(0xffffff, 0x15181c), pick(0x22272e, 0xe2e5ea), pick(0x5c636c, 0xa0a8b2));
+        let (panel, well, text, weak) =
+            (pick(0xf7f5f0, 0x1e2228), pick(0xffffff, 0x15181c), pick(0x22272e, 0xe2e5ea), pick(0x5c636c, 0xa0a8b2));
         let (button, chosen) = (pick(0xe6e3db, 0x343a44), pick(0xbfe3e6, 0x1c5f68));
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (panel, panel, well);
@@ -35,12 +36,23 @@ pub(super) fn set_style(context: &egui::Context) {
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (chosen, text);
         (visuals.widgets.inactive.weak_bg_fill, visuals.widgets.inactive.bg_fill) = (button, button);
         let widgets = &mut visuals.widgets;
-        for state in [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        for state in [
+            &mut widgets.noninteractive,
+            &mut widgets.inactive,
+            &mut widgets.hovered,
+            &mut widgets.active,
+            &mut widgets.open,
+        ] {
             (state.corner_radius, state.fg_stroke.color) = (5.into(), text);
         }
         (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(8.0, 3.0), egui::vec2(7.0, 5.0));
-        style.interaction.selectable_labels = false;
-        for (kind, size) in [(egui::TextStyle::Body, 14.0), (egui::TextStyle::Button, 14.0), (egui::TextStyle::Small, 11.5), (egui::TextStyle::Heading, 17.0)] {
+        (style.spacing.interact_size.y, style.interaction.selectable_labels) = (22.0, false);
+        for (kind, size) in [
+            (egui::TextStyle::Body, 14.0),
+            (egui::TextStyle::Button, 14.0),
+            (egui::TextStyle::Small, 11.5),
+            (egui::TextStyle::Heading, 17.0),
+        ] {
             style.text_styles.insert(kind, egui::FontId::proportional(size));
         }
     });
@@ -58,7 +70,11 @@ pub(super) fn side_panel<R>(ui: &mut Ui, panel: egui::Panel, width: f32, content
 
 /// A strip along the bottom that is as tall as its rows of controls.
 pub(super) fn bar<R>(ui: &mut Ui, name: &'static str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    egui::Panel::bottom(name).resizable(false).frame(panel_frame(ui)).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
+    egui::Panel::bottom(name)
+        .resizable(false)
+        .frame(panel_frame(ui))
+        .show(ui, |ui| ui.horizontal_wrapped(contents).inner)
+        .inner
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
@@ -71,18 +87,26 @@ pub(super) fn note(ui: &mut Ui, text: &str) {
 }
 
 /// A field for a whole number, in any spelling that the command line takes. Says whether it has changed.
-pub(super) fn count_field(ui: &mut Ui, label: &str, value: &mut u64, allowed: std::ops::RangeInclusive<u64>, width: f32) -> bool {
+pub(super) fn count_field(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut u64,
+    allowed: std::ops::RangeInclusive<u64>,
+    width: f32,
+) -> bool {
     let (label, id) = (ui.label(label), ui.id().with(label));
     let usual = if *allowed.start() == 0 { value.to_string() } else { grouped(*value) };
     let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or(usual);
     let read = |text: &str| parse_count(text).and_then(|count| crate::error::within("it", count, allowed.clone()));
     let colour = read(&text).is_err().then(|| ui.visuals().error_fg_color);
-    let field = ui.add(egui::TextEdit::singleline(&mut text).desired_width(width).text_color_opt(colour)).labelled_by(label.id);
+    let field =
+        ui.add(egui::TextEdit::singleline(&mut text).desired_width(width).text_color_opt(colour)).labelled_by(label.id);
     let typed = read(&text);
     if let Err(error) = &typed {
         field.show_tooltip_text(error.to_string());
     }
-    ui.data_mut(|data| if field.has_focus() { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+    let editing = field.has_focus();
+    ui.data_mut(|data| if editing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
     typed.is_ok_and(|typed| field.lost_focus() && std::mem::replace(value, typed) != typed)
 }
 
@@ -108,21 +132,33 @@ impl Playback {
 
     /// Says whether one step is wanted. The space bar plays and pauses.
     pub fn show(&mut self, ui: &mut Ui, fastest: f64) -> bool {
-        let space = ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(egui::Key::Space));
-        let button = egui::Button::new(if self.playing { "Pause" } else { "Play" }).min_size(egui::vec2(62.0, 0.0)).selected(true);
+        let space =
+            ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(egui::Key::Space));
+        let button = egui::Button::new(if self.playing { "Pause" } else { "Play" })
+            .min_size(egui::vec2(62.0, 0.0))
+            .selected(true);
         self.playing ^= ui.add(button).clicked() || space;
         let step = ui.button("One step").clicked();
         self.playing &= !step;
         let label = ui.label("Speed");
-        ui.add(egui::Slider::new(&mut self.speed, 0.1..=fastest).logarithmic(true).max_decimals(1).suffix("×")).labelled_by(label.id);
+        ui.add(egui::Slider::new(&mut self.speed, 0.1..=fastest).logarithmic(true).max_decimals(1).suffix("×"))
+            .labelled_by(label.id);
         step
     }
 }
 
 /// Text on a rounded plate over a picture. `anchor` says which corner lies at `at`.
-pub(super) fn plate(ui: &Ui, within: egui::Rect, anchor: egui::Align2, at: egui::Pos2, text: &str, stripe: Option<Color32>) -> egui::Rect {
+pub(super) fn plate(
+    ui: &Ui,
+    within: egui::Rect,
+    anchor: egui::Align2,
+    at: egui::Pos2,
+    text: &str,
+    stripe: Option<Color32>,
+) -> egui::Rect {
     let painter = ui.painter().with_clip_rect(within);
-    let words = painter.layout(text.into(), egui::FontId::proportional(15.0), ui.visuals().text_color(), within.width() - 50.0);
+    let words =
+        painter.layout(text.into(), egui::FontId::proportional(15.0), ui.visuals().text_color(), within.width() - 50.0);
     let rect = anchor.anchor_size(at, words.size() + egui::vec2(22.0, 12.0));
     painter.rect_filled(rect, 7.0, ui.visuals().panel_fill.gamma_multiply(0.9));
     if let Some(colour) = stripe {

@@ -55,7 +55,10 @@ impl<'a> Pen<'a> {
     }
 
     pub fn line(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32, colour: Color32) {
-        self.painter.line(points.into_iter().map(|point| self.at(point)).collect(), Stroke::new(width * self.axes[0].length(), colour));
+        self.painter.line(
+            points.into_iter().map(|point| self.at(point)).collect(),
+            Stroke::new(width * self.axes[0].length(), colour),
+        );
     }
 
     /// The area between two edges that run side by side, shaded from one to the other.

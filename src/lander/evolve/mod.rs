@@ -28,12 +28,6 @@ pub(crate) enum Kind {
     Cmaes,
 }
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        ["ga", "cmaes"][self as usize]
-    }
-}
-
 /// All that decides the course of a run. Each field is a flag.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {

@@ -24,7 +24,8 @@ fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
         return HUGE;
     }
     let soiled = has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0;
-    let unpleasant = select(0, 1 + (at(k, site, DEPTH) >> 10), soiled) + max(at(k, site, HEAT) - k.rules.ant_too_hot, 0);
+    let unpleasant =
+        select(0, 1 + (at(k, site, DEPTH) >> 10), soiled) + max(at(k, site, HEAT) - k.rules.ant_too_hot, 0);
     select(unpleasant, HUGE - 1, has(at(k, site, FLAGS), WALL))
 }
 

@@ -24,8 +24,13 @@ const LOOP: &str = "[[30, 50], [36, 32], [55, 25], [74, 32], [80, 50], [74, 68],
 fn ants_follow_a_trail_whether_it_is_strong_or_faint() {
     for seed in 1..4 {
         let far_side = |strength: f64| {
-            let top = format!("size_mm = [110, 100]; cell_mm = 1; seed = {seed}; facts.'ant.laying_share' = 0; probe = [{{ name = 'far', at_mm = [80, 50], radius_mm = 5 }}]");
-            let mut bench = Bench::new(&top, &[&format!("scent; {LOOP}; 3; strength = {strength}"), "nest; [30, 50]; 2; count = 30"]);
+            let top = format!(
+                "size_mm = [110, 100]; cell_mm = 1; seed = {seed}; facts.'ant.laying_share' = 0; probe = [{{ name = 'far', at_mm = [80, 50], radius_mm = 5 }}]"
+            );
+            let mut bench = Bench::new(
+                &top,
+                &[&format!("scent; {LOOP}; 3; strength = {strength}"), "nest; [30, 50]; 2; count = 30"],
+            );
             bench.at(30.0).0.probes(0).unwrap()[0].1.ant_visits
         };
         let [strong, faint, none] = [1.0, 0.1, 0.0].map(far_side);
@@ -47,11 +52,16 @@ fn ants_lay_trail_and_walk_at_their_speed() {
 #[test]
 fn ants_cross_no_wall_water_or_fine_powder() {
     let across = |barrier: &[&str]| {
-        let mut bench = Bench::new("size_mm = [60, 20]; cell_mm = 1", &[barrier, &["nest; [5, 10]; 2; count = 200; at_s = 1"]].concat());
+        let mut bench = Bench::new(
+            "size_mm = [60, 20]; cell_mm = 1",
+            &[barrier, &["nest; [5, 10]; 2; count = 200; at_s = 1"]].concat(),
+        );
         bench.at(15.0).0.ants_on(0).unwrap().iter().filter(|ant| ant.x > 40 * 4096).count()
     };
     assert!(across(&[]) > 5);
-    for barrier in ["wall; [[24, 0], [36, 20]]; 0.1", "0.03 water; [[30, 0], [30, 20]]; 2", "0.01 flour; [[30, 0], [30, 20]]; 2"] {
+    for barrier in
+        ["wall; [[24, 0], [36, 20]]; 0.1", "0.03 water; [[30, 0], [30, 20]]; 2", "0.01 flour; [[30, 0], [30, 20]]; 2"]
+    {
         assert_eq!(across(&[barrier]), 0, "{barrier}");
     }
 }

@@ -30,11 +30,17 @@ fn the_ph_of_ideal_solutions_matches_the_published_table_on_both_paths() {
         ("acetic = 0.6005, sodium-bicarbonate = 0.8401", 5.55),
         ("sodium-acetate = 0.8203", 8.88),
     ];
-    let rows: String = solutions.iter().enumerate().map(|(n, (with, _))| format!("s{n} = {{ rest = 'water', with = {{ {with} }}, by = 'atoms' }}\n")).collect();
+    let rows: String = solutions
+        .iter()
+        .enumerate()
+        .map(|(n, (with, _))| format!("s{n} = {{ rest = 'water', with = {{ {with} }}, by = 'atoms' }}\n"))
+        .collect();
     let pantry = Arc::new(Pantry::parse(FACTS, &(MATERIALS.to_owned() + &rows)).unwrap());
     let actions: Vec<String> = (0..9).map(|n| format!("0.002 s{n}; [{}.5, 0.5]; 0.1", 4 * n)).collect();
     let actions: Vec<&str> = ["wall; [0, 0]; 99"].into_iter().chain(actions.iter().map(String::as_str)).collect();
-    let scene = Scene::parse_with(&text("size_mm = [36, 1]; cell_mm = 1; facts.'fizz.escape_per_s' = 0", &actions), pantry).unwrap();
+    let scene =
+        Scene::parse_with(&text("size_mm = [36, 1]; cell_mm = 1; facts.'fizz.escape_per_s' = 0", &actions), pantry)
+            .unwrap();
     for engine in Engine::both() {
         let mut bench = Bench::of(&engine, scene.clone());
         bench.at(0.1);
@@ -64,7 +70,10 @@ fn each_kitchen_liquid_reads_in_its_range() {
         ("bleach", 11.0, 13.0),
     ];
     for (material, low, high) in ranges {
-        let ph = Bench::new("size_mm = [30, 30]; cell_mm = 1", &[&format!("0.3 {material}; [15, 15]; 6")]).at(5.0).read([15.0, 15.0], 3.0).ph;
+        let ph = Bench::new("size_mm = [30, 30]; cell_mm = 1", &[&format!("0.3 {material}; [15, 15]; 6")])
+            .at(5.0)
+            .read([15.0, 15.0], 3.0)
+            .ph;
         assert!((low..=high).contains(&ph.unwrap()), "{material}: {ph:?}");
     }
     assert!((9.0..=13.5).contains(&Bench::pan("", &["0.005 ash", "0.05 water"]).at(5.0).all().ph.unwrap()));
@@ -88,28 +97,38 @@ fn vinegar_on_plenty_of_soda_gives_a_mole_of_gas_for_each_mole_of_acid() {
     let expected = 0.3 * 0.05 / 60.05 * 44.01;
     for cell_mm in [0.5, 1.0] {
         let actions = ["foil; [0, 0]; 99", "1 baking-soda; [15, 15]; 13", "0.3 vinegar; [15, 15]; 6; at_s = 1"];
-        assert_near(Bench::new(&format!("size_mm = [30, 30]; cell_mm = {cell_mm}"), &actions).at(12.0).all().co2_g, expected, 0.1 * expected);
+        assert_near(
+            Bench::new(&format!("size_mm = [30, 30]; cell_mm = {cell_mm}"), &actions).at(12.0).all().co2_g,
+            expected,
+            0.1 * expected,
+        );
     }
 }
 
 #[test]
 fn cabbage_goes_pink_on_vinegar_and_blue_on_soda_and_deeper_with_more_juice() {
-    let colour = |juice: f64, other: &str| Bench::pan("", &[other, &format!("{juice} cabbage-juice")]).at(5.0).all().colour;
+    let colour =
+        |juice: f64, other: &str| Bench::pan("", &[other, &format!("{juice} cabbage-juice")]).at(5.0).all().colour;
     assert!(is_pink(colour(0.02, "0.02 vinegar")) && is_blue(colour(0.02, "0.002 baking-soda")));
     let [r, g, b] = colour(0.02, "0.02 water");
     assert!(b > r && r > g, "purple");
-    let lightness = [0.003, 0.01, 0.03, 0.1].map(|juice| colour(juice, "0.02 vinegar").map(u32::from).iter().sum::<u32>());
+    let lightness =
+        [0.003, 0.01, 0.03, 0.1].map(|juice| colour(juice, "0.02 vinegar").map(u32::from).iter().sum::<u32>());
     assert!(lightness.is_sorted_by(|a, b| a > b), "{lightness:?}");
 }
 
 #[test]
 fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
-    let facts = format!("{FACTS}\n[tartaric]\npka1_ph = [2.98, 'estimate']\npka2_ph = [4.34, 'estimate']\nweight_g_mol = [150.09, 'atoms']");
+    let facts = format!(
+        "{FACTS}\n[tartaric]\npka1_ph = [2.98, 'estimate']\npka2_ph = [4.34, 'estimate']\nweight_g_mol = [150.09, 'atoms']"
+    );
     let row = "wine-acid = { rest = 'water', with = { tartaric = 2 }, by = 'estimate' }";
-    let pantry = Arc::new(Pantry::parse(&facts, &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntartaric = {}\n") + row)).unwrap());
+    let pantry =
+        Arc::new(Pantry::parse(&facts, &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntartaric = {}\n") + row)).unwrap());
     for engine in Engine::both() {
         let with = |other: &str| {
-            let scene = text("size_mm = [8, 8]; cell_mm = 1", &["0.05 wine-acid; [4, 4]; 9", &format!("{other}; [4, 4]; 9")]);
+            let scene =
+                text("size_mm = [8, 8]; cell_mm = 1", &["0.05 wine-acid; [4, 4]; 9", &format!("{other}; [4, 4]; 9")]);
             Bench::of(&engine, Scene::parse_with(&scene, pantry.clone()).unwrap()).at(4.0).all()
         };
         assert!(is_pink(with("0.02 cabbage-juice").colour));
@@ -121,7 +140,8 @@ fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
 
 /// Gas made in 10 s at `celsius`, after 10 s at `before`.
 fn yeast_gas(top: &str, before: f64, celsius: f64, with: &[&str]) -> f64 {
-    let plates = [format!("hotplate; celsius = {before}; until_s = 10"), format!("hotplate; celsius = {celsius}; at_s = 10")];
+    let plates =
+        [format!("hotplate; celsius = {before}; until_s = 10"), format!("hotplate; celsius = {celsius}; at_s = 10")];
     let mut pan = Bench::pan(top, &[&["foil", "lid", "0.004 yeast", &plates[0], &plates[1]], with].concat());
     let earlier = pan.at(20.0).all().co2_g;
     pan.at(30.0).all().co2_g - earlier
@@ -130,12 +150,17 @@ fn yeast_gas(top: &str, before: f64, celsius: f64, with: &[&str]) -> f64 {
 #[test]
 fn yeast_needs_water_and_sugar_is_fastest_at_35_and_dies_for_good_at_55() {
     let fed = ["0.05 water", "0.02 sugar"];
-    let [cool, near, best, past, suffering] = [20.0, 32.0, 35.0, 38.0, 53.0].map(|celsius| yeast_gas("", celsius, celsius, &fed));
+    let [cool, near, best, past, suffering] =
+        [20.0, 32.0, 35.0, 38.0, 53.0].map(|celsius| yeast_gas("", celsius, celsius, &fed));
     assert!(0.0 < cool && cool < near && near < best && past < best && 0.0 < suffering && suffering < 0.4 * best);
-    assert_eq!([yeast_gas("", 35.0, 35.0, &fed[..1]), yeast_gas("", 35.0, 35.0, &fed[1..]), yeast_gas("", 58.0, 35.0, &fed)], [0.0; 3]);
+    assert_eq!(
+        [yeast_gas("", 35.0, 35.0, &fed[..1]), yeast_gas("", 35.0, 35.0, &fed[1..]), yeast_gas("", 58.0, 35.0, &fed)],
+        [0.0; 3]
+    );
     assert_near(yeast_gas("", 53.0, 35.0, &fed), best, 0.02 * best);
 
-    let [below, best, above, idle] = [28.0, 32.3, 37.0, 47.0].map(|celsius| yeast_gas("pace = 'life'", celsius, celsius, &fed));
+    let [below, best, above, idle] =
+        [28.0, 32.3, 37.0, 47.0].map(|celsius| yeast_gas("pace = 'life'", celsius, celsius, &fed));
     assert!(below < best && above < best && idle == 0.0);
 }
 
@@ -143,7 +168,10 @@ fn yeast_needs_water_and_sugar_is_fastest_at_35_and_dies_for_good_at_55() {
 fn secret_inks_are_unseen_when_dry_and_at_95_and_show_at_150_with_milk_darker() {
     let paper = Bench::pan("", &[]).all().colour;
     let darkness = |ink: &str| {
-        let mut pan = Bench::pan("", &[&format!("0.005 {ink}"), "hotplate; celsius = 95; at_s = 90", "hotplate; celsius = 150; at_s = 120"]);
+        let mut pan = Bench::pan(
+            "",
+            &[&format!("0.005 {ink}"), "hotplate; celsius = 95; at_s = 90", "hotplate; celsius = 150; at_s = 120"],
+        );
         [90.0, 120.0, 140.0].map(|seconds| {
             let reading = pan.at(seconds).all();
             assert_eq!(reading.water_g, 0.0);
@@ -151,11 +179,16 @@ fn secret_inks_are_unseen_when_dry_and_at_95_and_show_at_150_with_milk_darker() 
         })
     };
     let (lemon, milk) = (darkness("lemon-juice"), darkness("milk"));
-    assert!(lemon[0].max(lemon[1]).max(milk[0]).max(milk[1]) <= 2 && lemon[2] > 40 && milk[2] > lemon[2], "{lemon:?} {milk:?}");
+    assert!(
+        lemon[0].max(lemon[1]).max(milk[0]).max(milk[1]) <= 2 && lemon[2] > 40 && milk[2] > lemon[2],
+        "{lemon:?} {milk:?}"
+    );
 }
 
 #[test]
 fn alkali_hurries_browning() {
-    let browning = |more: &[&str]| Bench::pan("", &[&["0.005 milk", "hotplate; celsius = 110; at_s = 3"], more].concat()).at(25.0).all().browning;
+    let browning = |more: &[&str]| {
+        Bench::pan("", &[&["0.005 milk", "hotplate; celsius = 110; at_s = 3"], more].concat()).at(25.0).all().browning
+    };
     assert!(browning(&["0.0002 washing-soda"]) > 1.5 * browning(&[]));
 }

@@ -11,7 +11,11 @@ use crate::sheet::shipped;
 fn variations(name: &str) -> Vec<Scene> {
     let vary = |(shift, size, amount, cell_mm, seed): (f64, f64, f64, f64, u64)| {
         let mut scene = Scene { cell_mm, seed, ..shipped::open(name.as_ref()).unwrap() };
-        let areas = scene.actions.iter_mut().map(|action| &mut action.area).chain(scene.probes.iter_mut().map(|probe| &mut probe.area));
+        let areas = scene
+            .actions
+            .iter_mut()
+            .map(|action| &mut action.area)
+            .chain(scene.probes.iter_mut().map(|probe| &mut probe.area));
         for area in areas {
             area.path_mm.iter_mut().for_each(|point| *point += DVec2::new(shift, -0.6 * shift));
             area.radius_mm *= size;
@@ -35,7 +39,9 @@ fn run(scene: &Scene) -> Bench {
 /// The scene with its last action, which is the cause, adding something else.
 fn with_instead(scene: &Scene, name: &str) -> Scene {
     let mut control = scene.clone();
-    let Some(Tool::Add { material, .. }) = control.actions.last_mut().map(|action| &mut action.tool) else { panic!("no cause") };
+    let Some(Tool::Add { material, .. }) = control.actions.last_mut().map(|action| &mut action.tool) else {
+        panic!("no cause")
+    };
     *material = scene.pantry.materials.iter().position(|material| material.name == name).unwrap();
     control
 }
@@ -75,7 +81,8 @@ fn cabbage_juice_over_a_burnt_patch_shows_a_blue_ring_round_the_ash() {
                 let [r, g, b] = reading.colour;
                 reading.burnt == 0.0 && b > g && g > r && b - r > 40
             };
-            let ray = |k: i32| (8..60).map(move |half_mm| DVec2::from_angle(0.785 * f64::from(k)) * f64::from(half_mm) / 2.0);
+            let ray =
+                |k: i32| (8..60).map(move |half_mm| DVec2::from_angle(0.785 * f64::from(k)) * f64::from(half_mm) / 2.0);
             (0..8).filter(|&k| ray(k).any(|offset| is_blue(scene.actions[0].area.path_mm[0] + offset))).count()
         };
         assert_eq!((blue_sides(run(&scene)), blue_sides(run(&unburnt))), (8, 0));

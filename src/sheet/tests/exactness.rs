@@ -27,7 +27,9 @@ fn end_of(engine: &Engine, scenes: Vec<Scene>, sleepless: bool, steps: i32) -> V
 #[test]
 fn under_random_actions_gpu_and_twin_agree_to_the_bit() {
     for (first, cell_mm) in [(10, 0.1), (20, 0.5), (30, 1.0), (40, 4.0)] {
-        let [twin, gpu] = Engine::both().map(|engine| end_of(&engine, (first..first + 2).map(|seed| jumble(seed, cell_mm, 140)).collect(), false, 140));
+        let [twin, gpu] = Engine::both().map(|engine| {
+            end_of(&engine, (first..first + 2).map(|seed| jumble(seed, cell_mm, 140)).collect(), false, 140)
+        });
         assert_eq!(twin, gpu);
     }
 }
@@ -50,7 +52,8 @@ fn under_random_actions_sleeping_changes_no_bit_and_nothing_wraps() {
             scene.actions = scene.actions.into_iter().skip(seed as usize % 5).step_by(5).collect();
             scene.size_mm *= 2.0;
         }
-        let [asleep, awake] = [false, true].map(|sleepless| end_of(&Engine::twin(), vec![scene.clone()], sleepless, 420));
+        let [asleep, awake] =
+            [false, true].map(|sleepless| end_of(&Engine::twin(), vec![scene.clone()], sleepless, 420));
         assert_eq!(asleep, awake, "seed {seed}");
     }
 }

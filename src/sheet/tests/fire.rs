@@ -6,7 +6,11 @@ use crate::testing::assert_near;
 #[test]
 fn paper_on_a_hotplate_catches_at_245_and_not_at_215() {
     for (celsius, burnt) in [(215, 0.0), (228, 0.0), (232, 1.0), (245, 1.0)] {
-        assert_eq!(Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(20.0).all().burnt, burnt, "{celsius}");
+        assert_eq!(
+            Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(20.0).all().burnt,
+            burnt,
+            "{celsius}"
+        );
     }
 }
 
@@ -16,7 +20,8 @@ fn front_speeds(top: &str) -> Vec<f64> {
     bench.at(22.0);
     let speed = |degrees: f64| {
         let cell = bench.0.sheets[0].scene.cell_mm;
-        let [near, far] = [6.0, 18.0].map(|mm| (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5) * cell);
+        let [near, far] = [6.0, 18.0]
+            .map(|mm| (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5) * cell);
         let [from, to] = [near, far].map(|place| bench.read(place, 0.01).first_burning_s.unwrap());
         ((far - 2.0).length() - (near - 2.0).length()) / (to - from)
     };
@@ -25,7 +30,9 @@ fn front_speeds(top: &str) -> Vec<f64> {
 
 #[test]
 fn the_front_moves_at_the_stated_speed_in_every_direction_on_both_grids() {
-    for (top, speed) in [("cell_mm = 0.5", 1.1), ("cell_mm = 1", 1.1), ("pace = 'life'", 0.81), ("pace = 'life'; cell_mm = 1", 0.81)] {
+    for (top, speed) in
+        [("cell_mm = 0.5", 1.1), ("cell_mm = 1", 1.1), ("pace = 'life'", 0.81), ("pace = 'life'; cell_mm = 1", 0.81)]
+    {
         // Within 7% each, so within 15% of each other.
         front_speeds(top).into_iter().for_each(|found| assert_near(found, speed, 0.07 * speed));
     }
@@ -43,7 +50,9 @@ fn a_burnt_patch_is_round_and_leaves_ash() {
 
 #[test]
 fn the_front_stops_at_wet_paper() {
-    let beyond = |water: &[&str]| Bench::new("size_mm = [40, 6]", &[&["match; [2, 3]; 2"], water].concat()).at(40.0).read([36.0, 3.0], 2.0).burnt;
+    let beyond = |water: &[&str]| {
+        Bench::new("size_mm = [40, 6]", &[&["match; [2, 3]; 2"], water].concat()).at(40.0).read([36.0, 3.0], 2.0).burnt
+    };
     assert_eq!((beyond(&[]), beyond(&["0.012 water; [[18, 0], [18, 6]]; 3"])), (1.0, 0.0));
 }
 
@@ -55,8 +64,14 @@ fn burns(top: &str, material: &str, celsius: f64, flame: bool) -> bool {
 #[test]
 fn each_fat_lights_from_a_flame_and_by_itself_at_its_own_thresholds() {
     for (material, from_flame, by_itself) in [("oil", 340.0, 420.0), ("butter", 330.0, 400.0), ("wax", 250.0, 300.0)] {
-        assert!(!burns("", material, from_flame - 6.0, true) && burns("", material, from_flame + 1.0, true), "{material}");
-        assert!(!burns("", material, by_itself - 2.0, false) && burns("", material, by_itself + 2.0, false), "{material}");
+        assert!(
+            !burns("", material, from_flame - 6.0, true) && burns("", material, from_flame + 1.0, true),
+            "{material}"
+        );
+        assert!(
+            !burns("", material, by_itself - 2.0, false) && burns("", material, by_itself + 2.0, false),
+            "{material}"
+        );
     }
     assert!(!burns("pace = 'life'", "butter", 600.0, false) && burns("pace = 'life'", "butter", 335.0, true));
 }
@@ -64,7 +79,12 @@ fn each_fat_lights_from_a_flame_and_by_itself_at_its_own_thresholds() {
 #[test]
 fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
     let lights = |x: f64| {
-        let actions = ["foil; [0, 0]; 99", "0.02 oil; [6, 6]; 4; celsius = 360", "hotplate; [6, 6]; 99; celsius = 360", &format!("match; [{x}, 6]; 1; at_s = 3")];
+        let actions = [
+            "foil; [0, 0]; 99",
+            "0.02 oil; [6, 6]; 4; celsius = 360",
+            "hotplate; [6, 6]; 99; celsius = 360",
+            &format!("match; [{x}, 6]; 1; at_s = 3"),
+        ];
         Bench::new("size_mm = [24, 12]", &actions).at(5.0).read([6.0, 6.0], 1.0).first_burning_s.is_some()
     };
     assert!(lights(11.0) && !lights(18.0));
@@ -73,7 +93,8 @@ fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
 #[test]
 fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
     let burnt_later = |remedy: &[&str]| {
-        let mut pan = Bench::pan("", &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat());
+        let mut pan =
+            Bench::pan("", &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat());
         pan.at(6.0).all().fat_g - pan.at(12.0).all().fat_g
     };
     // 20 g/m²/s on 64 mm² for 6 s.

@@ -4,12 +4,17 @@ use super::Bench;
 use crate::testing::assert_near;
 
 /// No loss to the room, and no drying.
-const SEALED: &str = "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
+const SEALED: &str =
+    "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
 
 #[test]
 fn bare_paper_is_within_2_k_of_the_plate_in_2_s_and_then_cools_as_the_loss_says() {
     for celsius in [-30.0, 200.0] {
-        assert_near(Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(2.0).all().temperature_c, celsius, 2.0);
+        assert_near(
+            Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(2.0).all().temperature_c,
+            celsius,
+            2.0,
+        );
     }
     // 80 g/m² × 1.4 J/g/K against 9.5 + 0.065 ΔT W/m²/K, which has a closed solution.
     let (fall, bend) = ((-10.0 * 9.5 / 112.0f64).exp(), 0.065 / 9.5);
@@ -90,7 +95,8 @@ fn egg_sets_at_a_rate_above_its_threshold_and_never_unsets() {
         let [soon, later] = [8.0, 30.0].map(|seconds| held_at("", material, celsius + 3.0, seconds).set);
         assert!(0.0 < soon && soon < 0.95 && later > 0.99, "{material}: {soon}, {later}");
     }
-    let mut pan = Bench::pan("", &["0.04 egg-white", "hotplate; celsius = 80; until_s = 15", "hotplate; celsius = 5; at_s = 15"]);
+    let mut pan =
+        Bench::pan("", &["0.04 egg-white", "hotplate; celsius = 80; until_s = 15", "hotplate; celsius = 5; at_s = 15"]);
     assert_eq!((pan.at(15.0).all().set, pan.at(40.0).all().set), (1.0, 1.0));
 }
 
@@ -109,12 +115,16 @@ fn sugars_brown_from_their_own_temperatures() {
     assert!(held_at("", "sugar", 165.0, 20.0).browning == 0.0 && held_at("", "sugar", 175.0, 20.0).browning > 0.5);
     let pantry = crate::sheet::materials::Pantry::parse(
         crate::sheet::materials::FACTS,
-        &format!("{}fructose = {{ rest = 'fructose' }}\nglucose = {{ rest = 'glucose' }}", crate::sheet::materials::MATERIALS),
+        &format!(
+            "{}fructose = {{ rest = 'fructose' }}\nglucose = {{ rest = 'glucose' }}",
+            crate::sheet::materials::MATERIALS
+        ),
     );
     let pantry = std::sync::Arc::new(pantry.unwrap());
     for (sugar, celsius) in [("fructose", 105.0), ("glucose", 150.0)] {
         let browning = |celsius: f64| {
-            let actions = [&format!("0.002 {sugar}; [1, 1]; 9")[..], &format!("hotplate; [1, 1]; 9; celsius = {celsius}")];
+            let actions =
+                [&format!("0.002 {sugar}; [1, 1]; 9")[..], &format!("hotplate; [1, 1]; 9; celsius = {celsius}")];
             let scene = super::Scene::parse_with(&super::text("size_mm = [2, 2]", &actions), pantry.clone()).unwrap();
             Bench::of(&crate::Engine::twin(), scene).at(20.0).all().browning
         };

@@ -6,9 +6,12 @@ use crate::testing::assert_near;
 #[test]
 fn sand_rests_at_33_degrees_along_the_axes_and_the_diagonals() {
     for cell in [0.5, 1.0] {
-        let mut bench = Bench::new(&format!("size_mm = [36, 36]; cell_mm = {cell}"), &["2 sand; [18, 18]; 2; until_s = 5"]);
+        let mut bench =
+            Bench::new(&format!("size_mm = [36, 36]; cell_mm = {cell}"), &["2 sand; [18, 18]; 2; until_s = 5"]);
         bench.at(30.0);
-        for [dx, dy] in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]] {
+        for [dx, dy] in
+            [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+        {
             let [near, far] = [3.0, 7.0].map(|mm: f64| bench.read([18.1 + dx * mm, 18.1 + dy * mm], 0.01).depth_mm);
             assert_near(((near - far) / (4.0 * f64::hypot(dx, dy))).atan().to_degrees(), 33.0, 3.0);
         }
@@ -19,12 +22,18 @@ fn sand_rests_at_33_degrees_along_the_axes_and_the_diagonals() {
 #[test]
 fn a_drop_spreads_round_stays_centred_and_is_alike_on_both_grids() {
     let radius = |cell_mm: f64, surface: &[&str]| {
-        let mut bench = Bench::new(&format!("size_mm = [40, 40]; cell_mm = {cell_mm}"), &[surface, &["0.15 water; [20, 20]; 3"]].concat());
+        let mut bench = Bench::new(
+            &format!("size_mm = [40, 40]; cell_mm = {cell_mm}"),
+            &[surface, &["0.15 water; [20, 20]; 3"]].concat(),
+        );
         bench.at(8.0);
-        let radii: Vec<f64> = (0..16).map(|k| bench.reach([20.0, 20.0], 22.5 * f64::from(k) + 0.01, |cell| cell.depth_mm > 0.02)).collect();
+        let radii: Vec<f64> = (0..16)
+            .map(|k| bench.reach([20.0, 20.0], 22.5 * f64::from(k) + 0.01, |cell| cell.depth_mm > 0.02))
+            .collect();
         let [least, most] = crate::plot::extent(radii.clone());
         assert!(most - least <= 1.2 * cell_mm && least > 7.0, "{radii:?}");
-        let [left, right, top, bottom] = [[-980.0, 20.0], [1020.0, 20.0], [20.0, -980.0], [20.0, 1020.0]].map(|far| bench.read(far, 1000.2).water_g);
+        let [left, right, top, bottom] =
+            [[-980.0, 20.0], [1020.0, 20.0], [20.0, -980.0], [20.0, 1020.0]].map(|far| bench.read(far, 1000.2).water_g);
         [right, top, bottom].into_iter().for_each(|half| assert_near(half, left, 0.002 * left));
         (least + most) / 2.0
     };
@@ -37,7 +46,8 @@ fn a_drop_spreads_round_stays_centred_and_is_alike_on_both_grids() {
 fn a_wall_holds_water_and_sand_even_on_a_diagonal() {
     for material in ["water", "sand"] {
         let beyond = |wall: &[&str]| {
-            let mut bench = Bench::new("size_mm = [20, 20]", &[wall, &[&format!("0.5 {material}; [6, 6]; 3")]].concat());
+            let mut bench =
+                Bench::new("size_mm = [20, 20]", &[wall, &[&format!("0.5 {material}; [6, 6]; 3")]].concat());
             bench.at(6.0).read([13.0, 13.0], 3.0).depth_mm
         };
         assert!(beyond(&[]) > 0.0 && beyond(&["wall; [[0, 19], [19, 0]]; 0.1"]) == 0.0, "{material}");
@@ -57,7 +67,10 @@ fn water_dries_and_leaves_its_salt_unless_oil_floats_on_it() {
 #[test]
 fn ketchup_spreads_less_than_water() {
     let [water, ketchup] = ["water", "ketchup"].map(|material| {
-        let mut bench = Bench::new("size_mm = [40, 40]; cell_mm = 1", &["foil; [0, 0]; 99", &format!("0.3 {material}; [20, 20]; 3")]);
+        let mut bench = Bench::new(
+            "size_mm = [40, 40]; cell_mm = 1",
+            &["foil; [0, 0]; 99", &format!("0.3 {material}; [20, 20]; 3")],
+        );
         bench.at(20.0).reach([20.0, 20.0], 0.0, |cell| cell.depth_mm > 0.01)
     });
     assert!(ketchup < 0.75 * water, "{ketchup} against {water}");
@@ -66,7 +79,10 @@ fn ketchup_spreads_less_than_water() {
 #[test]
 fn a_gust_lifts_flour_but_not_sand_and_it_settles_downwind() {
     let sides = |material: &str, wind: i32| {
-        let actions = [&format!("0.02 {material}; [30, 20]; 6")[..], &format!("fan; [30, 20]; 12; wind_mm_s = [{wind}, 0]; at_s = 5; until_s = 6")];
+        let actions = [
+            &format!("0.02 {material}; [30, 20]; 6")[..],
+            &format!("fan; [30, 20]; 12; wind_mm_s = [{wind}, 0]; at_s = 5; until_s = 6"),
+        ];
         let mut bench = Bench::new("size_mm = [160, 40]; cell_mm = 1", &actions);
         bench.at(12.0);
         [[-40.0, 20.0], [105.0, 20.0]].map(|place| bench.read(place, 60.0).dust_g)
@@ -79,11 +95,18 @@ fn a_gust_lifts_flour_but_not_sand_and_it_settles_downwind() {
 #[test]
 fn the_air_carries_smell_and_smoke_downwind_and_leaves_scent_alone() {
     let sources = ["0.3 cheese; [60, 14]; 4", "match; [60, 34]; 3", "scent; [30, 24]; 3"];
-    let mut blown = Bench::new("size_mm = [120, 48]; cell_mm = 1", &[&sources[..], &["fan; [[40, 0], [40, 48]]; 25; wind_mm_s = [150, 0]"]].concat());
+    let mut blown = Bench::new(
+        "size_mm = [120, 48]; cell_mm = 1",
+        &[&sources[..], &["fan; [[40, 0], [40, 48]]; 25; wind_mm_s = [150, 0]"]].concat(),
+    );
     let mut still = Bench::new("size_mm = [120, 48]; cell_mm = 1", &sources);
     let [upwind, downwind] = [25.0, 95.0].map(|x| blown.at(3.0).read([x, 24.0], 12.0));
     let unblown = still.at(3.0).read([95.0, 24.0], 12.0);
-    assert!(downwind.smell > 20.0 * upwind.smell && downwind.smell > unblown.smell && downwind.smoke > 5.0 * unblown.smoke.max(upwind.smoke));
+    assert!(
+        downwind.smell > 20.0 * upwind.smell
+            && downwind.smell > unblown.smell
+            && downwind.smoke > 5.0 * unblown.smoke.max(upwind.smoke)
+    );
     assert_eq!(blown.read([30.0, 24.0], 8.0).scent, still.read([30.0, 24.0], 8.0).scent);
 }
 

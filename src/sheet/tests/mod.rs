@@ -21,8 +21,11 @@ use crate::engine::Engine;
 /// tool, its path and its radius.
 fn text(top: &str, actions: &[&str]) -> String {
     let action = |action: &&str| {
-        let [tool, path, radius, rest] = format!("{action};").splitn(4, ';').map(String::from).collect::<Vec<_>>().try_into().unwrap();
-        let tool = tool.split_once(' ').map_or(format!("'{tool}'"), |(grams, material)| format!("'add'; grams = {grams}; material = '{material}'"));
+        let [tool, path, radius, rest] =
+            format!("{action};").splitn(4, ';').map(String::from).collect::<Vec<_>>().try_into().unwrap();
+        let tool = tool.split_once(' ').map_or(format!("'{tool}'"), |(grams, material)| {
+            format!("'add'; grams = {grams}; material = '{material}'")
+        });
         format!(";[[action]];tool = {tool};path_mm = {path};radius_mm = {radius};{rest}")
     };
     format!("format = 1;{top}{}", actions.iter().map(action).collect::<String>()).replace(';', "\n")
@@ -40,7 +43,10 @@ impl Bench {
     fn pan(top: &str, actions: &[&str]) -> Self {
         let everywhere = |action: &&str| format!("{action};").replacen(';', "; [4, 4]; 9;", 1);
         let actions: Vec<String> = actions.iter().map(everywhere).collect();
-        Self::new(&format!("size_mm = [8, 8]; cell_mm = 1; {top}"), &actions.iter().map(String::as_str).collect::<Vec<_>>())
+        Self::new(
+            &format!("size_mm = [8, 8]; cell_mm = 1; {top}"),
+            &actions.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
     }
 
     fn of(engine: &Engine, scene: Scene) -> Self {

@@ -21,7 +21,11 @@ fn the_pantry_has_the_29_materials_and_each_weighs_what_was_added() {
     for material in &pantry.materials {
         let ledger = Bench::pan("", &[&format!("0.1 {}", material.name)]).at(0.02).0.census(0).unwrap().ledger;
         // Units of 4 ng, with 64 mm² of paper at 80 g/m².
-        assert!((ledger.mass.added - 25_000_000 - 1_280_000).abs() <= 3 && ledger.mass.unit == "4e-9 g", "{}", material.name);
+        assert!(
+            (ledger.mass.added - 25_000_000 - 1_280_000).abs() <= 3 && ledger.mass.unit == "4e-9 g",
+            "{}",
+            material.name
+        );
     }
 }
 
@@ -73,5 +77,8 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         let error = Scene::parse(&text(top, actions)).err().unwrap().to_string();
         assert!(error.contains(message), "{error}");
     }
-    assert!(Scene::parse(&text("", &["match; [[-9, 100], [400, 100]]; 1"])).is_ok(), "a line across the sheet is on it");
+    assert!(
+        Scene::parse(&text("", &["match; [[-9, 100], [400, 100]]; 1"])).is_ok(),
+        "a line across the sheet is on it"
+    );
 }

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Runs any fieldtrial command that takes --shard as a Slurm job array. From an empty folder:
+#
+#     SHARDS=8 sbatch --array=1-8 --wait slurm_array.sh race run --trials 1e12
+#     fieldtrial race merge shards/*.json
+#
+# Add --gpus-per-task=1 for GPUs, or --cpus-per-task=N for the twin. If `merge` names a missing shard, run just
+# that one again: SHARDS=8 sbatch --array=3 ...
+#
+#SBATCH --job-name=fieldtrial
+#SBATCH --ntasks=1
+#SBATCH --output=fieldtrial-%A-%a.log
+set -euo pipefail
+
+shard=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array=1-N}
+mkdir -p shards
+# A shard gets its name only once it is whole.
+"${FIELDTRIAL:-fieldtrial}" "$@" --json --shard "$shard/${SHARDS:?set SHARDS to the number of shards}" >"shards/$shard.partial"
+mv "shards/$shard.partial" "shards/$shard.json"

@@ -1,0 +1,106 @@
+//! The program, run as its users run it.
+
+mod devices;
+mod lander;
+mod race;
+mod sheet;
+#[cfg(all(feature = "app", target_os = "linux"))]
+mod window;
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// An empty folder to work in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// `line` is split at spaces.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fieldtrial"));
+        command.args(line.split_whitespace()).current_dir(&self.0).env("XDG_DATA_HOME", self.0.path());
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        parsed(&self.run(&format!("{line} --json")), 0)
+    }
+
+    #[track_caller]
+    fn refuses(&self, line: &str, naming: &str) {
+        let output = self.run(line);
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty() && complaint.contains(naming),
+            "{line}: {complaint}"
+        );
+    }
+
+    fn write(&self, name: &str, text: impl ToString) {
+        std::fs::write(self.0.path().join(name), text.to_string()).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Width, height and RGB pixels.
+    fn png(&self, name: &str) -> (u32, u32, Vec<u8>) {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(self.0.path().join(name)).unwrap()))
+            .read_info()
+            .unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        (frame.width, frame.height, pixels)
+    }
+
+    /// Runs a job in shards, and gives the names of their files.
+    fn shards(&self, line: &str, count: u32) -> String {
+        let shard = |k| {
+            self.write(&format!("{k}.json"), self.json(&format!("{line} --shard {k}/{count}")));
+            format!("{k}.json ")
+        };
+        (1..=count).rev().map(shard).collect()
+    }
+
+    /// Signals a command that would otherwise run for a long time, once it is listening.
+    #[cfg(target_os = "linux")]
+    fn interrupt(&self, line: &str, signal: &str) -> Value {
+        let child = self.command(&format!("{line} --json")).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let catches_sigterm = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            assert!(!status.contains("zombie"), "{line} ended by itself");
+            let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+            u64::from_str_radix(mask.trim(), 16).unwrap() >> 14 & 1 == 1
+        };
+        while !catches_sigterm() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+        let result = parsed(&child.wait_with_output().unwrap(), 130);
+        assert_eq!(result["partial"], true);
+        result
+    }
+}
+
+#[track_caller]
+fn parsed(output: &Output, status: i32) -> Value {
+    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// A result without what may differ between equal runs.
+fn numbers(mut result: Value) -> Value {
+    result.as_object_mut().unwrap().retain(|key, _| !["elapsed_s", "devices"].contains(&key.as_str()));
+    result
+}
