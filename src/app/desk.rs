@@ -19,7 +19,10 @@ struct FileRequest {
 }
 
 pub(super) struct Desk {
+    /// For this thread. If it is a GPU, it is the device that draws.
     pub engine: Engine,
+    /// For jobs: the same adapter, opened again. wgpu cannot resize a window while another thread uses its device.
+    pub background: Engine,
     /// Missing only in tests, which draw nothing.
     pub screen: Option<Screen>,
     /// Where badges are kept between runs.
@@ -32,8 +35,8 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    pub fn new(engine: Engine, device_flag: &str, badges: Option<PathBuf>) -> Self {
-        Self { engine, screen: None, badges, device_flag: device_flag.into(), notice: None, request: None }
+    pub fn new([engine, background]: [Engine; 2], device_flag: &str, badges: Option<PathBuf>) -> Self {
+        Self { engine, background, screen: None, badges, device_flag: device_flag.into(), notice: None, request: None }
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

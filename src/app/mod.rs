@@ -17,6 +17,7 @@ use egui::{Align, Layout, RichText, Ui};
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::gpu::adapters::Adapters;
 use crate::lander::genome::Genome;
 use crate::race::settings::Choices;
@@ -169,11 +170,14 @@ pub(crate) fn run(device: &str, seed: Option<u64>, opening: Opening, screenshot:
     let on_twin = choice == "cpu" || (choice == "auto" && adapters.hardware().is_none());
     let number = adapters.pick(if choice == "cpu" || choice == "auto" { "gpu" } else { &choice })?;
     let gpu = Arc::new(adapters.open(number)?);
-    let engine = if on_twin { Engine::twin() } else { Engine::on(gpu.clone()) };
+    let engines = match on_twin {
+        true => [Engine::twin(), Engine::twin()],
+        false => [gpu.clone(), Arc::new(Gpu::open(gpu.instance.clone(), gpu.adapter.clone())?)].map(Engine::on),
+    };
     let badges =
         directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().join("badges.toml"));
     let device_flag = if on_twin { "cpu".into() } else { number.to_string() };
-    let mut app = App::new(Desk::new(engine.beside_a_window(), &device_flag, badges), opening, seed)?;
+    let mut app = App::new(Desk::new(engines.map(Engine::beside_a_window), &device_flag, badges), opening, seed)?;
     app.screenshot = screenshot.map(|shot| (shot, 0));
     let failure = app.failure.clone();
 

@@ -20,7 +20,7 @@ struct Window(egui_kittest::Harness<'static, App>);
 
 impl Window {
     fn open(engine: Engine, opening: Opening, badges: Option<PathBuf>, frame_s: f32) -> Self {
-        let app = App::new(Desk::new(engine, "cpu", badges), opening, None).unwrap();
+        let app = App::new(Desk::new([engine.clone(), engine], "cpu", badges), opening, None).unwrap();
         let builder = egui_kittest::Harness::builder().with_size([1280.0, 720.0]).with_step_dt(frame_s);
         let harness = builder.build_ui_state(|ui, app: &mut App| app.show(ui), app);
         super::widgets::set_style(&harness.ctx);

@@ -58,7 +58,7 @@ impl Hangar {
             .on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight")
             .clicked()
         {
-            let (engine, evolution, arrive) = (desk.engine.clone(), evolution.clone(), arrive.clone());
+            let (engine, evolution, arrive) = (desk.background.clone(), evolution.clone(), arrive.clone());
             self.choosing = Some(Job::start((), move |shared| {
                 let champion =
                     evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
@@ -133,7 +133,7 @@ impl Hangar {
     }
 
     fn start_test(&mut self, desk: &Desk, series: Series, genes: Genome) {
-        let (engine, worlds) = (desk.engine.clone(), self.worlds);
+        let (engine, worlds) = (desk.background.clone(), self.worlds);
         let job = Job::start(Score::default(), move |shared| {
             let (mut flyer, mut done) = (Flyer::new(&engine)?, 0);
             while done < worlds {

@@ -43,7 +43,7 @@ impl LanderLab {
             settings,
             playback: Playback { playing: true, speed: 2.0 },
             skip: 25,
-            run: run::Run::new(&desk.engine, settings)?,
+            run: run::Run::new(&desk.background, settings)?,
             aside: pilot.as_ref().map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0)).transpose()?,
             flyer,
             strip: strip::Strip::default(),
@@ -54,7 +54,7 @@ impl LanderLab {
 
     fn restart(&mut self, desk: &Desk) -> Result<()> {
         (self.run, self.strip, self.aside) =
-            (run::Run::new(&desk.engine, self.settings)?, strip::Strip::default(), None);
+            (run::Run::new(&desk.background, self.settings)?, strip::Strip::default(), None);
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl LanderLab {
             None => {
                 if ui.button("Skip ahead").clicked() {
                     self.aside = None;
-                    self.run.breed(&desk.engine, self.skip);
+                    self.run.breed(&desk.background, self.skip);
                 }
                 widgets::count_field(ui, "by", &mut self.skip, 1..=100_000, 50.0);
             }
@@ -148,7 +148,7 @@ impl super::Lab for LanderLab {
         let left = show.play(seconds);
         if left > 0.0 {
             match show.bill {
-                Bill::Latest(_) => self.run.breed(&desk.engine, 1),
+                Bill::Latest(_) => self.run.breed(&desk.background, 1),
                 Bill::Replay(_) => self.aside = None,
                 Bill::Pilot(world) => *show = Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?,
             }

@@ -27,7 +27,7 @@ pub(super) struct BatchView {
 }
 
 fn start(desk: &Desk, job: sweep::Job, from: SoFar) -> Job<SoFar> {
-    let (engine, done) = (desk.engine.clone(), from.tally.trials());
+    let (engine, done) = (desk.background.clone(), from.tally.trials());
     Job::start(from, move |shared| {
         let mut batch = job.batch(&engine, done..job.trials)?;
         while let Some(slice) = if shared.go_on() { batch.next_slice()? } else { None } {

@@ -37,7 +37,7 @@ fn range_of(setting: &Setting) -> String {
 }
 
 fn start(desk: &Desk, job: sweep::Job) -> Job<Drawn> {
-    let engine = desk.engine.clone();
+    let engine = desk.background.clone();
     Job::start(None, move |shared| {
         for job in ROUNDS.map(|trials| sweep::Job { trials, ..job.clone() }) {
             job.check()?;

@@ -81,10 +81,10 @@ fn a_gust_lifts_flour_but_not_sand_and_it_settles_downwind() {
     let sides = |material: &str, wind: i32| {
         let actions = [
             &format!("0.02 {material}; [30, 20]; 6")[..],
-            &format!("fan; [30, 20]; 12; wind_mm_s = [{wind}, 0]; at_s = 5; until_s = 6"),
+            &format!("fan; [30, 20]; 12; wind_mm_s = [{wind}, 0]; at_s = 10; until_s = 11"),
         ];
         let mut bench = Bench::new("size_mm = [160, 40]; cell_mm = 1", &actions);
-        bench.at(12.0);
+        bench.at(16.0);
         [[-40.0, 20.0], [105.0, 20.0]].map(|place| bench.read(place, 60.0).dust_g)
     };
     let [upwind, downwind] = sides("flour", 600);
