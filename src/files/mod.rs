@@ -28,6 +28,9 @@ pub(crate) fn check_format(format: i64) -> Result<()> {
 /// Reads a text file and parses it; errors name the file.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let text = std::fs::read_to_string(path).map_err(|why| bad!("cannot read {}: {why}", path.display()))?;
+    if text.is_empty() {
+        return Err(bad!("{} is empty", path.display()));
+    }
     parse(text.trim_start_matches('\u{feff}')).map_err(|error| error.at(path.display()))
 }
 

@@ -86,13 +86,22 @@ impl SheetLab {
         for (&view, name) in View::value_variants().iter().zip(["Paper", "Heat", "pH", "Scent", "Dust"]) {
             ui.selectable_value(&mut self.view, view, name);
         }
-        if let Some((unit, marks)) = self.view.legend() {
-            let colours: Vec<Color32> =
-                self.simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
-            charts::legend(ui, &colours, &marks);
-            ui.label(unit);
-        }
         Ok(())
+    }
+
+    fn legend(&self, ui: &Ui, table: Rect) {
+        let Some((unit, marks)) = self.view.legend() else { return };
+        let colours: Vec<Color32> =
+            self.simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
+        let area = egui::Area::new("legend".into()).pivot(Align2::RIGHT_BOTTOM).interactable(false);
+        area.fixed_pos(table.right_bottom() - vec2(8.0, 8.0)).show(ui.ctx(), |ui| {
+            widgets::panel_frame(ui).corner_radius(7).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    charts::legend(ui, &colours, &marks);
+                    ui.label(unit);
+                });
+            });
+        });
     }
 
     /// Turns a held pointer into actions.
@@ -190,6 +199,7 @@ impl SheetLab {
             );
         }
 
+        self.legend(ui, table);
         let slow = if self.playback.playing && self.keeping_up < 0.9 {
             format!(", at {:.1}× for now", self.keeping_up * self.playback.speed)
         } else {

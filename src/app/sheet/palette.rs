@@ -192,11 +192,8 @@ pub(super) fn draw_appliance(painter: &Painter, tool: &Tool, path: &[Pos2], radi
         painter.arrow(first - way / 2.0, way, (2.0, colour));
     }
     painter.extend(egui::Shape::dashed_line(&outline, (1.5, colour), 6.0, 5.0));
-    painter.text(
-        first + vec2(0.0, radius + 3.0),
-        egui::Align2::CENTER_TOP,
-        label,
-        egui::FontId::proportional(13.0),
-        colour,
-    );
+    let words = painter.layout_no_wrap(label.into(), egui::FontId::proportional(12.5), Color32::WHITE);
+    let tag = egui::Rect::from_center_size(first + vec2(0.0, radius), words.size());
+    painter.rect_filled(tag.expand2(vec2(5.0, 1.0)), 5.0, colour);
+    painter.galley(tag.min, words, Color32::WHITE);
 }
