@@ -20,8 +20,8 @@ pub(crate) fn share(part: u64, whole: u64) -> Option<f64> {
 }
 
 /// The median of at least one value, and an interval from the order statistics that holds the true median at
-/// least 95% of the time. Under six values cannot give that much, and get their whole range.
-pub(crate) fn median95(mut values: Vec<f64>) -> (f64, [f64; 2]) {
+/// least 95% of the time. Under six values cannot give one.
+pub(crate) fn median95(mut values: Vec<f64>) -> (f64, Option<[f64; 2]>) {
     values.sort_by(f64::total_cmp);
     let n = values.len();
     let ln_factorial = |k: usize| libm::lgamma(k as f64 + 1.0);
@@ -30,8 +30,8 @@ pub(crate) fn median95(mut values: Vec<f64>) -> (f64, [f64; 2]) {
         *tail += exactly(k);
         Some(*tail)
     });
-    let low = tails.take_while(|&tail| tail <= 0.025).count().saturating_sub(1);
-    ((values[(n - 1) / 2] + values[n / 2]) / 2.0, [values[low], values[n - 1 - low]])
+    let low = tails.take_while(|&tail| tail <= 0.025).count().checked_sub(1);
+    ((values[(n - 1) / 2] + values[n / 2]) / 2.0, low.map(|low| [values[low], values[n - 1 - low]]))
 }
 
 #[cfg(test)]
@@ -51,8 +51,8 @@ mod tests {
     #[test]
     fn the_median_interval_uses_the_ranks_of_the_sign_test() {
         let ranks = |n: u32| median95((1..=n).rev().map(f64::from).collect());
-        assert_eq!(ranks(30), (15.5, [10.0, 21.0]));
-        assert_eq!(ranks(100), (50.5, [40.0, 61.0]));
-        assert_eq!(ranks(1), (1.0, [1.0, 1.0]));
+        assert_eq!(ranks(30), (15.5, Some([10.0, 21.0])));
+        assert_eq!(ranks(100), (50.5, Some([40.0, 61.0])));
+        assert_eq!([ranks(5), ranks(6)], [(3.0, None), (3.5, Some([1.0, 6.0]))]);
     }
 }

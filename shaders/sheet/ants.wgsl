@@ -16,12 +16,9 @@ fn smell_ahead(angle: i32) -> i32 {
 fn hindrance(x: i32, y: i32) -> i32 {
     let site = site_at(x >> 12, y >> 12);
     if site == NONE {
-        return HUGE;
+        return 2;
     }
-    let soiled = has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0;
-    let unpleasant =
-        select(0, 1 + (at(site, DEPTH) >> 10), soiled) + max(at(site, HEAT) - rules[here.sheet].ant_too_hot, 0);
-    return select(unpleasant, HUGE - 1, has(at(site, FLAGS), WALL));
+    return i32(is_trouble(site) || has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0);
 }
 
 fn is_in_probe(probe: i32, x: i32, y: i32) -> bool {
@@ -33,23 +30,154 @@ fn is_in_probe(probe: i32, x: i32, y: i32) -> bool {
     return near && scale(across, across, bits) + scale(down, down, bits) <= scale(radius, radius, bits);
 }
 
-fn walk() {
-    if here.now < here.ant.leaves {
+fn grant_crumb() {
+    let inbox = inbox_at(here.x, here.y);
+    let claim = peek(inbox + INBOX_CLAIM * PLANE_WORDS);
+    if claim == 0 {
         return;
     }
+    poke(inbox + INBOX_CLAIM * PLANE_WORDS, 0);
+    var food = NONE;
+    for (var phase = POWDER; phase < SHEET; phase++) {
+        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
+            let id = 32 * phase + firstTrailingBit(mask_left);
+            food = select(food, id, has(kinds[here.kinds + id].tags, IS_FOOD) && amount(id) >= NOTICED);
+        }
+    }
+    if food != NONE {
+        let mass = min(amount(food), rules[here.sheet].ant_crumb);
+        lose(heat_in(food, mass, heat_now()));
+        add(food, -mass);
+        poke(inbox + INBOX_WINNER * PLANE_WORDS, claim);
+        poke(inbox + INBOX_CRUMB * PLANE_WORDS, 2 * mass + i32(has(kinds[here.kinds + food].tags, IS_SWEET)));
+    }
+}
+
+fn take_crumb() {
+    let inbox = inbox_at(here.ant.x >> 12, here.ant.y >> 12);
+    here.ant.task = select(SEARCHING, RETURNING, here.ant.delivered > 0);
+    if peek(inbox + INBOX_WINNER * PLANE_WORDS) == here.ant.number + 1 {
+        let crumb = peek(inbox + INBOX_CRUMB * PLANE_WORDS);
+        poke(inbox + INBOX_WINNER * PLANE_WORDS, 0);
+        poke(inbox + INBOX_CRUMB * PLANE_WORDS, 0);
+        here.ant.load = crumb >> 1;
+        here.ant.rich = crumb & 1;
+        here.ant.task = CARRYING;
+        here.ant.heading += TURN / 2;
+    }
+}
+
+fn displace() {
+    var reach = FINE;
+    while reach < FINE * max(grid.width, grid.height) {
+        for (var way = 0; way < 8; way++) {
+            let angle = here.ant.heading + TURN / 2 + way * (3 * TURN / 8);
+            let x = here.ant.x + sine(angle + TURN / 4, reach);
+            let y = here.ant.y + sine(angle, reach);
+            if hindrance(x, y) == 0 {
+                here.ant.x = x;
+                here.ant.y = y;
+                here.ant.heading = angle & (TURN - 1);
+                return;
+            }
+        }
+        reach += reach / 2;
+    }
+}
+
+fn pull_toward(x: i32, y: i32) -> i32 {
+    let ahead = sine(here.ant.heading + TURN / 4, x - here.ant.x) + sine(here.ant.heading, y - here.ant.y);
+    let aside = sine(here.ant.heading + TURN / 4, y - here.ant.y) - sine(here.ant.heading, x - here.ant.x);
+    let share = select(ratio(aside, abs(aside) + abs(ahead), 12), signed(4096, aside < 0), ahead < 0);
+    return scale(rules[here.sheet].ant_homing, share, 12);
+}
+
+fn is_near(x: i32, y: i32) -> bool {
+    return max(abs(x - here.ant.x), abs(y - here.ant.y)) <= rules[here.sheet].ant_door;
+}
+
+fn steer() -> i32 {
     let left = smell_ahead(here.ant.heading - rules[here.sheet].ant_feeler);
     let right = smell_ahead(here.ant.heading + rules[here.sheet].ant_feeler);
     let all_three = left + smell_ahead(here.ant.heading) + right;
     let on_trail = all_three >= rules[here.sheet].ant_faint;
-    let steering = select(0, scale(rules[here.sheet].ant_turn, ratio(right - left, all_three, 12), 12), on_trail);
-    let whim = hash(rules[here.sheet].seed, here.ant.number, here.now, 24) - WHOLE / 2;
-    let wander = scale(select(rules[here.sheet].ant_wander, rules[here.sheet].ant_trail_wander, on_trail), whim, 27);
-    let heading = here.ant.heading + steering + wander;
+    if here.ant.on_trail == 1 && !on_trail && here.ant.task < CARRYING {
+        here.ant.pause = rules[here.sheet].ant_pause;
+    }
     here.ant.on_trail = i32(on_trail);
+    let measure = scale(all_three, rules[here.sheet].ant_by_ratio, 12) + scale(2 * FULL_SCENT, 4096 - rules[here.sheet].ant_by_ratio, 12);
+    var turn = select(0, scale(rules[here.sheet].ant_turn, ratio(right - left, measure, 12), 12), on_trail);
+    if here.ant.task == CARRYING {
+        turn = turn / 2 + pull_toward(here.ant.home_x, here.ant.home_y);
+    } else if here.ant.task == RETURNING {
+        turn += pull_toward(2 * here.ant.x - here.ant.home_x, 2 * here.ant.y - here.ant.home_y) / 3;
+    } else if here.ant.task == SCOUTING {
+        turn = 2 * pull_toward(here.ant.goal_x, here.ant.goal_y);
+    }
 
+    let x = (here.ant.x + sine(here.ant.heading + TURN / 4, rules[here.sheet].ant_length)) >> 12;
+    let y = (here.ant.y + sine(here.ant.heading, rules[here.sheet].ant_length)) >> 12;
+    if is_inside(x, y) {
+        let itself = i32(scent_at(x, y) == scent_at(here.ant.x >> 12, here.ant.y >> 12));
+        turn += select(0, rules[here.sheet].ant_turn / 4, peek(scent_at(x, y) + CROWD) > itself);
+    }
+    let whim = hash(rules[here.sheet].seed, here.ant.number, here.now, 24) - WHOLE / 2;
+    let guided = on_trail || here.ant.task >= CARRYING;
+    return clamp(turn, -rules[here.sheet].ant_turn, rules[here.sheet].ant_turn)
+        + scale(select(rules[here.sheet].ant_wander, rules[here.sheet].ant_trail_wander, guided), whim, 27);
+}
+
+fn arrive() {
+    let x = here.ant.x >> 12;
+    let y = here.ant.y >> 12;
+    let marks = select(
+        select(rules[here.sheet].ant_searching, rules[here.sheet].ant_returning, here.ant.task == RETURNING),
+        64,
+        here.ant.task >= CARRYING,
+    );
+    post(scent_at(x, y) + MARKS, select(marks, scale(marks, rules[here.sheet].ant_rich, 8), here.ant.rich == 1));
+    post(scent_at(x, y) + ARRIVING, 1);
+    wake(tile_at(x, y), SCENT_AWAKE);
+    if here.ant.task == CARRYING && is_near(here.ant.home_x, here.ant.home_y) {
+        here.ant.eaten_high += (here.ant.eaten_low + here.ant.load) >> 24;
+        here.ant.eaten_low = (here.ant.eaten_low + here.ant.load) & 0xffffff;
+        here.ant.load = 0;
+        here.ant.delivered += 1;
+        here.ant.task = RETURNING;
+        here.ant.heading += TURN / 2;
+    } else if here.ant.task == SCOUTING && is_near(here.ant.goal_x, here.ant.goal_y) {
+        here.ant.task = SEARCHING;
+    } else if here.ant.task != CARRYING && has(at(site_at(x, y), TAGS), IS_FOOD) {
+        post_most(inbox_at(x, y) + INBOX_CLAIM * PLANE_WORDS, here.ant.number + 1);
+        wake(tile_at(x, y), HEAT_AWAKE);
+        here.ant.task = CLAIMING;
+    }
+}
+
+fn walk() {
+    if here.now < here.ant.leaves {
+        return;
+    }
+    if here.ant.task == CLAIMING {
+        take_crumb();
+    }
+    if hindrance(here.ant.x, here.ant.y) > 0 {
+        displace();
+    }
+    let heading = (here.ant.heading + steer()) & (TURN - 1);
+    if here.ant.pause > 0 {
+        here.ant.task = select(here.ant.task, SEARCHING, here.ant.pause == 1 && here.ant.on_trail == 0 && here.ant.task == RETURNING);
+        here.ant.pause = select(here.ant.pause - 1, 0, here.ant.on_trail == 1);
+        here.ant.heading = heading;
+        return;
+    }
     let x = here.ant.x + sine(heading + TURN / 4, rules[here.sheet].ant_pace);
     let y = here.ant.y + sine(heading, rules[here.sheet].ant_pace);
-    let worst = max(hindrance(x, y), min(hindrance(x, here.ant.y), hindrance(here.ant.x, y)));
+    var worst = min(hindrance(x, here.ant.y), hindrance(here.ant.x, y));
+    let parts = 1 + (rules[here.sheet].ant_pace >> 12);
+    for (var number = 0; number < parts; number++) {
+        worst = max(worst, hindrance(x - (x - here.ant.x) * number / parts, y - (y - here.ant.y) * number / parts));
+    }
     if worst > hindrance(here.ant.x, here.ant.y) {
         here.ant.heading = (here.ant.heading + signed(3 * rules[here.sheet].ant_turn, has(here.ant.number, 1))) & (TURN - 1);
         return;
@@ -63,8 +191,7 @@ fn walk() {
     }
     here.ant.x = x;
     here.ant.y = y;
-    here.ant.heading = heading & (TURN - 1);
+    here.ant.heading = heading;
     here.ant.paces += 1;
-    post(scent_at(x >> 12, y >> 12) + SCENTS, 1);
-    wake(tile_at(x >> 12, y >> 12), SCENT_AWAKE);
+    arrive();
 }

@@ -6,12 +6,13 @@ fn slide(face: i32, other: i32) {
     let pile = at(giver, PILE);
     let taker = select(other, here.site, inward == 1);
     let allowed = scale(at(giver, REPOSE), select(4096, 5793, face > 3), 12);
-    let excess = pile - at(taker, PILE) - allowed;
+    let fall = pile - at(taker, PILE);
     let corner = at(site_at(here.x + face_x(face), here.y), FLAGS) | at(site_at(here.x, here.y + face_y(face)), FLAGS);
-    if excess > allowed / 128 && is_open(giver, taker) && !has(corner, WALL) {
+    if fall > allowed && is_open(giver, taker) && !has(corner, WALL) {
         let base = luck_at(here.x + inward * face_x(face), here.y + inward * face_y(face), 11);
         let chance = (base + (face ^ inward) * (WHOLE / 8)) & (WHOLE - 1);
-        carry(giver, POWDER, ratio(excess / 9, pile, 28), chance);
+        let moved = min((fall - 3 * allowed / 4) / 7, pile / 9);
+        carry(giver, POWDER, ratio(moved, pile, 28), chance);
     }
 }
 

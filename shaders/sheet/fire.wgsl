@@ -60,7 +60,7 @@ fn burn_paper(flame: bool) -> bool {
     let paper = amount(PAPER);
     let hot = heat_now() >= kinds[here.kinds + PAPER].catches_at;
     let lit = flame || hot || has(here.flags, PAPER_ALIGHT | FRONT_ARRIVES);
-    let covered = has(here.flags, FOIL) || own(DEPTH) > rules[here.sheet].buried;
+    let covered = has(here.flags, FOIL) || (own(DEPTH) > rules[here.sheet].buried && !hot);
     if !lit || covered || paper == 0 || amount(WATER) > rules[here.sheet].wet {
         return false;
     }

@@ -48,7 +48,7 @@ fn lose(energy: i32) {
 fn remove(id: i32, mass: i32) {
     lose(heat_in(id, mass, heat_now()));
     add(id, -mass);
-    book(MASS_LEFT, mass);
+    book(MASS_LEFT, select(mass, 0, (id >> 5) == ION));
 }
 
 fn convert(id: i32, into: i32, mass: i32) {
@@ -97,6 +97,7 @@ fn take_stock() {
     var steepness = 0;
     var fine = 0;
     var smell = 0;
+    var tags = 0;
     for (var phase = 0; phase < PHASES; phase++) {
         var present = 0;
         for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
@@ -121,6 +122,7 @@ fn take_stock() {
             pile += select(0, volume, phase == POWDER);
             steepness += select(0, scale(volume, kinds[here.kinds + id].repose, 23), phase == POWDER);
             fine += select(0, mass, has(kinds[here.kinds + id].tags, IS_FINE));
+            tags |= select(0, kinds[here.kinds + id].tags, mass >= NOTICED);
             smell += scale(mass, kinds[here.kinds + id].smell, 16);
         }
         put(HOLDS + phase, present);
@@ -152,4 +154,5 @@ fn take_stock() {
     put(REPOSE, select(rules[here.sheet].cell_depth, ratio(steepness, pile, 23), steepness > 64));
     put(PH, acidity());
     put(SMELL, smell);
+    put(TAGS, without(tags, select(0, IS_DRINK, loose <= soak + rules[here.sheet].kept)));
 }

@@ -43,11 +43,14 @@ fn colour_of() -> i32 {
         let gone = ratio(rules[here.sheet].paper - paper, rules[here.sheet].paper, 8);
         colour = blend(blend(colour, 0x141820, min(8 * gone, 256)), 0xb4bcc4, clamp(4 * gone - 768, 0, 256));
     }
-    for (var layer = 0; layer < 5; layer++) {
-        let phase = shifted(0x32045, -4 * layer) & 15;
+    for (var layer = 0; layer < 7; layer++) {
+        let phase = shifted(0x3250450, -4 * layer) & 15;
         for (var mask_left = at(here.site, HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
             let id = 32 * phase + firstTrailingBit(mask_left);
-            colour = coat(colour, id);
+            let browns = phase == SOLID && has(kinds[here.kinds + id].tags, IS_DYE);
+            if (id == WATER) == (layer == 0) && browns == (layer == 4) {
+                colour = coat(colour, id);
+            }
         }
     }
     return select(colour, 0x606c78, has(flags, WALL));

@@ -108,6 +108,17 @@ fn tick_pass(@builtin(local_invocation_index) lane: u32) {
     }
 }
 
+// Between steps. The first word is the number of requests.
+@compute @workgroup_size(64)
+fn sense_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_number(group, lane);
+    if thread / RAYS < words[0] {
+        let request = 1 + thread / RAYS * REQUEST_WORDS;
+        begin(words[request]);
+        sense(request, thread % RAYS);
+    }
+}
+
 // The picture's first word is the view. Then come three images, with rows padded to 64 words.
 @compute @workgroup_size(64)
 fn paint_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

@@ -55,7 +55,7 @@ fn luck(process: i32) -> i32 {
 }
 
 fn scent_at(x: i32, y: i32) -> i32 {
-    return grid.scent_at + tile_at(x, y) * 2 * SCENTS + ((y & 15) >> 1) * 8 + ((x & 15) >> 1);
+    return grid.scent_at + tile_at(x, y) * SCENT_WORDS + ((y & 15) >> 1) * 8 + ((x & 15) >> 1);
 }
 
 fn air_at(across: i32, down: i32) -> i32 {

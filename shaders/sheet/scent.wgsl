@@ -2,13 +2,14 @@
 
 fn fade() {
     let address = scent_at(here.x, here.y);
-    let marks = peek(address + SCENTS);
+    let marks = peek(address + MARKS);
+    let arriving = peek(address + ARRIVING);
     var scent = peek(address);
-    if scent == 0 && marks == 0 {
+    if (scent | arriving | peek(address + CROWD)) == 0 {
         return;
     }
     scent -= portion(scent, rules[here.sheet].scent_fading, luck(23));
-    scent = min(scent + scale(2 * marks, rules[here.sheet].ant_laying, 1), FULL_SCENT);
+    scent = min(scent + scale(marks, rules[here.sheet].ant_laying, 6), FULL_SCENT);
     for (var corner = 0; corner < 4; corner++) {
         let site = site_at(here.x + (corner & 1), here.y + (corner >> 1));
         if site != NONE && has(at(site, FLAGS), SCRUBBED | PAPER_ALIGHT) {
@@ -16,6 +17,8 @@ fn fade() {
         }
     }
     poke(address, select(scent, 0, scent < rules[here.sheet].least_scent && marks == 0));
-    poke(address + SCENTS, 0);
+    poke(address + MARKS, 0);
+    poke(address + ARRIVING, 0);
+    poke(address + CROWD, arriving);
     here.woken |= SCENT_AWAKE;
 }

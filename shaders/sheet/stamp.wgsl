@@ -26,17 +26,34 @@ fn pour_on(rank: i32) {
 }
 
 fn wipe() {
-    let heat = heat_now();
     for (var phase = 0; phase < SHEET; phase++) {
         for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
             let id = 32 * phase + firstTrailingBit(mask_left);
-            let mass = amount(id);
-            lose(heat_in(id, mass, heat));
-            add(id, -mass);
-            book(MASS_LEFT, select(mass, 0, phase == ION));
+            remove(id, amount(id));
         }
     }
     poke(scent_at(here.x, here.y), 0);
+}
+
+fn take() {
+    let pouch = grid.slots_at + words[STAMP_VALUES] * SLOT_WORDS + SENSED_POUCH + POUCH_WORDS;
+    let most = words[STAMP_VALUES + 1];
+    let eats = words[STAMP_VALUES + 2];
+    if has(own(TAGS), words[STAMP_VALUES + 3]) {
+        return;
+    }
+    let soaked = select(0, min(ratio(most, amount(WATER), 28), WHOLE / 2), has(own(TAGS), IS_DRINK));
+    var appetite = most;
+    for (var phase = 0; phase < select(SHEET, FAT, eats == 0); phase++) {
+        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
+            let id = 32 * phase + firstTrailingBit(mask_left);
+            let bitten = select(0, min(amount(id), appetite), has(kinds[here.kinds + id].tags, eats));
+            let mass = select(bitten, min(scale(amount(id), soaked, 28), 16 * most), eats == 0);
+            appetite -= bitten;
+            post(pouch + select(POUCH_EATEN, id, eats == 0), mass);
+            remove(id, mass);
+        }
+    }
 }
 
 fn stamp(start: i32) {
@@ -62,6 +79,8 @@ fn stamp(start: i32) {
         pour_on(words[start + 1] + (row >> 16) + ones(row & (column - 1)));
     } else if tool == TOOL_WIPE {
         wipe();
+    } else if tool == TOOL_TAKE {
+        take();
     } else {
         let flag = words[STAMP_VALUES];
         here.flags |= flag;

@@ -27,7 +27,9 @@ fn receive() {
     pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * PLANE_WORDS));
     pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * PLANE_WORDS));
     for (var word = 0; word < grid.inbox_words; word++) {
-        poke(inbox + word * PLANE_WORDS, 0);
+        if word < INBOX_CLAIM || word >= INBOX_MASSES {
+            poke(inbox + word * PLANE_WORDS, 0);
+        }
     }
 }
 
@@ -88,7 +90,7 @@ fn settle(layers: i32) {
     let arrived = collect(ENERGY);
     here.energy += arrived;
     here.flags |= collect(FLAGS);
-    var anything = 0;
+    var anything = peek(inbox_at(here.x, here.y) + INBOX_CLAIM * PLANE_WORDS);
     for (var phase = 0; phase < SHEET; phase++) {
         if has(layers, MATTER_AWAKE) {
             for (var mask_left = collect(HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
@@ -105,6 +107,7 @@ fn settle(layers: i32) {
     }
     exchange_heat();
     if anything != 0 {
+        grant_crumb();
         react();
     }
     burn();
@@ -112,7 +115,7 @@ fn settle(layers: i32) {
         let id = 32 * ALOFT + firstTrailingBit(mask_left);
         drift(id);
     }
-    here.flags = without(here.flags, PASSING_FLAGS);
+    here.flags = without(here.flags, PASSING_FLAGS) | select(0, COVERED, has(here.flags, UNDER_LID | STRUCK));
     take_stock();
     put(PEAK, max(own(PEAK), own(HEAT)));
     if (held(POWDER) | held(ALOFT)) != 0 {

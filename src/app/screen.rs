@@ -220,8 +220,11 @@ impl Screen {
             None,
             1,
         );
-        let pipeline =
-            self.pipeline(2, size_of::<Ant>(), &[(Sint32x4, offset_of!(Ant, x)), (Sint32x4, offset_of!(Ant, sheet))]);
+        let pipeline = self.pipeline(
+            2,
+            size_of::<Ant>(),
+            &[(Sint32x4, offset_of!(Ant, x)), (Sint32x4, offset_of!(Ant, sheet)), (Sint32x4, offset_of!(Ant, task))],
+        );
         let ants = self.quads(pipeline, &[view.as_entire_binding()], Some(picture.ants.clone()), picture.ant_count);
         painter.extend([paper, ants].map(|quads| egui_wgpu::Callback::new_paint_callback(rect, quads).into()));
     }

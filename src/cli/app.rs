@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::session::{Ended, Session, check_outputs};
+use super::session::{Ended, Session, check_outputs, check_png};
 use crate::app::{self, Opening, Screenshot};
 use crate::error::{Result, plain_name, within};
 use crate::files::{self, keys};
@@ -52,6 +52,7 @@ impl App {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let opening = opening(self.what.as_deref().unwrap_or("race".as_ref()))?;
         let at_s = within("at", self.at, 0.0..=1e6)?;
+        check_png(&self.screenshot)?;
         check_outputs(&None, &[&self.screenshot])?;
         let screenshot = self.screenshot.clone().map(|path| Screenshot { path, at_s });
         app::run(&session.flags.device, session.flags.seed, opening, screenshot)?;

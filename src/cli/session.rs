@@ -207,6 +207,13 @@ pub(super) fn check_outputs(plot: &Option<PathBuf>, others: &[&Option<PathBuf>])
     Ok(())
 }
 
+pub(super) fn check_png(path: &Option<PathBuf>) -> Result<()> {
+    match path.as_ref().filter(|path| !matches!(plot::check_name(path), Ok(false))) {
+        Some(path) => Err(crate::error::bad!("the picture's name is {}, but must end in .png", path.display())),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn save_plot(path: &Option<PathBuf>, figure: impl FnOnce() -> Result<plot::Figure>) -> Result<()> {
     path.as_ref().map_or(Ok(()), |path| plot::save(&figure()?, path))
 }

@@ -8,6 +8,7 @@ use super::session::*;
 use crate::error::{Result, bad, within};
 use crate::files::table::fields;
 use crate::numbers::{grouped, parse_number, rounded};
+use crate::sheet::animals::Animal;
 use crate::sheet::picture::View;
 use crate::sheet::readout::{Census, Reading};
 use crate::sheet::scene::{MOST_SECONDS, Scene, seconds_at, step_at};
@@ -93,6 +94,7 @@ impl Run {
         if self.series.is_some() && scene.seconds / self.every > rows_allowed {
             return Err(bad!("every is {}, but a series holds at most 1,000,000 readings", self.every));
         }
+        check_png(&self.png)?;
         check_outputs(&None, &[&self.png, &self.series])?;
         let overrides: Map<String, Value> =
             scene.overrides.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
@@ -123,12 +125,13 @@ impl Run {
 
         let (census, events, (t_s, probes)) =
             (simulation.census(0)?, simulation.events(0)?, series.pop().unwrap_or_default());
+        let animals: Vec<Value> = simulation.sheets[0].wildlife.animals.iter().map(Animal::report).collect();
         let json = || {
             let named: Map<String, Value> =
                 probes.iter().map(|(name, reading)| (name.clone(), json!(reading))).collect();
-            joined([json!({ "t_s": t_s, "probes": named, "events": events }), json!(census)])
+            joined([json!({ "t_s": t_s, "probes": named, "animals": animals, "events": events }), json!(census)])
         };
-        session.report(heading, json, || table(t_s, &probes, &events, &census))
+        session.report(heading, json, || table(t_s, &probes, &animals, &events, &census))
     }
 }
 
@@ -143,7 +146,7 @@ fn series_row(t_s: f64, probes: &[(String, Reading)]) -> Value {
     joined([json!({ "t_s": t_s })].into_iter().chain(columns.map(|probe| crate::files::table::flat(probe).into())))
 }
 
-fn table(t_s: f64, probes: &[(String, Reading)], events: &[Event], census: &Census) -> String {
+fn table(t_s: f64, probes: &[(String, Reading)], animals: &[Value], events: &[Event], census: &Census) -> String {
     let readings: Vec<Value> = probes.iter().map(|(_, reading)| json!(reading)).collect();
     let cell = |value: &Value| {
         value.as_f64().map_or(value.to_string().replace("null", "-"), |number| rounded(number, 4).to_string())
@@ -169,6 +172,14 @@ fn table(t_s: f64, probes: &[(String, Reading)], events: &[Event], census: &Cens
             grouped(census.ants.count as u64),
             grouped(census.ants.on_trail as u64)
         );
+    }
+    if census.ants.delivered > 0 {
+        text += &format!("; {} crumbs delivered", grouped(census.ants.delivered as u64));
+    }
+    for animal in animals.iter().take(20) {
+        let [species, doing] = ["species", "doing"].map(|key| animal[key].as_str().unwrap_or_default());
+        let [x, y, eaten] = [&animal["at_mm"][0], &animal["at_mm"][1], &animal["eaten_g"]].map(cell);
+        text += &format!("\n{species}: {doing} at ({x}, {y}), has eaten {eaten} g");
     }
     if census.burnt_mm2 > 0.0 {
         text += &format!("\npaper burnt: {:.1} mm²", census.burnt_mm2);

@@ -21,7 +21,8 @@ pub(crate) struct Item<'a> {
 pub(crate) fn read<T>(text: &str, read: impl FnOnce(Item) -> Result<T>) -> Result<T> {
     let table = DeTable::parse(text).map_err(|why| {
         let line = line_at(text, why.span().map_or(0, |span| span.start));
-        let typed: String = text.lines().nth(line - 1).unwrap_or_default().trim().replace('\r', "\\r").chars().take(80).collect();
+        let typed: String =
+            text.lines().nth(line - 1).unwrap_or_default().trim().replace('\r', "\\r").chars().take(80).collect();
         bad!("line {line}: {} in `{typed}`", why.message())
     })?;
     let top = Spanned::new(table.span(), DeValue::Table(table.into_inner()));

@@ -28,8 +28,8 @@ pub(crate) struct Row {
     pub flights: u64,
     pub seeds: usize,
     pub median_landing_rate: f64,
-    pub ci95_low: f64,
-    pub ci95_high: f64,
+    pub ci95_low: Option<f64>,
+    pub ci95_high: Option<f64>,
 }
 
 impl Job {
@@ -92,7 +92,8 @@ impl Job {
         for (n, optimizer) in OPTIMIZERS.into_iter().enumerate().filter(|_| !seeds.is_empty()) {
             for (k, mark) in self.marks().into_iter().enumerate() {
                 let rates = seeds.iter().map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
-                let (median_landing_rate, [ci95_low, ci95_high]) = median95(rates.collect());
+                let (median_landing_rate, interval) = median95(rates.collect());
+                let [ci95_low, ci95_high] = [0, 1].map(|end| interval.map(|ends| ends[end]));
                 let flights = mark * self.flights_a_generation();
                 rows.push(Row { optimizer, flights, seeds: seeds.len(), median_landing_rate, ci95_low, ci95_high });
             }

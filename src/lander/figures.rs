@@ -67,7 +67,8 @@ pub(crate) fn comparison(rows: &[Row]) -> Figure {
     let of = |optimizer| {
         rows.iter().filter(move |row| row.optimizer == optimizer).map(|row| ((row.flights as f64).log10(), row))
     };
-    let band = |optimizer| of(optimizer).map(|(x, row)| [x, 100.0 * row.ci95_low, 100.0 * row.ci95_high]);
+    let band =
+        |optimizer| of(optimizer).filter_map(|(x, row)| Some([x, 100.0 * row.ci95_low?, 100.0 * row.ci95_high?]));
     let median = |optimizer| of(optimizer).map(|(x, row)| [x, 100.0 * row.median_landing_rate]);
     let chart = Chart { log_x: true, ..Chart::new("flights spent", "landed on unseen worlds (%)") }
         .including(&[0.0, 100.0])

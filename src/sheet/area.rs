@@ -16,14 +16,43 @@ pub(crate) struct Area {
 /// For each tile of one sheet that has any, the covered cells of each row as bits.
 pub(crate) struct Cover(pub BTreeMap<i32, [u16; SIDE as usize]>);
 
-fn distance(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+fn foot(point: DVec2, [from, to]: [DVec2; 2]) -> DVec2 {
     let along = ((point - from).dot(to - from) / (to - from).length_squared().max(1e-300)).clamp(0.0, 1.0);
-    point.distance(from + (to - from) * along)
+    from + (to - from) * along
+}
+
+fn distance(point: DVec2, segment: [DVec2; 2]) -> f64 {
+    point.distance(foot(point, segment))
 }
 
 impl Area {
     fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
         self.path_mm.array_windows().copied().chain((self.path_mm.len() == 1).then(|| [self.path_mm[0]; 2]))
+    }
+
+    pub fn disk(centre_mm: DVec2, radius_mm: f64) -> Self {
+        Self { path_mm: vec![centre_mm], radius_mm }
+    }
+
+    /// The point of the path that is nearest `point`.
+    pub fn nearest_to(&self, point: DVec2) -> DVec2 {
+        let nearest = self.segments().map(|segment| foot(point, segment));
+        nearest.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
+    }
+
+    pub fn length_mm(&self) -> f64 {
+        self.segments().map(|[from, to]| from.distance(to)).sum()
+    }
+
+    /// The point so far along the path.
+    pub fn along(&self, mut mm: f64) -> DVec2 {
+        for [from, to] in self.segments() {
+            if mm < from.distance(to) {
+                return from.lerp(to, mm / from.distance(to));
+            }
+            mm -= from.distance(to);
+        }
+        self.path_mm[self.path_mm.len() - 1]
     }
 
     /// The point of a sheet that is nearest the path, and how far it is.

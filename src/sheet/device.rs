@@ -19,6 +19,9 @@ pub(super) trait Device: Send {
     /// Starts to read the events, and forgets them.
     fn take_events(&mut self) -> Pending<Vec<i32>>;
 
+    /// Starts to answer larger animals' requests. The result is the slots of the board.
+    fn sense(&mut self, requests: &[i32]) -> Pending<Vec<i32>>;
+
     /// Whole tiles.
     fn cells(&self, tiles: Range<i32>) -> Result<Vec<i32>>;
 
@@ -35,6 +38,9 @@ pub(crate) enum Painted<'a> {
     Host(&'a [i32], &'a [Ant]),
     Device(&'a crate::gpu::Gpu, &'a wgpu::Buffer, &'a wgpu::Buffer),
 }
+
+/// For animals that are added while a sheet runs.
+const SPARE_SLOTS: i32 = 100;
 
 /// Where a picture's images start, after the word that names its view.
 pub(crate) const PICTURE_AT: i32 = 64;
@@ -61,6 +67,7 @@ impl Grid {
             flying_plane,
             inbox_words: INBOX_MASSES + pantry.planes_before(POWDER) - flying_plane + 2,
             probes: scenes.iter().map(|scene| scene.probes.len() as i32).sum(),
+            slots: SPARE_SLOTS + scenes.iter().map(|scene| scene.census_of_actions()[1] as i32).sum::<i32>(),
             board_words: AWAKE_TILES + 1,
             ..Self::default()
         };
@@ -79,9 +86,10 @@ impl Grid {
         grid.books_at = region(2 * ACCOUNTS * tiles);
         grid.events_at = region(EVENTS * tiles);
         grid.probes_at = region(PROBE_WORDS * grid.probes);
-        grid.scent_at = region(2 * SCENTS * tiles);
+        grid.scent_at = region(SCENT_WORDS * tiles);
         grid.air_at = region(AIR_WORDS * grid.air_cells() * sheets);
         grid.inbox_at = region(grid.inbox_words * PLANE_WORDS * tiles);
+        grid.slots_at = region(SLOT_WORDS * grid.slots);
         Ok(Self { board_words: next, ..grid })
     }
 

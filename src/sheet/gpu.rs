@@ -38,6 +38,7 @@ pub(crate) fn source() -> Source {
             "fire",
             "air",
             "scent",
+            "senses",
             "ants"
         ))
         .code(shaders!("stamp", "step", "paint", "passes"))
@@ -175,6 +176,15 @@ impl Device for OnGpu {
         let events = gpu.fetch_part(board, region.clone());
         gpu.encode(|encoder| encoder.clear_buffer(board, region.start, Some(region.end - region.start)));
         Box::new(move || Ok((events.wait(&gpu)?, 0.0)))
+    }
+
+    fn sense(&mut self, requests: &[i32]) -> Pending<Vec<i32>> {
+        let (gpu, start) = (self.gpu.clone(), self.grid.slots_at as usize);
+        let sent = kernel(&gpu, "sense_pass").map(|sense| {
+            gpu.compute(|pass| sense.dispatch(pass, &self.bind(&gpu.upload(requests)), groups(requests[0] * RAYS)));
+            gpu.fetch_part(&self.buffers[BOARD_BINDING], bytes(start..start + (requests[0] * SLOT_WORDS) as usize))
+        });
+        Box::new(move || Ok((sent?.wait(&gpu)?, 0.0)))
     }
 
     fn cells(&self, tiles: Range<i32>) -> Result<Vec<i32>> {

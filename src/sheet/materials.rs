@@ -29,6 +29,8 @@ struct File {
     salt: Vec<(String, Salt)>,
     #[serde(deserialize_with = "rows")]
     material: Vec<(String, MakeUp)>,
+    #[serde(deserialize_with = "rows")]
+    species: Vec<(String, Diet)>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -67,6 +69,17 @@ struct MakeUp {
     by: Option<String>,
 }
 
+/// A species' dealings with matter, by tags.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Diet {
+    pub eats: Vec<String>,
+    pub refuses: Vec<String>,
+    pub avoids: Vec<String>,
+    /// Whether it walks into pools.
+    pub wades: bool,
+}
+
 /// One plane of matter.
 pub(crate) struct Component {
     pub name: String,
@@ -98,6 +111,7 @@ pub(crate) struct Pantry {
     pub ingredients: Vec<Ingredient>,
     pub materials: Vec<Material>,
     pub indicator: Vec<(f64, [u8; 3])>,
+    pub diets: Vec<(String, Diet)>,
 }
 
 pub(crate) const FACTS: &str = include_str!("../../assets/facts.toml");
@@ -144,7 +158,8 @@ impl Pantry {
         components.sort_by_key(|component| component.id);
 
         let indicator = file.indicator.iter().map(|(ph, text)| Ok((*ph, colour(text)?))).collect::<Result<_>>()?;
-        let mut pantry = Self { facts, components, ingredients: Vec::new(), materials: Vec::new(), indicator };
+        let mut pantry =
+            Self { facts, components, ingredients: Vec::new(), materials: Vec::new(), indicator, diets: file.species };
         if [pantry.id("water")?, pantry.id("minerals")?, pantry.id("paper")?] != [WATER, MINERALS, PAPER] {
             return Err(bad!("water and minerals must be the first solutes, and paper the first sheet"));
         }

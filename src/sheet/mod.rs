@@ -1,5 +1,6 @@
-//! The sheet: paper with heat, liquids, chemistry, powders, air, fire and ants. See `docs/sheet.md`.
+//! The sheet: paper with heat, liquids, chemistry, powders, air, fire and animals. See `docs/sheet.md`.
 
+pub(crate) mod animals;
 pub(crate) mod area;
 pub(crate) mod device;
 pub(crate) mod facts;

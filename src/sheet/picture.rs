@@ -87,10 +87,42 @@ impl Simulation {
                 }
             }
         }
+        for blob in self.sheets[0].wildlife.blobs() {
+            let corners: Vec<Vec2> = blob.corners.iter().map(|corner| corner.as_vec2() * millimetre).collect();
+            let [_, r, g, b] = blob.colour.to_be_bytes().map(|channel| f32::from(channel) / 255.0);
+            for (x, y, depth) in inside(&corners, [width, height]) {
+                let (pixel, edge) = (
+                    &mut pixels[(y * width + x) as usize],
+                    if blob.outlined { (1.5 - depth).clamp(0.0, 1.0) } else { 0.0 },
+                );
+                *pixel =
+                    pixel.lerp(Vec3::new(r, g, b).lerp(Vec3::splat(0.13), edge), blob.cover * (depth + 0.5).min(1.0));
+            }
+        }
         let bytes: Vec<u8> =
             pixels.iter().flat_map(|pixel| pixel.to_array().map(|channel| (255.0 * channel).round() as u8)).collect();
         crate::files::write_png(path, [width as u32, height as u32], &bytes)
     }
+}
+
+/// The pixels of a convex shape, each with how far inside it lies.
+fn inside(corners: &[Vec2], size: [i32; 2]) -> impl Iterator<Item = (i32, i32, f32)> {
+    let (low, high) =
+        corners.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)));
+    let (low, high) = ((low - 1.0).as_ivec2().max(glam::IVec2::ZERO), (high + 2.0).as_ivec2().min(size.into()));
+    let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
+    let depth = move |point: Vec2| {
+        let edges = corners
+            .iter()
+            .zip(corners.iter().cycle().skip(1))
+            .filter_map(|(&from, &to)| Some((from, (to - from).try_normalize()?.perp())));
+        edges
+            .map(|(from, normal)| (point - from).dot(normal) * (middle - from).dot(normal).signum())
+            .fold(f32::MAX, f32::min)
+    };
+    let pixels = (low.y..high.y)
+        .flat_map(move |y| (low.x..high.x).map(move |x| (x, y, depth(Vec2::new(x as f32, y as f32) + 0.5))));
+    pixels.filter(|&(_, _, depth)| depth > -0.5)
 }
 
 /// A still version of the window's lighting: relief from the upper left, flame, smoke and steam.

@@ -72,8 +72,10 @@ shared_consts! {
     REPOSE: i32 = 16;
     PH: i32 = 17;
     SMELL: i32 = 18;
+    /// The tags of all that there is enough of to notice.
+    TAGS: i32 = 19;
     /// For each phase, a mask of the components that are here. A cell costs what it holds.
-    HOLDS: i32 = 19;
+    HOLDS: i32 = 20;
     FIXED_PLANES: i32 = HOLDS + PHASES;
 
     // Bits of FLAGS. Tools set the last three for one step.
@@ -92,13 +94,21 @@ shared_consts! {
     BY_OPEN_FLAME: i32 = 512;
     BY_ANY_FLAME: i32 = 1024;
     FRONT_ARRIVES: i32 = 2048;
-    PASSING_FLAGS: i32 = ON_PLATE | UNDER_LID | IN_FLAME | BY_OPEN_FLAME | BY_ANY_FLAME | FRONT_ARRIVES;
+    /// A hammer or a swat comes down; and, for the animals to find, that or a lid was here in the last step.
+    STRUCK: i32 = 4096;
+    COVERED: i32 = 8192;
+    PASSING_FLAGS: i32 = STRUCK | COVERED | ON_PLATE | UNDER_LID | IN_FLAME | BY_OPEN_FLAME | BY_ANY_FLAME | FRONT_ARRIVES;
 
     // Bits of a component's tags, in the order of `rules::TAGS`.
     IS_DYE: i32 = 1;
     IS_INDICATOR: i32 = 2;
     IS_FINE: i32 = 4;
     IS_SUGAR: i32 = 8;
+    IS_FOOD: i32 = 16;
+    IS_SWEET: i32 = 32;
+    IS_DRINK: i32 = 64;
+    /// The least mass that an animal notices: 2 g/m².
+    NOTICED: i32 = 500;
 
     // Layers that sleep apart. Moving matter always wakes heat.
     HEAT_AWAKE: i32 = 1;
@@ -133,8 +143,13 @@ shared_consts! {
     SPATTER: i32 = 1;
     OVERFLOW: i32 = 2;
     EVENTS: i32 = 3;
-    /// A scent cell is 2 × 2 cells. A tile has their strengths, then the ants' marks of the last step.
+    /// A scent cell is 2 × 2 cells. A tile has their strengths, the ants' new marks, the ants that are arriving,
+    /// and those that are there.
     SCENTS: i32 = CELLS / 4;
+    MARKS: i32 = SCENTS;
+    ARRIVING: i32 = 2 * SCENTS;
+    CROWD: i32 = 3 * SCENTS;
+    SCENT_WORDS: i32 = 4 * SCENTS;
     // An air cell: these five for even steps and again for odd ones, then what the cells under it give off.
     WIND_X: i32 = 0;
     WIND_Y: i32 = 1;
@@ -150,7 +165,38 @@ shared_consts! {
     /// 1 if anything came, and 2 if it burns.
     INBOX_NEWS: i32 = 0;
     INBOX_ENERGY: i32 = 1;
-    INBOX_MASSES: i32 = 2;
+    /// 1 + the highest number of the ants that ask for a crumb here; then the same for the one that has been given
+    /// it, and 2 × the crumb's mass + 1 if it is sweet.
+    INBOX_CLAIM: i32 = 2;
+    INBOX_WINNER: i32 = 3;
+    INBOX_CRUMB: i32 = 4;
+    INBOX_MASSES: i32 = 5;
+
+    // What an ant is about.
+    SEARCHING: i32 = 0;
+    RETURNING: i32 = 1;
+    CARRYING: i32 = 2;
+    SCOUTING: i32 = 3;
+    CLAIMING: i32 = 4;
+
+    // A larger animal asks what it senses in these words: its sheet, x, y, the first ray's angle, how many cells it
+    // sees, the tags that it wants and avoids, whether it wades, and its slot on the board.
+    REQUEST_WORDS: i32 = 9;
+    RAYS: i32 = 16;
+    // Its slot has the reply, and then its pouch, where what it takes from the sheet gathers until the next reply.
+    SENSED_TROUBLE: i32 = 0;
+    SENSED_POOL: i32 = 1;
+    SENSED_ODOUR: i32 = 2;
+    SENSED_WIND: i32 = 3;
+    SENSED_RAYS: i32 = 5;
+    /// In cells: how far the way is clear, where a free spot is, and where something wanted lies; its tags; the odour
+    /// a little way out.
+    RAY_WORDS: i32 = 5;
+    SENSED_POUCH: i32 = SENSED_RAYS + RAYS * RAY_WORDS;
+    /// By id for solutes and ions, and then what has been eaten.
+    POUCH_EATEN: i32 = 64;
+    POUCH_WORDS: i32 = 5 * RAYS;
+    SLOT_WORDS: i32 = SENSED_POUCH + 2 * POUCH_WORDS;
 
     // Tables at the start of each sheet's curves; each acid's comes after them.
     /// 2^(n / 256) × 65,536.
@@ -173,9 +219,9 @@ shared_consts! {
     STAMP_CELLS: i32 = 1;
     STAMP_DOSES: i32 = 2;
     STAMP_PATCHES: i32 = 3;
-    /// Two words for the tool's own use.
+    /// Four words for the tool's own use.
     STAMP_VALUES: i32 = 4;
-    STAMP_WORDS: i32 = 6;
+    STAMP_WORDS: i32 = 8;
     /// A dose: the component, what every cell gets, how many get one more, and which.
     DOSE_WORDS: i32 = 4;
     /// A patch: the tile, the covered cells in earlier patches, and for each row its cells as 16 bits, under the
@@ -186,6 +232,7 @@ shared_consts! {
     TOOL_FLAG: i32 = 2;
     TOOL_FAN: i32 = 3;
     TOOL_SCENT: i32 = 4;
+    TOOL_TAKE: i32 = 5;
 
     VIEW_PAPER: i32 = 0;
     VIEW_HEAT: i32 = 1;
@@ -214,6 +261,8 @@ shared_struct! {
         inbox_words: i32,
         ants: i32,
         probes: i32,
+        /// For larger animals.
+        slots: i32,
         /// The layers that may not sleep, to show that sleeping changes nothing.
         sleepless: i32,
         /// Two flags for each sheet, and then for each tile: one for even steps and one for odd.
@@ -229,6 +278,7 @@ shared_struct! {
         scent_at: i32,
         air_at: i32,
         inbox_at: i32,
+        slots_at: i32,
         board_words: i32,
     }
 }
@@ -247,6 +297,21 @@ shared_struct! {
         on_trail: i32,
         /// Steps walked, which move its legs.
         paces: i32,
+        task: i32,
+        /// The mass of its crumb, and 1 if the last one was sweet.
+        load: i32,
+        rich: i32,
+        /// Steps left to pause.
+        pause: i32,
+        home_x: i32,
+        home_y: i32,
+        /// Where a scout is sent.
+        goal_x: i32,
+        goal_y: i32,
+        /// Crumbs brought home, and their mass as 2²⁴ × high + low.
+        delivered: i32,
+        eaten_low: i32,
+        eaten_high: i32,
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::area::Area;
 use super::layers::{self, Ctx};
 use super::planes::*;
-use super::rules::TAGS;
+use super::rules::tag_bits;
 use super::scene::seconds_at;
 use super::simulation::Simulation;
 use crate::error::Result;
@@ -53,6 +53,9 @@ pub(crate) struct Ledger {
 pub(crate) struct AntCount {
     pub count: usize,
     pub on_trail: usize,
+    pub carrying: usize,
+    /// Crumbs brought home.
+    pub delivered: i64,
 }
 
 /// A count of everything on one sheet.
@@ -130,10 +133,16 @@ impl Simulation {
         }
         let ants = self.ants_on(sheet)?;
         for words in
-            [&inbox, &self.region(grid.scent_at, 2 * SCENTS, sheet)?, &self.air(sheet)?, bytemuck::cast_slice(&ants)]
+            [&inbox, &self.region(grid.scent_at, SCENT_WORDS, sheet)?, &self.air(sheet)?, bytemuck::cast_slice(&ants)]
         {
             hash = digest(hash, words);
         }
+
+        hash = digest(hash, &self.sheets[sheet].wildlife.state_words());
+        // A crumb is present while it is carried, and has left once it is brought home and eaten.
+        let of_ants = |value: fn(&Ant) -> i64| ants.iter().map(value).sum::<i64>();
+        mass += of_ants(|ant| ant.load.into());
+        let eaten = of_ants(|ant| (i64::from(ant.eaten_high) << 24) + i64::from(ant.eaten_low));
 
         let books = self.region(grid.books_at, 2 * ACCOUNTS, sheet)?;
         let booked = |account: i32| -> i64 {
@@ -148,11 +157,16 @@ impl Simulation {
         };
         Ok(Census {
             state_hash: format!("{hash:016x}"),
-            ants: AntCount { count: ants.len(), on_trail: ants.iter().filter(|ant| ant.on_trail != 0).count() },
+            ants: AntCount {
+                count: ants.len(),
+                on_trail: ants.iter().filter(|ant| ant.on_trail != 0).count(),
+                carrying: ants.iter().filter(|ant| ant.load > 0).count(),
+                delivered: of_ants(|ant| ant.delivered.into()),
+            },
             burnt_mm2: (laid - paper) as f64 / f64::from(tables.rules.paper) * cell_m2 * 1e6,
             cell_steps: booked(CELL_STEPS),
             ledger: Ledger {
-                mass: account(MASS_PER_G_M2, "g", laid + booked(MASS_ADDED), mass, booked(MASS_LEFT)),
+                mass: account(MASS_PER_G_M2, "g", laid + booked(MASS_ADDED), mass, booked(MASS_LEFT) + eaten),
                 energy: account(ENERGY_PER_J_M2, "J", booked(ENERGY_ADDED), energy, booked(ENERGY_LEFT)),
             },
             least,
@@ -173,9 +187,9 @@ impl Simulation {
     /// Any area. Only the scene's probes count ants' visits.
     pub fn read(&self, sheet: usize, area: &Area) -> Result<Reading> {
         let (grid, scene, tables) = (&self.grid, &self.sheets[sheet].scene, &self.sheets[sheet].tables);
-        let (scents, air) = (self.region(grid.scent_at, 2 * SCENTS, sheet)?, self.air(sheet)?);
+        let (scents, air) = (self.region(grid.scent_at, SCENT_WORDS, sheet)?, self.air(sheet)?);
         let tagged = |name: &str| {
-            let bit = TAGS.iter().position(|tag| *tag == name).map_or(0, |place| 1 << place);
+            let bit = tag_bits(&[name]).unwrap_or(0);
             move |id: i32| tables.kinds[id as usize].tags & bit != 0
         };
         let brown: Vec<i32> =

@@ -7,7 +7,27 @@ use crate::error::{Result, bad, find_name};
 use crate::gpu::shared_struct;
 use crate::random::{FOR_SHEET, stream};
 
-pub(crate) const TAGS: [&str; 8] = ["dye", "indicator", "fine", "sugar", "brown", "set", "fat", "molten"];
+const TAGS: [&str; 15] = [
+    "dye",
+    "indicator",
+    "fine",
+    "sugar",
+    "food",
+    "sweet",
+    "drink",
+    "brown",
+    "set",
+    "fat",
+    "molten",
+    "grain",
+    "meaty",
+    "salty",
+    "bad-for-dogs",
+];
+
+pub(crate) fn tag_bits<S: AsRef<str>>(names: &[S]) -> Result<i32> {
+    names.iter().try_fold(0, |bits, name| Ok(bits | 1 << find_name("tag", name.as_ref(), TAGS)?))
+}
 
 shared_struct! {
     /// One sheet's constants. Temperatures are heats; rates are shares of `WHOLE` for each step; conductances are as
@@ -84,8 +104,21 @@ shared_struct! {
         ant_wander: i32,
         ant_trail_wander: i32,
         ant_faint: i32,
+        /// × 2¹².
+        ant_by_ratio: i32,
+        ant_pause: i32,
+        /// Scent for the 64 marks of an ant coming home; the marks of one that is searching, or going out again; and their
+        /// factor for rich food, × 2⁸.
         ant_laying: i32,
-        ant_too_hot: i32,
+        ant_searching: i32,
+        ant_returning: i32,
+        ant_rich: i32,
+        ant_homing: i32,
+        ant_crumb: i32,
+        ant_door: i32,
+        ant_length: i32,
+        /// For all animals. The room itself is never too hot.
+        too_hot: i32,
         /// The rise over a cell's side at 45°.
         cell_depth: i32,
     }
@@ -290,10 +323,19 @@ impl Scales<'_> {
             ant_wander: angle(fact("ant.wander_rad_s") * DT_S),
             ant_trail_wander: angle(fact("ant.wander_rad_s") * fact("ant.trail_wander_share") * DT_S),
             ant_faint: scent(fact("ant.faint_share")).max(1),
+            ant_by_ratio: fixed(fact("ant.ratio_share"), 12),
+            ant_pause: whole(fact("ant.feeling_pause_s") / DT_S),
             ant_laying: scent(
                 (fact("ant.laying_share") * fact("ant.speed_mm_s") * DT_S / (4.0 * cell * cell)).min(1.0),
             ),
-            ant_too_hot: heat("ant.too_hot_c"),
+            ant_searching: fixed(fact("ant.searching_share"), 6),
+            ant_returning: fixed(fact("ant.returning_share"), 6),
+            ant_rich: fixed(1.0 + fact("ant.rich_share"), 8),
+            ant_homing: angle(fact("ant.homing_rad_s") * DT_S),
+            ant_crumb: whole(fact("ant.crumb_mg") * 1e3 * MASS_PER_G_M2 / (cell * cell)).clamp(1, 1 << 22),
+            ant_door: length(fact("ant.door_mm")).max(FINE),
+            ant_length: length(2.0),
+            too_hot: heat("animal.too_hot_c").max(whole(5.0 * HEAT_PER_K)),
             cell_depth: whole(cell * DEPTH_PER_MM),
         })
     }
@@ -304,7 +346,7 @@ impl Scales<'_> {
         let need = |name| figure(name).ok_or_else(|| bad!("facts.toml has no {name} for it"));
         let id = |name: &Option<String>| name.as_ref().map_or(Ok(NONE), |name| pantry.id(name));
         let threshold = |name| figure(name).map_or(HUGE, |celsius| self.heat(celsius));
-        let tags = row.tags.iter().map(|tag| find_name("tag", tag, TAGS).map(|bit| 1 << bit)).sum::<Result<i32>>()?;
+        let tags = tag_bits(&row.tags)?;
         let frozen = pantry.components.iter().find(|other| other.row.melts.as_ref() == Some(&component.name));
         let melting = |name| pantry.figure(self.facts, frozen.unwrap_or(component), name);
         let dissolved = row.dissolves.as_ref().map(|name| pantry.ingredient(name)).transpose()?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::animals::SPECIES;
 use super::area::Area;
 use super::facts::{Facts, Pace};
 use super::materials::Pantry;
@@ -14,6 +15,7 @@ use crate::files::keys::{self, Item, Keys};
 
 pub(crate) const MOST_SECONDS: f64 = 1e6;
 pub(crate) const MOST_ANTS: u64 = 4_000_000;
+pub(crate) const MOST_ANIMALS: u64 = 1000;
 pub(crate) const MOST_BYTES: u64 = 16_000_000;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -40.0..=600.0;
 const MOST_CELLS_A_SIDE: i32 = 4096;
@@ -44,6 +46,22 @@ pub(crate) enum Tool {
     Nest {
         count: u64,
     },
+    /// Ants without a nest, all out at once; they take crumbs back to where they were put.
+    Ants {
+        count: u64,
+        heading_deg: f64,
+    },
+    Scout,
+    /// `species` is its place in `animals::SPECIES`.
+    Animal {
+        species: usize,
+        count: u64,
+        heading_deg: f64,
+    },
+    Hammer,
+    Swat,
+    Hand,
+    Laser,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +94,18 @@ pub(crate) struct Scene {
     pub probes: Vec<Probe>,
 }
 
+impl Tool {
+    /// The ants, and the other animals, that it places.
+    pub fn places(&self) -> [u64; 2] {
+        match *self {
+            Self::Nest { count } | Self::Ants { count, .. } => [count, 0],
+            Self::Scout => [1, 0],
+            Self::Animal { count, .. } => [0, count],
+            _ => [0; 2],
+        }
+    }
+}
+
 pub(crate) fn step_at(seconds: f64) -> i32 {
     (seconds * f64::from(STEPS_A_SECOND)).round() as i32
 }
@@ -85,7 +115,7 @@ pub(crate) fn seconds_at(step: i32) -> f64 {
 }
 
 /// Each tool's name and its own keys.
-const TOOLS: [(&str, &[&str]); 10] = [
+const TOOLS: [(&str, &[&str]); 16] = [
     ("add", &["material", "grams", "celsius"]),
     ("wipe", &[]),
     ("foil", &[]),
@@ -96,6 +126,12 @@ const TOOLS: [(&str, &[&str]); 10] = [
     ("fan", &["wind_mm_s"]),
     ("scent", &["strength"]),
     ("nest", &["count"]),
+    ("scout", &[]),
+    ("animal", &["species", "count", "heading_deg"]),
+    ("hammer", &[]),
+    ("swat", &[]),
+    ("hand", &[]),
+    ("laser", &[]),
 ];
 
 fn pair(item: Item, range: std::ops::RangeInclusive<f64>) -> Result<DVec2> {
@@ -122,6 +158,11 @@ impl Scene {
 
     pub fn cells(&self) -> [i32; 2] {
         (self.size_mm / self.cell_mm).round().max(DVec2::ONE).as_ivec2().into()
+    }
+
+    /// The ants, and the other animals, that its actions place.
+    pub fn census_of_actions(&self) -> [u64; 2] {
+        self.actions.iter().map(|action| action.tool.places()).fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]])
     }
 
     pub fn scales(&self) -> Scales<'_> {
@@ -171,13 +212,14 @@ impl Scene {
             let list = |key| {
                 keys.get(key).map_or(Ok(Vec::new()), |item| if item.is_table() { Ok(vec![item]) } else { item.list() })
             };
-            let mut ants = 0;
+            let (mut ants, mut others) = (0, 0);
             for item in list("action")? {
                 let action = scene.action(item)?;
-                if let Tool::Nest { count } = action.tool {
-                    ants = within("the count of all nests", ants + count, 0..=MOST_ANTS)
-                        .map_err(|error| item.here(error))?;
-                }
+                let [more_ants, more_others] = action.tool.places();
+                ants = within("the count of all ants", ants + more_ants, 0..=MOST_ANTS)
+                    .map_err(|error| item.here(error))?;
+                others = within("the count of all other animals", others + more_others, 0..=MOST_ANIMALS)
+                    .map_err(|error| item.here(error))?;
                 scene.actions.push(action);
             }
             for item in list("probe")? {
@@ -209,6 +251,7 @@ impl Scene {
         let tool = tool.ok_or_else(|| item.here(bad!("an action needs `tool`")))?;
         let (name, own) = TOOLS[tool.name("tool", TOOLS.map(|(name, _)| name))?];
         let keys = item.keys(&[&shared, own].concat())?;
+        let count = |item: Item| within("count", item.count()?, 0..=MOST_ANTS).map_err(|error| item.here(error));
         let tool = match name {
             "add" => Tool::Add {
                 material: keys
@@ -225,10 +268,23 @@ impl Scene {
             "lid" => Tool::Lid,
             "fan" => Tool::Fan { wind_mm_s: pair(keys.need("wind_mm_s")?, -1000.0..=1000.0)? },
             "scent" => Tool::Scent { strength: keys.number("strength", 0.0..=1.0)?.unwrap_or(1.0) },
-            _ => {
-                let count = keys.need("count")?;
-                Tool::Nest { count: within("count", count.count()?, 0..=MOST_ANTS).map_err(|error| count.here(error))? }
+            "nest" => Tool::Nest { count: count(keys.need("count")?)? },
+            "animal" => {
+                let count = keys.get("count").map_or(Ok(1), count)?;
+                let heading_deg = keys.number("heading_deg", -360.0..=360.0)?.unwrap_or(0.0);
+                match keys
+                    .need("species")?
+                    .name("species", SPECIES.iter().map(|species| species.name).chain(["ant"]))?
+                {
+                    species if species < SPECIES.len() => Tool::Animal { species, count, heading_deg },
+                    _ => Tool::Ants { count, heading_deg },
+                }
             }
+            "scout" => Tool::Scout,
+            "hammer" => Tool::Hammer,
+            "swat" => Tool::Swat,
+            "hand" => Tool::Hand,
+            _ => Tool::Laser,
         };
         let at_s = keys.number("at_s", 0.0..=MOST_SECONDS)?.unwrap_or(0.0);
         let start = step_at(at_s);
@@ -236,10 +292,14 @@ impl Scene {
             (Some(until_s), _) if until_s <= at_s => {
                 return Err(keys.need("until_s")?.must_be(&format!("after at_s, which is {at_s}")));
             }
-            (_, Tool::Foil | Tool::Wall) => start,
+            (None, Tool::Hand | Tool::Laser) => {
+                return Err(item.here(bad!("{name} needs `until_s`, when it has travelled its path")));
+            }
+            (_, Tool::Foil | Tool::Wall | Tool::Scout | Tool::Ants { .. } | Tool::Animal { .. }) => start,
             (Some(until_s), _) => step_at(until_s),
             (None, Tool::Hotplate { .. } | Tool::Lid | Tool::Fan { .. }) => i32::MAX,
             (None, Tool::Match) => start + step_at(self.facts.get("match.life_s")),
+            (None, Tool::Swat) => start + step_at(self.facts.get("alarm.swat_s")),
             (None, _) => start,
         };
         Ok(Action { tool, area: self.area(&keys, "path_mm", 3.0)?, steps: start..end.max(start + 1) })

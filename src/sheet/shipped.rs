@@ -18,6 +18,11 @@ pub(crate) const SCENES: &[(&str, &str)] = &scenes![
     "oil-and-water",
     "flour-flare",
     "ash-ring",
+    "picnic",
+    "ant-colony",
+    "soda-on-the-trail",
+    "two-pigeons",
+    "dog-and-chocolate",
     "blank"
 ];
 

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde::Serialize;
 
+use super::animals::{SENSE_STEPS, Wildlife};
 use super::device::{Device, Painted};
 use super::gpu::OnGpu;
 use super::planes::*;
@@ -16,7 +17,7 @@ use crate::gpu::{Pending, Slices};
 
 /// Events are gathered at multiples of this many steps, so they do not depend on how a run is cut into slices.
 const EVENT_STEPS: i32 = 64;
-const MOST_EVENTS: usize = 10_000;
+pub(super) const MOST_EVENTS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Event {
@@ -33,6 +34,7 @@ pub(crate) struct Sheet {
     acting: Vec<(usize, Acting)>,
     ants: i32,
     events: Vec<Event>,
+    pub wildlife: Wildlife,
 }
 
 /// A finished slice: the clock that it should have reached, the one that it did, and any events gathered then.
@@ -44,6 +46,8 @@ pub(crate) struct Simulation {
     pub now: i32,
     pub(super) device: Box<dyn Device>,
     slices: Slices<Slice>,
+    /// What the larger animals asked at the last multiple of `SENSE_STEPS`.
+    asked: Option<Pending<Vec<i32>>>,
 }
 
 impl Simulation {
@@ -75,14 +79,16 @@ impl Simulation {
         let sheet = |(scene, tables): (Scene, Tables)| {
             let mut waiting: Vec<usize> = (0..scene.actions.len()).collect();
             waiting.sort_by_key(|&n| std::cmp::Reverse(scene.actions[n].steps.start));
-            Sheet { scene, tables, waiting, acting: Vec::new(), ants: 0, events: Vec::new() }
+            let wildlife = Wildlife::new(&scene)?;
+            Ok(Sheet { scene, tables, waiting, acting: Vec::new(), ants: 0, events: Vec::new(), wildlife })
         };
         Ok(Self {
-            sheets: scenes.into_iter().zip(tables).map(sheet).collect(),
+            sheets: scenes.into_iter().zip(tables).map(sheet).collect::<Result<_>>()?,
             grid,
             now: 0,
             device,
             slices: engine.slices(1.0),
+            asked: None,
         })
     }
 
@@ -90,8 +96,12 @@ impl Simulation {
     pub fn act(&mut self, action: Action) -> Result<()> {
         let Sheet { scene, waiting, .. } = &mut self.sheets[0];
         within("the step of a new action", action.steps.start, self.now..=i32::MAX)?;
-        let ants = |action: &Action| if let Tool::Nest { count } = action.tool { count } else { 0 };
-        within("the count of all nests", scene.actions.iter().chain([&action]).map(ants).sum(), 0..=MOST_ANTS)?;
+        let more = action.tool.places();
+        if more != [0; 2] {
+            let placed = scene.census_of_actions();
+            within("the count of all ants", placed[0] + more[0], 0..=MOST_ANTS)?;
+            within("the count of all other animals", placed[1] + more[1], 0..=self.grid.slots as u64)?;
+        }
         waiting.insert(
             waiting.partition_point(|&n| scene.actions[n].steps.start > action.steps.start),
             scene.actions.len(),
@@ -112,11 +122,17 @@ impl Simulation {
 
     /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just done.
     pub fn run_to(&mut self, until: i32, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
-        let Self { sheets, grid, now, device, slices } = self;
+        let Self { sheets, grid, now, device, slices, asked } = self;
         let (mut until, wanted, mut done) = (until, until, *now);
         loop {
             let start = |budget: f64| -> Option<Pending<Slice>> {
                 let end = until.min(*now + (budget as i32).clamp(1, EVENT_STEPS - *now % EVENT_STEPS));
+                let lively = sheets.iter().any(Sheet::has_wildlife);
+                let end = if lively { end.min(*now + SENSE_STEPS - *now % SENSE_STEPS) } else { end };
+                let heard = match lively && *now % SENSE_STEPS == 0 && end > *now {
+                    true => exchange_senses(sheets, grid, &mut **device, asked, *now),
+                    false => Ok(()),
+                };
                 let (mut steps, mut hatched) = (Vec::new(), Vec::new());
                 for step in *now..end {
                     steps.push(
@@ -134,7 +150,7 @@ impl Simulation {
                 (grid.ants, *now) = (grid.ants + hatched.len() as i32, end);
                 let (run, events) = (device.run(steps), (end % EVENT_STEPS == 0).then(|| device.take_events()));
                 Some(Box::new(move || {
-                    let (clock, work) = added.and_then(|()| run())?;
+                    let (clock, work) = heard.and(added).and_then(|()| run())?;
                     Ok(((end, clock, events.map(|events| events()).transpose()?.map(|(words, _)| words)), work))
                 }))
             };
@@ -160,7 +176,9 @@ impl Simulation {
     pub fn events(&self, number: usize) -> Result<Vec<Event>> {
         let (sheet, words) = (&self.sheets[number], self.device.board(self.grid.events_at..self.grid.probes_at)?);
         let latest = sheet.decode_events(&self.grid, number as i32, &words, self.now - self.now % EVENT_STEPS);
-        Ok([sheet.events.clone(), latest].concat())
+        let mut all = [sheet.events.clone(), latest, sheet.wildlife.events.clone()].concat();
+        all.sort_by(|a, b| a.t_s.total_cmp(&b.t_s));
+        Ok(all)
     }
 
     pub fn paint(&mut self, view: i32) -> Painted<'_> {
@@ -168,10 +186,33 @@ impl Simulation {
     }
 }
 
+/// Hands the larger animals the replies to what they asked last time, which have had time to arrive, and asks again.
+fn exchange_senses(
+    sheets: &mut [Sheet],
+    grid: &Grid,
+    device: &mut dyn Device,
+    asked: &mut Option<Pending<Vec<i32>>>,
+    now: i32,
+) -> Result<()> {
+    let replies = asked.take().map(|replies| replies()).transpose()?.map_or(Vec::new(), |(words, _)| words);
+    let mut slots = sheets.iter().map(|sheet| sheet.wildlife.slots_taken()).sum();
+    let mut requests = vec![0];
+    for (number, sheet) in (0..).zip(sheets) {
+        sheet.wildlife.exchange(&sheet.scene, grid, (number, now), &replies, &mut slots, &mut requests);
+    }
+    requests[0] = slots;
+    *asked = (slots > 0).then(|| device.sense(&requests));
+    Ok(())
+}
+
 impl Sheet {
+    fn has_wildlife(&self) -> bool {
+        !self.wildlife.animals.is_empty() || self.waiting.iter().any(|&n| self.scene.actions[n].tool.places()[1] > 0)
+    }
+
     /// The events that have been gathered, about a second late; reading them never waits for the device.
-    pub fn gathered_events(&self) -> &[Event] {
-        &self.events
+    pub fn gathered_events(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().chain(&self.wildlife.events)
     }
 
     /// This step's stamps, in the scene's order.
@@ -184,7 +225,21 @@ impl Sheet {
             self.acting.insert(self.acting.partition_point(|(other, _)| *other < number), (number, acting));
         }
         self.acting.retain(|(_, acting)| step < acting.action.steps.end);
-        self.acting.iter().filter_map(|(_, acting)| acting.stamp(step)).collect()
+        let mut stamps: Vec<Stamp> = self
+            .acting
+            .iter()
+            .filter(|(_, acting)| acting.action.tool != Tool::Swat)
+            .filter_map(|(_, acting)| acting.stamp(step))
+            .collect();
+        // A swat looms first, and lands in its last step.
+        let landing = self
+            .acting
+            .iter()
+            .filter(|(_, acting)| acting.action.tool == Tool::Swat && step + 1 == acting.action.steps.end);
+        stamps.extend(landing.filter_map(|(_, acting)| acting.stamp(step)));
+        let acting = self.acting.iter().map(|(_, acting)| acting);
+        stamps.extend(self.wildlife.step(&self.scene, &self.tables, grid, (sheet, step), acting));
+        stamps
     }
 
     /// `words` are the board's events, of the steps from `first` on.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::area::Cover;
 use super::planes::*;
@@ -16,9 +16,9 @@ pub(super) type Stamp = Vec<i32>;
 /// An action under way.
 pub(super) struct Acting {
     pub action: Action,
-    cover: Cover,
+    pub cover: Cover,
     tool: i32,
-    values: [i32; 2],
+    values: [i32; 4],
     /// Of each component, for all the cells and steps together.
     totals: BTreeMap<i32, u128>,
     patches: Vec<i32>,
@@ -77,8 +77,22 @@ impl Acting {
             Tool::Lid => (TOOL_FLAG, [UNDER_LID, 0]),
             Tool::Fan { wind_mm_s } => (TOOL_FAN, (wind_mm_s * WIND_PER_MM_S).to_array().map(whole)),
             Tool::Scent { strength } => (TOOL_SCENT, [whole(strength * f64::from(FULL_SCENT)), 0]),
-            Tool::Nest { .. } => (NONE, [0; 2]),
+            Tool::Hammer | Tool::Swat => (TOOL_FLAG, [STRUCK, 0]),
+            Tool::Nest { .. } | Tool::Ants { .. } | Tool::Scout | Tool::Animal { .. } | Tool::Hand | Tool::Laser => {
+                (NONE, [0; 2])
+            }
         };
+        Self::of_words(action, cover, (tool, [values[0], values[1], 0, 0]), totals, grid, sheet)
+    }
+
+    pub fn of_words(
+        action: Action,
+        cover: Cover,
+        (tool, values): (i32, [i32; 4]),
+        totals: BTreeMap<i32, u128>,
+        grid: &Grid,
+        sheet: i32,
+    ) -> Self {
         let (mut patches, mut before) = (Vec::new(), 0);
         for (tile, rows) in &cover.0 {
             patches.extend([sheet * grid.tiles_a_sheet + tile, before]);
@@ -94,8 +108,8 @@ impl Acting {
     /// Over its steps, each cell gets its even share of every total to within one unit.
     pub fn stamp(&self, step: i32) -> Option<Stamp> {
         let (steps, cells) = (&self.action.steps, self.cover.count());
-        let mut words =
-            vec![self.tool, cells, self.totals.len() as i32, self.cover.0.len() as i32, self.values[0], self.values[1]];
+        let mut words = vec![self.tool, cells, self.totals.len() as i32, self.cover.0.len() as i32];
+        words.extend(self.values);
         for (&id, &total) in &self.totals {
             let [before, after] =
                 [step, step + 1].map(|step| total * (step - steps.start) as u128 / steps.len() as u128);
@@ -106,18 +120,47 @@ impl Acting {
         (self.tool != NONE).then_some(words)
     }
 
-    /// A nest's ants, numbered from `first`. They leave one after another, from all over its area.
+    /// The ants that it places, numbered from `first`. A nest's leave one after another, in all directions.
     pub fn ants(&self, scene: &Scene, grid: &Grid, sheet: i32, first: i32) -> Vec<Ant> {
-        let Tool::Nest { count } = self.action.tool else { return Vec::new() };
+        let (Action { tool, area, steps }, [count, _]) = (&self.action, self.action.tool.places());
+        if count == 0 {
+            return Vec::new();
+        }
         let cells: Vec<IVec2> = self.cover.cells(grid).collect();
-        let leaving = (self.action.steps.len() as u64).max(step_at(scene.facts.get("ant.leaving_s")) as u64);
+        let fine = |mm: DVec2| {
+            (mm / scene.cell_mm * f64::from(FINE))
+                .as_ivec2()
+                .clamp(IVec2::ZERO, IVec2::new(grid.width, grid.height) * FINE - 1)
+        };
         let ant = |n: u64| {
             let number = first + n as i32;
             let mut state = stream(scene.seed, FOR_SHEET, number as u64, 1);
             let mut below = |count: i32| mul_wide(draw(&mut state), count as u32)[1] as i32;
-            let place = cells[below(cells.len() as i32) as usize] * FINE + IVec2::new(below(FINE), below(FINE));
-            let leaves = self.action.steps.start + (n * leaving / count) as i32;
-            Ant { x: place.x, y: place.y, heading: below(TURN), number, sheet, leaves, ..Ant::default() }
+            let mut place = cells[below(cells.len() as i32) as usize] * FINE + IVec2::new(below(FINE), below(FINE));
+            let mut ant = Ant { heading: below(TURN), number, sheet, leaves: steps.start, ..Ant::default() };
+            let mut home = fine(area.nearest_to(place.as_dvec2() / f64::from(FINE) * scene.cell_mm));
+            match *tool {
+                Tool::Ants { heading_deg, .. } => {
+                    ant.heading = whole(heading_deg / 360.0 * f64::from(TURN)) & (TURN - 1)
+                }
+                // It sets out from the nearest nest, or else from the nearest edge.
+                Tool::Scout => {
+                    let (goal, size) = (area.path_mm[0], scene.size_mm);
+                    let is_nest = |action: &&Action| {
+                        matches!(action.tool, Tool::Nest { .. }) && action.steps.start <= steps.start
+                    };
+                    let nests = scene.actions.iter().filter(is_nest).map(|nest| nest.area.nearest_to(goal));
+                    let edges = [goal.with_x(0.0), goal.with_y(0.0), goal.with_x(size.x), goal.with_y(size.y)];
+                    let by_distance = |a: &DVec2, b: &DVec2| a.distance(goal).total_cmp(&b.distance(goal));
+                    home = fine(nests.min_by(by_distance).or(edges.into_iter().min_by(by_distance)).unwrap_or(goal));
+                    (place, ant.task, [ant.goal_x, ant.goal_y]) = (home, SCOUTING, fine(goal).into());
+                }
+                _ => {
+                    ant.leaves +=
+                        (n * (steps.len() as u64).max(step_at(scene.facts.get("ant.leaving_s")) as u64) / count) as i32
+                }
+            }
+            Ant { x: place.x, y: place.y, home_x: home.x, home_y: home.y, ..ant }
         };
         (0..count).map(ant).collect()
     }

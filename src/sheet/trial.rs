@@ -3,6 +3,7 @@
 use glam::DVec2;
 use rand::RngExt;
 
+use super::animals::SPECIES;
 use super::area::Area;
 use super::facts::Pace;
 use super::materials::Pantry;
@@ -17,9 +18,9 @@ pub(crate) fn jumble(seed: u64, cell_mm: f64, steps: i32) -> Scene {
     scene.facts.pace = if seed.is_multiple_of(3) { Pace::Life } else { Pace::Play };
     scene.room_c = random.random_range(-5.0..40.0);
     let materials = scene.pantry.materials.len();
-    for number in 0..materials + 27 {
+    for number in 0..materials + 30 {
         let mut between = |low: f64, high: f64| random.random_range(low..high);
-        let tool = match number.checked_sub(materials).map(|other| other % 9) {
+        let tool = match number.checked_sub(materials).map(|other| other % 15) {
             None => Tool::Add {
                 material: number,
                 grams: cell_mm * cell_mm * if between(0.0, 1.0) < 0.1 { 1e6 } else { libm::exp10(between(-5.0, -0.5)) },
@@ -33,7 +34,16 @@ pub(crate) fn jumble(seed: u64, cell_mm: f64, steps: i32) -> Scene {
             Some(5) => Tool::Lid,
             Some(6) => Tool::Fan { wind_mm_s: DVec2::new(between(-1000.0, 1000.0), between(-1000.0, 1000.0)) },
             Some(7) => Tool::Scent { strength: between(0.0, 1.0) },
-            Some(_) => Tool::Nest { count: 40 },
+            Some(8) => Tool::Nest { count: 40 },
+            Some(9) => Tool::Scout,
+            Some(10) => Tool::Hammer,
+            Some(11) => Tool::Swat,
+            Some(12) => [Tool::Hand, Tool::Laser][number % 2].clone(),
+            Some(_) => Tool::Animal {
+                species: between(0.0, SPECIES.len() as f64) as usize,
+                count: 2,
+                heading_deg: between(0.0, 360.0),
+            },
         };
         let path_mm =
             (0..1 + number % 2).map(|_| scene.size_mm * DVec2::new(between(0.0, 1.0), between(0.0, 1.0))).collect();

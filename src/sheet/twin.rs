@@ -152,6 +152,18 @@ impl Device for Twin {
         Box::new(move || Ok((events, 0.0)))
     }
 
+    fn sense(&mut self, requests: &[i32]) -> Pending<Vec<i32>> {
+        let shared = &self.shared;
+        (0..requests[0] * RAYS).into_par_iter().with_min_len(256).for_each(|thread| {
+            let request = 1 + thread / RAYS * REQUEST_WORDS;
+            let k =
+                Ctx { cells: &self.cells, words: Numbered(requests), ..shared.on_sheet(requests[request as usize]) };
+            layers::sense(&k, request, thread % RAYS);
+        });
+        let slots = self.board(shared.grid.slots_at..shared.grid.slots_at + requests[0] * SLOT_WORDS);
+        Box::new(move || Ok((slots?, 0.0)))
+    }
+
     fn cells(&self, tiles: Range<i32>) -> Result<Vec<i32>> {
         let words = self.shared.grid.tile_words();
         Ok(self.cells[tiles.start as usize * words..tiles.end as usize * words].to_vec())

@@ -111,7 +111,7 @@ mod tests {
             let text = std::fs::read_to_string(root.join(path)).unwrap();
             text.split("fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap().to_owned()).collect()
         };
-        let layers = "place matter heat liquid chemistry dust fire air scent ants stamp step paint".split(' ');
+        let layers = "place matter heat liquid chemistry dust fire air scent senses ants stamp step paint".split(' ');
         let others = ["race/walk", "lander/physics"].map(|name| (name.to_owned(), name.to_owned()));
         for (shader, twin) in layers.map(|name| (format!("sheet/{name}"), format!("sheet/layers/{name}"))).chain(others)
         {

@@ -112,6 +112,7 @@ fn a_bad_setting_exits_2_and_names_itself() {
         ("evolve --population 2e6", "population"),
         ("evolve --elites 15", "elites is 15"),
         ("evolve --mutation -0.1", "mutation is -0.1"),
+        ("evolve --optimizer cmaes --elites 2", "are for ga"),
         ("evolve --weather hail", "--weather"),
         ("evolve --generations 1e6 --out nowhere/pilot.toml", "nowhere"),
         ("evaluate --worlds 0", "worlds is 0"),

@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use super::desk::Desk;
 use super::screen::{SheetPicture, SheetView};
-use super::widgets::{self, Playback, charts};
+use super::widgets::{self, Playback, charts, pen::Pen};
 use crate::error::Result;
 use crate::sheet::area::Area;
 use crate::sheet::picture::View;
@@ -199,6 +199,14 @@ impl SheetLab {
             );
         }
 
+        let pen = Pen::new(&painter, paper.min, scale);
+        for blob in self.simulation.sheets[0].wildlife.blobs() {
+            let outline =
+                if blob.outlined { egui::Stroke::new(1.0, widgets::hex(0x241f1c)) } else { egui::Stroke::NONE };
+            let corners = blob.corners.iter().map(|corner| [corner.x as f32, -corner.y as f32]);
+            pen.outlined(outline).shape(corners, widgets::hex(blob.colour).gamma_multiply(blob.cover));
+        }
+
         self.legend(ui, table);
         let slow = if self.playback.playing && self.keeping_up < 0.9 {
             format!(", at {:.1}× for now", self.keeping_up * self.playback.speed)
@@ -233,11 +241,15 @@ impl SheetLab {
         let warnings = [
             ("spatter", "Danger in a real kitchen: water throws burning oil about. Cover the pan with a lid."),
             ("flare", "Danger in a real kitchen: flour in the air burns all at once. Never throw it on a fire."),
+            (
+                "refused_food",
+                "The dog leaves that: chocolate, coffee, grapes and xylitol poison dogs, and it does not trust passion fruit.",
+            ),
             ("overflow", "That spot is full: it takes nothing more once it is 48 mm deep."),
         ];
         for (kind, warning) in warnings {
             if !self.warned.contains(&kind)
-                && self.simulation.sheets[0].gathered_events().iter().any(|event| event.kind == kind)
+                && self.simulation.sheets[0].gathered_events().any(|event| event.kind == kind)
             {
                 self.warned.push(kind);
                 desk.say(warning);

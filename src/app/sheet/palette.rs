@@ -4,13 +4,14 @@ use egui::{Color32, Painter, Pos2, Ui, vec2};
 use glam::DVec2;
 
 use crate::app::widgets::{self, hex, rgb};
+use crate::sheet::animals::SPECIES;
 use crate::sheet::area::Area;
 use crate::sheet::materials::{Material, Pantry, colour};
 use crate::sheet::planes::{FAT, POWDER, SOLUTE};
-use crate::sheet::scene::{Action, CELSIUS, Scene, Tool, seconds_at};
+use crate::sheet::scene::{Action, CELSIUS, Scene, Tool, seconds_at, step_at};
 
 /// Name, swatch and what it does.
-const TOOLS: [(&str, u32, &str); 9] = [
+const TOOLS: [(&str, u32, &str); 14] = [
     ("match", 0xff8a1c, "A flame. It lights dry paper, and fat that is hot enough."),
     ("hotplate", 0xc84820, "Click to put it under the sheet. Wipe it to take it away."),
     ("lid", 0x506880, "Click to keep the air out. Wipe it to take it away."),
@@ -19,6 +20,11 @@ const TOOLS: [(&str, u32, &str); 9] = [
     ("wall", 0x786c60, "Stops liquids, powders and ants."),
     ("scent", 0x20a090, "Lays a trail for ants. See it in the Scent view."),
     ("nest", 0x40281a, "Click to let 40 ants out."),
+    ("scout", 0x80502c, "Click to send an ant there, laying trail."),
+    ("hand", 0xe8b890, "Drag it about. Creep, and animals let you near."),
+    ("laser", 0xff2020, "Hold to shine the dot. The cat will see it."),
+    ("hammer", 0x585c64, "Click for a bang."),
+    ("swat", 0x88b848, "Click to bring it down. It never hits anyone."),
     ("wipe", 0xffffff, "Takes away whatever lies there."),
 ];
 
@@ -26,6 +32,7 @@ const TOOLS: [(&str, u32, &str); 9] = [
 enum Chosen {
     Tool(usize),
     Material(usize),
+    Animal(usize),
 }
 
 pub(super) struct Palette {
@@ -63,7 +70,11 @@ impl Palette {
     }
 
     fn tool_name(&self) -> &'static str {
-        if let Chosen::Tool(number) = self.chosen { TOOLS[number].0 } else { "add" }
+        match self.chosen {
+            Chosen::Tool(number) => TOOLS[number].0,
+            Chosen::Material(_) => "add",
+            Chosen::Animal(_) => "animal",
+        }
     }
 
     pub fn is_wiping(&self) -> bool {
@@ -119,9 +130,19 @@ impl Palette {
                 .collect(),
         );
 
+        let coats = [0x2c5860, 0x929cb0, 0xa87040, 0xc4843c, 0xeca050, 0x98602c];
+        let animals = SPECIES
+            .iter()
+            .zip(coats)
+            .enumerate()
+            .map(|(number, (species, coat))| (Chosen::Animal(number), species.name.into(), hex(coat)));
+        self.buttons(ui, "Animals", animals.collect());
+
         ui.separator();
         let help = if let Chosen::Tool(number) = self.chosen {
             TOOLS[number].2
+        } else if let Chosen::Animal(_) = self.chosen {
+            "Click to put one on the sheet."
         } else {
             "Drag on the sheet to spread it. Hold still to pour."
         };
@@ -156,6 +177,15 @@ impl Palette {
                     self.radius_mm * (2.0 * from.distance(at_mm) + disks * std::f64::consts::PI * self.radius_mm);
                 (Tool::Add { material, grams: area_mm2 * self.layer_mm / 1000.0, celsius: None }, 1)
             }
+            (Chosen::Animal(species), _) => {
+                placed(Tool::Animal { species, count: 1, heading_deg: f64::from(now * 47 % 360) }, 1)?
+            }
+            (_, "scout") => placed(Tool::Scout, 1)?,
+            (_, "hammer") => placed(Tool::Hammer, 1)?,
+            (_, "swat") => placed(Tool::Swat, step_at(self.pantry.facts.get("alarm.swat_s")))?,
+            // These last a little past the next frame, so that they do not blink.
+            (_, "hand") => (Tool::Hand, (now - then).max(1) + 1),
+            (_, "laser") => (Tool::Laser, now - then + 6),
             (_, "match") => (Tool::Match, (now - then).max(1)),
             (_, "hotplate") => placed(Tool::Hotplate { celsius: self.celsius }, i32::MAX)?,
             (_, "lid") => placed(Tool::Lid, i32::MAX)?,
@@ -169,7 +199,7 @@ impl Palette {
             (_, "scent") => (Tool::Scent { strength: 1.0 }, 1),
             _ => (Tool::Wipe, 1),
         };
-        let path_mm = if from == at_mm { vec![at_mm] } else { vec![from, at_mm] };
+        let path_mm = if from == at_mm || tool == Tool::Laser { vec![at_mm] } else { vec![from, at_mm] };
         Some(Action { tool, area: Area { path_mm, radius_mm: self.radius_mm }, steps: now..now.saturating_add(lasts) })
     }
 }

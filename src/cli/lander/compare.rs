@@ -127,13 +127,16 @@ fn report(
     };
     let table = || {
         let percent = |row: &Row| {
-            let [median, low, high] = [row.median_landing_rate, row.ci95_low, row.ci95_high].map(|share| 100.0 * share);
-            format!("{median:.2} ({low:.2} to {high:.2})")
+            let interval = row
+                .ci95_low
+                .zip(row.ci95_high)
+                .map(|(low, high)| format!(" ({:.2} to {:.2})", 100.0 * low, 100.0 * high));
+            format!("{:.2}{}", 100.0 * row.median_landing_rate, interval.unwrap_or_default())
         };
         let (ga, cmaes) = rows.split_at(rows.len() / 2);
         let lines = ga.iter().zip(cmaes).map(|(ga, cmaes)| row![grouped(ga.flights), percent(ga), percent(cmaes)]);
         let intro = format!(
-            "Per cent landed of {} unseen worlds: the median of {} seeds (95% interval)",
+            "Per cent landed of {} unseen worlds: the median of {} seeds (95% interval, from six seeds on)",
             grouped(job.test_worlds),
             done.len()
         );

@@ -118,6 +118,17 @@ impl Evolve {
                 State { generations: 100, champion_worlds: DEFAULT_CHAMPION_WORLDS, evolution }
             }
         };
+        let Breeding { mutation, elites, tournament, sigma, .. } = self.breeding;
+        let idle = match state.evolution.settings.optimizer {
+            Kind::Ga => sigma.map(|_| "--sigma is for cmaes, but --optimizer is ga"),
+            Kind::Cmaes => mutation
+                .map(drop)
+                .or(elites.or(tournament).map(drop))
+                .map(|()| "--mutation, --elites and --tournament are for ga, but --optimizer is cmaes"),
+        };
+        if let Some(why) = idle {
+            return Err(bad!("{why}"));
+        }
         let generations = within("generations", self.generations.unwrap_or(state.generations), 1..=MOST_GENERATIONS)?;
         let done = state.evolution.history.len();
         if generations < done as u64 {

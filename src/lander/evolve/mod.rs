@@ -90,7 +90,10 @@ impl Settings {
     pub fn command(&self, generations: usize) -> String {
         let [ours, usual] =
             [self, &Self::default()].map(|settings| crate::files::table::fields(serde_json::json!(settings)));
-        let changed = ours.iter().filter(|&(key, value)| key == "seed" || *value != usual[key]);
+        let idle: &[&str] = if self.optimizer == Kind::Ga { &["sigma"] } else { &["mutation", "elites", "tournament"] };
+        let changed = ours
+            .iter()
+            .filter(|&(key, value)| key == "seed" || (*value != usual[key] && !idle.contains(&key.as_str())));
         let flag = |(key, value): (&String, &serde_json::Value)| {
             format!(" --{} {}", key.replace('_', "-"), value.to_string().trim_matches('"').trim_end_matches(".0"))
         };

@@ -1,6 +1,7 @@
-//! Ants: they wander, follow trail by the ratio of what their feelers sense, and lay more.
+//! Ants: they search, follow trail by the ratio of what their feelers sense, carry crumbs home, and lay more trail.
 
 use super::prelude::*;
+use super::senses::is_trouble;
 
 fn smell_ahead(k: &Ctx, angle: i32) -> i32 {
     let mut sum = 0;
@@ -16,17 +17,13 @@ fn smell_ahead(k: &Ctx, angle: i32) -> i32 {
     sum / 3
 }
 
-/// An ant never steps to a place where this is greater. It is 0 on open paper, and grows with the depth or the heat
-/// of what ants keep off, so one that is overtaken leaves by the way it came.
+/// 0 for open paper, 1 for what ants keep off, and 2 past the edge. An ant never steps to where it is greater.
 fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
     let site = site_at(k, x >> 12, y >> 12);
     if site == NONE {
-        return HUGE;
+        return 2;
     }
-    let soiled = has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0;
-    let unpleasant =
-        select(0, 1 + (at(k, site, DEPTH) >> 10), soiled) + max(at(k, site, HEAT) - k.rules.ant_too_hot, 0);
-    select(unpleasant, HUGE - 1, has(at(k, site, FLAGS), WALL))
+    i32::from(is_trouble(k, site) || has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0)
 }
 
 fn is_in_probe(k: &Ctx, probe: i32, x: i32, y: i32) -> bool {
@@ -38,24 +35,161 @@ fn is_in_probe(k: &Ctx, probe: i32, x: i32, y: i32) -> bool {
     near && scale(across, across, bits) + scale(down, down, bits) <= scale(radius, radius, bits)
 }
 
-pub(crate) fn walk(k: &mut Ctx) {
-    if k.now < k.ant.leaves {
+/// The cell gives one crumb a step, to the highest number that has asked, so the order of asking means nothing.
+pub(super) fn grant_crumb(k: &mut Ctx) {
+    let inbox = inbox_at(k, k.x, k.y);
+    let claim = peek(k, inbox + INBOX_CLAIM * PLANE_WORDS);
+    if claim == 0 {
         return;
     }
+    poke(k, inbox + INBOX_CLAIM * PLANE_WORDS, 0);
+    let mut food = NONE;
+    for phase in POWDER..SHEET {
+        for id in each(held(k, phase), phase) {
+            food = select(food, id, has(k.kinds[id].tags, IS_FOOD) && amount(k, id) >= NOTICED);
+        }
+    }
+    if food != NONE {
+        let mass = min(amount(k, food), k.rules.ant_crumb);
+        lose(k, heat_in(k, food, mass, heat_now(k)));
+        add(k, food, -mass);
+        poke(k, inbox + INBOX_WINNER * PLANE_WORDS, claim);
+        poke(k, inbox + INBOX_CRUMB * PLANE_WORDS, 2 * mass + i32::from(has(k.kinds[food].tags, IS_SWEET)));
+    }
+}
+
+fn take_crumb(k: &mut Ctx) {
+    let inbox = inbox_at(k, k.ant.x >> 12, k.ant.y >> 12);
+    k.ant.task = select(SEARCHING, RETURNING, k.ant.delivered > 0);
+    if peek(k, inbox + INBOX_WINNER * PLANE_WORDS) == k.ant.number + 1 {
+        let crumb = peek(k, inbox + INBOX_CRUMB * PLANE_WORDS);
+        poke(k, inbox + INBOX_WINNER * PLANE_WORDS, 0);
+        poke(k, inbox + INBOX_CRUMB * PLANE_WORDS, 0);
+        k.ant.load = crumb >> 1;
+        k.ant.rich = crumb & 1;
+        k.ant.task = CARRYING;
+        k.ant.heading += TURN / 2;
+    }
+}
+
+/// Whatever falls on an ant, floods it or heats its spot moves it to the nearest open paper, behind it if it can.
+fn displace(k: &mut Ctx) {
+    let mut reach = FINE;
+    while reach < FINE * max(k.grid.width, k.grid.height) {
+        for way in 0..8 {
+            let angle = k.ant.heading + TURN / 2 + way * (3 * TURN / 8);
+            let x = k.ant.x + sine(k, angle + TURN / 4, reach);
+            let y = k.ant.y + sine(k, angle, reach);
+            if hindrance(k, x, y) == 0 {
+                k.ant.x = x;
+                k.ant.y = y;
+                k.ant.heading = angle & (TURN - 1);
+                return;
+            }
+        }
+        reach += reach / 2;
+    }
+}
+
+/// The turn toward a place: by the sine of the angle to it, and in full if it lies behind.
+fn pull_toward(k: &Ctx, x: i32, y: i32) -> i32 {
+    let ahead = sine(k, k.ant.heading + TURN / 4, x - k.ant.x) + sine(k, k.ant.heading, y - k.ant.y);
+    let aside = sine(k, k.ant.heading + TURN / 4, y - k.ant.y) - sine(k, k.ant.heading, x - k.ant.x);
+    let share = select(ratio(aside, abs(aside) + abs(ahead), 12), signed(4096, aside < 0), ahead < 0);
+    scale(k.rules.ant_homing, share, 12)
+}
+
+fn is_near(k: &Ctx, x: i32, y: i32) -> bool {
+    max(abs(x - k.ant.x), abs(y - k.ant.y)) <= k.rules.ant_door
+}
+
+fn steer(k: &mut Ctx) -> i32 {
     let left = smell_ahead(k, k.ant.heading - k.rules.ant_feeler);
     let right = smell_ahead(k, k.ant.heading + k.rules.ant_feeler);
     let all_three = left + smell_ahead(k, k.ant.heading) + right;
     let on_trail = all_three >= k.rules.ant_faint;
-    let steering = select(0, scale(k.rules.ant_turn, ratio(right - left, all_three, 12), 12), on_trail);
-    let whim = hash(k.rules.seed, k.ant.number, k.now, 24) - WHOLE / 2;
-    let wander = scale(select(k.rules.ant_wander, k.rules.ant_trail_wander, on_trail), whim, 27);
-    let heading = k.ant.heading + steering + wander;
+    if k.ant.on_trail == 1 && !on_trail && k.ant.task < CARRYING {
+        k.ant.pause = k.rules.ant_pause;
+    }
     k.ant.on_trail = i32::from(on_trail);
+    let measure = scale(all_three, k.rules.ant_by_ratio, 12) + scale(2 * FULL_SCENT, 4096 - k.rules.ant_by_ratio, 12);
+    let mut turn = select(0, scale(k.rules.ant_turn, ratio(right - left, measure, 12), 12), on_trail);
+    if k.ant.task == CARRYING {
+        turn = turn / 2 + pull_toward(k, k.ant.home_x, k.ant.home_y);
+    } else if k.ant.task == RETURNING {
+        // It knows that food lies away from home, so it does not follow its own trail round in a mill.
+        turn += pull_toward(k, 2 * k.ant.x - k.ant.home_x, 2 * k.ant.y - k.ant.home_y) / 3;
+    } else if k.ant.task == SCOUTING {
+        turn = 2 * pull_toward(k, k.ant.goal_x, k.ant.goal_y);
+    }
 
+    // It gives way to its right if another is just ahead.
+    let x = (k.ant.x + sine(k, k.ant.heading + TURN / 4, k.rules.ant_length)) >> 12;
+    let y = (k.ant.y + sine(k, k.ant.heading, k.rules.ant_length)) >> 12;
+    if is_inside(k, x, y) {
+        let itself = i32::from(scent_at(k, x, y) == scent_at(k, k.ant.x >> 12, k.ant.y >> 12));
+        turn += select(0, k.rules.ant_turn / 4, peek(k, scent_at(k, x, y) + CROWD) > itself);
+    }
+    let whim = hash(k.rules.seed, k.ant.number, k.now, 24) - WHOLE / 2;
+    let guided = on_trail || k.ant.task >= CARRYING;
+    clamp(turn, -k.rules.ant_turn, k.rules.ant_turn)
+        + scale(select(k.rules.ant_wander, k.rules.ant_trail_wander, guided), whim, 27)
+}
+
+/// What it does at the end of a pace: lay, ask for a crumb, or hand one in.
+fn arrive(k: &mut Ctx) {
+    let x = k.ant.x >> 12;
+    let y = k.ant.y >> 12;
+    let marks = select(
+        select(k.rules.ant_searching, k.rules.ant_returning, k.ant.task == RETURNING),
+        64,
+        k.ant.task >= CARRYING,
+    );
+    post(k, scent_at(k, x, y) + MARKS, select(marks, scale(marks, k.rules.ant_rich, 8), k.ant.rich == 1));
+    post(k, scent_at(k, x, y) + ARRIVING, 1);
+    wake(k, tile_at(k, x, y), SCENT_AWAKE);
+    if k.ant.task == CARRYING && is_near(k, k.ant.home_x, k.ant.home_y) {
+        k.ant.eaten_high += (k.ant.eaten_low + k.ant.load) >> 24;
+        k.ant.eaten_low = (k.ant.eaten_low + k.ant.load) & 0xff_ffff;
+        k.ant.load = 0;
+        k.ant.delivered += 1;
+        k.ant.task = RETURNING;
+        k.ant.heading += TURN / 2;
+    } else if k.ant.task == SCOUTING && is_near(k, k.ant.goal_x, k.ant.goal_y) {
+        k.ant.task = SEARCHING;
+    } else if k.ant.task != CARRYING && has(at(k, site_at(k, x, y), TAGS), IS_FOOD) {
+        post_most(k, inbox_at(k, x, y) + INBOX_CLAIM * PLANE_WORDS, k.ant.number + 1);
+        wake(k, tile_at(k, x, y), HEAT_AWAKE);
+        k.ant.task = CLAIMING;
+    }
+}
+
+pub(crate) fn walk(k: &mut Ctx) {
+    if k.now < k.ant.leaves {
+        return;
+    }
+    if k.ant.task == CLAIMING {
+        take_crumb(k);
+    }
+    if hindrance(k, k.ant.x, k.ant.y) > 0 {
+        displace(k);
+    }
+    let heading = (k.ant.heading + steer(k)) & (TURN - 1);
+    if k.ant.pause > 0 {
+        // It feels about on the spot, and goes on as soon as it finds the trail. If it does not, it is searching again.
+        k.ant.task = select(k.ant.task, SEARCHING, k.ant.pause == 1 && k.ant.on_trail == 0 && k.ant.task == RETURNING);
+        k.ant.pause = select(k.ant.pause - 1, 0, k.ant.on_trail == 1);
+        k.ant.heading = heading;
+        return;
+    }
     let x = k.ant.x + sine(k, heading + TURN / 4, k.rules.ant_pace);
     let y = k.ant.y + sine(k, heading, k.rules.ant_pace);
-    // A step along each axis is tried too, so that a diagonal wall holds.
-    let worst = max(hindrance(k, x, y), min(hindrance(k, x, k.ant.y), hindrance(k, k.ant.x, y)));
+    // The way there is tried too, so that no thin or diagonal wall is stepped over.
+    let mut worst = min(hindrance(k, x, k.ant.y), hindrance(k, k.ant.x, y));
+    let parts = 1 + (k.rules.ant_pace >> 12);
+    for number in 0..parts {
+        worst = max(worst, hindrance(k, x - (x - k.ant.x) * number / parts, y - (y - k.ant.y) * number / parts));
+    }
     if worst > hindrance(k, k.ant.x, k.ant.y) {
         k.ant.heading = (k.ant.heading + signed(3 * k.rules.ant_turn, has(k.ant.number, 1))) & (TURN - 1);
         return;
@@ -69,8 +203,7 @@ pub(crate) fn walk(k: &mut Ctx) {
     }
     k.ant.x = x;
     k.ant.y = y;
-    k.ant.heading = heading & (TURN - 1);
+    k.ant.heading = heading;
     k.ant.paces += 1;
-    post(k, scent_at(k, x >> 12, y >> 12) + SCENTS, 1);
-    wake(k, tile_at(k, x >> 12, y >> 12), SCENT_AWAKE);
+    arrive(k);
 }

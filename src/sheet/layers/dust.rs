@@ -10,13 +10,15 @@ pub(super) fn slide(k: &mut Ctx, face: i32, other: i32) {
     let pile = at(k, giver, PILE);
     let taker = select(other, k.site, inward == 1);
     let allowed = scale(at(k, giver, REPOSE), select(4096, 5793, face > 3), 12);
-    let excess = pile - at(k, taker, PILE) - allowed;
+    let fall = pile - at(k, taker, PILE);
     // A corner is closed if a wall touches it, so that a diagonal wall holds.
     let corner = at(k, site_at(k, k.x + face_x(face), k.y), FLAGS) | at(k, site_at(k, k.x, k.y + face_y(face)), FLAGS);
-    if excess > allowed / 128 && is_open(k, giver, taker) && !has(corner, WALL) {
+    if fall > allowed && is_open(k, giver, taker) && !has(corner, WALL) {
         let base = luck_at(k, k.x + inward * face_x(face), k.y + inward * face_y(face), 11);
         let chance = (base + (face ^ inward) * (WHOLE / 8)) & (WHOLE - 1);
-        carry(k, giver, POWDER, ratio(excess / 9, pile, 28), chance);
+        // A slide that has begun runs a little past the angle, as real ones do, so a pile comes to rest in finite time.
+        let moved = min((fall - 3 * allowed / 4) / 7, pile / 9);
+        carry(k, giver, POWDER, ratio(moved, pile, 28), chance);
     }
 }
 

@@ -66,7 +66,8 @@ fn burn_paper(k: &mut Ctx, flame: bool) -> bool {
     let paper = amount(k, PAPER);
     let hot = heat_now(k) >= k.kinds[PAPER].catches_at;
     let lit = flame || hot || has(k.flags, PAPER_ALIGHT | FRONT_ARRIVES);
-    let covered = has(k.flags, FOIL) || own(k, DEPTH) > k.rules.buried;
+    // No flame creeps under a pile or a pool, but paper that is hot enough smoulders there.
+    let covered = has(k.flags, FOIL) || (own(k, DEPTH) > k.rules.buried && !hot);
     if !lit || covered || paper == 0 || amount(k, WATER) > k.rules.wet {
         return false;
     }

@@ -63,7 +63,7 @@ pub(super) fn lose(k: &mut Ctx, energy: i32) {
 pub(super) fn remove(k: &mut Ctx, id: i32, mass: i32) {
     lose(k, heat_in(k, id, mass, heat_now(k)));
     add(k, id, -mass);
-    book(k, MASS_LEFT, mass);
+    book(k, MASS_LEFT, select(mass, 0, id >> 5 == ION));
 }
 
 /// Turns one component into another at the same temperature.
@@ -117,6 +117,7 @@ pub(super) fn take_stock(k: &mut Ctx) {
     let mut steepness = 0;
     let mut fine = 0;
     let mut smell = 0;
+    let mut tags = 0;
     for phase in 0..PHASES {
         let mut present = 0;
         for id in each(held(k, phase), phase) {
@@ -140,6 +141,7 @@ pub(super) fn take_stock(k: &mut Ctx) {
             pile += select(0, volume, phase == POWDER);
             steepness += select(0, scale(volume, k.kinds[id].repose, 23), phase == POWDER);
             fine += select(0, mass, has(k.kinds[id].tags, IS_FINE));
+            tags |= select(0, k.kinds[id].tags, mass >= NOTICED);
             smell += scale(mass, k.kinds[id].smell, 16);
         }
         put(k, HOLDS + phase, present);
@@ -172,4 +174,5 @@ pub(super) fn take_stock(k: &mut Ctx) {
     put(k, REPOSE, select(k.rules.cell_depth, ratio(steepness, pile, 23), steepness > 64));
     put(k, PH, acidity(k));
     put(k, SMELL, smell);
+    put(k, TAGS, without(tags, select(0, IS_DRINK, loose <= soak + k.rules.kept)));
 }

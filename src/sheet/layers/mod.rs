@@ -14,12 +14,13 @@ mod matter;
 mod paint;
 mod place;
 mod scent;
+mod senses;
 mod stamp;
 mod step;
 
 pub(crate) use arithmetic::{hash, portion, ratio, scale, shifted};
 pub(super) use cell::{Ctx, Numbered, lay_paper};
-pub(super) use {air::blow, ants::walk, chemistry::acidity, paint::*, place::*, stamp::stamp, step::*};
+pub(super) use {air::blow, ants::walk, chemistry::acidity, paint::*, place::*, senses::sense, stamp::stamp, step::*};
 
 /// What every layer uses.
 mod prelude {

@@ -51,11 +51,14 @@ pub(crate) fn colour_of(k: &Ctx) -> i32 {
         let gone = ratio(k.rules.paper - paper, k.rules.paper, 8);
         colour = blend(blend(colour, 0x141820, min(8 * gone, 256)), 0xb4bcc4, clamp(4 * gone - 768, 0, 256));
     }
-    // From the bottom up: lumps, powder, what is dissolved, floating fat, dust in the air.
-    for layer in 0..5 {
-        let phase = shifted(0x32045, -4 * layer) & 15;
+    // From the bottom up: water, lumps, powder, what is dissolved, the browning of all those, fat, and dust in the air.
+    for layer in 0..7 {
+        let phase = shifted(0x3250450, -4 * layer) & 15;
         for id in each(at(k, k.site, HOLDS + phase), phase) {
-            colour = coat(k, colour, id);
+            let browns = phase == SOLID && has(k.kinds[id].tags, IS_DYE);
+            if (id == WATER) == (layer == 0) && browns == (layer == 4) {
+                colour = coat(k, colour, id);
+            }
         }
     }
     select(colour, 0x606c78, has(flags, WALL))

@@ -70,7 +70,7 @@ pub(super) fn luck(k: &Ctx, process: i32) -> i32 {
 
 #[inline(always)]
 pub(crate) fn scent_at(k: &Ctx, x: i32, y: i32) -> i32 {
-    k.grid.scent_at + tile_at(k, x, y) * 2 * SCENTS + ((y & 15) >> 1) * 8 + ((x & 15) >> 1)
+    k.grid.scent_at + tile_at(k, x, y) * SCENT_WORDS + ((y & 15) >> 1) * 8 + ((x & 15) >> 1)
 }
 
 #[inline(always)]

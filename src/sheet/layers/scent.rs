@@ -6,13 +6,14 @@ use super::prelude::*;
 #[inline(always)]
 pub(super) fn fade(k: &mut Ctx) {
     let address = scent_at(k, k.x, k.y);
-    let marks = peek(k, address + SCENTS);
+    let marks = peek(k, address + MARKS);
+    let arriving = peek(k, address + ARRIVING);
     let mut scent = peek(k, address);
-    if scent == 0 && marks == 0 {
+    if (scent | arriving | peek(k, address + CROWD)) == 0 {
         return;
     }
     scent -= portion(scent, k.rules.scent_fading, luck(k, 23));
-    scent = min(scent + scale(2 * marks, k.rules.ant_laying, 1), FULL_SCENT);
+    scent = min(scent + scale(marks, k.rules.ant_laying, 6), FULL_SCENT);
     for corner in 0..4 {
         let site = site_at(k, k.x + (corner & 1), k.y + (corner >> 1));
         if site != NONE && has(at(k, site, FLAGS), SCRUBBED | PAPER_ALIGHT) {
@@ -20,6 +21,8 @@ pub(super) fn fade(k: &mut Ctx) {
         }
     }
     poke(k, address, select(scent, 0, scent < k.rules.least_scent && marks == 0));
-    poke(k, address + SCENTS, 0);
+    poke(k, address + MARKS, 0);
+    poke(k, address + ARRIVING, 0);
+    poke(k, address + CROWD, arriving);
     k.woken |= SCENT_AWAKE;
 }

@@ -32,16 +32,34 @@ fn pour_on(k: &mut Ctx, rank: i32) {
 }
 
 fn wipe(k: &mut Ctx) {
-    let heat = heat_now(k);
     for phase in 0..SHEET {
         for id in each(held(k, phase), phase) {
-            let mass = amount(k, id);
-            lose(k, heat_in(k, id, mass, heat));
-            add(k, id, -mass);
-            book(k, MASS_LEFT, select(mass, 0, phase == ION));
+            remove(k, id, amount(k, id));
         }
     }
     poke(k, scent_at(k, k.x, k.y), 0);
+}
+
+/// A larger animal's bite, or its coat soaking. The values are its slot, the most that a cell gives, the tags that it
+/// eats (none for a soak), and those that put it off.
+fn take(k: &mut Ctx) {
+    let pouch = k.grid.slots_at + k.words[STAMP_VALUES] * SLOT_WORDS + SENSED_POUCH + POUCH_WORDS;
+    let most = k.words[STAMP_VALUES + 1];
+    let eats = k.words[STAMP_VALUES + 2];
+    if has(own(k, TAGS), k.words[STAMP_VALUES + 3]) {
+        return;
+    }
+    let soaked = select(0, min(ratio(most, amount(k, WATER), 28), WHOLE / 2), has(own(k, TAGS), IS_DRINK));
+    let mut appetite = most;
+    for phase in 0..select(SHEET, FAT, eats == 0) {
+        for id in each(held(k, phase), phase) {
+            let bitten = select(0, min(amount(k, id), appetite), has(k.kinds[id].tags, eats));
+            let mass = select(bitten, min(scale(amount(k, id), soaked, 28), 16 * most), eats == 0);
+            appetite -= bitten;
+            post(k, pouch + select(POUCH_EATEN, id, eats == 0), mass);
+            remove(k, id, mass);
+        }
+    }
 }
 
 /// One cell of the patch whose words start at `start`.
@@ -68,6 +86,8 @@ pub(crate) fn stamp(k: &mut Ctx, start: i32) {
         pour_on(k, k.words[start + 1] + (row >> 16) + ones(row & (column - 1)));
     } else if tool == TOOL_WIPE {
         wipe(k);
+    } else if tool == TOOL_TAKE {
+        take(k);
     } else {
         let flag = k.words[STAMP_VALUES];
         k.flags |= flag;

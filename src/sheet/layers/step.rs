@@ -5,6 +5,7 @@
 //! A layer is awake in a tile if it was stirred there or next door in the last step. Every process stirs its layer
 //! whenever it *could* change something, so a step that is slept through would have changed no bit.
 
+use super::ants::grant_crumb;
 use super::chemistry::{cook, dissolve, ferment, fizz};
 use super::dust::{drift, lift, slide};
 use super::fire::{burn, watch_flames};
@@ -43,7 +44,9 @@ fn receive(k: &mut Ctx) {
     pend_bits(k, HOLDS + FAT, peek(k, inbox + (k.grid.inbox_words - 2) * PLANE_WORDS));
     pend_bits(k, HOLDS + ALOFT, peek(k, inbox + (k.grid.inbox_words - 1) * PLANE_WORDS));
     for word in 0..k.grid.inbox_words {
-        poke(k, inbox + word * PLANE_WORDS, 0);
+        if word < INBOX_CLAIM || word >= INBOX_MASSES {
+            poke(k, inbox + word * PLANE_WORDS, 0);
+        }
     }
 }
 
@@ -105,7 +108,7 @@ pub(crate) fn settle(k: &mut Ctx, layers: i32) {
     let arrived = collect(k, ENERGY);
     k.energy += arrived;
     k.flags |= collect(k, FLAGS);
-    let mut anything = 0;
+    let mut anything = peek(k, inbox_at(k, k.x, k.y) + INBOX_CLAIM * PLANE_WORDS);
     for phase in 0..SHEET {
         if has(layers, MATTER_AWAKE) {
             for id in each(collect(k, HOLDS + phase), phase) {
@@ -122,13 +125,14 @@ pub(crate) fn settle(k: &mut Ctx, layers: i32) {
     }
     exchange_heat(k);
     if anything != 0 {
+        grant_crumb(k);
         react(k);
     }
     burn(k);
     for id in each(held(k, ALOFT), ALOFT) {
         drift(k, id);
     }
-    k.flags = without(k.flags, PASSING_FLAGS);
+    k.flags = without(k.flags, PASSING_FLAGS) | select(0, COVERED, has(k.flags, UNDER_LID | STRUCK));
     take_stock(k);
     put(k, PEAK, max(own(k, PEAK), own(k, HEAT)));
     if (held(k, POWDER) | held(k, ALOFT)) != 0 {

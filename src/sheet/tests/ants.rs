@@ -40,13 +40,13 @@ fn ants_follow_a_trail_whether_it_is_strong_or_faint() {
 
 #[test]
 fn ants_lay_trail_and_walk_at_their_speed() {
-    let top = "size_mm = [100, 100]; [facts]; ant.wander_rad_s = 0; ant.turn_rad_s = 0";
-    let mut bench = Bench::new(top, &["nest; [50, 50]; 0.1; count = 1"]);
+    let top = "size_mm = [100, 100]; [facts]; ant.wander_rad_s = 0; ant.turn_rad_s = 0; ant.searching_share = 1; ant.feeling_pause_s = 0";
+    let mut bench = Bench::new(top, &["animal; [50.25, 50.25]; 0.1; species = 'ant'; heading_deg = 30"]);
     let ant = bench.at(2.0).0.ants_on(0).unwrap()[0];
     let place = glam::DVec2::new(ant.x.into(), ant.y.into()) / 8192.0;
     assert_near(place.distance([50.25, 50.25].into()), 40.0, 0.5);
-    // 0.03 on a trail 1 mm wide and 40 long, over 10,000 mm², with a second's fading on average.
-    assert_near(bench.all().scent, 0.03 * 40.0 / 1e4 * (-1.0f64 / 45.0).exp(), 5e-6);
+    // 0.08 on a trail 1 mm wide and 40 long, over 10,000 mm², with a second's fading on average.
+    assert_near(bench.all().scent, 0.08 * 40.0 / 1e4 * (-1.0f64 / 45.0).exp(), 5e-6);
 }
 
 #[test]
@@ -64,4 +64,111 @@ fn ants_cross_no_wall_water_or_fine_powder() {
     {
         assert_eq!(across(&[barrier]), 0, "{barrier}");
     }
+}
+
+fn delivered(bench: &Bench) -> i64 {
+    bench.0.census(0).unwrap().ants.delivered
+}
+
+#[test]
+fn a_colony_finds_food_a_trail_forms_and_crumbs_arrive_faster_than_without_scent() {
+    for (seed, pace) in [(1, "play"), (2, "play"), (3, "play"), (4, "life")] {
+        let [with, without] = ["", "facts.'ant.laying_share' = 0"].map(|facts| {
+            let top = format!("size_mm = [200, 160]; cell_mm = 1; seed = {seed}; pace = '{pace}'; {facts}");
+            let mut bench = Bench::new(&top, &["nest; [50, 80]; 3; count = 80", "1 crumbs; [145, 80]; 6"]);
+            let (census, left_g) = (bench.at(90.0).0.census(0).unwrap(), bench.all().dust_g);
+            // Each crumb is 0.2 mg, or what was left in its cell; the ledger's unit is 4 ng.
+            assert!((1.0 - left_g) <= 0.0002 * (census.ants.delivered as usize + census.ants.carrying) as f64 + 1e-9);
+            assert!(census.ledger.mass.left > 0 && census.ledger.mass.left as f64 * 4e-9 <= 1.0 - left_g + 1e-9);
+            (delivered(&bench), bench.read([97.0, 80.0], 8.0).scent, bench.read([97.0, 130.0], 8.0).scent)
+        });
+        assert!(
+            with.0 > 2 * without.0 && without.0 > 0 && with.1 > 10.0 * with.2,
+            "seed {seed}: {with:?} against {without:?}"
+        );
+    }
+}
+
+#[test]
+fn thousands_contest_one_crumb_and_one_gets_it_on_gpu_and_twin_alike() {
+    let scene = super::Scene::parse(&super::text(
+        "size_mm = [16, 16]; cell_mm = 1",
+        &["0.0002 crumbs; [8.5, 8.5]; 0.1", "animal; [8.5, 8.5]; 0.1; species = 'ant'; count = 5000; at_s = 0.05"],
+    ))
+    .unwrap();
+    let [twin, gpu] = crate::Engine::both().map(|engine| {
+        let mut bench = Bench::of(&engine, scene.clone());
+        let claiming = bench
+            .at(4.0 / 60.0)
+            .0
+            .ants_on(0)
+            .unwrap()
+            .iter()
+            .filter(|ant| ant.task == crate::sheet::planes::CLAIMING)
+            .count();
+        assert!(claiming > 2000 && delivered(bench.at(0.5)) == 1 && bench.all().dust_g == 0.0);
+        bench.0.census(0).unwrap()
+    });
+    assert_eq!(twin, gpu);
+}
+
+#[test]
+fn ratio_steering_holds_a_faint_loop_that_difference_steering_loses() {
+    for seed in 1..4 {
+        let on_the_loop = |ratio: i32, strength: f64| {
+            let top = format!(
+                "size_mm = [110, 100]; cell_mm = 1; seed = {seed}; [facts]; ant.laying_share = 0; ant.feeling_pause_s = 0; ant.ratio_share = {ratio}"
+            );
+            let ants = "animal; [55, 25]; 1; species = 'ant'; count = 14";
+            let mut bench = Bench::new(&top, &[&format!("scent; {LOOP}; 3; strength = {strength}"), ants]);
+            let near = |bench: &Bench| {
+                let places = bench
+                    .0
+                    .ants_on(0)
+                    .unwrap()
+                    .into_iter()
+                    .map(|ant| glam::DVec2::new(ant.x.into(), ant.y.into()) / 4096.0);
+                places.filter(|&at| bench.0.sheets[0].scene.actions[0].area.nearest_to(at).distance(at) < 4.0).count()
+            };
+            (10..20).map(|second| near(bench.at(second.into()))).sum::<usize>() as f64 / 140.0
+        };
+        let shares = [(1, 1.0), (1, 0.1), (0, 1.0), (0, 0.1)].map(|(ratio, strength)| on_the_loop(ratio, strength));
+        assert!(shares[..3].iter().all(|&share| share > 0.8) && shares[3] < 0.5, "{shares:?}");
+    }
+}
+
+#[test]
+fn speed_is_the_same_on_and_off_a_trail() {
+    for strength in [0, 1] {
+        let actions = [
+            &format!("scent; [[0, 50], [100, 50]]; 3; strength = {strength}")[..],
+            "animal; [30, 50]; 0.1; species = 'ant'",
+        ];
+        let mut bench = Bench::new("size_mm = [100, 100]", &actions);
+        let ants: Vec<_> = (1..=60).map(|step| bench.at(f64::from(step) / 60.0).0.ants_on(0).unwrap()[0]).collect();
+        assert!(ants.iter().all(|ant| ant.on_trail == strength));
+        let mm: f64 =
+            ants.array_windows().map(|[a, b]| f64::from(a.x - b.x).hypot(f64::from(a.y - b.y)) / 8192.0).sum();
+        assert_near(mm * 60.0 / 59.0, 20.0, 0.05);
+    }
+}
+
+#[test]
+fn a_scout_lays_a_trail_to_where_it_is_sent() {
+    let mut bench =
+        Bench::new("size_mm = [100, 60]; cell_mm = 1", &["nest; [10, 30]; 2; count = 0", "scout; [80, 30]; 3"]);
+    let ant = bench.at(3.6).0.ants_on(0).unwrap()[0];
+    assert!((ant.x / 4096 - 80).abs() < 8 && bench.read([50.0, 30.0], 5.0).scent > 0.003, "{ant:?}");
+}
+
+#[test]
+fn at_life_pace_ants_lay_only_after_finding_food_and_43_per_cent_more_for_sweet() {
+    let laid = |food: &str| {
+        let top = "size_mm = [100, 20]; pace = 'life'; [facts]; ant.wander_rad_s = 0; ant.turn_rad_s = 0";
+        let mut bench =
+            Bench::new(top, &[&format!("0.5 {food}; [75, 10]; 5"), "animal; [10, 10]; 0.1; species = 'ant'"]);
+        assert_eq!(bench.at(2.5).all().scent, 0.0);
+        -bench.at(3.6).all().scent + bench.at(5.6).all().scent
+    };
+    assert_near(laid("grape") / laid("cheese"), 1.43, 0.02);
 }

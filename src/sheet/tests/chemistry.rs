@@ -192,3 +192,16 @@ fn alkali_hurries_browning() {
     };
     assert!(browning(&["0.0002 washing-soda"]) > 1.5 * browning(&[]));
 }
+
+#[test]
+fn browning_shows_on_top_of_any_amount_and_cooked_egg_has_its_own_colours() {
+    let cooked = |what: &str, celsius: i32| {
+        Bench::pan("", &["foil", what, &format!("hotplate; celsius = {celsius}")]).at(60.0).all().colour
+    };
+    let lightness = |what: &str, celsius| cooked(what, celsius).map(u32::from).iter().sum::<u32>();
+    for grams in [0.002, 0.02, 0.05] {
+        assert!(lightness(&format!("{grams} milk"), 150) < lightness(&format!("{grams} lemon-juice"), 150), "{grams}");
+    }
+    assert!(lightness("0.3 sugar", 172) < 400);
+    assert_eq!([cooked("0.3 egg-white", 80), cooked("0.3 egg-yolk", 80)], [[0xff, 0xff, 0xfc], [0xf8, 0xd4, 0x58]]);
+}

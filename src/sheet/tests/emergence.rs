@@ -88,3 +88,71 @@ fn cabbage_juice_over_a_burnt_patch_shows_a_blue_ring_round_the_ash() {
         assert_eq!((blue_sides(run(&scene)), blue_sides(run(&unburnt))), (8, 0));
     }
 }
+
+/// A shipped scene as it is, and moved and turned about the middle of a square sheet, with other seeds.
+fn turnings(name: &str) -> Vec<Scene> {
+    let turn = |(degrees, shift, seed): (f64, f64, u64)| {
+        let mut scene = Scene { seed, cell_mm: 1.0, ..shipped::open(name.as_ref()).unwrap() };
+        let middle = scene.size_mm / 2.0;
+        scene.size_mm = if degrees == 0.0 { scene.size_mm } else { DVec2::splat(scene.size_mm.max_element()) };
+        let place = |point: &mut DVec2| {
+            *point = scene.size_mm / 2.0 + shift + DVec2::from_angle(degrees.to_radians()).rotate(*point - middle)
+        };
+        scene.probes.iter_mut().flat_map(|probe| &mut probe.area.path_mm).for_each(place);
+        for action in &mut scene.actions {
+            action.area.path_mm.iter_mut().for_each(place);
+            if let Tool::Animal { heading_deg, .. } = &mut action.tool {
+                *heading_deg += degrees;
+            }
+        }
+        scene
+    };
+    [(0.0, 0.0, 1), (90.0, 9.0, 2), (215.0, -7.0, 3)].map(turn).to_vec()
+}
+
+#[test]
+fn baking_soda_across_a_trail_wipes_it_out_and_stops_the_traffic() {
+    for scene in turnings("soda-on-the-trail") {
+        let [soda, control] = [scene.clone(), with_instead(&scene, "sand")].map(|scene| {
+            let mut bench = Bench::of(&Engine::twin(), scene);
+            let [before, after, end] =
+                [25.0, 26.0, 50.0].map(|seconds| bench.at(seconds).0.probes(0).unwrap().remove(0).1);
+            assert!(before.ant_visits > 30 && before.scent > 0.1);
+            (end.scent, end.ant_visits - after.ant_visits)
+        });
+        assert!(soda == (0.0, 0) && control.0 > 0.1 && control.1 > 30, "{soda:?} against {control:?}");
+    }
+}
+
+#[test]
+fn a_hammer_near_one_pigeon_sends_up_the_far_one_by_the_near_ones_take_off() {
+    for scene in turnings("two-pigeons") {
+        let startled = |scene: &Scene| {
+            run(scene).0.sheets[0].wildlife.animals.iter().map(|one| one.first_startled_s).collect::<Vec<_>>()
+        };
+        let mut alone = scene.clone();
+        alone.actions.remove(0);
+        let both = startled(&scene);
+        assert!(both[0] == Some(1.0) && both[1] > both[0] && startled(&alone) == [None], "{both:?}");
+    }
+}
+
+#[test]
+fn the_dog_sniffs_and_leaves_all_that_is_bad_for_it_and_eats_the_cheese() {
+    for scene in turnings("dog-and-chocolate") {
+        for food in ["chocolate", "coffee", "grape", "xylitol", "passion-fruit", "cheese"] {
+            let mut scene = scene.clone();
+            scene.actions.swap(1, 2);
+            let bench = run(&with_instead(&scene, food));
+            let (eaten_g, probes) = (bench.0.sheets[0].wildlife.animals[0].eaten_g, bench.0.probes(0).unwrap());
+            let (refusals, untouched) = (bench.events("refused_food"), probes[0].1.depth_mm > 1.0);
+            match food {
+                "cheese" => assert!(refusals == 0 && !untouched && eaten_g > 1.5, "{eaten_g}"),
+                _ => assert!(
+                    refusals > 0 && untouched && eaten_g > 0.5 && eaten_g <= 1.0 + 1e-9,
+                    "{food}: {refusals}, {eaten_g}"
+                ),
+            }
+        }
+    }
+}

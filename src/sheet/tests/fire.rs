@@ -103,3 +103,9 @@ fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
     assert_eq!(burnt_later(&["0.01 baking-soda; at_s = 3"]), 0.0);
     assert!(burnt_later(&["0.01 sand; at_s = 3"]) > 0.007);
 }
+
+#[test]
+fn paper_under_a_pool_takes_no_flame_but_burns_when_hot_enough() {
+    assert_eq!(Bench::pan("", &["0.1 oil", "match"]).at(10.0).all().burnt, 0.0);
+    assert_eq!(Bench::pan("", &["0.1 oil", "hotplate; celsius = 260"]).at(15.0).all().burnt, 1.0);
+}

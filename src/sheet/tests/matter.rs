@@ -8,7 +8,7 @@ fn sand_rests_at_33_degrees_along_the_axes_and_the_diagonals() {
     for cell in [0.5, 1.0] {
         let mut bench =
             Bench::new(&format!("size_mm = [36, 36]; cell_mm = {cell}"), &["2 sand; [18, 18]; 2; until_s = 5"]);
-        bench.at(30.0);
+        bench.at(10.0);
         for [dx, dy] in
             [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
         {

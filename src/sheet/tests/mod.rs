@@ -1,5 +1,6 @@
 //! The sheet, measured while it runs. Long scenes run on the twin; `exactness` shows that a GPU gives the same bits.
 
+mod animals;
 mod ants;
 mod chemistry;
 mod emergence;

@@ -71,7 +71,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         ("", &["hotplate; [1, 1]; 1"], "needs `celsius`"),
         ("", &["match; [[-9, -9], [-4, 500]]; 3"], "wholly off the sheet"),
         ("", &["match; [1, 1]; 1; at_s = 2; until_s = 1"], "until_s is 1, but must be after at_s"),
-        ("", &["nest; [1, 1]; 1; count = 3e6", "nest; [1, 1]; 1; count = 3e6"], "all nests is 6000000"),
+        ("", &["nest; [1, 1]; 1; count = 3e6", "nest; [1, 1]; 1; count = 3e6"], "all ants is 6000000"),
     ];
     for (top, actions, message) in refusals {
         let error = Scene::parse(&text(top, actions)).err().unwrap().to_string();

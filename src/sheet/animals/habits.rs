@@ -1,0 +1,112 @@
+//! What most species do alike: roam, and find and eat food.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::deeds::{Deed, Touch};
+use super::{Animal, Turn, unit};
+use crate::sheet::area::Area;
+use crate::sheet::planes::IS_DRINK;
+
+/// Its mouth reaches this many of its sizes ahead.
+const MOUTH: f64 = 0.45;
+
+impl Animal {
+    /// Rests, walks somewhere, and rests again.
+    pub(super) fn roam(&mut self, turn: &Turn, mm_s: f64) {
+        if self.doing == "walking" {
+            let arrived = self.at.distance(self.goal) < 1.0 || self.for_s > 6.0 * self.size_mm / mm_s.max(1.0);
+            if arrived || !self.make_for(turn, self.goal, mm_s) {
+                self.begin("resting");
+            }
+        } else if self.doing != "resting" {
+            self.begin("resting");
+        } else if self.for_s > turn.figure("rest_s") {
+            self.choose_a_walk(0.4);
+        }
+    }
+
+    /// Picks an open place, within so many turns of straight ahead if it can.
+    pub(super) fn choose_a_walk(&mut self, spread: f64) {
+        for attempt in 0..12 {
+            let way = unit(self.heading + TAU * (self.chance() - 0.5) * if attempt < 4 { spread } else { 1.0 });
+            let goal = self.at + way * self.size_mm.max(25.0) * (0.4 + self.chance());
+            if self.senses.is_open(goal, 0.3 * self.size_mm) {
+                self.goal = goal;
+                return self.begin("walking");
+            }
+        }
+    }
+
+    /// Goes to the nearest thing that it wants. Gives that thing once it is under its nose, and `None` if it has
+    /// seen nothing; on the way, `Some(None)`.
+    pub(super) fn approach_food(&mut self, turn: &Turn, mm_s: f64) -> Option<Option<(DVec2, i32)>> {
+        if self.meal.is_none() {
+            let is_new =
+                |(place, _): &&(DVec2, i32)| self.shunned.iter().all(|left| left.distance(*place) > 0.4 * self.size_mm);
+            self.meal = self.senses.things.iter().find(is_new).copied();
+            self.last_bite_s = turn.time_s;
+        }
+        let meal @ (place, _) = self.meal?;
+        if self.at.distance(place) <= MOUTH * self.size_mm {
+            self.turn_to(place - self.at, turn.figure("turn_rad_s"));
+            return Some(Some(meal));
+        }
+        self.begin("approaching");
+        self.last_bite_s = turn.time_s;
+        if !self.make_for(turn, place, mm_s) || self.for_s > 200.0 / mm_s.max(0.1) {
+            (self.meal, self.for_s) = (None, 0.0);
+        }
+        Some(None)
+    }
+
+    /// Bites until the sheet gives no more there.
+    pub(super) fn eat(&mut self, turn: &mut Turn, (place, tags): (DVec2, i32), doing: &'static str) {
+        let drinks = tags & turn.traits.eats == 0;
+        self.begin(if drinks { "drinking" } else { doing });
+        if turn.is_beat() {
+            let bite = Touch::Take {
+                mg: turn.figure("bite_mg"),
+                eats: if drinks { IS_DRINK } else { turn.traits.eats },
+                refuses: turn.traits.refuses,
+            };
+            turn.deeds.push(Deed::Touch(Area::disk(place, (0.12 * self.size_mm).max(turn.scene.cell_mm)), bite));
+        }
+        self.meal.take_if(|_| turn.time_s - self.last_bite_s > 0.3);
+    }
+
+    pub(super) fn smells(&self, turn: &Turn) -> bool {
+        self.senses.smell > turn.figure("nose_share")
+    }
+
+    /// The way to a smell: upwind, or in still air, where it grows.
+    pub(super) fn upwind(&self) -> DVec2 {
+        let wind = self.senses.wind_mm_s;
+        if wind.length() > 5.0 { -wind } else { self.senses.smellward }.normalize_or(self.facing())
+    }
+
+    /// Follows its nose, unless it has already found that smell wanting. Says whether it did.
+    pub(super) fn follow_smell(&mut self, turn: &Turn, mm_s: f64) -> bool {
+        let follows = self.smells(turn) && self.shunned.is_empty();
+        if follows {
+            self.begin("following-a-smell");
+            // A smell that leads nowhere, or to no food of its own, is given up.
+            if !self.make_for(turn, self.at + self.upwind() * self.size_mm, mm_s) || self.for_s > 400.0 / mm_s.max(0.1)
+            {
+                self.shunned.push(DVec2::splat(-1e9));
+            }
+        }
+        follows
+    }
+
+    /// Eats what it sees, or follows its nose. Says whether it did either.
+    pub(super) fn forage(&mut self, turn: &mut Turn, mm_s: f64, eating: &'static str) -> bool {
+        match self.approach_food(turn, mm_s) {
+            Some(Some(meal)) => self.eat(turn, meal, eating),
+            Some(None) => {}
+            None => return self.follow_smell(turn, mm_s),
+        }
+        true
+    }
+}

@@ -1,0 +1,105 @@
+//! One set of senses for every species: what it asks of the layers, and what it makes of the reply.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, IVec2};
+
+use super::{Animal, SENSE_STEPS, Traits, bearing, unit};
+use crate::sheet::planes::*;
+use crate::sheet::rules::whole;
+use crate::sheet::scene::{Scene, seconds_at};
+
+/// Where and when an animal looked, and the angle of its first ray.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Glance {
+    pub from: DVec2,
+    pub time_s: f64,
+    angle: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Senses {
+    pub glance: Glance,
+    /// How far each ray was clear.
+    clear_mm: [f64; RAYS as usize],
+    /// Whether it stood where it must not stay, and then the nearest free spot, if it saw one.
+    pub trouble: bool,
+    pub refuge: Option<DVec2>,
+    pub in_pool: bool,
+    pub smell: f64,
+    pub wind_mm_s: DVec2,
+    /// The way in which the smell grows.
+    pub smellward: DVec2,
+    /// What it saw that it wants or is curious about, nearest first, with its tags.
+    pub things: Vec<(DVec2, i32)>,
+}
+
+impl Senses {
+    /// Whether a place lay in the open, with room to spare.
+    pub fn is_open(&self, place: DVec2, room_mm: f64) -> bool {
+        let way = place - self.glance.from;
+        let ray = ((bearing(way) - self.glance.angle) / TAU * f64::from(RAYS)).floor() as i32;
+        [ray, ray + 1].iter().all(|ray| way.length() + room_mm < self.clear_mm[ray.rem_euclid(RAYS) as usize])
+    }
+}
+
+impl Animal {
+    /// The request's words between the sheet and the slot. The rays turn a little each time, to miss nothing for long.
+    pub(super) fn ask(&mut self, scene: &Scene, grid: &Grid, traits: &Traits, now: i32) -> [i32; 7] {
+        let angle = (now / SENSE_STEPS % 4096 * 1565) % (TURN / RAYS);
+        self.asked =
+            Some(Glance { from: self.at, time_s: seconds_at(now), angle: f64::from(angle) / f64::from(TURN) * TAU });
+        let place = (self.at / scene.cell_mm * f64::from(FINE))
+            .as_ivec2()
+            .clamp(IVec2::ZERO, IVec2::new(grid.width, grid.height) * FINE - 1);
+        let sight = whole(traits.figures["sight_reach_mm"] / scene.cell_mm).clamp(1, 4096);
+        [
+            place.x,
+            place.y,
+            angle,
+            sight,
+            traits.eats | traits.refuses | self.also_wants,
+            traits.avoids,
+            traits.wades.into(),
+        ]
+    }
+
+    pub(super) fn hear(&mut self, scene: &Scene, replies: &[i32]) {
+        let Some((glance, slot)) = self.asked.zip(self.slot) else { return };
+        let word = |at: i32| replies[(slot * SLOT_WORDS + at) as usize];
+        let mut senses = Senses {
+            glance,
+            trouble: word(SENSED_TROUBLE) != 0,
+            in_pool: word(SENSED_POOL) != 0,
+            smell: f64::from(word(SENSED_ODOUR)) / 32_768.0,
+            wind_mm_s: DVec2::new(word(SENSED_WIND).into(), word(SENSED_WIND + 1).into()) / WIND_PER_MM_S,
+            ..Senses::default()
+        };
+        let mut refuges = Vec::new();
+        for ray in 0..RAYS {
+            let [clear, free, wanted, tags, odour] =
+                std::array::from_fn(|n| word(SENSED_RAYS + ray * RAY_WORDS + n as i32));
+            let (way, mm) = (unit(glance.angle + f64::from(ray) / f64::from(RAYS) * TAU), |cells: i32| {
+                f64::from(cells) * scene.cell_mm
+            });
+            senses.clear_mm[ray as usize] = mm(clear);
+            senses.smellward += way * f64::from(odour);
+            senses.things.extend((wanted != NONE).then(|| (glance.from + way * mm(wanted + 1), tags)));
+            refuges.extend((free != NONE).then(|| glance.from + way * (mm(free + 1) + 0.1 * self.size_mm)));
+        }
+        let by_distance = |a: &DVec2, b: &DVec2| a.distance(glance.from).total_cmp(&b.distance(glance.from));
+        senses.things.sort_by(|a, b| by_distance(&a.0, &b.0));
+        senses.refuge = refuges.into_iter().min_by(by_distance);
+        self.senses = senses;
+
+        let eaten = word(SENSED_POUCH + POUCH_EATEN);
+        if eaten > 0 {
+            let grams = f64::from(eaten) * scene.cell_mm * scene.cell_mm * 1e-6 / MASS_PER_G_M2;
+            *(if self.doing == "drinking" { &mut self.drunk_g } else { &mut self.eaten_g }) += grams;
+            self.last_bite_s = glance.time_s;
+        }
+        for id in (0..POUCH_EATEN).filter(|&id| word(SENSED_POUCH + id) > 0) {
+            *self.coat.entry(id).or_default() += word(SENSED_POUCH + id) as u128;
+        }
+    }
+}
