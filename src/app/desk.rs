@@ -25,6 +25,8 @@ pub(super) struct Desk {
     pub background: Engine,
     /// Missing only in tests, which draw nothing.
     pub screen: Option<Screen>,
+    /// Whether the window is only on its way to a screenshot, when playback speed means nothing.
+    pub is_posing: bool,
     /// Where badges are kept between runs.
     pub badges: Option<PathBuf>,
     /// What `--device` must be for a command to repeat the window's results.
@@ -36,7 +38,16 @@ pub(super) struct Desk {
 
 impl Desk {
     pub fn new([engine, background]: [Engine; 2], device_flag: &str, badges: Option<PathBuf>) -> Self {
-        Self { engine, background, screen: None, badges, device_flag: device_flag.into(), notice: None, request: None }
+        Self {
+            engine,
+            background,
+            screen: None,
+            is_posing: false,
+            badges,
+            device_flag: device_flag.into(),
+            notice: None,
+            request: None,
+        }
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

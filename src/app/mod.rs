@@ -178,6 +178,7 @@ pub(crate) fn run(device: &str, seed: Option<u64>, opening: Opening, screenshot:
         directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().join("badges.toml"));
     let device_flag = if on_twin { "cpu".into() } else { number.to_string() };
     let mut app = App::new(Desk::new(engines.map(Engine::beside_a_window), &device_flag, badges), opening, seed)?;
+    app.desk.is_posing = screenshot.is_some();
     app.screenshot = screenshot.map(|shot| (shot, 0));
     let failure = app.failure.clone();
 

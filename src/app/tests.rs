@@ -201,3 +201,14 @@ fn painting_on_the_sheet_changes_what_the_pointer_reads() {
         assert!(window.wait_for("°C · dry").as_str() < "140");
     }
 }
+
+#[test]
+fn a_dog_from_the_palette_leaves_the_chocolate_and_the_window_says_why() {
+    let scene = Scene::parse("format = 1\nsize_mm = [200, 100]\ncell_mm = 2").unwrap();
+    let mut window = Window::open(Engine::twin(), Opening::Sheet(Some(Box::new(scene))), None, 0.05);
+    for (what, place) in [("chocolate", [0.7, 0.5]), ("dog", [0.4, 0.5])] {
+        window.click(what);
+        window.drag_on("The sheet", &[place]);
+    }
+    assert!(window.wait_for("The dog leaves that").contains("chocolate"));
+}

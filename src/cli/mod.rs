@@ -38,7 +38,7 @@ enum Command {
     /// Evolve, test and fly a rocket's autopilot
     #[command(subcommand)]
     Lander(lander::Command),
-    /// Paper with heat, liquids, chemistry, powders, air, fire and ants
+    /// Paper with heat, liquids, chemistry, powders, air, fire and animals
     #[command(subcommand)]
     Sheet(sheet::Command),
     /// List the adapters, and what `--device auto` takes

@@ -355,7 +355,9 @@ impl Scales<'_> {
             holds: fixed(figure("holds_times").unwrap_or(0.0), 16),
             smothers: figure("smothers_g_m2").map_or(0, |g_m2| fixed(1.0 / (g_m2 * MASS_PER_G_M2), 28)),
             smell: fixed(figure("smell_share").unwrap_or(0.0) / 64.0, 16),
-            repose: whole(libm::tan(figure("repose_deg").unwrap_or(45.0).to_radians()) * self.cell_mm * DEPTH_PER_MM),
+            repose: whole(
+                libm::tan(figure("repose_deg").unwrap_or(45.0).min(80.0).to_radians()) * self.cell_mm * DEPTH_PER_MM,
+            ),
             melts_into: id(&row.melts)?,
             freezes_into: frozen.map_or(NONE, |solid| solid.id),
             melts_at: melting("melts_c").map_or(HUGE, |celsius| self.heat(celsius)),

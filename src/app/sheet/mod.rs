@@ -271,8 +271,7 @@ impl super::Lab for SheetLab {
         }
         self.simulation.run_to(before + due, &mut |_| began.elapsed() < PATIENCE)?;
         let done = self.simulation.now - before;
-        // A frame is given more than a second only on the way to a screenshot, and that is not playback.
-        let kept_up = if seconds > 1.0 { 1.0 } else { f64::from(done) / f64::from(due) };
+        let kept_up = if desk.is_posing { 1.0 } else { f64::from(done) / f64::from(due) };
         self.keeping_up += 0.1 * (kept_up - self.keeping_up);
         self.warn(desk);
         Ok(f64::from(due - done) / f64::from(STEPS_A_SECOND))

@@ -105,7 +105,7 @@ impl Animal {
 
     /// Moves with no regard for what lies there, and slides along the sheet's edge.
     fn rush(&mut self, turn: &Turn, way: DVec2, mm_s: f64) {
-        let margin = DVec2::splat(0.3 * self.size_mm).min(turn.scene.size_mm / 2.0);
+        let margin = DVec2::splat(0.5 * self.size_mm).min(turn.scene.size_mm / 2.0);
         let next = (self.at + way * mm_s * DT_S).clamp(margin.min(self.at), (turn.scene.size_mm - margin).max(self.at));
         (self.velocity, self.at) = ((next - self.at) / DT_S, next);
     }
@@ -154,6 +154,10 @@ impl Animal {
             if species.flies {
                 self.height = libm::sin(PI * share.min(1.0)).max(0.0).sqrt();
                 self.rush(turn, self.away, turn.figure("flee_mm_s"));
+                // At the sheet's edge it turns along it, toward the side with more room.
+                if self.velocity.length() < 0.5 * turn.figure("flee_mm_s") {
+                    self.away = self.away.perp() * self.away.perp().dot(turn.scene.size_mm / 2.0 - self.at).signum();
+                }
             } else if !self.dodge(turn) {
                 self.tread(self.away, turn.figure("flee_mm_s"));
             }

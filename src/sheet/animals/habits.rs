@@ -10,7 +10,7 @@ use crate::sheet::area::Area;
 use crate::sheet::planes::IS_DRINK;
 
 /// Its mouth reaches this many of its sizes ahead.
-const MOUTH: f64 = 0.45;
+const MOUTH: f64 = 0.56;
 
 impl Animal {
     /// Rests, walks somewhere, and rests again.
