@@ -26,10 +26,10 @@ fn receive() {
     }
     pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * PLANE_WORDS));
     pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * PLANE_WORDS));
-    for (var word = 0; word < grid.inbox_words; word++) {
-        if word < INBOX_CLAIM || word >= INBOX_MASSES {
-            poke(inbox + word * PLANE_WORDS, 0);
-        }
+    poke(inbox + INBOX_NEWS * PLANE_WORDS, 0);
+    poke(inbox + INBOX_ENERGY * PLANE_WORDS, 0);
+    for (var word = INBOX_MASSES; word < grid.inbox_words; word++) {
+        poke(inbox + word * PLANE_WORDS, 0);
     }
 }
 

@@ -83,7 +83,7 @@ impl Desk {
             self.request = self.show_request(ui, request);
         }
         let Some((text, seconds)) = &mut self.notice else { return };
-        egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 52.0]).order(egui::Order::Foreground).show(
+        egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 100.0]).order(egui::Order::Foreground).show(
             ui.ctx(),
             |ui| {
                 egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {

@@ -30,8 +30,10 @@ pub(crate) struct Animal {
     pub first_startled_s: Option<f64>,
     pub walked_mm: f64,
     pub paws: Paws,
-    /// Where a pigeon holds its head; how far a shaking dog has rolled, and its tail has swung, in radians.
+    /// Where a pigeon holds its head, or what a dog is looking at; and whether that head is on its way forward.
     pub head: DVec2,
+    pub(super) thrusting: bool,
+    /// How far a shaking dog has rolled, and its tail has swung, in radians.
     pub roll: f64,
     pub wag: f64,
     /// What has soaked into it, by id.

@@ -38,17 +38,17 @@ fn act(pigeon: &mut Animal, turn: &mut Turn) {
         pigeon.roam(turn, mm_s);
     }
 
-    // At a walk the head stays still in the world while the body catches up, and is then thrust forward. `roll` is 1
-    // during a thrust. At a run there is no hold.
+    // At a walk the head stays still in the world while the body catches up, and is then thrust forward.
+    // At a run there is no hold.
     let lead = (pigeon.head - pigeon.at).dot(pigeon.facing()) / pigeon.size_mm;
     let astray =
         (pigeon.head - pigeon.at).perp_dot(pigeon.facing()).abs() > 0.1 * pigeon.size_mm || lead > 1.2 * LEAD[1];
     if runs || pigeon.velocity == glam::DVec2::ZERO {
-        (pigeon.head, pigeon.roll) = (pigeon.point([0.33, 0.0]), 0.0);
-    } else if pigeon.roll > 0.0 || lead < LEAD[0] || astray {
+        (pigeon.head, pigeon.thrusting) = (pigeon.point([0.33, 0.0]), false);
+    } else if pigeon.thrusting || lead < LEAD[0] || astray {
         let ahead = pigeon.point([LEAD[1], 0.0]);
         pigeon.head = pigeon.head.move_towards(ahead, 5.0 * mm_s * DT_S + 0.3 * pigeon.head.distance(ahead));
-        pigeon.roll = f64::from(pigeon.head.distance(ahead) > 1e-6);
+        pigeon.thrusting = pigeon.head.distance(ahead) > 1e-6;
     }
 }
 

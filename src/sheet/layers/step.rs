@@ -43,10 +43,10 @@ fn receive(k: &mut Ctx) {
     }
     pend_bits(k, HOLDS + FAT, peek(k, inbox + (k.grid.inbox_words - 2) * PLANE_WORDS));
     pend_bits(k, HOLDS + ALOFT, peek(k, inbox + (k.grid.inbox_words - 1) * PLANE_WORDS));
-    for word in 0..k.grid.inbox_words {
-        if word < INBOX_CLAIM || word >= INBOX_MASSES {
-            poke(k, inbox + word * PLANE_WORDS, 0);
-        }
+    poke(k, inbox + INBOX_NEWS * PLANE_WORDS, 0);
+    poke(k, inbox + INBOX_ENERGY * PLANE_WORDS, 0);
+    for word in INBOX_MASSES..k.grid.inbox_words {
+        poke(k, inbox + word * PLANE_WORDS, 0);
     }
 }
 

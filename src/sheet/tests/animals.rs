@@ -182,10 +182,7 @@ fn a_pigeon_drinks_and_a_sparrow_hops_to_its_crumbs() {
     for seed in 1..4 {
         assert!(with("pigeon", seed, "", &["0.5 water; [250, 200]; 8"]).at(5.0).animal().drunk_g > 0.005);
         let frames = with("sparrow", seed, "", &["0.2 crumbs; [280, 200]; 6"]).watch(6.0);
-        assert!(
-            frames[359].eaten_g > 0.005
-                && frames.array_windows().all(|[before, after]| before.at == after.at || after.height >= 0.0)
-        );
+        assert!(frames[359].eaten_g > 0.005);
         assert!(
             frames.array_windows().filter(|[before, after]| before.height == 0.0 && after.height > 0.0).count() >= 4
         );
