@@ -124,7 +124,9 @@ impl OnGpu {
         };
         // Some drivers finish compiling at the first dispatch, which must not count as work. Nothing is awake yet.
         let idle = on_gpu.bind(&gpu.zeroed::<i32>(STAMP_WORDS as usize));
-        gpu.compute(|pass| on_gpu.kernels[..7].iter().for_each(|kernel| kernel.dispatch(pass, &idle, 1)));
+        gpu.compute(|pass| {
+            on_gpu.kernels[..7].iter().for_each(|kernel| kernel.dispatch(pass, &idle, u32::from(grid.sleepless == 0)))
+        });
         on_gpu.board(0..1).map(|_| on_gpu)
     }
 

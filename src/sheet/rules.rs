@@ -227,7 +227,7 @@ impl Scales<'_> {
     }
 
     pub fn air_side(&self) -> i32 {
-        whole(self.pantry.facts.get("air.cell_mm") / self.cell_mm).max(1)
+        whole(self.facts.get("air.cell_mm") / self.cell_mm).clamp(1, 64)
     }
 
     pub fn tables(&self, seed: u64) -> Result<Tables> {

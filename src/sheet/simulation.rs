@@ -57,9 +57,11 @@ impl Simulation {
 
     /// With `sleepless`, every layer is stepped everywhere.
     pub fn of_many(engine: &Engine, scenes: Vec<Scene>, sleepless: bool) -> Result<Self> {
-        let shape = |scene: &Scene| (scene.cells(), scene.cell_mm, std::sync::Arc::as_ptr(&scene.pantry));
+        let shape = |scene: &Scene| {
+            (scene.cells(), scene.cell_mm, scene.scales().air_side(), std::sync::Arc::as_ptr(&scene.pantry))
+        };
         if scenes.is_empty() || scenes.iter().any(|scene| shape(scene) != shape(&scenes[0])) {
-            return Err(bad!("sheets that step together need the same size_mm and cell_mm"));
+            return Err(bad!("sheets that step together need the same size_mm, cell_mm and air.cell_mm"));
         }
         let tables: Vec<Tables> =
             scenes.iter().map(|scene| scene.scales().tables(scene.seed)).collect::<Result<_>>()?;

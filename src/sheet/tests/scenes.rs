@@ -82,3 +82,8 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         "a line across the sheet is on it"
     );
 }
+
+#[test]
+fn the_airs_cell_can_be_overridden_like_any_fact() {
+    assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| Bench::pan(top, &[]).0.grid.air_side), [4, 2]);
+}
