@@ -107,7 +107,9 @@ impl Animal {
 
     /// Moves with no regard for what lies there, and slides along the sheet's edge.
     fn rush(&mut self, turn: &Turn, way: DVec2, mm_s: f64) {
-        let margin = DVec2::splat(0.5 * self.size_mm).min(turn.scene.size_mm / 2.0);
+        // In flight it keeps its whole body on the sheet, but a refuge may lie at the very edge.
+        let margin_mm = if self.doing == "flying" { 0.5 * self.size_mm } else { turn.scene.cell_mm / 2.0 };
+        let margin = DVec2::splat(margin_mm).min(turn.scene.size_mm / 2.0);
         let next = (self.at + way * mm_s * DT_S).clamp(margin.min(self.at), (turn.scene.size_mm - margin).max(self.at));
         (self.velocity, self.at) = ((next - self.at) / DT_S, next);
     }

@@ -288,7 +288,7 @@ fn mayhem(seed: u64) -> Scene {
 #[test]
 fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cell() {
     use crate::sheet::scene::Tool;
-    for seed in 1..7 {
+    for seed in 1..25 {
         let (mut bench, mut bad_for) = (Bench::of(&Engine::twin(), mayhem(seed)), [0; 78]);
         for tenth in 1..=90 {
             let (now, sheet) = (bench.at(f64::from(tenth) / 10.0).0.now, &bench.0.sheets[0]);
