@@ -3,7 +3,8 @@
     pip install numba jax        # on a machine with an NVIDIA GPU: pip install numba "jax[cuda12]"
     python benches/compare.py
 
-Each figure is the best of three. With a hardware GPU, it goes on to the figures that need one.
+A shared machine's speed drifts, so all jobs take turns over several rounds, and each figure, ours or a peer's, is its
+best. With a hardware GPU, it goes on to the figures that need one.
 """
 
 import argparse
@@ -33,8 +34,14 @@ def peer(script, kind, *size, on="cpu"):
     return next(value for key, value in result.items() if key.endswith("_per_s"))
 
 
+ROWS = {}
+
+
 def row(job, ours, beside, theirs, target):
-    print(f"| {job} | {ours:.3g} | {beside} | {theirs:.3g} | {ours / theirs:.3g} | {target} |", flush=True)
+    """Notes one round's pair of figures. Times and sizes are better when less, and rates when more."""
+    better = min if job.endswith((", s", ", MB")) else max
+    before = ROWS.get((job, beside, target), (ours, theirs))
+    ROWS[job, beside, target] = better(ours, before[0]), better(theirs, before[1])
 
 
 class Ours:
@@ -136,20 +143,28 @@ def hardware(ours, device):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--fieldtrial", help="the program to time [default: a release build, made now]")
-    program = parser.parse_args().fieldtrial
+    parser.add_argument("--rounds", type=int, default=5, help="how often each job is timed [default: 5]")
+    asked = parser.parse_args()
+    program = asked.fieldtrial
     if not program:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE.parent, check=True)
     ours = Ours(program or HERE.parent / "target" / "release" / "fieldtrial")
     adapters = output([ours.program, "devices", "--json"])[0]["adapters"]
     software = next((str(n) for n, one in enumerate(adapters) if one["kind"] == "software"), None)
     real = next((str(n) for n, one in enumerate(adapters) if one["kind"] != "software"), None)
-    print(f"{os.cpu_count()} cores; {', '.join(one['name'] for one in adapters)}\n")
-    print("| job | ours | beside | which is | ratio | target |\n|---|---|---|---|---|---|")
-    rollouts(ours, software)
-    sheet(ours)
-    scaling(ours)
-    if real:
-        hardware(ours, real)
+    try:
+        for number in range(asked.rounds):
+            print(f"round {number + 1} of {asked.rounds}", file=sys.stderr)
+            rollouts(ours, software)
+            sheet(ours)
+            scaling(ours)
+            if real:
+                hardware(ours, real)
+    finally:
+        print(f"{os.cpu_count()} cores; {', '.join(one['name'] for one in adapters)}\n")
+        print("| job | ours | beside | which is | ratio | target |\n|---|---|---|---|---|---|")
+        for (job, beside, target), (mine, theirs) in ROWS.items():
+            print(f"| {job} | {mine:.3g} | {beside} | {theirs:.3g} | {mine / theirs:.3g} | {target} |")
 
 
 if __name__ == "__main__":
