@@ -53,11 +53,7 @@ impl Engine {
 
     /// A stream of slices. A GPU is handed the next while the host reads the last.
     pub(crate) fn slices<T>(&self, least_work: f64) -> Slices<T> {
-        Slices::new(
-            self.slice,
-            self.gpu.as_ref().map_or(1, |gpu| 2 + usize::from(Kind::of(&gpu.adapter).is_hardware())),
-            least_work,
-        )
+        Slices::new(self.slice, self.gpu.as_ref().map_or(1, |gpu| 2 + usize::from(gpu.is_hardware())), least_work)
     }
 
     pub(crate) fn info(&self) -> DeviceInfo {

@@ -1,71 +1,175 @@
-// One thread flies one pilot through one world. Twin: src/lander/twin.rs.
+// One thread flies one pilot through one world, or two through two. Twin: src/lander/twin.rs.
 
 @group(0) @binding(0) var<uniform> work: Work;
 @group(0) @binding(1) var<storage, read> pilots: array<Pilot>;
 @group(0) @binding(2) var<storage, read_write> sums: array<array<atomic<u32>, SUM_WORDS>>;
 @group(0) @binding(3) var<storage, read_write> frames: array<Frame>;
 
-@compute @workgroup_size(FLIGHTS_A_GROUP)
-fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let flight = group_number(id) * FLIGHTS_A_GROUP + lane;
-    if flight >= work.flights {
-        return;
+struct Flight {
+    number: u32,
+    pilot: Pilot,
+    site: Site,
+    now: Frame,
+    // Over the highest ground on its way.
+    above: f32,
+    shove: f32,
+    nearest_squared: f32,
+    steps: u32,
+    outcome: u32,
+    // Arrays are slow, so these stay in registers: this second's winds, and the stretch of ground under the rocket with
+    // the next on its way.
+    gusts: vec2f,
+    left: vec4f,
+    right: vec4f,
+}
+
+fn take_off(f: ptr<function, Flight>, world: ptr<function, World>, number: u32) {
+    let place = add_wide(vec2u(work.first_world_low, work.first_world_high), number % work.worlds);
+    let start = stream(vec2u(work.seed_low, work.seed_high), FOR_WORLDS, place, work.purpose);
+    f.number = number;
+    f.pilot = pilots[number / work.worlds];
+    f.site = make_world(world, start, vec2f(work.steady_m_s, work.gust_m_s));
+    f.now.rocket = launch(f.site);
+    f.nearest_squared = 1e9;
+    look_around(f, world, 0u);
+}
+
+fn look_down(f: ptr<function, Flight>) {
+    let seen = terrain(select(f.left, f.right, f.now.rocket.x >= f.right.x), f.now.rocket.x);
+    f.now.ground = seen.x;
+    f.above = f.now.rocket.y - seen.y;
+}
+
+fn look_around(f: ptr<function, Flight>, world: ptr<function, World>, steps: u32) {
+    let point = min(point_at(f.now.rocket.x - select(0.0, SPACING_M, f.now.rocket.vx < 0.0)), POINTS - 3u);
+    f.left = stretch_from(world, point);
+    f.right = stretch_from(world, point + 1u);
+    look_down(f);
+    f.steps = steps;
+    f.outcome = ending(f.now.rocket, f.site, f.now.ground, steps);
+}
+
+fn lacking_of(f: Flight) -> f32 {
+    let height = wanted_height(f.pilot, f.now.rocket, f.site, f.above, f.shove);
+    return wanted_climb(f.pilot, height.x, height.y) - f.now.rocket.vy;
+}
+
+fn lean_of(f: Flight, lacking: f32) -> f32 {
+    let sideways = wanted_push(f.pilot, f.now.rocket, f.site, f.above, f.shove);
+    return wanted_lean(f.pilot, f.now.rocket, f.site, sideways, lacking);
+}
+
+fn advance(f: ptr<function, Flight>, controls: vec2f, push: vec3f, step_of_second: u32) {
+    let wind = blow(f.gusts, step_of_second);
+    let rocket = fly(f.now.rocket, controls.x, push, wind);
+    f.shove = feel(f.now.rocket, rocket, controls.y, f.shove);
+    f.now = Frame(rocket, controls.x, controls.y, wind, 0.0);
+    let miss = vec2f(rocket.x - f.site.pad_x, rocket.y - f.site.pad_y);
+    f.nearest_squared = min(f.nearest_squared, fma(miss.x, miss.x, miss.y * miss.y));
+}
+
+fn has_strayed(f: Flight) -> bool {
+    return !is_over(f.now.rocket, f.now.ground, f.left.x, 2.0 * SPACING_M);
+}
+
+fn film(f: Flight) {
+    if work.frames > 0u {
+        frames[f.number * work.frames + (f.steps + work.lap_steps - 1u) / work.lap_steps] = f.now;
     }
-    let pilot = pilots[flight / work.worlds];
-    let world = add_wide(vec2u(work.first_world_low, work.first_world_high), flight % work.worlds);
-    let start = stream(vec2u(work.seed_low, work.seed_high), FOR_WORLDS, world, work.purpose);
-    let site = make_world(start, vec2f(work.steady_m_s, work.gust_m_s));
-    var rocket = launch(site);
-    var seen = terrain(stretch_at(rocket.x), rocket.x);
-    var controls = vec2f();
-    var wind = 0.0;
-    var shove = 0.0;
-    var nearest_squared = 1e9;
+}
+
+fn score(f: Flight, group: u32) {
+    // A thread that was cut short must not count.
+    if f.outcome != FLYING {
+        let sum = f.number / work.flights_a_sum * work.copies + group % work.copies;
+        let earned = points(fitness(f.now.rocket, f.site, f.outcome, f.nearest_squared));
+        atomicAdd(&sums[sum][f.outcome - 1u], 1u);
+        atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
+        atomicAdd(&sums[sum][5], earned >> POINTS_SPLIT);
+        atomicAdd(&sums[sum][6], f.steps);
+    }
+}
+
+// A flight that has ended flies on beside the other, and what counts is the `kept` one. Without `paired`, nothing comes
+// of `b`, and the compiler drops it.
+fn fly_from(first: u32, group: u32, paired: bool) {
+    var world_a: World;
+    var world_b: World;
+    var a: Flight;
+    var b: Flight;
+    take_off(&a, &world_a, first);
+    if paired {
+        take_off(&b, &world_b, min(first + 1u, work.flights - 1u));
+    }
+    var kept_a = a;
+    var kept_b = b;
+    var flying = vec2(true, paired);
     var steps = 0u;
-    var flying = true;
     // A film is the same loops in shorter laps, so it cannot differ from the flight that is scored.
-    for (var lap = 0u; lap <= MOST_STEPS; lap++) {
-        if work.frames > 0u {
-            frames[flight * work.frames + lap] = Frame(rocket, controls.x, controls.y, wind, seen.x);
+    loop {
+        film(kept_a);
+        if paired {
+            film(kept_b);
         }
-        if !flying {
+        if !any(flying) {
             break;
         }
         let second = steps / STEPS_A_SECOND;
-        let gusts = vec2f(winds[second], winds[second + 1u]);
+        a.gusts = vec2f(world_a.winds[second], world_a.winds[second + 1u]);
+        b.gusts = vec2f(world_b.winds[second], world_b.winds[second + 1u]);
         let lap_end = steps + work.lap_steps;
-        while flying & (steps < lap_end) {
-            // The stretch under it and the next on its way stay in registers for some steps: arrays are slow.
-            let left = stretch_at(min(rocket.x - select(0.0, SPACING_M, rocket.vx < 0.0), WIDTH_M - 2.0 * SPACING_M));
-            let right = stretch_at(left.x + SPACING_M);
+        loop {
             let run_end = min(steps + STEPS_A_RUN, lap_end);
             loop {
-                let above = rocket.y - seen.y;
-                let lacking = wanted_climb(pilot, rocket, site, above, shove) - rocket.vy;
-                controls = steer(pilot, rocket, wanted_lean(pilot, rocket, site, above, shove, lacking), lacking);
-                wind = blow(gusts, steps - second * STEPS_A_SECOND);
-                let after = fly(rocket, controls.x, leverage(rocket, controls.y), wind);
-                shove = feel(rocket, after, controls.y, shove);
-                rocket = after;
+                let lacking = vec2f(lacking_of(a), lacking_of(b));
+                let lean = vec2f(lean_of(a, lacking.x), lean_of(b, lacking.y));
+                let controls_a = steer(a.pilot, a.now.rocket, lean.x, lacking.x);
+                let controls_b = steer(b.pilot, b.now.rocket, lean.y, lacking.y);
+                let push_a = leverage(a.now.rocket, controls_a.y);
+                let push_b = leverage(b.now.rocket, controls_b.y);
+                advance(&a, controls_a, push_a, steps - second * STEPS_A_SECOND);
+                advance(&b, controls_b, push_b, steps - second * STEPS_A_SECOND);
+                look_down(&a);
+                look_down(&b);
                 steps++;
-                let miss = vec2f(rocket.x - site.pad_x, rocket.y - site.pad_y);
-                nearest_squared = min(nearest_squared, fma(miss.x, miss.x, miss.y * miss.y));
-                seen = terrain(select(left, right, rocket.x >= right.x), rocket.x);
-                if (steps == run_end) | !is_over(rocket, seen.x, left.x, 2.0 * SPACING_M) {
+                if (steps == run_end) | (flying.x & has_strayed(a)) | (paired & flying.y & has_strayed(b)) {
                     break;
                 }
             }
-            seen = terrain(stretch_at(rocket.x), rocket.x);
-            flying = ending(rocket, site, seen.x, steps) == FLYING;
+            look_around(&a, &world_a, steps);
+            if flying.x {
+                kept_a = a;
+            }
+            if paired && flying.y {
+                look_around(&b, &world_b, steps);
+                kept_b = b;
+            }
+            flying &= vec2(a.outcome, b.outcome) == vec2(FLYING);
+            if !any(flying) | (steps == lap_end) {
+                break;
+            }
         }
     }
-    if !flying {
-        let outcome = ending(rocket, site, seen.x, steps);
-        let sum = flight / work.flights_a_sum * work.copies + group_number(id) % work.copies;
-        let earned = points(fitness(rocket, site, outcome, nearest_squared));
-        atomicAdd(&sums[sum][outcome - 1u], 1u);
-        atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
-        atomicAdd(&sums[sum][5], earned >> POINTS_SPLIT);
-        atomicAdd(&sums[sum][6], steps);
+    score(kept_a, group);
+    if paired && first + 1u < work.flights {
+        score(kept_b, group);
+    }
+}
+
+@compute @workgroup_size(THREADS_A_GROUP)
+fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let first = group_number(id) * THREADS_A_GROUP + lane;
+    if first < work.flights {
+        fly_from(first, group_number(id), false);
+    }
+}
+
+// A step is one long chain of results that wait for each other. A GPU turns to other threads meanwhile; a software
+// driver cannot, so it takes two flights in turns.
+@compute @workgroup_size(THREADS_A_GROUP)
+fn paired_flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let first = 2u * (group_number(id) * THREADS_A_GROUP + lane);
+    if first < work.flights {
+        fly_from(first, group_number(id), true);
     }
 }

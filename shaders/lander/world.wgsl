@@ -1,8 +1,10 @@
 // Twin: src/lander/world.rs.
 
-var<private> ground: array<f32, POINTS>;
-var<private> ahead: array<f32, POINTS>;
-var<private> winds: array<f32, GUSTS>;
+struct World {
+    ground: array<f32, POINTS>,
+    ahead: array<f32, POINTS>,
+    winds: array<f32, GUSTS>,
+}
 
 fn draw_peak(state: ptr<function, vec4u>, x: vec2f, y: vec2f, flank: vec2f) -> vec4f {
     let top_x = between(state, x.x, x.y);
@@ -20,7 +22,7 @@ fn span(ends: array<f32, 2>) -> vec2f {
     return vec2f(ends[0], ends[1]);
 }
 
-fn make_world(start: vec4u, weather: vec2f) -> Site {
+fn make_world(world: ptr<function, World>, start: vec4u, weather: vec2f) -> Site {
     var state = start;
     let mirrored = draw(&state) >> 31u == 1u;
     let pad_point = FIRST_PAD_POINT + mul_wide(draw(&state), PAD_POINTS).y;
@@ -37,37 +39,41 @@ fn make_world(start: vec4u, weather: vec2f) -> Site {
         let mound = pad_y * (1.0 - off_pad / MOUND_FLANK_M);
         let hills = max(max(peak_height(hill_a, x), peak_height(hill_b, x)), peak_height(hill_c, x));
         let height = max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M)) + between(&state, 0.0, ROUGH_M);
-        ground[select(point, POINTS - 1u - point, mirrored)] = select(height, pad_y, off_pad <= 0.0);
+        world.ground[select(point, POINTS - 1u - point, mirrored)] = select(height, pad_y, off_pad <= 0.0);
     }
 
     let centre = select(pad_point, POINTS - 1u - pad_point, mirrored);
     var highest = vec2f(pad_y);
     for (var away = 0u; away < POINTS; away++) {
         if away < centre {
-            highest.x = max(highest.x, ground[centre - away]);
-            ahead[centre - away - 1u] = highest.x;
+            highest.x = max(highest.x, world.ground[centre - away]);
+            world.ahead[centre - away - 1u] = highest.x;
         }
         if centre + away < POINTS {
-            highest.y = max(highest.y, ground[centre + away]);
-            ahead[centre + away] = highest.y;
+            highest.y = max(highest.y, world.ground[centre + away]);
+            world.ahead[centre + away] = highest.y;
         }
     }
 
     let from_side = between(&state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
     let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
     let by_ridge = ridge.y + between(&state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
-    let launch_y = max(by_ridge, terrain(stretch_at(launch_x), launch_x).x + LAUNCH_CLEAR_M);
+    let launch_y = max(by_ridge, terrain(stretch_from(world, point_at(launch_x)), launch_x).x + LAUNCH_CLEAR_M);
     let steady = between(&state, -weather.x, weather.x);
     for (var second = 0u; second < GUSTS; second++) {
-        winds[second] = steady + between(&state, -weather.y, weather.y);
+        world.winds[second] = steady + between(&state, -weather.y, weather.y);
     }
     return Site(f32(centre) * SPACING_M, pad_y, launch_x, launch_y);
 }
 
-fn stretch_at(x: f32) -> vec4f {
-    let point = u32(clamp(x * (1.0 / SPACING_M), 0.0, f32(POINTS - 2u)));
-    let height = ground[point];
-    return vec4f(f32(point) * SPACING_M, height, (ground[point + 1u] - height) * (1.0 / SPACING_M), ahead[point]);
+fn point_at(x: f32) -> u32 {
+    return u32(clamp(x * (1.0 / SPACING_M), 0.0, f32(POINTS - 2u)));
+}
+
+fn stretch_from(world: ptr<function, World>, point: u32) -> vec4f {
+    let height = world.ground[point];
+    let slope = (world.ground[point + 1u] - height) * (1.0 / SPACING_M);
+    return vec4f(f32(point) * SPACING_M, height, slope, world.ahead[point]);
 }
 
 fn terrain(stretch: vec4f, x: f32) -> vec2f {

@@ -21,14 +21,8 @@ fn heat_of(group: u32) -> u32 {
     return low;
 }
 
-// A turn is four steps, whose headings do not wait for each other.
-fn aim_a_turn(course: Course, walker: ptr<function, Walker>) -> vec4f {
-    let first = aim(course, walker);
-    return vec4f(first, aim(course, walker));
-}
-
-// A trace is the same loops in laps of one turn, so it cannot differ from the trial that is scored, and a batch
-// pays nothing for it.
+// A turn is four steps. A trace is the same loops in laps of one turn, so it cannot differ from the trial that is
+// scored, and a batch pays nothing for it.
 fn walk(course: Course, start: Walker, racer: u32) -> Walker {
     var walker = start;
     var has_been_near = false;
@@ -40,20 +34,25 @@ fn walk(course: Course, start: Walker, racer: u32) -> Walker {
         let far_turns = select(min(work.turns, in_time), 0u, has_been_near | (walker.swerve >= 0.0));
         var turn = 0u;
         for (; (turn < far_turns) & is_far(walker, 4.0); turn++) {
-            headings = aim_a_turn(course, &walker);
+            // In this order, a stride need not be over before the next headings are begun.
+            let first = aim(course, &walker);
+            let swerves = vec2f(swerve_of(first.x), swerve_of(first.y));
             gaps.x = walker.whole + walker.part;
-            far_stride(course, &walker, swerve_of(headings.x));
+            far_stride(course, &walker, swerves.x);
+            headings = vec4f(first, aim(course, &walker));
             gaps.y = walker.whole + walker.part;
-            far_stride(course, &walker, swerve_of(headings.y));
+            far_stride(course, &walker, swerves.y);
+            let later = vec2f(swerve_of(headings.z), swerve_of(headings.w));
             gaps.z = walker.whole + walker.part;
-            far_stride(course, &walker, swerve_of(headings.z));
+            far_stride(course, &walker, later.x);
             gaps.w = walker.whole + walker.part;
-            far_stride(course, &walker, swerve_of(headings.w));
+            far_stride(course, &walker, later.y);
         }
         walker.steps += 4u * turn;
         has_been_near |= turn < work.turns;
         for (; (turn < work.turns) & is_walking(course, walker); turn++) {
-            headings = aim_a_turn(course, &walker);
+            let first = aim(course, &walker);
+            headings = vec4f(first, aim(course, &walker));
             gaps.x = walker.whole + walker.part;
             stride(course, &walker, swerve_of(headings.x));
             gaps.y = walker.whole + walker.part;

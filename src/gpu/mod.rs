@@ -82,10 +82,14 @@ impl Gpu {
         Error::Device(format!("{} failed: {why}\nThe twin needs no GPU: --device cpu", self.adapter.get_info().name))
     }
 
+    pub fn is_hardware(&self) -> bool {
+        adapters::Kind::of(&self.adapter).is_hardware()
+    }
+
     /// Over how many copies to spread some atomic counts, when there are so many additions for each word. On hardware,
     /// thousands of threads finish at once, and would queue for the same few words.
     pub fn copies_for(&self, additions_a_word: u32) -> u32 {
-        (additions_a_word / 4).clamp(1, if adapters::Kind::of(&self.adapter).is_hardware() { 64 } else { 2 })
+        (additions_a_word / 4).clamp(1, if self.is_hardware() { 64 } else { 2 })
     }
 
     /// A buffer of `count` zeroed values; never empty, since an empty one cannot be bound.

@@ -68,7 +68,7 @@ pub(crate) struct Flyer {
 
 impl Flyer {
     pub fn new(engine: &Engine) -> Result<Self> {
-        let field = engine.gpu.as_ref().map(Airfield::new).transpose()?;
+        let field = engine.gpu.as_ref().map(|gpu| Airfield::new(gpu, !gpu.is_hardware())).transpose()?;
         Ok(Self { engine: engine.clone(), field, slices: Self::slices(engine) })
     }
 

@@ -13,9 +13,9 @@ use crate::gpu::{Access, Gpu, Kernel, Source, shared_consts, shared_struct};
 use crate::random::words;
 
 shared_consts! {
-    FLIGHTS_A_GROUP: u32 = 64;
+    THREADS_A_GROUP: u32 = 64;
     /// Between two looks at the ground's array, unless it flies fast.
-    STEPS_A_RUN: u32 = 12;
+    STEPS_A_RUN: u32 = 10;
     /// Four outcomes, points in two parts, and steps.
     SUM_WORDS: u32 = 7;
     /// Points are summed as low and high bits, so that neither word wraps within a slice.
@@ -69,13 +69,16 @@ pub(crate) fn source() -> Source {
 pub(super) struct Airfield {
     gpu: Arc<Gpu>,
     kernel: Kernel,
+    flights_a_group: u32,
 }
 
 impl Airfield {
-    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+    /// `paired` flies two flights to a thread, which suits a software driver.
+    pub fn new(gpu: &Arc<Gpu>, paired: bool) -> Result<Self> {
         use Access::*;
-        let field =
-            Self { gpu: gpu.clone(), kernel: gpu.kernel(&source(), "flights", &[Uniform, Read, Write, Write])? };
+        let (entry, flights_a_thread) = if paired { ("paired_flights", 2) } else { ("flights", 1) };
+        let kernel = gpu.kernel(&source(), entry, &[Uniform, Read, Write, Write])?;
+        let field = Self { gpu: gpu.clone(), kernel, flights_a_group: flights_a_thread * THREADS_A_GROUP };
         // Some drivers finish compiling at the first dispatch, which must not count as work.
         let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
         field.start(&Sortie::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1))()?;
@@ -99,14 +102,14 @@ impl Airfield {
             worlds: sortie.world_count() as u32,
             flights: sortie.flights() as u32,
             flights_a_sum: sortie.flights_a_sum() as u32,
-            copies: gpu.copies_for(sortie.flights_a_sum() as u32 / FLIGHTS_A_GROUP),
+            copies: gpu.copies_for(sortie.flights_a_sum() as u32 / self.flights_a_group),
             lap_steps: sortie.film_every.unwrap_or(physics::STEPS_A_SECOND),
             frames: sortie.frames_a_flight() as u32,
         };
         let sums = gpu.zeroed::<[u32; SUM_WORDS as usize]>((work.flights / work.flights_a_sum * work.copies) as usize);
         let frames = gpu.zeroed::<Frame>((work.flights * work.frames) as usize);
         let buffers = [&gpu.upload(&[work]), &gpu.upload(&sortie.pilots), &sums, &frames];
-        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(FLIGHTS_A_GROUP));
+        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(self.flights_a_group));
         let (sums, frames) = (gpu.fetch(&sums), (work.frames > 0).then(|| gpu.fetch(&frames)));
         move || {
             let score = |words: [u32; SUM_WORDS as usize]| {

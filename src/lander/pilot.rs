@@ -83,25 +83,35 @@ fn approach(distance: f32, braking: f32, knee: f32) -> f32 {
     (2.0 * braking).mul_add(distance, knee * knee).sqrt() - knee
 }
 
-/// The climb that it wants. `shove` is what `feel` has made of the air so far.
+/// How much higher it is than it wants to be, and how fast it wants to sink once it is not. `shove` is what `feel` has
+/// made of the air so far.
 #[inline(always)]
-pub(super) fn wanted_climb(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32) -> f32 {
+pub(super) fn wanted_height(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32) -> [f32; 2] {
     let off = (site.pad_x - r.x).abs();
     let unready = clamp(max(off * (1.0 / OVERHEAD_M), r.vx.abs() * (1.0 / STEADY_DRIFT_M_S)) - 1.0, 0.0, 1.0);
     let far = clamp((off - OVERHEAD_M) * p.per_descent_distance, 0.0, 1.0);
     let excess = unready.mul_add(-WAITING_M, (-p.clearance).mul_add(far, above));
-    let settle = BRISK_S.mul_add(shove.abs(), p.touchdown_speed) * (1.0 - unready);
+    [excess, BRISK_S.mul_add(shove.abs(), p.touchdown_speed) * (1.0 - unready)]
+}
+
+#[inline(always)]
+pub(super) fn wanted_climb(p: &Pilot, [excess, settle]: [f32; 2]) -> f32 {
     let closing = approach(excess.abs(), SINK_BRAKING, SINK_BRAKING / HEIGHT_PULL).copysign(excess);
     clamp(-closing - settle, -p.descent_speed, p.climb_rate)
 }
 
-/// The lean that it wants, when it lacks so much of its climb.
+/// The sideways push that it wants of the engine, in m/s².
 #[inline(always)]
-pub(super) fn wanted_lean(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32, lacking: f32) -> f32 {
+pub(super) fn wanted_push(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32) -> f32 {
     let to_pad = site.pad_x - r.x;
     let cruise = p.cruise_speed * clamp(above.mul_add(1.0 / CLIMB_FIRST_M, 1.0), 0.0, 1.0);
     let wanted_vx = min(approach(to_pad.abs(), p.braking, p.pad_knee), cruise).copysign(to_pad);
-    let sideways = p.drift_gain.mul_add(wanted_vx - r.vx, -shove);
+    p.drift_gain.mul_add(wanted_vx - r.vx, -shove)
+}
+
+/// The lean that gives that push, as far as it can spare when it lacks so much of its climb.
+#[inline(always)]
+pub(super) fn wanted_lean(p: &Pilot, r: &Rocket, site: &Site, sideways: f32, lacking: f32) -> f32 {
     let for_lift = max(lacking.mul_add(-LEAN_FOR_LIFT, p.greatest_lean), LEAN_KEPT_RAD);
     let for_flare = p.flare_lean.mul_add(max(r.y - site.pad_y, 0.0), TOUCHDOWN_LEAN_RAD);
     let room = min(p.greatest_lean, min(for_lift, for_flare));

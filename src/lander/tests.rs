@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::batch::Flyer;
+use super::batch::{Flyer, Sortie};
 use super::evolve::{Evolution, Kind, Settings};
 use super::fitness::{Score, fitness};
 use super::flight::Flight;
-use super::genome::{GENES, Genome, champion, parse_genomes, parse_pilot, pilot_text};
+use super::genome::{GENES, Genome, champion, parse_genomes, parse_pilot, pilot, pilot_text};
+use super::gpu::Airfield;
 use super::physics::*;
 use super::pilot::Pilot;
 use super::world::{Series, Site, Use, Weather, World};
@@ -191,6 +192,31 @@ fn a_flight_is_the_same_alone_in_a_crowd_in_parts_and_on_film() {
             assert_eq!(alone[1].frames[20], films[1][place].frames[10]);
         }
         assert!((0..300).all(|place| Score::sum(films.iter().map(|film| &film[place].score)) == together[place]));
+    }
+}
+
+/// Whichever of the two this machine's adapter is given, another's is given the other.
+#[test]
+fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
+    let gpu = Engine::open("gpu").unwrap().gpu.unwrap();
+    // Neighbours whose flights differ in length, and an odd one at the end.
+    let mut genomes = strangers(129);
+    genomes.iter_mut().step_by(3).for_each(|genome| *genome = champion(Weather::Fair));
+    let scoring = Sortie::scoring(unseen(Weather::Fair), genomes.iter().map(pilot).collect(), 0..1);
+    let sortie = Sortie { film_every: Some(6), ..scoring };
+    let (twin, room) = (super::twin::fly_all(&sortie), sortie.frames_a_flight());
+    for paired in [false, true] {
+        let flown = Airfield::new(&gpu, paired).unwrap().start(&sortie)().unwrap();
+        for (n, (ours, theirs)) in flown.scores.iter().zip(&twin.scores).enumerate() {
+            assert_eq!(ours.outcomes, theirs.outcomes, "flight {n}");
+            let film = &flown.frames[n * room..][..room];
+            let (flight, rest) = film.split_at(ours.steps.div_ceil(6) as usize + 1);
+            assert!(flight.iter().all(|frame| frame.ground >= 2.0) && rest.iter().all(|frame| frame.ground == 0.0));
+            // A stranger may tumble, which magnifies rounding.
+            for (ours, theirs) in flight.iter().zip(&twin.frames[n * room..]).filter(|_| n % 3 == 0) {
+                assert_near(f64::from(ours.rocket.x), f64::from(theirs.rocket.x), 0.01);
+            }
+        }
     }
 }
 

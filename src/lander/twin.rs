@@ -8,10 +8,10 @@ use super::batch::{Flown, Sortie};
 use super::fitness::{Score, fitness, points};
 use super::flight::Frame;
 use super::physics::{FLYING, MOST_STEPS, Rocket, STEPS_A_SECOND, ending, fly, is_over, launch, leverage};
-use super::pilot::{Pilot, feel, steer, wanted_climb, wanted_lean};
+use super::pilot::{Pilot, feel, steer, wanted_climb, wanted_height, wanted_lean, wanted_push};
 use super::world::{SPACING_M, Site, WIDTH_M, World, blow, terrain};
 use crate::lanes::{Aligned, each_flagged, lanes};
-use crate::math::{min, vectorised};
+use crate::math::vectorised;
 
 const LANES: usize = 128;
 
@@ -26,8 +26,8 @@ vectorised! {
         let mut scores = vec![Score::default(); range.len()];
         let (mut rockets, mut pilots, mut sites) = (lanes![Rocket; LANES], lanes![Pilot; LANES], lanes![Site; LANES]);
         let (mut stretches, mut gusts, mut controls) = (lanes![[f32; 4]; LANES], lanes![[f32; 2]; LANES], lanes![[f32; 2]; LANES]);
-        let Aligned([shove, nearest_squared, above, lacking, lean]) = &mut Aligned([[0.0; LANES]; 5]);
-        let mut pushes = lanes![[f32; 3]; LANES];
+        let Aligned([shove, nearest_squared, above, lacking, sideways, lean]) = &mut Aligned([[0.0; LANES]; 6]);
+        let (mut heights, mut pushes) = (lanes![[f32; 2]; LANES], lanes![[f32; 3]; LANES]);
         nearest_squared.fill(1e9);
         let mut owner: [(usize, &World); LANES] = std::array::from_fn(|i| (i, &worlds[i % worlds.len()]));
         for (i, world) in owner {
@@ -51,11 +51,16 @@ vectorised! {
             // Each stage is a short loop of its own, so that the processor sees far enough ahead to overlap lanes.
             let all = rockets.covering(active);
             for i in all.clone() {
-                let rocket = rockets.get(i);
-                lacking[i] = wanted_climb(&pilots.get(i), &rocket, &sites.get(i), above[i], shove[i]) - rocket.vy;
+                heights.set(i, wanted_height(&pilots.get(i), &rockets.get(i), &sites.get(i), above[i], shove[i]));
             }
             for i in all.clone() {
-                lean[i] = wanted_lean(&pilots.get(i), &rockets.get(i), &sites.get(i), above[i], shove[i], lacking[i]);
+                lacking[i] = wanted_climb(&pilots.get(i), heights.get(i)) - rockets.get(i).vy;
+            }
+            for i in all.clone() {
+                sideways[i] = wanted_push(&pilots.get(i), &rockets.get(i), &sites.get(i), above[i], shove[i]);
+            }
+            for i in all.clone() {
+                lean[i] = wanted_lean(&pilots.get(i), &rockets.get(i), &sites.get(i), sideways[i], lacking[i]);
             }
             for i in all.clone() {
                 controls.set(i, steer(&pilots.get(i), &rockets.get(i), lean[i], lacking[i]));
@@ -75,7 +80,9 @@ vectorised! {
             for i in all {
                 let (rocket, site) = (rockets.get(i), sites.get(i));
                 let miss = [rocket.x - site.pad_x, rocket.y - site.pad_y];
-                nearest_squared[i] = min(nearest_squared[i], miss[0].mul_add(miss[0], miss[1] * miss[1]));
+                // As whole numbers, which sort alike: `min` would become a masked store, which AMD's processors do slowly.
+                let miss_squared = miss[0].mul_add(miss[0], miss[1] * miss[1]);
+                nearest_squared[i] = f32::from_bits(nearest_squared[i].to_bits().min(miss_squared.to_bits()));
                 let [under, highest] = terrain(stretches.get(i), rocket.x);
                 above[i] = rocket.y - highest;
                 stirred[i] = u8::from(!is_over(&rocket, under, stretches.get(i)[0], SPACING_M));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::physics::DT_S;
 use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{clamp, max, select};
+use crate::math::{max, select};
 use crate::random::{FOR_WORLDS, Stream, between, draw, mul_wide, stream};
 
 shared_consts! {
@@ -159,7 +159,7 @@ impl World {
     /// the pad.
     #[inline(always)]
     pub fn stretch_at(&self, x: f32) -> [f32; 4] {
-        let point = (clamp(x * (1.0 / SPACING_M), 0.0, (POINTS - 2) as f32) as usize).min(POINTS as usize - 2);
+        let point = ((x * (1.0 / SPACING_M)) as i32).clamp(0, POINTS as i32 - 2) as usize;
         let slope = (self.ground[point + 1] - self.ground[point]) * (1.0 / SPACING_M);
         [point as f32 * SPACING_M, self.ground[point], slope, self.ahead[point]]
     }

@@ -89,7 +89,9 @@ pub(super) fn stride(course: &Course, walker: &mut Walker, swerve: f32) {
     walker.whole += carry;
     walker.part = part - carry;
     walker.steps = walker.steps.wrapping_add(u32::from(moves));
-    walker.swerve = select(walker.swerve, swerve, walking & arrives);
+    // By flipping bits: a `select` would become a masked store, which AMD's processors do slowly.
+    let flips = select(0, NOT_YET.to_bits() ^ swerve.to_bits(), walking & arrives);
+    walker.swerve = f32::from_bits(walker.swerve.to_bits() ^ flips);
 }
 
 /// The share of its last step after which the walker touches the goal; `NOT_YET` if not within the time limit.
