@@ -187,6 +187,7 @@ impl App {
     }
 
     fn show(&mut self, ui: &mut Ui) {
+        widgets::note_typing(ui);
         egui::Panel::top("top").frame(widgets::panel_frame(ui)).show(ui, |ui| self.top_bar(ui));
         let can_draw = |app: &Self| app.desk.screen.as_ref().map_or(Ok(()), |screen| screen.gpu.check());
         let shown = self.take_drops(ui).and(self.show_lab(ui));

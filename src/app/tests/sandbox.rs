@@ -190,6 +190,21 @@ fn the_keyboard_alone_chooses_paints_zooms_and_undoes() {
 }
 
 #[test]
+fn a_number_that_is_typed_and_entered_within_one_frame_is_no_shortcut() {
+    let mut window = Window::sheet(Engine::twin(), SMALL, None);
+    window.0.get_by_role_and_label(egui::accesskit::Role::SpinButton, "Radius").focus();
+    window.0.run_steps(2);
+    let press =
+        |key| egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    window.0.input_mut().events.extend([press(Key::Num2), egui::Event::Text("2".into()), press(Key::Enter)]);
+    window.0.run_steps(3);
+    assert!(window.0.query_by_label("°C").is_none(), "the heat view's legend is shown");
+    window.0.key_press(Key::Num2);
+    window.0.run_steps(2);
+    assert!(window.0.query_by_label("°C").is_some());
+}
+
+#[test]
 fn a_refused_chocolate_is_explained_once_and_links_to_its_source() {
     let mut window = Window::sheet(Engine::twin(), "size_mm = [200, 100]; cell_mm = 2", None);
     window.stroke(&["Play", "Solids", "chocolate"], &[[0.7, 0.5]]);

@@ -136,9 +136,17 @@ pub(super) fn glyph_button(ui: &mut Ui, glyph: &str, label: &str) -> egui::Respo
     response
 }
 
+/// Notes whether a frame begins with typing. A slow frame may bring both a box's last digits and the Enter that leaves it.
+pub(super) fn note_typing(ui: &Ui) {
+    let is_typing = ui.ctx().text_edit_focused();
+    ui.data_mut(|data| data.insert_temp(egui::Id::new("typing"), is_typing));
+}
+
 /// Whether a key has been pressed, other than to type or under a dialog.
 pub(super) fn shortcut(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
-    let is_free = !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+    let is_typing =
+        ui.ctx().text_edit_focused() || ui.data(|data| data.get_temp(egui::Id::new("typing"))) == Some(true);
+    let is_free = !is_typing && ui.memory(|memory| memory.top_modal_layer().is_none());
     is_free && ui.input_mut(|input| input.consume_key(modifiers, key))
 }
 
