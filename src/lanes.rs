@@ -7,11 +7,8 @@ use bytemuck::Pod;
 /// Loops over lanes run in whole multiples of this, which suits the widest vectors.
 const VECTOR: usize = 16;
 
-/// A vector that straddles two cache lines takes twice as long to load or store.
-#[repr(align(64))]
-pub(crate) struct Aligned<T>(pub T);
-
-/// `LANES` values of `T`, which is `WORDS` 32-bit words long.
+/// `LANES` values of `T`, which is `WORDS` 32-bit words long. It is aligned, because a vector that straddles two cache
+/// lines takes twice as long to load or store.
 #[repr(align(64))]
 pub(crate) struct Lanes<T, const WORDS: usize, const LANES: usize>([[u32; LANES]; WORDS], PhantomData<T>);
 

@@ -10,7 +10,7 @@ use super::flight::Frame;
 use super::physics::{FLYING, MOST_STEPS, Rocket, STEPS_A_SECOND, ending, fly, is_over, launch, leverage};
 use super::pilot::{Pilot, feel, steer, wanted_climb, wanted_height, wanted_lean, wanted_push};
 use super::world::{SPACING_M, Site, WIDTH_M, World, blow, terrain};
-use crate::lanes::{Aligned, each_flagged, lanes};
+use crate::lanes::{each_flagged, lanes};
 use crate::math::vectorised;
 
 const LANES: usize = 128;
@@ -26,17 +26,18 @@ vectorised! {
         let mut scores = vec![Score::default(); range.len()];
         let (mut rockets, mut pilots, mut sites) = (lanes![Rocket; LANES], lanes![Pilot; LANES], lanes![Site; LANES]);
         let (mut stretches, mut gusts, mut controls) = (lanes![[f32; 4]; LANES], lanes![[f32; 2]; LANES], lanes![[f32; 2]; LANES]);
-        let Aligned([shove, nearest_squared, above, lacking, sideways, lean]) = &mut Aligned([[0.0; LANES]; 6]);
+        let [mut shove, mut nearest_squared, mut above] = [(); 3].map(|()| lanes![f32; LANES]);
+        let [mut lacking, mut sideways, mut lean] = [(); 3].map(|()| lanes![f32; LANES]);
         let (mut heights, mut pushes) = (lanes![[f32; 2]; LANES], lanes![[f32; 3]; LANES]);
-        nearest_squared.fill(1e9);
         let mut owner: [(usize, &World); LANES] = std::array::from_fn(|i| (i, &worlds[i % worlds.len()]));
         for (i, world) in owner {
             pilots.set(i, sortie.pilots[(range.start + i % range.len()) / world_count]);
             sites.set(i, world.site);
             rockets.set(i, launch(&world.site));
+            nearest_squared.set(i, 1e9);
             stretches.set(i, world.stretch_at(world.site.launch_x));
             let [ground, highest] = terrain(stretches.get(i), world.site.launch_x);
-            above[i] = world.site.launch_y - highest;
+            above.set(i, world.site.launch_y - highest);
             if let Some(first) = film.get_mut(i * room) {
                 *first = Frame { rocket: rockets.get(i), ground, ..Frame::default() };
             }
@@ -51,19 +52,19 @@ vectorised! {
             // Each stage is a short loop of its own, so that the processor sees far enough ahead to overlap lanes.
             let all = rockets.covering(active);
             for i in all.clone() {
-                heights.set(i, wanted_height(&pilots.get(i), &rockets.get(i), &sites.get(i), above[i], shove[i]));
+                heights.set(i, wanted_height(&pilots.get(i), &rockets.get(i), &sites.get(i), above.get(i), shove.get(i)));
             }
             for i in all.clone() {
-                lacking[i] = wanted_climb(&pilots.get(i), heights.get(i)) - rockets.get(i).vy;
+                lacking.set(i, wanted_climb(&pilots.get(i), heights.get(i)) - rockets.get(i).vy);
             }
             for i in all.clone() {
-                sideways[i] = wanted_push(&pilots.get(i), &rockets.get(i), &sites.get(i), above[i], shove[i]);
+                sideways.set(i, wanted_push(&pilots.get(i), &rockets.get(i), &sites.get(i), above.get(i), shove.get(i)));
             }
             for i in all.clone() {
-                lean[i] = wanted_lean(&pilots.get(i), &rockets.get(i), &sites.get(i), sideways[i], lacking[i]);
+                lean.set(i, wanted_lean(&pilots.get(i), &rockets.get(i), &sites.get(i), sideways.get(i), lacking.get(i)));
             }
             for i in all.clone() {
-                controls.set(i, steer(&pilots.get(i), &rockets.get(i), lean[i], lacking[i]));
+                controls.set(i, steer(&pilots.get(i), &rockets.get(i), lean.get(i), lacking.get(i)));
             }
             for i in all.clone() {
                 pushes.set(i, leverage(&rockets.get(i), controls.get(i)[1]));
@@ -71,7 +72,7 @@ vectorised! {
             for i in all.clone() {
                 let (before, [throttle, gimbal]) = (rockets.get(i), controls.get(i));
                 let rocket = fly(before, throttle, pushes.get(i), blow(gusts.get(i), step_of_second));
-                shove[i] = feel(&before, &rocket, gimbal, shove[i]);
+                shove.set(i, feel(&before, &rocket, gimbal, shove.get(i)));
                 rockets.set(i, rocket);
             }
             // Few lanes need the scalar work below: those over a new stretch of ground, or at their flight's end.
@@ -82,9 +83,9 @@ vectorised! {
                 let miss = [rocket.x - site.pad_x, rocket.y - site.pad_y];
                 // As whole numbers, which sort alike: `min` would become a masked store, which AMD's processors do slowly.
                 let miss_squared = miss[0].mul_add(miss[0], miss[1] * miss[1]);
-                nearest_squared[i] = f32::from_bits(nearest_squared[i].to_bits().min(miss_squared.to_bits()));
+                nearest_squared.set(i, f32::from_bits(nearest_squared.get(i).to_bits().min(miss_squared.to_bits())));
                 let [under, highest] = terrain(stretches.get(i), rocket.x);
-                above[i] = rocket.y - highest;
+                above.set(i, rocket.y - highest);
                 stirred[i] = u8::from(!is_over(&rocket, under, stretches.get(i)[0], SPACING_M));
             }
             if filming || steps == MOST_STEPS {
@@ -96,7 +97,7 @@ vectorised! {
                 let stretch = world.stretch_at(rocket.x);
                 stretches.set(i, stretch);
                 let [ground, highest] = terrain(stretch, rocket.x);
-                above[i] = rocket.y - highest;
+                above.set(i, rocket.y - highest);
                 if !filming && steps < MOST_STEPS && is_over(&rocket, ground, 0.0, WIDTH_M) {
                     return;
                 }
@@ -108,7 +109,7 @@ vectorised! {
                 if outcome != FLYING {
                     let score = &mut scores[flight];
                     score.outcomes[outcome as usize - 1] = 1;
-                    score.points = points(fitness(&rocket, &world.site, outcome, nearest_squared[i])).into();
+                    score.points = points(fitness(&rocket, &world.site, outcome, nearest_squared.get(i))).into();
                     score.steps = steps.into();
                     active -= 1;
                     rockets.copy(active, i);
@@ -116,7 +117,10 @@ vectorised! {
                     sites.copy(active, i);
                     stretches.copy(active, i);
                     gusts.copy(active, i);
-                    (owner[i], shove[i], nearest_squared[i], above[i]) = (owner[active], shove[active], nearest_squared[active], above[active]);
+                    shove.copy(active, i);
+                    nearest_squared.copy(active, i);
+                    above.copy(active, i);
+                    owner[i] = owner[active];
                 }
             });
             if active == 0 {

@@ -11,11 +11,11 @@ vectorised!(
         only!(k, |n| masks[n] != 0, return);
         let (sign, mut energy) = (signed(1, giver == HERE), all(0));
         for id in each_of(k, &masks, phase) {
-            let kind = &k.kinds.0[id as usize];
-            look_at(k, [kind.plane]);
-            let mass = there(k, giver, kind.plane);
+            let plane = k.kinds[id].plane;
+            look_at(k, [plane]);
+            let mass = there(k, giver, plane);
             let moved = cells!(|n| portion(mass[n], share[n], chance[n]).wrapping_mul(sign));
-            pend(k, kind.plane, moved);
+            pend(k, plane, moved);
             if phase != ION {
                 energy = raised(k, &energy, heat_in(k, id, &moved, there(k, giver, HEAT)));
             }

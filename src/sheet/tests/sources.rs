@@ -57,7 +57,7 @@ fn what_a_source_is_said_to_be_used_for_is_what_rests_on_it() {
 }
 
 #[test]
-fn a_constant_says_how_far_play_is_beside_life_and_only_life_has_its_sources_standing() {
+fn a_constant_says_how_far_play_is_from_life_and_only_life_has_its_sources_standing() {
     let facts = &Pantry::shipped().facts.all;
     let far =
         ["scent.mean_life_s", "snail.walk_mm_s", "yolk.turns_c", "water.boils_c"].map(|name| facts[name].beside_life());
