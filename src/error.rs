@@ -26,11 +26,27 @@ pub enum Error {
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// `text`, or its two ends if it has over `most` characters.
+pub(crate) fn abridged(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.into();
+    }
+    let head: String = text.chars().take(most / 2).collect();
+    let tail_start = text.char_indices().nth_back(most / 2 - 1).map_or(0, |(start, _)| start);
+    format!("{head}…{}", &text[tail_start..])
+}
+
 impl Error {
+    /// A message may quote a file, and a library's may quote all of it. The place comes first and the cause last, so a
+    /// long one loses its middle.
+    pub(crate) fn input(text: String) -> Self {
+        Self::Input(abridged(&text, 800))
+    }
+
     /// Says where bad input was found, such as a file and a line.
     pub(crate) fn at(self, place: impl Display) -> Self {
         match self {
-            Self::Input(text) => Self::Input(format!("{place}: {text}")),
+            Self::Input(text) => Self::input(format!("{place}: {text}")),
             other => other,
         }
     }
@@ -38,7 +54,7 @@ impl Error {
 
 /// An [`Error::Input`] from a format string.
 macro_rules! bad {
-    ($($text:tt)*) => { $crate::Error::Input(format!($($text)*)) };
+    ($($text:tt)*) => { $crate::Error::input(format!($($text)*)) };
 }
 pub(crate) use bad;
 
@@ -59,11 +75,16 @@ pub(crate) fn plain_name(name: &str) -> String {
 
 /// The place of `name` among `known`, or an error that offers the nearest.
 pub(crate) fn find_name<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Result<usize> {
-    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let known: Vec<S> = known.into_iter().collect();
+    let known: Vec<&str> = known.iter().map(S::as_ref).collect();
+    if let Some(exact) = known.iter().position(|known| *known == name) {
+        return Ok(exact);
+    }
     let wanted = plain_name(name);
     known.iter().position(|known| plain_name(known) == wanted).ok_or_else(|| {
-        let likeness = |known: &str| strsim::jaro_winkler(&plain_name(known), &wanted);
-        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str);
+        let (name, wanted) = (abridged(name, 80), abridged(&wanted, 80));
+        let likeness = |known: &str| strsim::jaro_winkler(&plain_name(&abridged(known, 80)), &wanted);
+        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
         let all = if known.len() <= 40 { format!(" (known: {})", known.join(", ")) } else { String::new() };
         bad!("unknown {what} \"{name}\"; the nearest is \"{nearest}\"{all}")
     })

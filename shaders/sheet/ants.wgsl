@@ -16,9 +16,31 @@ fn smell_ahead(angle: i32) -> i32 {
 fn hindrance(x: i32, y: i32) -> i32 {
     let site = site_at(x >> 12, y >> 12);
     if site == NONE {
-        return 2;
+        return OFF_THE_SHEET;
     }
-    return i32(is_trouble(site) || has(at(site, FLAGS), SCRUBBED) || at(site, OILS) > 0);
+    let flags = at(site, FLAGS);
+    let is_shunned = is_trouble(site) || has(flags, SCRUBBED) || at(site, OILS) > 0;
+    return select(select(OPEN_PAPER, SHUNNED, is_shunned), WALLED, has(flags, WALL));
+}
+
+fn is_wall(x: i32, y: i32) -> bool {
+    return has(at(site_at(x >> 12, y >> 12), FLAGS), WALL);
+}
+
+fn is_walled_off(goal_x: i32, goal_y: i32) -> bool {
+    var x = here.ant.x;
+    var y = here.ant.y;
+    let parts = 1 + (max(abs(goal_x - x), abs(goal_y - y)) >> 12);
+    var is_stopped = false;
+    for (var parts_left = parts; !is_stopped && parts_left > 0; parts_left--) {
+        let next_x = x + (goal_x - x) / parts_left;
+        let next_y = y + (goal_y - y) / parts_left;
+        let meets_wall = is_wall(next_x, next_y) || (is_wall(next_x, y) && is_wall(x, next_y));
+        is_stopped = meets_wall && !is_wall(x, y);
+        x = next_x;
+        y = next_y;
+    }
+    return is_stopped;
 }
 
 fn probe_at(number: i32) -> i32 {
@@ -74,18 +96,24 @@ fn take_crumb() {
 }
 
 fn displace() {
+    let standing_on = hindrance(here.ant.x, here.ant.y);
+    var closed = 0;
     var is_placed = false;
     for (var reach = FINE; !is_placed && reach < FINE * max(grid.width, grid.height); reach += reach / 2) {
         for (var way = 0; !is_placed && way < 8; way++) {
             let angle = here.ant.heading + TURN / 2 + way * (3 * TURN / 8);
             let x = here.ant.x + sine(angle + TURN / 4, reach);
             let y = here.ant.y + sine(angle, reach);
-            if hindrance(x, y) == 0 {
+            if has(closed, bit(way)) || hindrance(x, y) >= standing_on {
+                continue;
+            }
+            if !is_walled_off(x, y) {
                 here.ant.x = x;
                 here.ant.y = y;
                 here.ant.heading = angle & (TURN - 1);
                 is_placed = true;
             }
+            closed |= bit(way);
         }
     }
 }
@@ -119,7 +147,7 @@ fn can_pace(angle: i32) -> bool {
     for (var number = 0; number < parts; number++) {
         worst = max(worst, hindrance(x - (x - here.ant.x) * number / parts, y - (y - here.ant.y) * number / parts));
     }
-    return worst <= hindrance(here.ant.x, here.ant.y);
+    return worst <= hindrance(here.ant.x, here.ant.y) && (parts == 1 || !is_walled_off(x, y));
 }
 
 fn open_heading(wanted: i32) -> i32 {
@@ -133,7 +161,7 @@ fn open_heading(wanted: i32) -> i32 {
         let off_the_edge = signed((turn - 1) * (TURN / 24), here.ant.skirting > 0);
         let angle = (wanted + select(off_the_edge, either_way, here.ant.skirting == 0)) & (TURN - 1);
         let x = here.ant.x + sine(angle + TURN / 4, rules[here.sheet].ant_length);
-        let is_clear = attempt > 17 || hindrance(x, here.ant.y + sine(angle, rules[here.sheet].ant_length)) == 0;
+        let is_clear = attempt > 17 || hindrance(x, here.ant.y + sine(angle, rules[here.sheet].ant_length)) == OPEN_PAPER;
         if is_clear && can_pace(angle) {
             found = angle;
         }
@@ -151,7 +179,7 @@ fn is_barred(angle: i32) -> bool {
     for (var cells = 1; cells < (1 + (rules[here.sheet].ant_reach >> 12)); cells++) {
         worst = max(worst, hindrance(here.ant.x + cells * along_x, here.ant.y + cells * along_y));
     }
-    return worst > 0;
+    return worst > OPEN_PAPER;
 }
 
 fn turns_back() -> bool {
@@ -234,7 +262,7 @@ fn walk() {
     if here.ant.task == CLAIMING {
         take_crumb();
     }
-    if hindrance(here.ant.x, here.ant.y) > 0 {
+    if hindrance(here.ant.x, here.ant.y) > OPEN_PAPER {
         displace();
     }
     let wanted = (here.ant.heading + steer()) & (TURN - 1);

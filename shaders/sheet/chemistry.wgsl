@@ -9,6 +9,15 @@ fn solution() -> i32 {
     return max(mass, 1024);
 }
 
+fn zoom_for(volume: i32) -> i32 {
+    var largest = volume;
+    for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
+        let id = 32 * ION + firstTrailingBit(mask_left);
+        largest = max(largest, abs(amount(id)));
+    }
+    return 25 - width(largest);
+}
+
 fn imbalance(ph: i32, volume: i32, zoom: i32) -> i32 {
     let protons = curves[here.curves + PROTONS_AT + ph] - curves[here.curves + PROTONS_AT + TOP_PH - ph];
     var charge = shifted(amount(CHARGE), zoom) + scale(shifted(volume, zoom), protons, 28);
@@ -24,12 +33,7 @@ fn acidity() -> i32 {
         return TOP_PH / 2;
     }
     let volume = solution();
-    var largest = volume;
-    for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ION + firstTrailingBit(mask_left);
-        largest = max(largest, abs(amount(id)));
-    }
-    let zoom = 25 - width(largest);
+    let zoom = zoom_for(volume);
     let last = own(PH);
     var low = -1;
     var high = TOP_PH + 1;
@@ -92,11 +96,16 @@ fn fizz() {
 fn fume() {
     for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
         let id = 32 * ION + firstTrailingBit(mask_left);
-        if kinds[here.kinds + id].fumes_limit == 0 || amount(WATER) <= rules[here.sheet].wet {
+        if kinds[here.kinds + id].fumes_limit == 0 || amount(WATER) <= rules[here.sheet].wet || amount(id) == 0 {
             continue;
         }
         let freed = WHOLE - curves[here.curves + kinds[here.kinds + id].curve_at + acidity()];
-        if scale(amount(id), freed, 28) > scale(solution(), kinds[here.kinds + id].fumes_limit, 16) {
+        let volume = solution();
+        let is_strong = scale(amount(id), freed, 28) > scale(volume, kinds[here.kinds + id].fumes_limit, 16);
+        let zoom = zoom_for(volume);
+        let charge = imbalance(kinds[here.kinds + id].fumes_ph, volume, zoom);
+        let stray = shifted(STRAY_IONS, width(amount(CHARGE)) / 2 + zoom);
+        if is_strong || charge < -stray {
             announce(FUMES);
             here.woken |= HEAT_AWAKE;
         }

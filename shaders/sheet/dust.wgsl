@@ -34,8 +34,13 @@ fn lift(id: i32) {
 }
 
 fn drift(id: i32) {
-    let landed = part(amount(id), select(rules[here.sheet].falling, 0, has(here.flags, FULL)), 832 + id);
-    convert(id, kinds[here.kinds + id].lands_as, landed);
+    let is_alight = is_mist(id) && has(here.flags, OPEN_FLAME);
+    if is_alight {
+        billow(id);
+    }
+    let landed = part(amount(id), select(rules[here.sheet].falling, 0, has(here.flags, FULL) || is_alight), 832 + id);
+    add(id, -landed);
+    add(kinds[here.kinds + id].lands_as, landed);
     let mass = amount(id);
     let wind_x = wind_here(WIND_X);
     let wind_y = wind_here(WIND_Y);
@@ -46,9 +51,5 @@ fn drift(id: i32) {
     let eddy = (abs(wind_x) + abs(wind_y)) / 2;
     let x = here.x + portion(wind_x + scale(eddy, luck(12) - WHOLE / 2, 28), rules[here.sheet].drift, luck(13));
     let y = here.y + portion(wind_y + scale(eddy, luck(14) - WHOLE / 2, 28), rules[here.sheet].drift, luck(15));
-    if is_inside(x, y) {
-        throw_to(x, y, id, min(mass, 1 << 20), 0, 1);
-    } else {
-        remove(id, mass);
-    }
+    throw_to(vec2i(x, y), id, min(mass, 1 << 20), 0, is_alight);
 }

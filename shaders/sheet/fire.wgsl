@@ -36,26 +36,6 @@ fn consume(id: i32, mass: i32, hottest: i32) {
     give_off(SMOKE, min(mass, 4096));
 }
 
-fn spatter(steam: i32, heat: i32) {
-    if held(FAT) == 0 || !has(here.flags, OPEN_FLAME | BY_OPEN_FLAME) || has(here.flags, UNDER_LID) {
-        return;
-    }
-    if portion(steam, rules[here.sheet].spatter, luck(16)) == 0 {
-        return;
-    }
-    let angle = luck(17) >> 12;
-    let reach = rules[here.sheet].spatter_near + scale(rules[here.sheet].spatter_far - rules[here.sheet].spatter_near, luck(18), 28);
-    let x = here.x + ((sine(angle + TURN / 4, reach) + 8) >> 4);
-    let y = here.y + ((sine(angle, reach) + 8) >> 4);
-    for (var mask_left = held(FAT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * FAT + firstTrailingBit(mask_left);
-        if is_inside(x, y) && kinds[here.kinds + id].burning > 0 {
-            throw_to(x, y, id, min(amount(id) / 2, 1 << 17), heat, 3);
-            announce(SPATTER);
-        }
-    }
-}
-
 fn burn_paper(flame: bool) -> bool {
     let paper = amount(PAPER);
     let hot = heat_now() >= rules[here.sheet].catches_at;
@@ -74,23 +54,38 @@ fn burn_paper(flame: bool) -> bool {
     return true;
 }
 
-fn burn_in_the_open(flame: bool) -> bool {
+fn burn_pools(flame: bool) -> bool {
     var burns = false;
-    for (var phase = FAT; phase < POWDER; phase++) {
-        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
-            let heat = heat_now();
-            let ready = heat >= kinds[here.kinds + id].catches_at || (flame && (phase == ALOFT || heat >= kinds[here.kinds + id].lights_at));
-            if !ready || kinds[here.kinds + id].burning == 0 || amount(id) == 0 {
-                continue;
-            }
-            let most = select(portion(rules[here.sheet].pool_burning, WHOLE / 256, luck(22)), 1 << 18, phase == ALOFT);
-            let mass = min(most, amount(id));
-            consume(id, mass, select(kinds[here.kinds + id].lights_at + rules[here.sheet].pool_above, rules[here.sheet].ember, phase == ALOFT));
-            burns = burns || phase == FAT || mass >= rules[here.sheet].flare;
-            if phase == ALOFT && mass >= rules[here.sheet].flare {
-                announce(FLARE);
-            }
+    for (var mask_left = held(FAT); mask_left != 0; mask_left &= mask_left - 1) {
+        let id = 32 * FAT + firstTrailingBit(mask_left);
+        let heat = heat_now();
+        let is_lit = heat >= kinds[here.kinds + id].catches_at || (flame && heat >= kinds[here.kinds + id].lights_at);
+        if !is_lit || kinds[here.kinds + id].burning == 0 || amount(id) == 0 {
+            continue;
+        }
+        let mass = min(portion(rules[here.sheet].pool_burning, WHOLE / 256, luck(22)), amount(id));
+        consume(id, mass, kinds[here.kinds + id].lights_at + rules[here.sheet].pool_above);
+        burns = true;
+    }
+    return burns;
+}
+
+fn burn_aloft(flame: bool) -> bool {
+    var burns = false;
+    for (var mask_left = held(ALOFT); mask_left != 0; mask_left &= mask_left - 1) {
+        let id = 32 * ALOFT + firstTrailingBit(mask_left);
+        let fuel = amount(id);
+        let is_lit = heat_now() >= kinds[here.kinds + id].catches_at || flame;
+        if !is_lit || kinds[here.kinds + id].burning == 0 || fuel == 0 {
+            continue;
+        }
+        let lingers = is_mist(id) && fuel >= rules[here.sheet].thinnest_mist;
+        let most = select(fuel, portion(fuel, rules[here.sheet].mist_burning, luck(23)), lingers);
+        let mass = min(most, 1 << 18);
+        consume(id, mass, rules[here.sheet].ember);
+        if lingers || mass >= rules[here.sheet].flare {
+            burns = true;
+            announce(FLARE);
         }
     }
     return burns;
@@ -100,7 +95,12 @@ fn burn() {
     let any_flame = has(here.flags, PAPER_ALIGHT | OPEN_FLAME | IN_FLAME | BY_ANY_FLAME);
     var flames = 0;
     if (any_flame || held(FAT) != 0 || heat_now() >= rules[here.sheet].catches_at) && has_air() {
-        flames = select(0, OPEN_FLAME, burn_in_the_open(any_flame));
+        let pools = burn_pools(any_flame);
+        let aloft = burn_aloft(any_flame);
+        if !pools {
+            smoke();
+        }
+        flames = select(0, OPEN_FLAME, pools || aloft);
         flames |= select(0, PAPER_ALIGHT, burn_paper(has(here.flags, OPEN_FLAME | IN_FLAME | BY_OPEN_FLAME)));
     }
     here.flags = without(here.flags, PAPER_ALIGHT | OPEN_FLAME) | flames;

@@ -54,6 +54,14 @@ fn settle_bare(x: i32, y: i32, before: Bare, arrived: i32) -> Bare {
     return after;
 }
 
+fn change_phase(id: i32, into: i32, mass: i32) {
+    let melting_point = kinds[here.kinds + id].melts_at;
+    let latent = signed(scale(mass, kinds[here.kinds + id].melting, 16), into == kinds[here.kinds + id].melts_into);
+    gain(heat_in(into, mass, melting_point) - heat_in(id, mass, melting_point) + latent);
+    add(id, -mass);
+    add(into, mass);
+}
+
 fn melt_or_set(id: i32) {
     let melts = kinds[here.kinds + id].melts_into != NONE;
     let into = select(kinds[here.kinds + id].freezes_into, kinds[here.kinds + id].melts_into, melts);
@@ -63,7 +71,6 @@ fn melt_or_set(id: i32) {
     let spare = signed(energy_above(kinds[here.kinds + id].melts_at), !melts);
     let mass = min(amount(id), ratio(spare, kinds[here.kinds + id].melting, 16));
     if mass > 0 {
-        convert(id, into, mass);
-        gain(signed(scale(mass, kinds[here.kinds + id].melting, 16), melts));
+        change_phase(id, into, mass);
     }
 }

@@ -69,16 +69,35 @@ fn evaporate(mass: i32) {
     give_off(STEAM, min(mass, 4096));
 }
 
-fn boil(energy: i32, heat: i32) {
-    let mass = min(amount(WATER), ratio(energy, rules[here.sheet].boiling, 16));
+fn boil(most: i32) {
+    let mass = min(amount(WATER), most);
     if mass > 0 {
         let spent = scale(mass, rules[here.sheet].boiling, 16);
         lose(spent + heat_in(WATER, mass, rules[here.sheet].boils_at));
         add(WATER, -mass);
         book(MASS_LEFT, mass);
         give_off(STEAM, min(mass, 4096));
-        spatter(mass, heat);
+        spatter(mass);
     }
+}
+
+fn flash() {
+    let heat_before = own(HEAT);
+    if own(OILS) <= 0 || heat_before < rules[here.sheet].spits_at {
+        return;
+    }
+    let ice_id = kinds[here.kinds + WATER].freezes_into;
+    let water = amount(WATER);
+    let ice = amount(ice_id);
+    if (water | ice) == 0 {
+        return;
+    }
+    let wet = scale(water, kinds[here.kinds + WATER].capacity, 20) + scale(ice, kinds[here.kinds + ice_id].capacity, 20);
+    let spare = scale(clamp(here.capacity - wet, 0, own(CAPACITY)), heat_before - rules[here.sheet].boils_at, 12);
+    let cost = rules[here.sheet].flashing + select(0, kinds[here.kinds + ice_id].melting, ice > 0);
+    let most = ratio(spare, cost, 16);
+    change_phase(ice_id, WATER, clamp(most - water, 0, ice));
+    boil(most);
 }
 
 fn dry() {

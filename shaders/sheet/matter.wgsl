@@ -66,16 +66,25 @@ fn part(size: i32, share: i32, process: i32) -> i32 {
     return portion(size, share, luck(process));
 }
 
-fn throw_to(x: i32, y: i32, id: i32, mass: i32, heat: i32, news: i32) {
-    let inbox = inbox_at(x, y);
+fn is_mist(id: i32) -> bool {
+    return (kinds[here.kinds + id].lands_as >> 5) == FAT;
+}
+
+fn throw_to(place: vec2i, id: i32, mass: i32, heat: i32, is_alight: bool) {
     let energy = heat_in(id, mass, heat);
-    here.energy -= energy;
     add(id, -mass);
-    post_bits(inbox + INBOX_NEWS * PLANE_WORDS, news);
+    if !is_inside(place.x, place.y) {
+        lose(energy);
+        book(MASS_LEFT, mass);
+        return;
+    }
+    here.energy -= energy;
+    let inbox = inbox_at(place.x, place.y);
+    post_bits(inbox + INBOX_NEWS * PLANE_WORDS, ARRIVES | select(0, ALIGHT, is_alight));
     post(inbox + INBOX_ENERGY * PLANE_WORDS, energy);
     post(inbox + (INBOX_MASSES + kinds[here.kinds + id].plane - grid.flying_plane) * PLANE_WORDS, mass);
     post_bits(inbox + (grid.inbox_words - 2 + (id >> 5) - FAT) * PLANE_WORDS, bit(id & 31));
-    wake(tile_at(x, y), HEAT_AWAKE | MATTER_AWAKE);
+    wake(tile_at(place.x, place.y), HEAT_AWAKE | MATTER_AWAKE);
 }
 
 fn give_off(what: i32, size: i32) {

@@ -1,6 +1,6 @@
 // Twin: src/sheet/layers/stamp.rs, which has the reasons.
 
-fn pour_on(rank: i32) {
+fn pour_on(first_turn: i32, rank: i32) {
     let heat = words[STAMP_VALUES];
     let bulk = words[STAMP_VALUES + 1];
     let room = select(FULL_DEPTH - own(DEPTH), 0, has(here.flags, FULL));
@@ -8,21 +8,19 @@ fn pour_on(rank: i32) {
     if bulk > room {
         announce(OVERFLOW);
     }
-    let heat_before = heat_now();
-    let spare = energy_above(rules[here.sheet].boils_at);
+    let count = words[STAMP_CELLS];
+    let stride = words[STAMP_VALUES + 2];
+    let own_turn = first_turn + i32(u32(rank) * u32(stride) % u32(count));
     for (var number = 0; number < words[STAMP_DOSES]; number++) {
         let dose = STAMP_WORDS + number * DOSE_WORDS;
         let id = words[dose];
-        let turn = (rank + words[dose + 3]) % words[STAMP_CELLS];
+        let turn = (own_turn + words[dose + 3]) % count;
         let mass = scale(words[dose + 1] + i32(turn < words[dose + 2]), fits, 28);
         add(id, mass);
         book(MASS_ADDED, select(mass, 0, (id >> 5) == ION));
         gain(heat_in(id, mass, heat));
     }
-    if spare > 0 {
-        let warming = max(heat_in(WATER, 65536, rules[here.sheet].boils_at - heat), 0);
-        boil(scale(spare, ratio(rules[here.sheet].boiling, rules[here.sheet].boiling + warming, 28), 28), heat_before);
-    }
+    flash();
 }
 
 fn wipe() {
@@ -56,6 +54,19 @@ fn take() {
     }
 }
 
+fn keep_temperature() {
+    var capacity = 0;
+    for (var phase = 0; phase < PHASES; phase++) {
+        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
+            let id = 32 * phase + firstTrailingBit(mask_left);
+            capacity += scale(amount(id), kinds[here.kinds + id].capacity, 20);
+        }
+    }
+    if capacity != here.capacity {
+        gain(scale(max(capacity, LEAST_CAPACITY), own(HEAT), 12) - here.energy);
+    }
+}
+
 fn stamp(start: i32) {
     let row = words[start + 2 + (here.local >> 4)];
     let column = bit(here.local & 15);
@@ -76,11 +87,13 @@ fn stamp(start: i32) {
     }
     open_cell();
     if tool == TOOL_ADD {
-        pour_on(words[start + 1] + (row >> 16) + ones(row & (column - 1)));
+        pour_on(words[start + 1], (row >> 16) + ones(row & (column - 1)));
     } else if tool == TOOL_WIPE {
         wipe();
     } else if tool == TOOL_TAKE {
         take();
+    } else if tool == TOOL_KEEP_TEMPERATURE {
+        keep_temperature();
     } else {
         let flag = words[STAMP_VALUES];
         here.flags |= flag;

@@ -23,7 +23,7 @@ fn receive() {
     if news == 0 {
         return;
     }
-    pend_bits(FLAGS, select(0, IN_FLAME, has(news, 2)));
+    pend_bits(FLAGS, select(0, IN_FLAME, has(news, ALIGHT)));
     pend(ENERGY, peek(inbox + INBOX_ENERGY * PLANE_WORDS));
     for (var word = INBOX_MASSES; word < grid.inbox_words - 2; word++) {
         pend(grid.flying_plane + word - INBOX_MASSES, peek(inbox + word * PLANE_WORDS));
@@ -51,12 +51,18 @@ fn flow_matter() {
 }
 
 fn react() {
-    boil(energy_above(rules[here.sheet].boils_at), heat_now());
+    flash();
+    for (var mask_left = held(SOLID); mask_left != 0; mask_left &= mask_left - 1) {
+        melt_or_set(32 * SOLID + firstTrailingBit(mask_left));
+    }
+    boil(ratio(energy_above(rules[here.sheet].boils_at), rules[here.sheet].boiling, 16));
     let heat = heat_now();
     for (var phase = 0; phase < SHEET; phase++) {
         for (var mask_left = select(held(phase), 0, phase == ION); mask_left != 0; mask_left &= mask_left - 1) {
             let id = 32 * phase + firstTrailingBit(mask_left);
-            melt_or_set(id);
+            if phase != SOLID {
+                melt_or_set(id);
+            }
             cook(id, heat);
             if phase == POWDER {
                 dissolve(id);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::session::{Ended, Session, check_outputs, check_png};
+use super::session::{Ended, Paths, Session};
 use crate::app::{self, Opening, Screenshot};
 use crate::error::{Result, within};
 use crate::numbers::parse_number;
@@ -24,15 +24,12 @@ impl App {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let opening = Opening::of(self.what.as_deref().unwrap_or("race".as_ref()))?;
         let at_s = within("at", self.at, 0.0..=1e6)?;
-        check_png(&self.screenshot)?;
-        check_outputs(&None, &[&self.screenshot])?;
+        Paths::default().reading(&self.what).drawing(&self.screenshot).check(session)?;
         let screenshot = self.screenshot.clone().map(|path| Screenshot { path, at_s });
         app::run(&session.device(), session.flags.seed, opening, screenshot)?;
         if session.flags.json {
-            super::session::print_line(
-                &serde_json::json!({ "screenshot": self.screenshot.map(|path| path.display().to_string()) })
-                    .to_string(),
-            )?;
+            let screenshot = self.screenshot.map(|path| path.display().to_string());
+            session.print(|| serde_json::json!({ "screenshot": screenshot }), String::new)?;
         }
         Ok(Ended::Whole)
     }

@@ -5,11 +5,13 @@ mod app;
 mod bench;
 mod devices;
 mod lander;
+mod paths;
 mod race;
 mod report;
 mod session;
 mod shaders;
 mod sheet;
+mod signals;
 mod sources;
 mod verify;
 
@@ -129,10 +131,8 @@ pub fn main() -> ExitCode {
         Ok(Ended::Whole) => 0,
         Ok(Ended::Failed) => 1,
         Ok(Ended::Stopped) => 130,
-        // Whoever was reading has gone, and wants no complaint.
-        Err(Error::Write { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 1,
         Err(error) => {
-            _ = writeln!(std::io::stderr(), "error: {error}");
+            session::complain(&error);
             if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     })

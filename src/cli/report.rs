@@ -7,11 +7,12 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::session::{Ended, Progress, Session, joined};
+use super::session::{Ended, Paths, Progress, Session, joined};
 use crate::bench::ceilings::Ceilings;
 use crate::bench::{Job, Speed};
 use crate::engine::{DeviceInfo, Engine};
 use crate::error::{Result, within};
+use crate::files::output::Destination;
 use crate::files::{self, FORMAT};
 use crate::gpu::adapters::Adapters;
 use crate::gpu::choice::Choice;
@@ -55,6 +56,7 @@ struct Contents {
     errors: Vec<String>,
     /// Whether the user stopped it.
     partial: bool,
+    commit: Option<&'static str>,
     build: Value,
     machine: Value,
     environment: Map<String, Value>,
@@ -119,6 +121,7 @@ impl Contents {
             unfinished: None,
             errors: Vec::new(),
             partial: false,
+            commit: host::COMMIT,
             build: host::build(),
             machine: json!({
                 "system": host::operating_system(), "processor": host::processor(),
@@ -160,7 +163,10 @@ impl Report {
     /// Runs a stage, after writing the file to say so. Its failure is noted, and does not end the report.
     fn stage<T>(&self, contents: &mut Contents, name: String, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         contents.unfinished = Some(name.clone());
-        self.write(contents)?;
+        // A pipe would get every draft, one after another.
+        if matches!(Destination::of(&self.out), Ok(Destination::File(_))) {
+            self.write(contents)?;
+        }
         Ok(work().inspect_err(|error| contents.errors.push(format!("{name}: {error}"))).ok())
     }
 
@@ -221,12 +227,14 @@ impl Report {
 
     pub fn run(self, session: &Session) -> Result<Ended> {
         within("seconds", self.seconds, 0.001..=3600.0)?;
+        Paths::default().writing([&self.out]).check(session)?;
         let mut contents = Contents::new(session.seed());
         let is_whole = self.gather(session, &mut contents)?;
         (contents.unfinished, contents.partial) = (None, !is_whole);
-        self.write(&contents)?;
-        let table = || format!("{}\n\nWrote {}. Attach it to your bug report.", contents.summary(), self.out.display());
-        session.print(|| json!(contents), table)?;
+        let written = self.write(&contents);
+        let advice = format!("\n\nWrote {}. Attach it to your bug report.", self.out.display());
+        session.print(|| json!(contents), || contents.summary() + if written.is_ok() { &advice } else { "" })?;
+        written?;
         Ok(match is_whole {
             false => Ended::Stopped,
             true if contents.verify.passed == Some(false) || !contents.errors.is_empty() => Ended::Failed,

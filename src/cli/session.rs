@@ -1,19 +1,24 @@
-//! What every command shares: the common flags, progress, Ctrl-C, and the form of a result.
+//! What every command shares: the common flags, progress, and the form of a result.
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+pub(super) use super::paths::Paths;
+use super::signals;
 use crate::engine::{DeviceInfo, Engine};
-use crate::error::{Error, Result, within};
-use crate::files::shard::{Shard, Shards};
+use crate::error::{Error, Result, bad, within};
+pub(super) use crate::files::document::Document;
+use crate::files::shard::{Build, Shard, Shards};
 use crate::files::table::fields;
 use crate::gpu::choice::Choice;
+use crate::host::COMMIT;
 use crate::numbers::{grouped, parse_count};
 use crate::trust::Check;
 use crate::{files, plot};
@@ -37,7 +42,7 @@ pub(super) struct Common {
 
 #[derive(clap::Args)]
 pub(super) struct Resumable {
-    /// Keep a checkpoint here: every few seconds, after Ctrl-C, and at the end
+    /// Keep a checkpoint here: every few seconds, after Ctrl-C, and at the end. If one of this job is there, go on from it
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Go on from a checkpoint, with its settings
@@ -55,6 +60,8 @@ pub(super) enum Ended {
 
 pub(super) struct Session {
     pub flags: Common,
+    /// Whether one of the command's files goes to standard output, so that the table must go to standard error.
+    is_piping_a_file: Cell<bool>,
 }
 
 impl Session {
@@ -63,7 +70,7 @@ impl Session {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(within("threads", threads, 1..=1024)? as usize);
             pool.build_global().map_err(|why| Error::Device(format!("cannot start {threads} threads: {why}")))?;
         }
-        Ok(Self { flags })
+        Ok(Self { flags, is_piping_a_file: Cell::new(false) })
     }
 
     pub fn device(&self) -> Choice {
@@ -79,46 +86,78 @@ impl Session {
         self.flags.seed.unwrap_or(1)
     }
 
-    /// Prints `json` or `table`, as the flags ask.
-    pub fn print(&self, json: impl FnOnce() -> Value, table: impl FnOnce() -> String) -> Result<()> {
-        print_line(&if self.flags.json { json().to_string() } else { table() })
+    /// Leaves standard output to the file that was named `path`.
+    pub fn give_up_standard_output(&self, path: &Path) -> Result<()> {
+        if self.flags.json {
+            return Err(bad!("{} is standard output, which --json needs for itself; leave one out", path.display()));
+        }
+        self.is_piping_a_file.set(true);
+        Ok(())
     }
 
-    /// Prints a simulation's result, and ends the command as the work ended.
-    pub fn report(
+    /// Prints `json` or `table`, as the flags ask.
+    pub fn print<'a, J: Into<Document<'a>>>(
+        &self,
+        json: impl FnOnce() -> J,
+        table: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if self.flags.json {
+            print_with(|out| json().into().with(json!({ "commit": COMMIT })).write(out))
+        } else if self.is_piping_a_file.get() {
+            writeln!(io::stderr(), "{}", table()).map_err(files::failed("standard error".as_ref()))
+        } else {
+            print_line(&table())
+        }
+    }
+
+    /// Prints a simulation's result, and ends the command as the work and its writes ended.
+    pub fn report<'a, J: Into<Document<'a>>>(
         &self,
         heading: Heading,
-        json: impl FnOnce() -> Value,
+        json: impl FnOnce() -> J,
         table: impl FnOnce() -> String,
     ) -> Result<Ended> {
-        let Heading { seed, settings, devices, elapsed_s, end } = heading;
-        let partial = !matches!(end, Ok(Ended::Whole));
+        let Heading { seed, settings, devices, builds, elapsed_s, is_whole, mut failures } = heading;
         let whole_json = || {
-            let mut all: Map<String, Value> = fields(json!({
-                "version": env!("CARGO_PKG_VERSION"), "seed": seed, "settings": settings, "device": devices[0],
-                "elapsed_s": elapsed_s, "partial": partial,
+            let heading = Document::from(json!({
+                "version": env!("CARGO_PKG_VERSION"), "commit": COMMIT, "seed": seed, "settings": settings,
+                "device": devices[0], "elapsed_s": elapsed_s, "partial": !is_whole,
             }));
-            all.extend(fields(json()));
-            all.into()
+            let of_shards = (!builds.is_empty()).then(|| json!({ "devices": devices }));
+            let of_others = builds.iter().any(|build| !build.is_this_one()).then(|| json!({ "builds": builds }));
+            heading.with(json()).with(of_shards.unwrap_or_default()).with(of_others.unwrap_or_default())
         };
         let whole_table = || {
-            let warning = if partial { "PARTIAL: stopped early. This is what was finished.\n" } else { "" };
+            let warning = if is_whole { "" } else { "PARTIAL: stopped early. This is what was finished.\n" };
             let devices: Vec<String> = devices.iter().map(DeviceInfo::to_string).collect();
             format!("{warning}{}\n\nseed {seed}, {elapsed_s:.2} s on {}", table(), devices.join(" and "))
         };
-        self.print(whole_json, whole_table)?;
-        end
+        failures.extend(self.print(whole_json, whole_table).err());
+        let last = failures.pop();
+        failures.iter().for_each(complain);
+        last.map_or(Ok(if is_whole { Ended::Whole } else { Ended::Stopped }), Err)
     }
 }
 
+pub(super) fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Write { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Prints an error, unless it is that whoever was reading has gone, who wants no complaint.
+pub(super) fn complain(error: &Error) {
+    if !is_closed_pipe(error) {
+        _ = writeln!(io::stderr(), "error: {error}");
+    }
+}
+
+fn print_with(write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+    let out: Box<dyn Write> = if cfg!(test) { Box::new(io::sink()) } else { Box::new(io::stdout().lock()) };
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out).and_then(|()| out.flush()).map_err(files::failed("-".as_ref()))
+}
+
 pub(super) fn print_line(text: &str) -> Result<()> {
-    #[cfg(test)]
-    let mut out = std::io::sink();
-    #[cfg(not(test))]
-    let mut out = std::io::stdout().lock();
-    writeln!(out, "{text}")
-        .and_then(|()| out.flush())
-        .map_err(|source| Error::Write { path: "standard output".into(), source })
+    print_with(|out| writeln!(out, "{text}"))
 }
 
 /// What every simulation's result begins with.
@@ -126,9 +165,13 @@ pub(super) struct Heading {
     seed: u64,
     settings: Value,
     devices: Vec<DeviceInfo>,
+    /// Those that made the shards, if the result is merged.
+    builds: Vec<Build>,
     pub elapsed_s: f64,
-    /// A failure is kept until what was finished has been printed.
-    end: Result<Ended>,
+    /// Whether the work reached its end. A file that cannot be written does not change that.
+    is_whole: bool,
+    /// These are kept until what was finished has been printed.
+    failures: Vec<Error>,
 }
 
 impl Heading {
@@ -137,20 +180,19 @@ impl Heading {
             seed,
             settings: json!(settings),
             devices: shards.devices(),
+            builds: shards.builds(),
             elapsed_s: shards.elapsed_s(),
-            end: Ok(Ended::Whole),
+            is_whole: true,
+            failures: Vec::new(),
         }
     }
 
-    /// Notes a failure after the work, such as a full disk, without losing the result.
+    /// Notes a failure after the work, such as a full disk, without losing the result or the other outputs.
     pub fn then(mut self, more: impl FnOnce() -> Result<()>) -> Self {
-        let outcome = more();
-        self.end = self.end.and_then(|ended| outcome.map(|()| ended));
+        self.failures.extend(more().err());
         self
     }
 }
-
-static STOP: AtomicBool = AtomicBool::new(cfg!(test));
 
 /// Times long work, shows its progress on a terminal, and listens for Ctrl-C and SIGTERM.
 pub(super) struct Progress {
@@ -162,15 +204,7 @@ pub(super) struct Progress {
 impl Progress {
     /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time left to show.
     pub fn start(engine: &Engine, total: Option<u64>, unit: &'static str) -> Self {
-        #[cfg(not(test))]
-        let _ = ctrlc::set_handler(|| {
-            // `timeout` and job schedulers signal twice at once; only a later signal means "now".
-            static FIRST: std::sync::OnceLock<Instant> = std::sync::OnceLock::new();
-            STOP.store(true, Ordering::Relaxed);
-            if FIRST.get_or_init(Instant::now).elapsed().as_secs() >= 1 {
-                std::process::exit(130);
-            }
-        });
+        signals::listen();
         let template =
             if total.is_some() { "{bar:30} {percent}%  {rate}  {eta} left  {msg}" } else { "{spinner} {rate}" };
         let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
@@ -185,7 +219,7 @@ impl Progress {
     /// Books work, and says whether to go on.
     pub fn go_on(&self, done: u64) -> bool {
         self.bar.inc(done);
-        !STOP.load(Ordering::Relaxed)
+        !signals::is_stopping()
     }
 
     pub fn say(&self, message: String) {
@@ -194,32 +228,16 @@ impl Progress {
 
     /// Stops the clock. `whole` is whether the work reached its end, or why it failed.
     pub fn finish(self, seed: u64, settings: &impl Serialize, whole: Result<bool>) -> Heading {
-        let end = whole.map(|whole| if whole { Ended::Whole } else { Ended::Stopped });
         Heading {
             seed,
             settings: json!(settings),
             devices: vec![self.device],
+            builds: Vec::new(),
             elapsed_s: self.began.elapsed().as_secs_f64(),
-            end,
+            is_whole: matches!(whole, Ok(true)),
+            failures: whole.err().into_iter().collect(),
         }
     }
-}
-
-/// Finds bad output paths before the long work.
-pub(super) fn check_outputs(plot: &Option<PathBuf>, others: &[&Option<PathBuf>]) -> Result<()> {
-    plot.as_deref().map(plot::check_name).transpose()?;
-    let paths: Vec<&PathBuf> = others.iter().copied().chain([plot]).flatten().collect();
-    for (n, path) in paths.iter().enumerate() {
-        files::check_writable(path)?;
-        if paths[..n].contains(path) {
-            return Err(crate::error::bad!("{} is named for two different outputs", path.display()));
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn check_png(path: &Option<PathBuf>) -> Result<()> {
-    path.as_deref().map_or(Ok(()), files::check_png_name)
 }
 
 pub(super) fn save_plot(path: &Option<PathBuf>, figure: impl FnOnce() -> Result<plot::Figure>) -> Result<()> {
@@ -237,11 +255,17 @@ pub(super) fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
 
 /// As [`whole_columns`], but a long table loses its middle.
 pub(super) fn columns(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
-    if rows.len() > 44 {
-        let left_out = rows.len() - 31;
-        rows.splice(21..21 + left_out, [vec![format!("({} more)", grouped(left_out as u64))]]);
+    const HEAD: usize = 21;
+    let mut rest = rows.into_iter();
+    let mut rows: Vec<Vec<String>> = rest.by_ref().take(HEAD).collect();
+    let (mut tail, mut count) = (VecDeque::new(), 0);
+    for row in rest {
+        tail.push_back(row);
+        count += 1;
+        tail.drain(..tail.len().saturating_sub(if count > 23 { 10 } else { count }));
     }
+    rows.extend((count > tail.len()).then(|| vec![format!("({} more)", grouped((count - tail.len()) as u64))]));
+    rows.extend(tail);
     whole_columns(&rows)
 }
 

@@ -1,11 +1,12 @@
 //! TOML as people type it: keys in any letter case, whole numbers for decimals, and errors that give the line.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::line_at;
+use super::long_lists::{self, LongList, LongLists};
 use crate::error::{Error, Result, bad, find_name, within};
 use crate::numbers::{parse_count, parse_number};
 
@@ -14,19 +15,27 @@ use crate::numbers::{parse_count, parse_number};
 pub(crate) struct Item<'a> {
     pub key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
+    /// The whole document, and the place in it from which the value's span counts.
     text: &'a str,
+    offset: usize,
+    long_lists: &'a LongLists,
 }
+
+/// No item of a list is longer than this.
+const MOST_PIECE_BYTES: usize = 1_000_000;
 
 /// Parses `text` and hands its top table to `read`.
 pub(crate) fn read<T>(text: &str, read: impl FnOnce(Item) -> Result<T>) -> Result<T> {
-    let table = DeTable::parse(text).map_err(|why| {
-        let line = line_at(text, why.span().map_or(0, |span| span.start));
-        let typed: String =
-            text.lines().nth(line - 1).unwrap_or_default().trim().replace('\r', "\\r").chars().take(80).collect();
-        bad!("line {line}: {} in `{typed}`", why.message())
-    })?;
+    let (short_text, long_lists) = long_lists::set_aside(text)?;
+    let table = DeTable::parse(&short_text).map_err(|why| not_toml(text, 0, &why))?;
     let top = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    read(Item { key: "the file", value: &top, text })
+    read(Item { key: "the file", value: &top, text, offset: 0, long_lists: &long_lists })
+}
+
+fn not_toml(text: &str, offset: usize, why: &toml::de::Error) -> Error {
+    let line = line_at(text, offset + why.span().map_or(0, |span| span.start));
+    let typed: String = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(80).collect();
+    bad!("line {line}: {} in `{}`", why.message(), typed.replace('\r', "\\r"))
 }
 
 /// A table whose keys are all known.
@@ -52,11 +61,19 @@ impl<'a> Keys<'a> {
 impl<'a> Item<'a> {
     /// Places an error at this value's line.
     pub fn here(self, error: Error) -> Error {
-        error.at(format!("line {}", line_at(self.text, self.value.span().start)))
+        error.at(format!("line {}", line_at(self.text, self.span().start)))
+    }
+
+    fn span(self) -> Range<usize> {
+        self.offset + self.value.span().start..self.offset + self.value.span().end
+    }
+
+    fn long_list(self) -> Option<&'a LongList> {
+        self.long_lists.get(&self.span().start)
     }
 
     fn typed(self) -> &'a str {
-        self.text.get(self.value.span()).unwrap_or_default()
+        self.text.get(self.span()).unwrap_or_default()
     }
 
     pub fn must_be(self, what: &str) -> Error {
@@ -98,7 +115,33 @@ impl<'a> Item<'a> {
 
     pub fn list(self) -> Result<Vec<Self>> {
         let values = self.value.get_ref().as_array().ok_or_else(|| self.must_be("a list"))?;
-        Ok(values.iter().map(|value| Self { value, ..self }).collect())
+        match self.long_list() {
+            Some(_) => Err(self.must_be("a short, plain list")),
+            None => Ok(values.iter().map(|value| Self { value, ..self }).collect()),
+        }
+    }
+
+    pub fn holds_lists(self) -> bool {
+        let first = || self.value.get_ref().as_array()?.first();
+        self.long_list()
+            .map_or_else(|| first().is_some_and(|first| first.get_ref().is_array()), |list| list.holds_lists)
+    }
+
+    /// What `read` makes of each item of a list, however long.
+    pub fn map_list<T>(self, read: impl Fn(Item) -> Result<T>) -> Result<Vec<T>> {
+        let Some(list) = self.long_list() else { return self.list()?.into_iter().map(read).collect() };
+        let mut all = Vec::new();
+        for &[offset, end] in list.cuts.array_windows() {
+            if end - offset > MOST_PIECE_BYTES {
+                return Err(self.must_be("a list of short items"));
+            }
+            let piece = format!("[{}]", &self.text[offset + 1..end]);
+            let piece = DeValue::parse(&piece).map_err(|why| not_toml(self.text, offset, &why))?;
+            for value in piece.get_ref().as_array().into_iter().flatten() {
+                all.push(read(Item { value, offset, ..self })?);
+            }
+        }
+        Ok(all)
     }
 
     pub fn text(self) -> Result<&'a str> {

@@ -1,18 +1,23 @@
 //! Reading what users hand in, and writing so that a failure damages nothing.
 
 pub(crate) mod checkpoint;
+pub(crate) mod checksum;
+pub(crate) mod document;
 pub(crate) mod keys;
+mod long_lists;
+pub(crate) mod output;
 pub(crate) mod shard;
 pub(crate) mod table;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Error, Result, bad};
+use crate::error::{Error, Result, abridged, bad};
+pub(crate) use output::{NewFile, failed, write};
 
 /// The `format` number of every file that this version writes.
 pub(crate) const FORMAT: u32 = 1;
@@ -29,9 +34,32 @@ pub(crate) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |why| bad!("cannot read {}: {why}", path.display())
 }
 
-/// Reads a text file and parses it; errors name the file.
+/// The most that a scene, a pilot or a config may hold.
+pub(crate) const MOST_TOML_MB: u64 = 16;
+/// A million rows of the widest table that we write take a third of this.
+const MOST_TABLE_MB: u64 = 1000;
+
+/// Reads a scene, a pilot or a config, and parses it; errors name the file.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let text = std::fs::read_to_string(path).map_err(unreadable(path))?;
+    load_within(path, MOST_TOML_MB, parse)
+}
+
+pub(crate) fn load_table<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    load_within(path, MOST_TABLE_MB, parse)
+}
+
+fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let (file, most) = (File::open(path).map_err(unreadable(path))?, most_mb * 1_000_000);
+    let too_large = || bad!("{} is too large: such a file may be at most {most_mb} MB", path.display());
+    let size = file.metadata().map_err(unreadable(path))?.len();
+    if size > most {
+        return Err(too_large());
+    }
+    // A pipe does not tell its size.
+    let mut text = String::with_capacity(size as usize);
+    if file.take(most + 1).read_to_string(&mut text).map_err(unreadable(path))? as u64 > most {
+        return Err(too_large());
+    }
     if text.is_empty() {
         return Err(bad!("{} is empty", path.display()));
     }
@@ -46,79 +74,37 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
 /// What a file that we wrote as JSON says of itself.
 #[derive(serde::Deserialize)]
 pub(crate) struct Label {
-    format: Option<i64>,
-    kind: Option<String>,
+    pub format: Option<i64>,
+    pub kind: Option<String>,
 }
 
 impl Label {
-    pub fn check(self, what: &str, kinds: &[&str]) -> Result<()> {
+    /// Gives the kind.
+    pub fn check(self, what: &str, kinds: &[&str]) -> Result<String> {
         let Self { format: Some(format), kind: Some(kind) } = self else {
             return Err(bad!("this is not a {what}: it has no format and kind"));
         };
         check_format(format)?;
         match kinds.contains(&kind.as_str()) {
-            true => Ok(()),
-            false => Err(bad!("this is a {kind}, not a {}", kinds.join(" or a "))),
+            true => Ok(kind),
+            false => Err(bad!("this is a {}, not a {}", abridged(&kind, 80), kinds.join(" or a "))),
         }
     }
 }
 
-/// A file that we wrote as JSON, with its `format` and `kind` checked.
-pub(crate) fn parse_stored<T: DeserializeOwned>(text: &str, what: &str, kinds: &[&str]) -> Result<T> {
-    let damaged = |why| bad!("this is not a whole {what}: {why}");
-    serde_json::from_str::<Label>(text).map_err(damaged)?.check(what, kinds)?;
-    serde_json::from_str(text).map_err(damaged)
-}
-
-/// A file that takes its name only once it is whole.
-pub(crate) struct NewFile<'a> {
-    path: &'a Path,
-    temporary: tempfile::NamedTempFile,
-}
-
-impl<'a> NewFile<'a> {
-    pub fn create(path: &'a Path) -> Result<Self> {
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(bad!("cannot write {}: it is a folder or a device, not a file", path.display()));
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Opened the ordinary way, so that it gets the user's usual permissions.
-        let temporary = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name));
-        let temporary = temporary.map_err(|why| bad!("cannot write {}: {}", path.display(), why.kind()))?;
-        Ok(Self { path, temporary })
+/// Reads a JSON file as it comes, so that the parts which `T` ignores take no memory.
+pub(crate) fn load_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
+    let mut file = BufReader::new(File::open(path).map_err(unreadable(path))?);
+    match file.fill_buf().map_err(unreadable(path))? {
+        [] => return Err(bad!("{} is empty", path.display())),
+        [0xef, 0xbb, 0xbf, ..] => file.consume(3),
+        _ => {}
     }
-
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.temporary.write_all(bytes).map_err(failed(self.path))
-    }
-
-    pub fn finish(self) -> Result<()> {
-        self.temporary.as_file().sync_all().map_err(failed(self.path))?;
-        self.temporary.persist(self.path).map(drop).map_err(|why| failed(self.path)(why.error))
-    }
-}
-
-pub(crate) fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(path: &Path) -> impl Fn(E) -> Error {
-    move |why| Error::Write { path: path.into(), source: io::Error::other(why) }
-}
-
-/// Finds a bad output path before the long work.
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    NewFile::create(path).map(drop)
-}
-
-pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = NewFile::create(path)?;
-    file.write(bytes.as_ref())?;
-    file.finish()
-}
-
-pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write(path, serde_json::to_vec(value).map_err(failed(path))?)
+    serde_json::from_reader(file).map_err(|why| bad!("{}: this is not a whole {what}: {why}", path.display()))
 }
 
 pub(crate) fn check_png_name(path: &Path) -> Result<()> {
-    match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+    match output::is_dash(path) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         true => Ok(()),
         false => Err(bad!("the picture's name is {}, but must end in .png", path.display())),
     }
@@ -137,13 +123,11 @@ pub(crate) fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -
 /// Where two JSON values first differ: the key, and what each has there.
 pub(crate) fn first_difference(a: &Value, b: &Value) -> Option<(String, String, String)> {
     fn under(key: &str, a: &Value, b: &Value) -> Option<(String, String, String)> {
-        let brief = |value: &Value| {
-            let text = value.to_string();
-            if text.len() > 80 { text.chars().take(77).chain("...".chars()).collect() } else { text }
-        };
+        let brief = |value: &Value| abridged(&value.to_string(), 80);
         match (a.as_object(), b.as_object()) {
             (Some(x), Some(y)) => x.keys().chain(y.keys()).find_map(|key| under(key, &a[key], &b[key])),
-            _ => (a != b).then(|| (key.replace('_', "-"), brief(a), brief(b))),
+            // By checksum, to which 1 and 1.0 are the same.
+            _ => (checksum::of_value(a) != checksum::of_value(b)).then(|| (key.replace('_', "-"), brief(a), brief(b))),
         }
     }
     under("", a, b)

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use csv::StringRecord;
 use serde_json::{Map, Value};
 
-use super::{NewFile, failed};
+use super::NewFile;
 use crate::error::{Result, bad};
 
 /// A row that is not empty, without the empty cells at its end.
@@ -13,31 +14,58 @@ pub(crate) struct Row {
     pub cells: Vec<String>,
 }
 
-pub(crate) struct Table {
-    pub rows: Vec<Row>,
+/// Its rows are read from the text when they are asked for; all their cells at once would take ten times the memory.
+pub(crate) struct Table<'a> {
+    text: &'a str,
+    separator: u8,
+    /// The empty columns at the left.
+    margin: usize,
     decimal_comma: bool,
 }
 
-impl Table {
+const MOST_LINE_BYTES: usize = 1_000_000;
+
+impl<'a> Table<'a> {
     /// The separator is whichever finds the most numbers near the top.
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &'a str) -> Result<Self> {
+        let mut lines = text.split('\n').enumerate();
+        let is_long =
+            |line: &str| line.len() > MOST_LINE_BYTES && line.split('\r').any(|row| row.len() > MOST_LINE_BYTES);
+        if let Some((number, _)) = lines.find(|(_, line)| is_long(line)) {
+            return Err(bad!("line {} is too long: a table's row may be at most 1 MB", number + 1));
+        }
         let numbers = |&separator: &u8| {
-            let top = Self::new(rows(text, separator).map_while(Result::ok).take(200).collect());
-            top.rows.iter().map(|row| top.numbers_in(row)).sum::<usize>()
+            let top = Self::new(text, separator, 200);
+            top.rows().map_while(Result::ok).take(200).map(|row| top.numbers_in(&row)).sum::<usize>()
         };
         let separator = [b' ', b'|', b'\t', b';', b','].into_iter().max_by_key(numbers).unwrap_or(b',');
-        Ok(Self::new(rows(text, separator).collect::<Result<_>>()?))
+        Ok(Self::new(text, separator, usize::MAX))
     }
 
-    fn new(mut rows: Vec<Row>) -> Self {
-        let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min();
-        rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin.unwrap_or(0))));
+    /// Judges the margin and the decimal mark by the first `count` rows.
+    fn new(text: &'a str, separator: u8, count: usize) -> Self {
+        let records = || records(text, separator).map_while(Result::ok).take(count).map(|(_, record)| record);
         // A cell such as 0,5 shows the decimal mark; 1,000 alone shows nothing.
-        let marks = |mark: char| {
-            let shows = |cell: &&String| cell.contains(mark) && !is_grouped(cell, mark) && read(cell, mark).is_some();
-            rows.iter().flat_map(|row| &row.cells).filter(shows).count()
+        let marks = |record: &StringRecord, mark: char| {
+            let shows = |cell: &&str| cell.contains(mark) && !is_grouped(cell, mark) && read(cell, mark).is_some();
+            cells(record, separator).filter(shows).count()
         };
-        Self { decimal_comma: marks(',') > marks('.'), rows }
+        let (mut margin, mut commas) = (usize::MAX, 0);
+        for record in records() {
+            margin = margin.min(cells(&record, separator).take_while(|cell| cell.is_empty()).count());
+            commas += marks(&record, ',');
+        }
+        let decimal_comma = commas > 0 && commas > records().map(|record| marks(&record, '.')).sum();
+        Self { text, separator, margin, decimal_comma }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Result<Row>> {
+        records(self.text, self.separator).map(|record| {
+            let (line, record) = record?;
+            let mut cells: Vec<String> = cells(&record, self.separator).skip(self.margin).map(String::from).collect();
+            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+            Ok(Row { line, cells })
+        })
     }
 
     pub fn number(&self, cell: &str) -> Option<f64> {
@@ -49,24 +77,39 @@ impl Table {
     }
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
+fn cells(record: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
+    let kept = record.iter().filter(move |cell| separator != b' ' || !cell.is_empty());
+    kept.map(|cell| cell.trim().trim_matches('"'))
+}
+
+/// Those that are not empty, each with its line.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, StringRecord)>> {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(separator);
     let (mut counted_to, mut line) = (0, 1);
-    let row = move |record: csv::Result<csv::StringRecord>| {
+    let numbered = move |record: csv::Result<StringRecord>| {
         let record = record.map_err(|why| bad!("{why}"))?;
         // A record's position lies before any blank lines that the reader passed over.
         let before = record.position().map_or(counted_to, |position| position.byte() as usize);
         let start = before + text.bytes().skip(before).take_while(|byte| b"\r\n".contains(byte)).count();
         line += text.as_bytes()[counted_to..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
         counted_to = start;
-        let kept = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
-        let mut cells: Vec<String> = kept.map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        Ok(Row { line, cells })
+        Ok((line, record))
     };
+    let is_empty = move |(_, record): &(u64, StringRecord)| cells(record, separator).all(str::is_empty);
     let records = reader.from_reader(text.as_bytes()).into_records();
-    records.map(row).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
+    records.map(numbered).filter(move |record| !record.as_ref().is_ok_and(is_empty))
+}
+
+/// Whether a cell is how a program or a spreadsheet writes a number that it does not have: `nan`, `-inf`, `NA`, `#DIV/0!`…
+pub(crate) fn is_missing_number(cell: &str) -> bool {
+    const WORDS: &str = "na n/a n.a. <na> null none nil missing nothing undefined nan(ind) error - – — ? . ∞";
+    let unsigned = cell.strip_prefix(['-', '+']).filter(|rest| !rest.is_empty()).unwrap_or(cell);
+    let is_error_code =
+        cell.len() > 2 && cell.starts_with('#') && !cell.contains(|c: char| c.is_lowercase() || c == ' ');
+    is_error_code
+        || cell.parse::<f64>().is_ok_and(|number| !number.is_finite())
+        || WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(unsigned))
 }
 
 /// Whether `mark` groups the digits of `text` by three, as in 12,345.
@@ -77,6 +120,9 @@ fn is_grouped(text: &str, mark: char) -> bool {
 }
 
 fn read(cell: &str, decimal: char) -> Option<f64> {
+    if let Some(plain) = cell.parse::<f64>().ok().filter(|_| decimal == '.') {
+        return plain.is_finite().then_some(plain);
+    }
     if let Some(percent) = cell.strip_suffix('%') {
         return read(percent.trim_end(), decimal).map(|value| value / 100.0);
     }
@@ -103,18 +149,25 @@ pub(crate) fn flat(object: Value) -> Map<String, Value> {
 
 /// Writes objects that all have the same keys, in flat columns; `null` is an empty cell.
 pub(crate) fn write(path: &Path, rows: impl IntoIterator<Item = Value>) -> Result<()> {
-    let mut file = NewFile::create(path)?;
     let mut rows = rows.into_iter().map(flat).peekable();
-    let mut header = rows.peek().map(|row| row.keys().map(|key| cell(&key.as_str().into())).collect::<Vec<_>>());
-    while rows.peek().is_some() {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for cells in
-            header.take().into_iter().chain(rows.by_ref().take(4096).map(|row| row.values().map(cell).collect()))
-        {
-            writer.write_record(cells).map_err(failed(path))?;
+    let header: Vec<String> = rows.peek().map_or(Vec::new(), |row| row.keys().cloned().collect());
+    write_rows(path, &header, rows.map(|row| row.into_values().collect()))
+}
+
+/// A table without rows is an empty file.
+pub(crate) fn write_rows(path: &Path, header: &[String], rows: impl Iterator<Item = Vec<Value>>) -> Result<()> {
+    let (mut file, mut rows) = (NewFile::create(path)?, rows.peekable());
+    let header = rows.peek().map(|_| header.iter().map(|name| name.as_str().into()).collect());
+    file.add(|out| {
+        let mut writer = csv::Writer::from_writer(out);
+        for row in header.into_iter().chain(rows) {
+            writer.write_record(row.iter().map(cell)).map_err(|why| match why.into_kind() {
+                csv::ErrorKind::Io(why) => why,
+                other => std::io::Error::other(format!("{other:?}")),
+            })?;
         }
-        file.write(&writer.into_inner().map_err(|why| failed(path)(why.into_error()))?)?;
-    }
+        writer.flush()
+    })?;
     file.finish()
 }
 
@@ -140,7 +193,7 @@ mod tests {
 
     fn last_row(text: &str) -> (u64, Vec<Option<f64>>) {
         let table = Table::parse(text).unwrap();
-        let row = table.rows.last().unwrap();
+        let row = table.rows().last().unwrap().unwrap();
         (row.line, row.cells.iter().map(|cell| table.number(cell)).collect())
     }
 

@@ -78,6 +78,16 @@ impl Score {
         share(self.points, self.flights()).unwrap_or(0.0) / f64::from(POINTS_A_FITNESS)
     }
 
+    /// Whether totals read from a file could have come from flights.
+    pub fn is_possible(&self) -> bool {
+        let (flights, landed, timed_out) = (self.flights() as f64, self.landed() as f64, self.outcomes[3] as f64);
+        let fitness = self.points as f64 / f64::from(POINTS_A_FITNESS);
+        let steps = flights + timed_out * f64::from(MOST_STEPS - 1)..=flights * f64::from(MOST_STEPS);
+        // Each flight's points are rounded.
+        (landed..=2.0 * landed + 0.95 * (flights - landed) + 1e-5 * flights).contains(&fitness)
+            && steps.contains(&(self.steps as f64))
+    }
+
     /// As `lander evaluate` prints it.
     pub fn report(&self) -> Value {
         let ([landed, crashed, off_map, timed_out], flights) = (self.outcomes, self.flights());

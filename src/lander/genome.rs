@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::pilot::Pilot;
 use super::world::Weather;
 use crate::error::{Result, bad, plain_name, within};
-use crate::files::table::{Row, Table};
+use crate::files::table::{Row, Table, is_missing_number};
 use crate::files::{FORMAT, keys};
 use crate::numbers::rounded;
 
@@ -99,17 +99,20 @@ pub(crate) fn parse_pilot(text: &str) -> Result<Genome> {
 /// them in any order, among other columns.
 pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
     let table = Table::parse(text)?;
-    let numbers = |row: &Row| row.cells.iter().filter_map(|cell| table.number(cell)).collect::<Vec<f64>>();
-    let is_heading = |row: &&Row| {
-        let numbers = numbers(row);
+    let is_heading = |row: &Row| {
+        let numbers: Vec<f64> = row.cells.iter().filter_map(|cell| table.number(cell)).collect();
         let counts_columns = numbers.len() == GENES.len() && numbers.array_windows().all(|[a, b]| b - a == 1.0);
-        counts_columns || (numbers.len() < row.cells.len() && numbers.len() <= GENES.len() / 3)
+        // A genome that has lost its numbers is still a genome: to pass over it would renumber all the pilots.
+        let values = numbers.len() + row.cells.iter().filter(|cell| is_missing_number(cell)).count();
+        let has_words = values < row.cells.iter().filter(|cell| !cell.is_empty()).count();
+        counts_columns || (has_words && values <= GENES.len() / 3)
     };
-    let (headings, rows) = table.rows.split_at(table.rows.iter().take_while(is_heading).count());
-    let by_name = headings.iter().find_map(|row| {
+    let (mut rows, mut header, mut by_name) = (table.rows().peekable(), None, None);
+    while let Some(Ok(row)) = rows.next_if(|row| row.as_ref().is_ok_and(is_heading)) {
         let column = |gene: &Gene| row.cells.iter().position(|cell| plain_name(cell) == plain_name(gene.name));
-        GENES.iter().map(column).collect::<Option<Vec<usize>>>()
-    });
+        by_name = by_name.or_else(|| GENES.iter().map(column).collect::<Option<Vec<usize>>>());
+        header = Some(row.cells);
+    }
     let read = |row: &Row| {
         let columns = by_name.clone().unwrap_or_else(|| (0..row.cells.len()).collect());
         let gene = |column: usize| {
@@ -119,11 +122,15 @@ pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
         let genes: Result<Vec<f64>> = columns.into_iter().map(gene).collect();
         genes.and_then(|genes| checked(&genes)).map_err(|error| error.at(format!("line {}", row.line)))
     };
-    let rows: Vec<&Row> =
-        rows.iter().filter(|row| headings.last().is_none_or(|header| header.cells != row.cells)).collect();
-    if rows.is_empty() {
-        return Err(bad!("there is no row of {} numbers", GENES.len()));
+    let mut genomes = Vec::new();
+    for row in rows {
+        let row = row?;
+        if header.as_ref() != Some(&row.cells) {
+            genomes.push(read(&row)?);
+        }
+        if genomes.len() > MOST_PILOTS {
+            return Err(bad!("line {}: the number of genomes may be at most {MOST_PILOTS}", row.line));
+        }
     }
-    within("the number of genomes", rows.len(), 1..=MOST_PILOTS)?;
-    rows.into_iter().map(read).collect()
+    if genomes.is_empty() { Err(bad!("there is no row of {} numbers", GENES.len())) } else { Ok(genomes) }
 }

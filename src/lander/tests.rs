@@ -304,4 +304,18 @@ fn genomes_are_read_as_spreadsheets_save_them() {
         let error = parse_genomes(&text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+    // A first genome that has lost its numbers is no title.
+    let header = format!("name,{}", GENES.map(|gene| gene.name).join(","));
+    for lost in ["nan", "NaN", "-nan", "NA", "N/A", "inf", "-Inf", "#N/A", "#DIV/0!", "null", "None", "?", "-"] {
+        let all = [lost; 15].join(",");
+        let firsts = [all.clone(), all.replacen(lost, "0.5", 1), lost.into(), format!("0.5,,,{lost}")];
+        for text in firsts
+            .map(|first| format!("Class 7b\n{first}\n{}", rows(",")))
+            .into_iter()
+            .chain([format!("{header}\nada,{all}\n{numbered}")])
+        {
+            let error = parse_genomes(&text).unwrap_err().to_string();
+            assert!(error.starts_with("line 2: column"), "{text}: {error}");
+        }
+    }
 }

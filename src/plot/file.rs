@@ -18,8 +18,11 @@ const INK: RGBColor = RGBColor(20, 24, 30);
 /// Everything is laid out this many times larger than it is shown; shrinking it smooths the lines.
 const FINE: u32 = 3;
 
-/// Whether the name asks for SVG, or an error if it asks for neither kind.
+/// Whether the name asks for SVG, or an error if it asks for neither kind. Standard output gets PNG.
 pub(crate) fn check_name(path: &Path) -> Result<bool> {
+    if files::output::is_dash(path) {
+        return Ok(false);
+    }
     match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
         Some("svg") => Ok(true),
         Some("png") => Ok(false),
@@ -37,7 +40,10 @@ pub(crate) fn save(figure: &Figure, path: &Path) -> Result<()> {
         let mut svg = String::new();
         draw(figure, SVGBackend::with_string(&mut svg, fine), (rows, columns)).map_err(files::failed(path))?;
         let size = |(width, height)| format!("width=\"{width}\" height=\"{height}\"");
-        return files::write(path, svg.replacen(&size(fine), &size((width, height)), 1));
+        let svg = svg.replacen(&size(fine), &size((width, height)), 1);
+        // XML has no way to write these, escaped or not, and one of them would make the whole picture unreadable.
+        let is_forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+        return files::write(path, svg.replace(is_forbidden, "\u{fffd}"));
     }
     let mut large = vec![0; (3 * fine.0 * fine.1) as usize];
     draw(figure, BitMapBackend::with_buffer(&mut large, fine), (rows, columns)).map_err(files::failed(path))?;

@@ -4,7 +4,7 @@ use super::settings::{SETTINGS, Setting, Settings};
 use super::sweep::Job;
 use super::tally::{Summary, Tally};
 use crate::error::{Result, bad, find_name, plain_name};
-use crate::files::table::Table;
+use crate::files::table::{Row, Table};
 use crate::numbers::{MOST_POINTS, parse_switch};
 use crate::plot::{Chart, Figure, GREY, HeatMap, ORANGE, Panel, extent, tick};
 
@@ -55,7 +55,8 @@ impl Column {
         let names = |cells: &[String]| cells.iter().map(|cell| plain_name(cell)).collect::<Vec<_>>();
         let settings_in =
             |cells: &[String]| SETTINGS.iter().filter(|s| names(cells).iter().any(|name| name == s.name)).count();
-        let top = table.rows.iter().take(50).enumerate().rev().max_by_key(|(_, row)| settings_in(&row.cells));
+        let top: Vec<Row> = table.rows().take(50).collect::<Result<_>>()?;
+        let top = top.iter().enumerate().rev().max_by_key(|(_, row)| settings_in(&row.cells));
         let (at, header) = top.filter(|(_, row)| settings_in(&row.cells) > 0).ok_or_else(|| {
             bad!("no row names a setting such as hare_error; this should be a table from `race sweep --out`")
         })?;
@@ -68,7 +69,15 @@ impl Column {
         let settings: Vec<_> = SETTINGS.iter().filter_map(|setting| Some((setting, place(setting.name)?))).collect();
 
         let mut points = Vec::new();
-        for row in table.rows[at + 1..].iter().filter(|row| row.cells != header.cells) {
+        let [win_rate, low, high] = ["hare-win-rate", "wilson95-low", "wilson95-high"].map(place);
+        for row in table.rows().skip(at + 1) {
+            let row = row?;
+            if row.cells == header.cells {
+                continue;
+            }
+            if points.len() == MOST_POINTS {
+                return Err(bad!("line {}: a sweep may have at most {MOST_POINTS} points", row.line));
+            }
             if row.cells.len() > columns.len() {
                 return Err(bad!("line {}: {} cells, but the header has {}", row.line, row.cells.len(), columns.len()));
             }
@@ -87,8 +96,8 @@ impl Column {
             let mut point = Point {
                 settings: Settings::default(),
                 value: read(Some(wanted))?,
-                win_rate: read(place("hare-win-rate"))?,
-                wilson95: [read(place("wilson95-low"))?, read(place("wilson95-high"))?],
+                win_rate: read(win_rate)?,
+                wilson95: [read(low)?, read(high)?],
             };
             for &(setting, column) in &settings {
                 let value = read(Some(column))?.ok_or_else(|| bad!("line {}: {} is empty", row.line, setting.name))?;

@@ -172,11 +172,14 @@ impl Totals {
         {
             return Err(wrong());
         }
-        for ((_, trials), point) in job.pieces(stretch).zip(next.points) {
-            let count = trials.end - trials.start;
+        for ((number, trials), point) in job.pieces(stretch).zip(next.points) {
+            let (count, settings) = (trials.end - trials.start, job.point(number));
             match point {
-                Point::Open(tally) if tally.trials() == count && tally.is_possible() => self.add(job, &tally),
-                Point::Whole(ref summary) if summary.trials == count && count == job.trials => {
+                Point::Open(tally) if tally.trials() == count && tally.is_possible(&settings) => self.add(job, &tally),
+                Point::Whole(ref summary) if summary.trials == count && count == job.trials && !job.vary.is_empty() => {
+                    if !summary.is_possible(&settings) {
+                        return Err(bad!("its point {} has figures that no trials can give", number + 1));
+                    }
                     self.points.push(point);
                     self.done.end += count;
                 }

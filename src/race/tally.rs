@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Record, UNDECIDED, seconds};
-use super::settings::Settings;
+use super::settings::{Racer, Settings};
 use super::walk::bin;
 use crate::stats::wilson95;
 
@@ -59,6 +59,32 @@ pub struct Finishers {
     pub far_field_speed: f64,
 }
 
+impl Summary {
+    /// Whether a summary read from a file could have come from trials.
+    pub(crate) fn is_possible(&self, settings: &Settings) -> bool {
+        // Another platform's maths may differ in the last digits.
+        let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * b.abs().max(1.0);
+        let decided = sum([self.hare_wins, self.tortoise_wins, self.ties]);
+        let fits = |times: &Finishers, wins: u64, racer: Racer| {
+            let percentiles: Vec<f64> = [times.p05_s, times.median_s, times.p95_s].into_iter().flatten().collect();
+            let soonest_s = (settings.distance - settings.radius) / (racer.step * racer.rate);
+            let possible_s = 0.999 * soonest_s.max(0.0).min(settings.time_limit)..=settings.time_limit;
+            (sum([wins, self.ties])..=decided).contains(&times.finished)
+                && sum([times.finished, times.unfinished]) == self.trials
+                && percentiles.len() == if times.finished > 0 { 3 } else { 0 }
+                && percentiles.is_sorted()
+                && percentiles.iter().all(|time_s| possible_s.contains(time_s))
+                && is_near(times.far_field_speed, racer.far_field_speed())
+        };
+        let [tortoise, hare] = settings.racers();
+        sum([decided, self.undecided]) == self.trials
+            && fits(&self.hare, self.hare_wins, hare)
+            && fits(&self.tortoise, self.tortoise_wins, tortoise)
+            && self.hare_win_rate.is_some_and(|rate| is_near(rate, self.hare_wins as f64 / self.trials as f64))
+            && self.wilson95.into_iter().zip(wilson95(self.hare_wins, self.trials)).all(|(a, b)| is_near(a, b))
+    }
+}
+
 impl Tally {
     /// The size of a tally on the device: the outcomes, then each racer's bins.
     pub fn words(courses: &[Course; 2]) -> usize {
@@ -110,12 +136,18 @@ impl Tally {
     }
 
     /// Whether a tally read from a file could have come from trials.
-    pub fn is_possible(&self) -> bool {
+    pub fn is_possible(&self, settings: &Settings) -> bool {
+        let courses = Course::both(settings);
         let decided = sum(self.outcomes[..3].iter().copied());
         let fits = |racer: usize| {
             (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided).contains(&self.finished(racer))
         };
-        (0..2).all(|racer| fits(racer) && self.times[racer].is_sorted())
+        let has_true_bins = |racer: usize| {
+            let bins = &self.times[racer];
+            bins.is_sorted_by(|a, b| a.0 < b.0)
+                && bins.iter().all(|&(bin, count)| bin < courses[racer].bins && count > 0)
+        };
+        (0..2).all(|racer| fits(racer) && has_true_bins(racer))
     }
 
     /// About how many steps both racers took in all.

@@ -14,19 +14,21 @@ pub(crate) struct Area {
 }
 
 /// For each tile of one sheet that has any, the covered cells of each row as bits.
+#[derive(Clone, Default)]
 pub(crate) struct Cover(pub BTreeMap<i32, [u16; SIDE as usize]>);
 
-fn foot(point: DVec2, [from, to]: [DVec2; 2]) -> DVec2 {
+/// The point of a segment that is nearest `point`.
+pub(super) fn foot(point: DVec2, [from, to]: [DVec2; 2]) -> DVec2 {
     let along = ((point - from).dot(to - from) / (to - from).length_squared().max(1e-300)).clamp(0.0, 1.0);
     from + (to - from) * along
 }
 
-fn distance(point: DVec2, segment: [DVec2; 2]) -> f64 {
+pub(super) fn distance(point: DVec2, segment: [DVec2; 2]) -> f64 {
     point.distance(foot(point, segment))
 }
 
 impl Area {
-    fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
+    pub fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
         self.path_mm.array_windows().copied().chain((self.path_mm.len() == 1).then(|| [self.path_mm[0]; 2]))
     }
 
@@ -77,10 +79,6 @@ impl Area {
         let centre = |cell: IVec2| (cell.as_dvec2() + 0.5) * cell_mm;
         let radius = self.radius_mm.max(if self.path_mm.len() > 1 { cell_mm / 2.0 } else { 0.0 }) + 1e-9;
         let mut cover = BTreeMap::new();
-        let mut mark = |cell: IVec2| {
-            let rows: &mut [u16; _] = cover.entry(cell.y / SIDE * grid.tiles_across + cell.x / SIDE).or_default();
-            rows[(cell.y % SIDE) as usize] |= 1 << (cell.x % SIDE);
-        };
         let between = |low: IVec2, high: IVec2| {
             (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
         };
@@ -89,10 +87,23 @@ impl Area {
             let is_near =
                 |tile: &IVec2| distance(centre(tile * SIDE + SIDE / 2), segment) <= radius + f64::from(SIDE) * cell_mm;
             for tile in between(low / SIDE, high / SIDE).filter(is_near) {
-                let cells = between((tile * SIDE).max(low), (tile * SIDE + SIDE - 1).min(high));
-                cells.filter(|&cell| distance(centre(cell), segment) <= radius).for_each(&mut mark);
+                let rows: &mut [u16; SIDE as usize] = cover.entry(tile.y * grid.tiles_across + tile.x).or_default();
+                let (first, last) =
+                    ((low - tile * SIDE).max(IVec2::ZERO), (high - tile * SIDE).min(IVec2::splat(SIDE - 1)));
+                let columns = (u16::MAX << first.x) & (u16::MAX >> (SIDE - 1 - last.x));
+                // A long path goes over the same ground again and again, so only cells not yet covered are measured.
+                for y in first.y..=last.y {
+                    let mut open = columns & !rows[y as usize];
+                    while open != 0 {
+                        let x = open.trailing_zeros() as i32;
+                        let is_covered = distance(centre(tile * SIDE + IVec2::new(x, y)), segment) <= radius;
+                        rows[y as usize] |= u16::from(is_covered) << x;
+                        open &= open - 1;
+                    }
+                }
             }
         }
+        cover.retain(|_, rows| *rows != [0; SIDE as usize]);
         if cover.is_empty() {
             let cell = cell_at(self.nearest_on((last + 1).as_dvec2() * cell_mm).0);
             let rows = std::array::from_fn(|row| u16::from(row as i32 == cell.y % SIDE) << (cell.x % SIDE));
@@ -107,7 +118,20 @@ impl Cover {
         self.0.values().flatten().map(|row| row.count_ones() as i32).sum()
     }
 
-    /// As the kernels take it, for one of the sheets that step together. `planes` has the layout of a patch.
+    pub fn join(&mut self, other: &Self) {
+        for (&tile, rows) in &other.0 {
+            self.0.entry(tile).or_default().iter_mut().zip(rows).for_each(|(ours, theirs)| *ours |= theirs);
+        }
+    }
+
+    pub fn holds(&self, cell: IVec2, tiles_across: i32) -> bool {
+        let is_on_a_tile = (0..tiles_across * SIDE).contains(&cell.x) && (0..1 << 16).contains(&cell.y);
+        let rows = is_on_a_tile.then(|| self.0.get(&(cell.y / SIDE * tiles_across + cell.x / SIDE))).flatten();
+        rows.is_some_and(|rows| rows[(cell.y % SIDE) as usize] >> (cell.x % SIDE) & 1 == 1)
+    }
+
+    /// As the kernels take it, for one of the sheets that step together. `planes` has the layout of a patch; in place of
+    /// the turn, this gives the number of covered cells in earlier patches.
     pub fn patches(&self, grid: &Grid, sheet: i32) -> Vec<i32> {
         let (mut patches, mut before) = (Vec::new(), 0);
         for (tile, rows) in &self.0 {

@@ -74,6 +74,7 @@ pub(crate) fn source(banks: usize) -> Source {
             "chemistry",
             "dust",
             "fire",
+            "frying",
             "air",
             "scent",
             "senses",

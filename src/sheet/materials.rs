@@ -138,15 +138,20 @@ impl Pantry {
         let file: File = toml::from_str(materials).map_err(|why| bad!("{why}"))?;
         crate::files::check_format(file.format)?;
 
-        // Besides the listed components there are the net charge, each acid, and each flying powder in the air.
+        // Besides the listed components there are the net charge, each acid, and what can be in the air: each light
+        // powder as dust, and then each fat that burns as mist. Saves know them by this order.
         let ion = |name: &str| (name.to_owned(), Row { phase: "ion".into(), ..Row::default() });
         let mut listed = file.component.clone();
         listed.extend([ion("charge")].into_iter().chain(file.acid.iter().map(|(name, _)| ion(name))));
-        for (name, row) in file.component.iter().filter(|(name, _)| facts.find(&format!("{name}.lifts_mm_s")).is_some())
-        {
-            let aloft =
-                Row { phase: "aloft".into(), like: Some(name.clone()), look: row.look.clone(), ..Row::default() };
-            listed.push((format!("{name}-aloft"), aloft));
+        let has = |name: &str, figure: &str| facts.find(&format!("{name}.{figure}")).is_some();
+        let aloft = |name: &String, row: Row| {
+            (format!("{name}-aloft"), Row { phase: "aloft".into(), like: Some(name.clone()), ..row })
+        };
+        for (name, row) in file.component.iter().filter(|(name, _)| has(name, "lifts_mm_s")) {
+            listed.push(aloft(name, Row { look: row.look.clone(), ..Row::default() }));
+        }
+        for (name, _) in file.component.iter().filter(|(name, row)| row.phase == "fat" && has(name, "burning_j_g")) {
+            listed.push(aloft(name, Row { tags: vec!["fat".into()], ..Row::default() }));
         }
         let mut components: Vec<Component> = Vec::new();
         for (name, row) in listed {
@@ -164,6 +169,9 @@ impl Pantry {
             Self { facts, components, ingredients: Vec::new(), materials: Vec::new(), indicator, diets: file.species };
         if [pantry.id("water")?, pantry.id("minerals")?, pantry.id("paper")?] != [WATER, MINERALS, PAPER] {
             return Err(bad!("water and minerals must be the first solutes, and paper the first sheet"));
+        }
+        if !file.component.iter().any(|(_, row)| row.melts.as_deref() == Some("water")) {
+            return Err(bad!("a solid must melt into water"));
         }
         for (name, _) in &file.component {
             pantry.ingredients.push(Ingredient { name: name.clone(), id: pantry.id(name)?, acid: None, charge: 0 });

@@ -124,6 +124,9 @@ shared_consts! {
     IONS_A_DEPTH: i32 = 32;
     /// A burnt-out cell still has a little of the table to warm.
     LEAST_CAPACITY: i32 = 1024;
+    /// Each kind of ion is rounded by itself when water moves, so charges may be out of balance by this many
+    /// times the square root of their number, through rounding alone.
+    STRAY_IONS: i32 = 4;
     PH_STEPS: i32 = 50;
     TOP_PH: i32 = 14 * PH_STEPS;
     FULL_SCENT: i32 = 1 << 20;
@@ -169,8 +172,10 @@ shared_consts! {
     MOST_PROBES: i32 = 256;
     // A cell's inbox, for what is thrown or blown to it. Then come a word for each fat and each dust, and
     // the masks of both phases.
-    /// 1 if anything came, and 2 if it burns.
+    /// `ARRIVES` if anything came, and `ALIGHT` too if it burns.
     INBOX_NEWS: i32 = 0;
+    ARRIVES: i32 = 1;
+    ALIGHT: i32 = 2;
     INBOX_ENERGY: i32 = 1;
     /// 1 + the highest number of the ants that ask for a crumb here; then the same for the one that has been given
     /// it, and 2 × the crumb's mass + 1 if it is sweet.
@@ -178,6 +183,12 @@ shared_consts! {
     INBOX_WINNER: i32 = 3;
     INBOX_CRUMB: i32 = 4;
     INBOX_MASSES: i32 = 5;
+
+    // What hinders an ant, from the least to the worst.
+    OPEN_PAPER: i32 = 0;
+    SHUNNED: i32 = 1;
+    WALLED: i32 = 2;
+    OFF_THE_SHEET: i32 = 3;
 
     // What an ant is about.
     SEARCHING: i32 = 0;
@@ -232,10 +243,10 @@ shared_consts! {
     /// Four words for the tool's own use.
     STAMP_VALUES: i32 = 4;
     STAMP_WORDS: i32 = 8;
-    /// A dose: the component, what every cell gets, how many get one more, and which.
+    /// A dose: the component, what every cell gets, how many get one more, and the turn at which those begin.
     DOSE_WORDS: i32 = 4;
-    /// A patch: the tile, the covered cells in earlier patches, and for each row its cells as 16 bits, under the
-    /// number of covered cells in the rows above.
+    /// A patch: the tile, its first cell's turn for a dose's remainder, and for each row its cells as 16 bits, under
+    /// the number of covered cells in the rows above.
     PATCH_WORDS: i32 = 2 + SIDE;
     TOOL_ADD: i32 = 0;
     TOOL_WIPE: i32 = 1;
@@ -243,6 +254,7 @@ shared_consts! {
     TOOL_FAN: i32 = 3;
     TOOL_SCENT: i32 = 4;
     TOOL_TAKE: i32 = 5;
+    TOOL_KEEP_TEMPERATURE: i32 = 6;
 
     // A survey is words: the number of its patches, the tags of what counts as browning, the patches, and then room
     // for a record of each.

@@ -48,7 +48,7 @@ pub struct Reading {
     pub set: f64,
     /// All its water.
     pub water_g: f64,
-    /// All its fat.
+    /// All its fat, lying or flying as mist.
     pub fat_g: f64,
     /// All its powder, lying or flying.
     pub dust_g: f64,
@@ -67,6 +67,19 @@ pub struct Reading {
     /// Of each component, in the pantry's order.
     #[serde(skip)]
     pub(crate) grams: Vec<f64>,
+}
+
+impl Reading {
+    /// Whether a reading from a file could have come from a sheet.
+    pub(crate) fn is_possible(&self) -> bool {
+        let shares = [self.scent, self.browning, self.burnt, self.burning, self.melted, self.set];
+        let amounts = [self.depth_mm, self.water_g, self.fat_g, self.dust_g, self.smoke, self.co2_g];
+        // A mean may pass its bounds by rounding.
+        shares.iter().all(|share| (-1e-9..=1.0 + 1e-9).contains(share))
+            && amounts.iter().chain(&self.first_burning_s).all(|&amount| amount >= 0.0)
+            && self.ph.is_none_or(|ph| (0.0..=14.0).contains(&ph))
+            && [self.temperature_c, self.peak_temperature_c].iter().all(|celsius| (-273.0..=1000.0).contains(celsius))
+    }
 }
 
 /// The records of one area's patches, added up.
@@ -154,7 +167,7 @@ impl Meter {
             set: share(mass(&is_set), mass(&sets)),
             water_g: grams * mass(&|id| id == WATER),
             fat_g: grams * fat,
-            dust_g: grams * mass(&|id| [POWDER, ALOFT].contains(&(id / 32))),
+            dust_g: grams * mass(&|id| [POWDER, ALOFT].contains(&(id / 32)) && !is_fat(id)),
             smoke: mean(SUM_SMOKE) / 32_768.0,
             smell: mean(SUM_ODOUR) / 32_768.0,
             peak_temperature_c: self.room_c + f64::from(totals.peak) / HEAT_PER_K,

@@ -26,6 +26,15 @@ const TAGS: [&str; 15] = [
     "bad-for-dogs",
 ];
 
+/// The version of the sheet's rules and data. Raise it with any change that alters a result, so that no sweep mixes
+/// rows from before and after.
+pub(crate) const RULES_VERSION: u32 = 2;
+
+/// That of a file which does not say.
+pub(crate) fn first_rules() -> u32 {
+    1
+}
+
 pub(crate) fn tag_bits<S: AsRef<str>>(names: &[S]) -> Result<i32> {
     names.iter().try_fold(0, |bits, name| Ok(bits | 1 << find_name("tag", name.as_ref(), TAGS)?))
 }
@@ -53,6 +62,8 @@ shared_struct! {
         boils_at: i32,
         /// Energy for each mass, × 2¹⁶, as are all latent heats and heats of burning.
         boiling: i32,
+        /// The same for water that must first be warmed from the room's temperature.
+        flashing: i32,
         spreading: i32,
         wicking: i32,
         mixing: i32,
@@ -87,6 +98,17 @@ shared_struct! {
         ash_share: i32,
         alkali: i32,
         alkali_share: i32,
+        /// Mass in a step at the smoke point, × 2⁸; doublings for each kelvin, × 2¹⁶; and smoke for each mass, × 2⁸.
+        smoking: i32,
+        smoking_growth: i32,
+        smoke_thickness: i32,
+        /// Mist for each mass of steam, × 2⁸.
+        misting: i32,
+        mist_burning: i32,
+        thinnest_mist: i32,
+        /// In 1/16 cells.
+        billow: i32,
+        spits_at: i32,
         /// The chance of a drop for each mass of steam, × 2²⁸, and its flight in 1/16 cells.
         spatter: i32,
         spatter_near: i32,
@@ -169,12 +191,15 @@ shared_struct! {
         gas_limit: i32,
         /// The same for free acid whose fumes are a danger.
         fumes_limit: i32,
+        /// The step of pH below which any of that acid fumes.
+        fumes_ph: i32,
         fermenting: i32,
+        smokes_at: i32,
         lights_at: i32,
         catches_at: i32,
         burning: i32,
         lifts_at: i32,
-        /// A powder's self in the air, and the other way round.
+        /// A powder's or a fat's self in the air, and the other way round.
         flies_as: i32,
         lands_as: i32,
         tint: i32,
@@ -273,6 +298,7 @@ impl Scales<'_> {
         let length = |mm: f64| whole(mm / cell * f64::from(FINE));
         let scent = |share: f64| whole(share * f64::from(FULL_SCENT));
         let air_mm = cell * f64::from(self.air_side());
+        let warming_j_g = fact("water.capacity_j_kg_k") / 1000.0 * (fact("water.boils_c") - self.room_c).max(0.0);
         let paper = &self.pantry.component("paper")?.row;
         let residue = |name: &Option<String>| {
             name.as_ref().map_or(Err(bad!("paper needs ash and alkali")), |name| self.pantry.id(name))
@@ -290,6 +316,7 @@ impl Scales<'_> {
             flame_energy: whole(fact("match.flux_w_m2") * ENERGY_PER_J_M2 * DT_S),
             boils_at: heat("water.boils_c"),
             boiling: per_mass(fact("water.boiling_j_g")),
+            flashing: per_mass(fact("water.boiling_j_g") + warming_j_g),
             spreading: diffusion("liquid.spreading_mm2_s", cell, 0.2),
             wicking: diffusion("liquid.wicking_mm2_s", cell, 0.2),
             mixing: diffusion("liquid.mixing_mm2_s", cell, 0.02),
@@ -323,6 +350,14 @@ impl Scales<'_> {
             ash_share: share(fact("paper.ash_share")),
             alkali: residue(&paper.alkali)?,
             alkali_share: share(fact("paper.alkali_share")),
+            smoking: mass_rate(fact("smoking.fat_g_m2_s")),
+            smoking_growth: fixed(1.0 / fact("smoking.doubling_k"), 16),
+            smoke_thickness: fixed(fact("smoking.thickness_times"), 8),
+            misting: fixed(fact("mist.fat_times"), 8),
+            mist_burning: rate(1.0 / fact("mist.life_s")),
+            thinnest_mist: mass("mist.thinnest_g_m2"),
+            billow: whole(16.0 * fact("mist.billow_mm") / cell),
+            spits_at: heat("spatter.from_c"),
             spatter: share(cell * cell * 1e-3 / MASS_PER_G_M2 / fact("spatter.steam_a_drop_mg")),
             spatter_near: whole(16.0 * fact("spatter.near_mm") / cell),
             spatter_far: whole(16.0 * fact("spatter.far_mm") / cell),
@@ -395,6 +430,8 @@ impl Scales<'_> {
             ),
             gas_limit: concentration("gas_molar"),
             fumes_limit: concentration("fumes_molar"),
+            fumes_ph: figure("fumes_ph").map_or(0, |ph| whole(ph * f64::from(PH_STEPS)).clamp(0, TOP_PH)),
+            smokes_at: threshold("smokes_c"),
             fermenting: rate(figure("fermenting_per_s").unwrap_or(0.0)),
             lights_at: threshold("lights_c"),
             catches_at: threshold("catches_c"),

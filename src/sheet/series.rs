@@ -1,13 +1,16 @@
 //! Probes' readings over time.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use std::collections::HashMap;
+use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+use super::columns;
 use super::readout::Reading;
 use super::scene::{seconds_at, step_at};
 use super::simulation::Simulation;
 use crate::error::Result;
-use crate::files::table::{fields, flat};
+use crate::files::table;
 use crate::gpu::Transfer;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,19 +23,6 @@ pub(crate) struct Row {
 pub(crate) struct Series {
     pub every_s: f64,
     pub rows: Vec<Row>,
-}
-
-/// Readings in flat columns, named `PROBE_FIELD`.
-pub(crate) fn columns(probes: &[(String, Reading)]) -> Map<String, Value> {
-    let of_probe = |(name, reading): &(String, Reading)| {
-        let mut row = fields(json!(reading));
-        row.shift_remove("colour");
-        row.extend(
-            ["colour_r", "colour_g", "colour_b"].map(String::from).into_iter().zip(reading.colour.map(Value::from)),
-        );
-        flat(json!({ name: row }))
-    };
-    probes.iter().flat_map(of_probe).collect()
 }
 
 impl Row {
@@ -96,15 +86,16 @@ impl Series {
         }
     }
 
-    /// A table that ends with `last`, and has the columns of its probes. One that was dropped late has empty cells.
-    pub fn table<'a>(&'a self, last: &'a Row) -> impl Iterator<Item = Value> + 'a {
-        let names: Vec<String> = columns(&last.probes).into_iter().map(|(name, _)| name).collect();
-        let row = move |row: &Row| {
-            let mut cells = columns(&row.probes);
-            let cells = names.iter().map(|name| (name.clone(), cells.swap_remove(name).unwrap_or_default()));
-            // A probe named "t" has no field "s", so no column takes the time's place.
-            Value::Object([("t_s".into(), seconds_at(row.step).into())].into_iter().chain(cells).collect())
+    /// Writes a table that ends with `last`, and has the columns of its probes. One that was dropped late has empty cells.
+    pub fn write(&self, path: &Path, last: &Row) -> Result<()> {
+        let names = || last.probes.iter().map(|(name, _)| name);
+        let cells = |row: &Row| {
+            let readings: HashMap<&String, &Reading> =
+                row.probes.iter().map(|(name, reading)| (name, reading)).collect();
+            let of_probes = names().flat_map(|name| columns::cells(readings.get(name).copied()));
+            [seconds_at(row.step).into()].into_iter().chain(of_probes).collect()
         };
-        self.rows.iter().filter(|row| row.step < last.step).chain([last]).map(row)
+        let rows = self.rows.iter().filter(|row| row.step < last.step).chain([last]);
+        table::write_rows(path, &columns::names(vec!["t_s".into()], names()), rows.map(cells))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::scene::{MOST_BYTES, Scene};
-use crate::error::{Result, bad, find_name};
+use super::scene::Scene;
+use crate::error::{Result, find_name};
 
 macro_rules! scenes {
     ($($name:literal),*) => {
@@ -41,9 +41,6 @@ scenes![
 /// A file, or else a shipped scene.
 pub(crate) fn open(name: &Path) -> Result<Scene> {
     match name.metadata() {
-        Ok(found) if found.len() > MOST_BYTES => {
-            Err(bad!("{} is {} bytes, but a scene may be at most 16 MB", name.display(), found.len()))
-        }
         Ok(found) if !found.is_dir() => crate::files::load(name, Scene::parse),
         _ => named(&name.to_string_lossy()).map_err(|error| error.at(format!("there is no file {}", name.display()))),
     }

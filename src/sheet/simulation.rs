@@ -9,6 +9,7 @@ use super::events::{EVENT_STEPS, Event};
 use super::facts::{Facts, Pace};
 use super::forecast::Forecast;
 use super::gpu::OnGpu;
+use super::hatching::Hatchery;
 use super::planes::*;
 use super::rules::Tables;
 use super::scene::{Action, Change, MOST_ANIMALS, MOST_ANTS, Probe, Scene, Tool, seconds_at};
@@ -26,6 +27,10 @@ pub(crate) struct Sheet {
     /// Actions that have not begun, the next one last, and those under way, each with its place in the scene.
     waiting: Vec<usize>,
     acting: Vec<(usize, Acting)>,
+    /// Whether the next step is the first with new heat capacities.
+    has_new_capacities: bool,
+    /// Whether any action places a larger animal.
+    is_lively: bool,
     pub(super) ants: i32,
     pub(super) events: Vec<Event>,
     pub wildlife: Wildlife,
@@ -79,7 +84,18 @@ impl Simulation {
             waiting.sort_by_key(|&n| std::cmp::Reverse(scene.actions[n].steps.start));
             let (mut wildlife, first_facts) = (Wildlife::default(), scene.facts.clone());
             wildlife.tune(&scene)?;
-            Ok(Sheet { scene, first_facts, tables, waiting, acting: Vec::new(), ants: 0, events: Vec::new(), wildlife })
+            Ok(Sheet {
+                is_lively: scene.census_of_actions()[1] > 0,
+                scene,
+                first_facts,
+                tables,
+                waiting,
+                acting: Vec::new(),
+                has_new_capacities: false,
+                ants: 0,
+                events: Vec::new(),
+                wildlife,
+            })
         };
         let sheets = scenes.into_iter().zip(tables).map(sheet).collect::<Result<_>>()?;
         let (slices, forecast) = (engine.slices(1.0), Forecast::default());
@@ -91,7 +107,7 @@ impl Simulation {
     }
 
     /// Tells the device of the first sheet's probes, with the visits that the first of them have had.
-    pub(super) fn lay_probes(&mut self, visits: &[u32]) -> Result<()> {
+    fn lay_probes(&mut self, visits: &[u32]) -> Result<()> {
         let Sheet { scene, tables, .. } = &mut self.sheets[0];
         let visits = visits.iter().map(|&visits| visits as i32).chain(std::iter::repeat(0));
         self.device.set_board(self.grid.visits_at, &visits.take(scene.probes.len()).collect::<Vec<_>>());
@@ -133,13 +149,12 @@ impl Simulation {
 
     /// All that has been played on the first sheet, as a scene that ends now.
     pub fn played(&self) -> Scene {
-        let Sheet { scene, first_facts, .. } = &self.sheets[0];
-        Scene { facts: first_facts.clone(), seconds: seconds_at(self.now), ..scene.clone() }
+        Scene { seconds: seconds_at(self.now), ..self.sheets[0].scene_from_the_start() }
     }
 
     /// Adds an action to the first sheet's scene. It must not begin in the past.
     pub fn act(&mut self, action: Action) -> Result<()> {
-        let Sheet { scene, waiting, .. } = &mut self.sheets[0];
+        let Sheet { scene, waiting, is_lively, .. } = &mut self.sheets[0];
         within("the step of a new action", action.steps.start, self.now..=i32::MAX)?;
         scene.check_area("the action", &action.area)?;
         let more = action.tool.places();
@@ -157,6 +172,7 @@ impl Simulation {
             scene.actions.len(),
         );
         scene.actions.push(action);
+        *is_lively |= more[1] > 0;
         Ok(())
     }
 
@@ -224,6 +240,12 @@ impl Simulation {
     }
 }
 
+/// The changes of some steps. A scene keeps them in order.
+fn changes_in(changes: &[Change], steps: std::ops::Range<i32>) -> &[Change] {
+    let [first, end] = [steps.start, steps.end].map(|step| changes.partition_point(|change| change.step < step));
+    &changes[first..end]
+}
+
 fn next_edition() -> u64 {
     static EDITIONS: AtomicU64 = AtomicU64::new(0);
     EDITIONS.fetch_add(1, Relaxed)
@@ -239,7 +261,7 @@ fn start_slice(
 ) -> Result<Pending<Slice>> {
     // A slice ends wherever the host must speak with the device.
     let next_multiple_of = |steps: i32| *now + steps - *now % steps;
-    let is_lively = sheets.iter().any(Sheet::has_wildlife);
+    let is_lively = sheets.iter().any(|sheet| sheet.is_lively);
     let last = until.min(next_multiple_of(if is_lively { SENSE_STEPS } else { EVENT_STEPS }));
     let last = sheets.iter().filter_map(|sheet| sheet.next_change_after(*now)).fold(last, i32::min);
     for (number, sheet) in (0..).zip(&mut *sheets) {
@@ -289,8 +311,9 @@ fn exchange_senses(
 }
 
 impl Sheet {
-    fn has_wildlife(&self) -> bool {
-        !self.wildlife.animals.is_empty() || self.waiting.iter().any(|&n| self.scene.actions[n].tool.places()[1] > 0)
+    /// With its facts as they were before any change.
+    pub(super) fn scene_from_the_start(&self) -> Scene {
+        Scene { facts: self.first_facts.clone(), ..self.scene.clone() }
     }
 
     /// The events that have been gathered, about a second late; reading them never waits for the device.
@@ -305,7 +328,8 @@ impl Sheet {
 
     /// The next step before which the device must hear of a change.
     fn next_change_after(&self, now: i32) -> Option<i32> {
-        self.scene.changes.iter().flat_map(|change| [change.step, change.step + 1]).filter(|&step| step > now).min()
+        let next = changes_in(&self.scene.changes, now..i32::MAX).first()?;
+        Some(next.step.max(now + 1))
     }
 
     /// Makes the changes of this step. New rules may stir what was at rest, so all of the sheet wakes: for one step in
@@ -318,11 +342,14 @@ impl Sheet {
         device: &mut dyn Device,
         forecast: &mut Forecast,
     ) -> Result<()> {
-        let is_new = self.scene.changes.iter().any(|change| change.step == now);
+        let is_new = !changes_in(&self.scene.changes, now..now + 1).is_empty();
         if is_new {
+            let capacities = |tables: &Tables| tables.kinds.iter().map(|kind| kind.capacity).collect::<Vec<_>>();
+            let before = capacities(&self.tables);
             self.retune(grid, sheet, now..now + 1, device)?;
+            self.has_new_capacities = capacities(&self.tables) != before;
         }
-        if self.scene.changes.iter().any(|change| (0..=1).contains(&(now - change.step))) {
+        if !changes_in(&self.scene.changes, now - 1..now + 1).is_empty() {
             forecast.expect(grid, now, grid.tiles_a_sheet as usize);
             let flags = 2 * grid.tiles_a_sheet;
             device.set_board(
@@ -336,7 +363,7 @@ impl Sheet {
     /// Applies the changes of some steps to the facts, and to all that is made from them.
     fn retune(&mut self, grid: &Grid, sheet: i32, steps: std::ops::Range<i32>, device: &mut dyn Device) -> Result<()> {
         let Scene { changes, facts, .. } = &mut self.scene;
-        changes.iter().filter(|change| steps.contains(&change.step)).try_for_each(|change| change.apply(facts))?;
+        changes_in(changes, steps).iter().try_for_each(|change| change.apply(facts))?;
         self.tables = self.scene.tables()?;
         device.set_tables(sheet as usize, &self.tables);
         for (_, acting) in &mut self.acting {
@@ -345,13 +372,14 @@ impl Sheet {
         self.wildlife.tune(&self.scene)
     }
 
-    /// Brings a first sheet's facts and actions to where they are after `now` steps, without taking those.
-    pub(super) fn skip_to(&mut self, grid: &Grid, now: i32, device: &mut dyn Device) -> Result<()> {
-        self.retune(grid, 0, 0..now, device)?;
+    /// Brings its facts and actions to where they are after `now` steps, without taking those.
+    pub(super) fn skip_to(&mut self, grid: &Grid, sheet: i32, now: i32, device: &mut dyn Device) -> Result<()> {
+        self.retune(grid, sheet, 0..now, device)?;
+        self.wildlife.recall_walls(&self.scene, grid, now);
         self.waiting.retain(|&number| self.scene.actions[number].steps.start >= now);
         let lasting = self.scene.actions.iter().enumerate().filter(|(_, action)| action.steps.contains(&(now - 1)));
         let resumed = |(number, action): (usize, &Action)| {
-            (number, Acting::new(action.clone(), &self.scene, &self.tables, grid, 0))
+            (number, Acting::new(action.clone(), &self.scene, &self.tables, grid, sheet))
         };
         self.acting = lasting.filter(|(_, action)| action.steps.end > now).map(resumed).collect();
         Ok(())
@@ -366,21 +394,27 @@ impl Sheet {
         hatched: &mut Vec<Ant>,
         forecast: &mut Forecast,
     ) -> Vec<Stamp> {
+        let mut begun = Vec::new();
         while let Some(number) = self.waiting.pop_if(|number| self.scene.actions[*number].steps.start <= step) {
             let acting = Acting::new(self.scene.actions[number].clone(), &self.scene, &self.tables, grid, sheet);
             forecast.expect(grid, step, acting.cover.0.len());
-            let ants = acting.ants(&self.scene, grid, sheet, self.ants);
+            begun.push((number, acting));
+        }
+        if !begun.is_empty() {
+            let hatchery = Hatchery { scene: &self.scene, grid, sheet };
+            let ants = hatchery.ants(begun.iter().map(|(_, acting)| acting), self.ants);
             self.ants += ants.len() as i32;
             hatched.extend(ants);
-            self.acting.insert(self.acting.partition_point(|(other, _)| *other < number), (number, acting));
+            self.acting.extend(begun);
+            self.acting.sort_by_key(|(number, _)| *number);
         }
         self.acting.retain(|(_, acting)| step < acting.action.steps.end);
-        let mut stamps: Vec<Stamp> = self
-            .acting
-            .iter()
-            .filter(|(_, acting)| acting.action.tool != Tool::Swat)
-            .filter_map(|(_, acting)| acting.stamp(step))
-            .collect();
+        let mut stamps = Vec::new();
+        if std::mem::take(&mut self.has_new_capacities) {
+            stamps.extend(Acting::keeping_temperature(&self.scene, grid, sheet, step).stamp(step));
+        }
+        let at_once = self.acting.iter().filter(|(_, acting)| acting.action.tool != Tool::Swat);
+        stamps.extend(at_once.filter_map(|(_, acting)| acting.stamp(step)));
         // A swat looms first, and lands in its last step.
         let landing = self
             .acting

@@ -3,6 +3,7 @@
 //! Planes are kept by name and run-length coded, and tiles that nothing has ever woken are left out.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -144,10 +145,10 @@ impl Simulation {
         names("news,energy,claim,winner,crumb").chain(flying).chain(names("fat mask,aloft mask")).collect()
     }
 
-    /// The parts of the board that last from step to step, besides inboxes and probes: name, start and length.
-    fn board_parts(&self) -> [(&'static str, i32, i32); 8] {
-        let (grid, tiles) = (&self.grid, self.grid.tiles());
-        [
+    /// A sheet's parts of the board that last from step to step, besides inboxes, probes and slots.
+    fn board_parts(&self, sheet: i32) -> [(&'static str, Range<i32>); 7] {
+        let (grid, tiles) = (&self.grid, self.grid.tiles_a_sheet);
+        let parts = [
             ("air_awake", grid.air_wake_at, 2),
             ("awake", grid.wake_at, 2 * tiles),
             ("dusty", grid.dusty_at, tiles),
@@ -155,81 +156,118 @@ impl Simulation {
             ("events", grid.events_at, EVENTS * tiles),
             ("scent", grid.scent_at, SCENT_WORDS * tiles),
             ("air", grid.air_at, AIR_WORDS * grid.air_cells()),
-            ("slots", grid.slots_at, SLOT_WORDS * self.sheets[0].wildlife.slots_taken()),
-        ]
+        ];
+        parts.map(|(name, at, words)| (name, at + sheet * words..at + (sheet + 1) * words))
     }
 
-    /// Of a simulation that has one sheet.
+    /// Of the first sheet.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        Ok(self.snapshots()?.swap_remove(0))
+    }
+
+    /// One for each sheet, as if it had been stepped alone.
+    pub fn snapshots(&mut self) -> Result<Vec<Snapshot>> {
         let replies = self.asked.take().map(Transfer::wait).transpose()?;
         self.asked = replies.clone().map(Transfer::ready);
+        let replies = replies.unwrap_or_default();
+        let slots = self.device.board(self.grid.slots_at..self.grid.slots_at + replies.len().max(1) as i32)?;
+        let mut ants = vec![Vec::new(); self.sheets.len()];
+        for ant in self.device.ants(0..self.grid.ants).wait()? {
+            ants[ant.sheet as usize].push(Ant { sheet: 0, ..ant });
+        }
+        ants.iter().enumerate().map(|(number, ants)| self.snapshot_of(number, ants, [&slots, &replies])).collect()
+    }
 
-        let (grid, sheet) = (&self.grid, &self.sheets[0]);
-        let (books, awake) = self.region(grid.books_at, 2 * ACCOUNTS, 0).zip(self.region(grid.wake_at, 2, 0)).wait()?;
+    /// `slots` and `replies` are those of all the sheets' animals.
+    fn snapshot_of(&self, number: usize, ants: &[Ant], [slots, replies]: [&[i32]; 2]) -> Result<Snapshot> {
+        let (grid, sheet) = (&self.grid, &self.sheets[number]);
+        let (books, awake) =
+            self.region(grid.books_at, 2 * ACCOUNTS, number).zip(self.region(grid.wake_at, 2, number)).wait()?;
         let is_touched = |&tile: &i32| {
             let stepped = &books[(2 * (tile * ACCOUNTS + CELL_STEPS)) as usize..][..2];
             stepped != [0; 2] || awake[2 * tile as usize..][..2] != [0; 2]
         };
-        let tiles: Vec<i32> = (0..grid.tiles()).filter(is_touched).collect();
+        let tiles: Vec<i32> = (0..grid.tiles_a_sheet).filter(is_touched).collect();
         let mut planes = vec![Runs::default(); grid.planes as usize];
         let mut inboxes = vec![Runs::default(); grid.inbox_words as usize];
         for near in tiles.chunk_by(|a, b| a / 128 == b / 128 && b - a < 8) {
-            let (first, end, inbox_words) = (near[0], near[near.len() - 1] + 1, grid.inbox_words * PLANE_WORDS);
             let gather = |all: &mut Vec<Runs>, words: &[i32]| {
                 let each = all.len() * PLANE_WORDS as usize;
                 all.par_iter_mut().enumerate().for_each(|(number, runs)| {
                     near.iter()
-                        .for_each(|tile| runs.extend(plane(&words[(tile - first) as usize * each..], number as i32)))
+                        .for_each(|tile| runs.extend(plane(&words[(tile - near[0]) as usize * each..], number as i32)))
                 });
             };
+            let [first, end] =
+                [near[0], near[near.len() - 1] + 1].map(|tile| number as i32 * grid.tiles_a_sheet + tile);
+            let inbox_of = |tile: i32| grid.inbox_at + tile * grid.inbox_words * PLANE_WORDS;
             gather(&mut planes, &self.device.cells(first..end)?);
-            gather(
-                &mut inboxes,
-                &self.device.board(grid.inbox_at + first * inbox_words..grid.inbox_at + end * inbox_words)?,
-            );
+            gather(&mut inboxes, &self.device.board(inbox_of(first)..inbox_of(end))?);
         }
-        let part =
-            |(name, at, words): (&str, i32, i32)| Ok((name.into(), Runs::of(&self.device.board(at..at + words)?)));
-        let (ants, fields) = (self.device.ants(0..grid.ants).wait()?, ant_fields());
+
+        let mut wildlife = sheet.wildlife.clone();
+        let its_slots = wildlife.move_slots(0);
+        let its_share = |words: &[i32]| -> Vec<i32> {
+            let of_slot = |&slot: &i32| &words[(slot * SLOT_WORDS) as usize..][..SLOT_WORDS as usize];
+            its_slots.iter().flat_map(of_slot).copied().collect()
+        };
+        let mut board = Named::from([("slots".into(), Runs::of(&its_share(slots)))]);
+        for (name, words) in self.board_parts(number as i32) {
+            board.insert(name.into(), Runs::of(&self.device.board(words)?));
+        }
+        let fields = ant_fields();
         let field = |(number, name): (usize, &String)| {
-            let words = bytemuck::cast_slice::<Ant, i32>(&ants).iter().skip(number).step_by(fields.len());
+            let words = bytemuck::cast_slice::<Ant, i32>(ants).iter().skip(number).step_by(fields.len());
             (name.clone(), Runs::of(&words.copied().collect::<Vec<_>>()))
         };
         Ok(Snapshot {
-            scene: Scene { seconds: sheet.scene.seconds, ..self.played() },
+            scene: sheet.scene_from_the_start(),
             step: self.now,
             tiles,
             planes: self.plane_names().into_iter().zip(planes).collect(),
             inboxes: self.inbox_names().into_iter().zip(inboxes).collect(),
-            board: self.board_parts().into_iter().map(part).collect::<Result<_>>()?,
+            board,
             ants: fields.iter().enumerate().map(field).collect(),
-            ant_visits: self.ant_visits(0)?,
+            ant_visits: self.ant_visits(number)?,
             events: sheet.events.clone(),
-            wildlife: sheet.wildlife.clone(),
-            replies: replies.unwrap_or_default(),
+            wildlife,
+            replies: its_share(replies),
         })
     }
 
     /// A simulation that goes on exactly as the one of the snapshot would have.
     pub fn restore(engine: &Engine, snapshot: &Snapshot) -> Result<Self> {
-        let mut simulation = Self::new(engine, snapshot.scene.clone())?;
-        simulation.load(snapshot).map_err(|error| error.at("the save is damaged"))?;
+        Self::restore_many(engine, std::slice::from_ref(snapshot))
+    }
+
+    /// The snapshots must be of the same step, and of sheets that can step together.
+    pub fn restore_many(engine: &Engine, snapshots: &[Snapshot]) -> Result<Self> {
+        let scenes = snapshots.iter().map(|snapshot| snapshot.scene.clone()).collect();
+        let (mut simulation, mut replies) = (Self::of_many(engine, scenes, false)?, Vec::new());
+        for (number, snapshot) in (0..).zip(snapshots) {
+            let first_slot = replies.len() as i32 / SLOT_WORDS;
+            simulation.load(number, snapshot, first_slot).map_err(|error| error.at("the save is damaged"))?;
+            replies.extend(&snapshot.replies);
+        }
+        simulation.now = snapshots[0].step;
+        simulation.device.set_clock(simulation.now);
+        simulation.asked = (!replies.is_empty()).then(|| Transfer::ready(replies));
         Ok(simulation)
     }
 
-    fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
+    fn load(&mut self, number: i32, snapshot: &Snapshot, first_slot: i32) -> Result<()> {
         let Snapshot { scene, step, tiles, wildlife, replies, .. } = snapshot;
-        let on_sheet =
-            tiles.is_sorted_by(|a, b| a < b) && tiles.iter().all(|tile| (0..self.grid.tiles()).contains(tile));
+        let all_tiles = 0..self.grid.tiles_a_sheet;
+        let on_sheet = tiles.is_sorted_by(|a, b| a < b) && tiles.iter().all(|tile| all_tiles.contains(tile));
         if !(0..=step_at(MOST_SECONDS)).contains(step) || !on_sheet || !wildlife.is_possible(scene, replies.len()) {
             return Err(bad!("its time, its tiles or its animals do not fit its scene"));
         }
-        (self.sheets[0].wildlife, self.sheets[0].events) = (wildlife.clone(), snapshot.events.clone());
-        self.sheets[0].skip_to(&self.grid, *step, &mut *self.device)?;
-        self.now = *step;
-        self.device.set_clock(*step);
-        self.asked = (!replies.is_empty()).then(|| Transfer::ready(replies.clone()));
-        self.lay_probes(&snapshot.ant_visits)?;
+        let sheet = &mut self.sheets[number as usize];
+        (sheet.wildlife, sheet.events) = (wildlife.clone(), snapshot.events.clone());
+        sheet.wildlife.move_slots(first_slot);
+        sheet.skip_to(&self.grid, number, *step, &mut *self.device)?;
+        let visits = snapshot.ant_visits.iter().take(scene.probes.len()).map(|&visits| visits as i32);
+        self.device.set_board(self.grid.visits_at + number * MOST_PROBES, &visits.collect::<Vec<_>>());
 
         let components_of = |phase: i32| scene.pantry.planes_before(phase + 1) - scene.pantry.planes_before(phase);
         let cells = tiles.len() * CELLS as usize;
@@ -247,20 +285,24 @@ impl Simulation {
             {
                 return Err(bad!("its tile {tile} holds what no sheet can"));
             }
+            let tile = number * self.grid.tiles_a_sheet + tile;
             self.device.set_tile(tile, &words);
             self.device.set_board(self.grid.inbox_at + tile * inbox.len() as i32, &inbox);
         }
-        for (name, at, words) in self.board_parts() {
+        let slots_at = self.grid.slots_at + first_slot * SLOT_WORDS;
+        for (name, words) in
+            self.board_parts(number).into_iter().chain([("slots", slots_at..slots_at + replies.len() as i32)])
+        {
             let runs = snapshot.board.get(name).ok_or_else(|| bad!("{name} is missing"))?;
             if name == "events" && runs.0.iter().any(|(_, word)| !(0..256 * CELLS).contains(word)) {
                 return Err(bad!("it has an event that cannot be"));
             }
-            self.device.set_board(at, &runs.words(name, words as usize)?.collect::<Vec<_>>());
+            self.device.set_board(words.start, &runs.words(name, words.len())?.collect::<Vec<_>>());
         }
-        self.load_ants(snapshot)
+        self.load_ants(number, snapshot)
     }
 
-    fn load_ants(&mut self, snapshot: &Snapshot) -> Result<()> {
+    fn load_ants(&mut self, sheet: i32, snapshot: &Snapshot) -> Result<()> {
         let begun = snapshot.scene.actions.iter().filter(|action| action.steps.start < snapshot.step);
         let (count, fields) = (begun.map(|action| action.tool.places()[0] as usize).sum(), ant_fields());
         let mut ants = vec![Ant::default(); count];
@@ -272,7 +314,9 @@ impl Simulation {
         if !ants.iter().all(|ant| ant.sheet == 0 && across.contains(&ant.x) && down.contains(&ant.y)) {
             return Err(bad!("it has an ant off the sheet"));
         }
-        (self.grid.ants, self.sheets[0].ants) = (count as i32, count as i32);
+        ants.iter_mut().for_each(|ant| ant.sheet = sheet);
+        self.sheets[sheet as usize].ants = count as i32;
+        self.grid.ants += count as i32;
         self.device.add_ants(&ants)
     }
 }

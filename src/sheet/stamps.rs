@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
-use super::area::Cover;
+use super::area::{Area, Cover};
+use super::layers::hash;
 use super::planes::*;
 use super::rules::{Tables, whole};
-use super::scene::{Action, Scene, Tool, step_at};
-use crate::random::{FOR_SHEET, draw, mul_wide, stream};
+use super::scene::{Action, Scene, Tool};
 
 /// Words, laid out as `planes` says.
 pub(super) type Stamp = Vec<i32>;
@@ -51,7 +51,7 @@ impl Acting {
                     .min(1.01 * doses * f64::from(FULL_DEPTH) / bulk);
                 for (id, share) in shares {
                     let (total, flies_as) = ((mass * share).round() as u128, tables.kinds[id as usize].flies_as);
-                    let aloft = if flies_as == NONE {
+                    let aloft = if flies_as == NONE || id / 32 != POWDER {
                         0
                     } else {
                         (total as f64 * scene.facts.get("dust.sifted_share")) as u128
@@ -93,8 +93,26 @@ impl Acting {
         grid: &Grid,
         sheet: i32,
     ) -> Self {
-        let patches = cover.patches(grid, sheet);
+        let (mut patches, mut values) = (cover.patches(grid, sheet), values);
+        if tool == TOOL_ADD {
+            let (count, stride) = (cover.count(), stride_among(cover.count()));
+            // Each action begins at another cell, or a row of tiny doses would all fall on the same few.
+            let first_turn = hash(count, values[1], action.steps.start, 0);
+            for patch in patches.chunks_mut(PATCH_WORDS as usize) {
+                patch[1] =
+                    ((i64::from(first_turn) + i64::from(patch[1]) * i64::from(stride)) % i64::from(count)) as i32;
+            }
+            values[2] = stride;
+        }
         Self { action, cover, tool, values, totals, patches }
+    }
+
+    /// For the step in which a heat capacity changes: every cell keeps its temperature.
+    pub fn keeping_temperature(scene: &Scene, grid: &Grid, sheet: i32, step: i32) -> Self {
+        let area = Area::disk(DVec2::ZERO, 2.0 * scene.size_mm.length() + scene.cell_mm);
+        let (cover, action) =
+            (area.cover(grid, scene.cell_mm), Action { tool: Tool::Wipe, area, steps: step..step + 1 });
+        Self::of_words(action, cover, (TOOL_KEEP_TEMPERATURE, [0; 4]), BTreeMap::new(), grid, sheet)
     }
 
     /// Over its steps, each cell gets its even share of every total to within one unit.
@@ -111,49 +129,17 @@ impl Acting {
         words.extend(&self.patches);
         (self.tool != NONE).then_some(words)
     }
+}
 
-    /// The ants that it places, numbered from `first`. A nest's leave one after another, in all directions.
-    pub fn ants(&self, scene: &Scene, grid: &Grid, sheet: i32, first: i32) -> Vec<Ant> {
-        let (Action { tool, area, steps }, [count, _]) = (&self.action, self.action.tool.places());
-        if count == 0 {
-            return Vec::new();
+/// The step from one cell's turn to the next one's, among `count`. It has no factor in common with `count`, so each turn
+/// comes once. It is near the golden section, so the first few turns lie far apart and fill the area evenly.
+fn stride_among(count: i32) -> i32 {
+    let is_coprime = |&stride: &i32| {
+        let (mut a, mut b) = (count, stride);
+        while b != 0 {
+            (a, b) = (b, a % b);
         }
-        let cells: Vec<IVec2> = self.cover.cells(grid).collect();
-        let fine = |mm: DVec2| {
-            (mm / scene.cell_mm * f64::from(FINE))
-                .as_ivec2()
-                .clamp(IVec2::ZERO, IVec2::new(grid.width, grid.height) * FINE - 1)
-        };
-        let ant = |n: u64| {
-            let number = first + n as i32;
-            let mut state = stream(scene.seed, FOR_SHEET, number as u64, 1);
-            let mut below = |count: i32| mul_wide(draw(&mut state), count as u32)[1] as i32;
-            let mut place = cells[below(cells.len() as i32) as usize] * FINE + IVec2::new(below(FINE), below(FINE));
-            let mut ant = Ant { heading: below(TURN), number, sheet, leaves: steps.start, ..Ant::default() };
-            let mut home = fine(area.nearest_to(place.as_dvec2() / f64::from(FINE) * scene.cell_mm));
-            match *tool {
-                Tool::Ants { heading_deg, .. } => {
-                    ant.heading = whole(heading_deg / 360.0 * f64::from(TURN)) & (TURN - 1)
-                }
-                // It sets out from the nearest nest, or else from the nearest edge.
-                Tool::Scout => {
-                    let (goal, size) = (area.path_mm[0], scene.size_mm);
-                    let is_nest = |action: &&Action| {
-                        matches!(action.tool, Tool::Nest { .. }) && action.steps.start <= steps.start
-                    };
-                    let nests = scene.actions.iter().filter(is_nest).map(|nest| nest.area.nearest_to(goal));
-                    let edges = [goal.with_x(0.0), goal.with_y(0.0), goal.with_x(size.x), goal.with_y(size.y)];
-                    let by_distance = |a: &DVec2, b: &DVec2| a.distance(goal).total_cmp(&b.distance(goal));
-                    home = fine(nests.min_by(by_distance).or(edges.into_iter().min_by(by_distance)).unwrap_or(goal));
-                    (place, ant.task, [ant.goal_x, ant.goal_y]) = (home, SCOUTING, fine(goal).into());
-                }
-                _ => {
-                    ant.leaves +=
-                        (n * (steps.len() as u64).max(step_at(scene.facts.get("ant.leaving_s")) as u64) / count) as i32
-                }
-            }
-            Ant { x: place.x, y: place.y, home_x: home.x, home_y: home.y, ..ant }
-        };
-        (0..count).map(ant).collect()
-    }
+        a == 1
+    };
+    (whole(f64::from(count) / std::f64::consts::GOLDEN_RATIO)..).find(is_coprime).unwrap_or(1)
 }

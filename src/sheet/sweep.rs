@@ -8,14 +8,15 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::columns;
 use super::planes::Grid;
 use super::readout::Reading;
-use super::scene::{MOST_ANTS, Scene, step_at};
+use super::scene::{MOST_ANTS, Scene, seconds_at, step_at};
 use super::simulation::Simulation;
+use super::snapshot::Snapshot;
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad, within};
-use crate::files::table::fields;
-use crate::numbers::{MOST_POINTS, parse_values};
+use crate::numbers::{MOST_POINTS, parse_values, rounded};
 use crate::stats::{share, wilson95};
 
 /// One fact and the values that it takes.
@@ -102,6 +103,10 @@ impl Job {
         within("the number of runs (scenes × points × repeats)", self.total(), 1..=MOST_POINTS as u64)?;
         let scenes: Vec<Scene> = self.scene_texts.iter().map(|text| Scene::parse(text)).collect::<Result<_>>()?;
         within("the number of scenes", scenes.len(), self.scenes.len()..=self.scenes.len())?;
+        let facts = &scenes[0].facts;
+        for Axis { fact, values } in &self.vary {
+            values.iter().try_for_each(|&value| facts.check(fact, value).map(drop))?;
+        }
         for (n, axis) in self.vary.iter().enumerate() {
             if self.vary[..n].iter().any(|earlier| earlier.fact == axis.fact) {
                 return Err(bad!("{} is varied twice", axis.fact));
@@ -138,17 +143,63 @@ impl Job {
         facts.into_iter().try_for_each(|(name, value)| scene.set(name, value)).map(|()| scene)
     }
 
-    /// Steps the first of `runs` together: as many as suit the device. `go_on` hears the sheets' steps as they are
-    /// done; if it stops them, there are no results.
-    pub fn run_some(
-        &self,
-        engine: &Engine,
-        scenes: &[Scene],
-        runs: Range<u64>,
-        go_on: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Vec<Run>> {
+    /// Refuses to vary a fact that a scene's own change would set again, which would make all the points alike from then.
+    pub fn check_varied_facts_hold(&self, scenes: &[Scene]) -> Result<()> {
+        for (name, scene) in self.scenes.iter().zip(scenes) {
+            for change in scene.changes.iter().filter(|change| change.step < step_at(scene.seconds)) {
+                if let Some((fact, _)) =
+                    change.facts.iter().find(|(fact, _)| self.vary.iter().any(|axis| axis.fact == *fact))
+                {
+                    let at_s = rounded(seconds_at(change.step), 6);
+                    return Err(bad!(
+                        "{fact} is both varied and set by a [[change]] at {at_s} s in {name}; leave one out"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses runs from a file that the job cannot have made. The first has the number `first`.
+    pub fn check_runs(&self, scenes: &[Scene], first: u64, runs: &[Run]) -> Result<()> {
+        for (number, run) in (first..).zip(runs) {
+            let scene = &scenes[self.point(number).0];
+            if !run.probes.iter().map(|(name, _)| name).eq(scene.probes.iter().map(|probe| &probe.name)) {
+                return Err(bad!("its probes are not its scene's"));
+            }
+            let paper_mm2 = f64::from(scene.cells().iter().product::<i32>()) * scene.cell_mm * scene.cell_mm;
+            let most_crumbs = if run.delivered == 0 { 0 } else { scene.census_of_actions()[0] as i64 };
+            let is_possible = run.state_hash.len() == 16
+                && (0..=most_crumbs * i64::from(step_at(scene.seconds))).contains(&run.delivered)
+                && (0.0..=paper_mm2 * (1.0 + 1e-9)).contains(&run.burnt_mm2)
+                && run.probes.iter().all(|(_, reading)| reading.is_possible());
+            if !is_possible {
+                return Err(bad!("its run {} has figures that no sheet can give", number + 1));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses snapshots from a file unless they are of the runs from `first` on.
+    pub fn check_under_way(&self, scenes: &[Scene], first: u64, snapshots: &[Snapshot]) -> Result<()> {
+        for (number, Snapshot { scene, step, .. }) in (first..).zip(snapshots) {
+            if scene.to_toml() != self.scene_of(scenes, number)?.to_toml()
+                || !(0..=step_at(scene.seconds)).contains(step)
+            {
+                return Err(bad!("its run {} is not of its job", number + 1));
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of `runs`, as many as suit the device, ready to step together. Those that are `under_way`, which come
+    /// first, go on from there.
+    pub fn batch(&self, engine: &Engine, scenes: &[Scene], runs: Range<u64>, under_way: &[Snapshot]) -> Result<Batch> {
         let mut together = vec![self.scene_of(scenes, runs.start)?];
-        let most = side_by_side(engine, &together[0])?;
+        let mut most = side_by_side(engine, &together[0])?;
+        if let Some(first) = under_way.first() {
+            most = most.min(under_way.iter().take_while(|other| other.step == first.step).count());
+        }
         for run in runs.clone().take(most).skip(1).take_while(|&run| self.point(run).0 == self.point(runs.start).0) {
             let scene = self.scene_of(scenes, run)?;
             if scene.scales().air_side() != together[0].scales().air_side() {
@@ -156,22 +207,23 @@ impl Job {
             }
             together.push(scene);
         }
-        let (count, end) = (together.len(), step_at(together[0].seconds));
-        let mut simulation = Simulation::of_many(engine, together, false)?;
-        if !simulation.run_to(end, &mut |steps| go_on(steps * count as u64))? {
-            return Ok(Vec::new());
-        }
-        let result = |sheet| {
-            let (census, mut probes) = (simulation.census(sheet)?, simulation.probes(sheet)?);
-            probes.iter_mut().for_each(|(_, reading)| reading.grams = Vec::new());
-            Ok(Run {
-                state_hash: census.state_hash,
-                delivered: census.ants.delivered,
-                burnt_mm2: census.burnt_mm2,
-                probes,
-            })
+        let end = step_at(together[0].seconds);
+        let simulation = match under_way {
+            [] => Simulation::of_many(engine, together, false)?,
+            _ => Simulation::restore_many(engine, &under_way[..together.len()])?,
         };
-        (0..count).map(result).collect()
+        Ok(Batch { simulation, end })
+    }
+
+    /// The results of the first batch of `runs`, or none if `go_on` stops it.
+    pub fn run_some(
+        &self,
+        engine: &Engine,
+        scenes: &[Scene],
+        runs: Range<u64>,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<Run>> {
+        Ok(self.batch(engine, scenes, runs, &[])?.run(go_on)?.unwrap_or_default())
     }
 
     /// The steps of all these runs.
@@ -187,26 +239,64 @@ impl Job {
 
     /// A row for each of `runs`, the first of which has the number `first`.
     pub fn rows<'a>(&'a self, first: u64, runs: &'a [Run]) -> impl Iterator<Item = Value> + 'a {
-        (first..).zip(runs).map(|(number, run)| {
-            let mut row = self.point_fields(number);
-            row.extend(fields(json!({
-                "seed": self.seed_of(number), "state_hash": run.state_hash, "delivered": run.delivered,
-                "burnt_mm2": run.burnt_mm2, "busiest": run.busiest(),
-            })));
-            row.extend(super::series::columns(&run.probes));
-            row.into()
+        let own = ["seed", "state_hash", "delivered", "burnt_mm2", "busiest"];
+        let names = ["scene"].into_iter().chain(self.vary.iter().map(|axis| axis.fact.as_str())).chain(own);
+        let probes = runs.iter().take(1).flat_map(|run| &run.probes).map(|(name, _)| name);
+        let names = columns::names(names.map(String::from).collect(), probes);
+        (first..).zip(runs).map(move |(number, run)| {
+            let Run { state_hash, delivered, burnt_mm2, probes } = run;
+            let own = [
+                json!(self.seed_of(number)),
+                json!(state_hash),
+                json!(delivered),
+                json!(burnt_mm2),
+                json!(run.busiest()),
+            ];
+            let readings = probes.iter().flat_map(|(_, reading)| columns::cells(Some(reading)));
+            let cells = self.point_fields(number).into_values().chain(own).chain(readings);
+            Value::Object(names.iter().cloned().zip(cells).collect())
         })
     }
 
     /// For each point that has any of `runs`: its scene and facts, and those runs.
-    pub fn points<'a>(&self, first: u64, runs: &'a [Run]) -> Vec<(Map<String, Value>, &'a [Run])> {
-        let (mut points, mut number, mut rest) = (Vec::new(), first, runs);
-        while !rest.is_empty() {
+    pub fn points<'a>(&'a self, first: u64, runs: &'a [Run]) -> impl Iterator<Item = (Map<String, Value>, &'a [Run])> {
+        let (mut number, mut rest) = (first, runs);
+        std::iter::from_fn(move || {
             let (ours, later) = rest.split_at(rest.len().min((self.repeats - number % self.repeats) as usize));
-            points.push((self.point_fields(number), ours));
+            let point = (!ours.is_empty()).then(|| (self.point_fields(number), ours));
             (number, rest) = (number + ours.len() as u64, later);
+            point
+        })
+    }
+}
+
+/// Runs that step side by side.
+pub(crate) struct Batch {
+    pub simulation: Simulation,
+    end: i32,
+}
+
+impl Batch {
+    /// Steps to the end, and gives the results. `go_on` hears the sheets' steps as they are done; if it stops them, there
+    /// are no results yet.
+    pub fn run(&mut self, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<Vec<Run>>> {
+        let (simulation, end) = (&mut self.simulation, self.end);
+        let count = simulation.sheets.len();
+        if !simulation.run_to(end, &mut |steps| go_on(steps * count as u64))? {
+            return Ok(None);
         }
-        points
+        let result = |sheet| {
+            let (census, mut probes) = (simulation.census(sheet)?, simulation.probes(sheet)?);
+            probes.iter_mut().for_each(|(_, reading)| reading.grams = Vec::new());
+            probes.shrink_to_fit();
+            Ok(Run {
+                state_hash: census.state_hash,
+                delivered: census.ants.delivered,
+                burnt_mm2: census.burnt_mm2,
+                probes,
+            })
+        };
+        (0..count).map(result).collect::<Result<_>>().map(Some)
     }
 }
 

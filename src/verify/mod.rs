@@ -88,7 +88,8 @@ mod tests {
             text.split("fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap().to_owned()).collect()
         };
         let layers =
-            "place matter heat liquid chemistry dust fire air scent senses ants stamp step paint survey".split(' ');
+            "place matter heat liquid chemistry dust fire frying air scent senses ants stamp step paint survey"
+                .split(' ');
         let others = ["race/walk", "lander/physics"].map(|name| (name.to_owned(), name.to_owned()));
         for (shader, twin) in layers.map(|name| (format!("sheet/{name}"), format!("sheet/layers/{name}"))).chain(others)
         {

@@ -1,12 +1,6 @@
-//! Lost devices, full disks, kills, closed pipes and too little memory.
+//! Lost devices, full disks, kills, signals and closed pipes.
 
-use super::{Folder, numbers, parsed};
-
-fn complaint(output: &std::process::Output, status: i32) -> String {
-    let text = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(output.status.code() == Some(status) && !text.contains("panicked"), "{:?}: {text}", output.status);
-    text
-}
+use super::{Folder, complaint, numbers, parsed};
 
 #[test]
 fn a_device_lost_in_a_batch_keeps_what_was_finished_and_the_twin_goes_on() {
@@ -99,46 +93,34 @@ fn a_closed_pipe_ends_a_command_quietly() {
 }
 
 #[test]
-fn each_limit_is_refused_within_2_gb_and_ten_times_the_usual_work_runs() {
+fn a_signal_that_was_ignored_stays_ignored() {
     let folder = Folder::new();
-    let capped =
-        |line: &str| folder.shell(&format!("ulimit -v 2000000; exec fieldtrial {line} --device cpu --threads 2"));
-    let action = |keys: &str| format!("action = {{ path_mm = [1, 1], {keys} }}");
-    let scenes = [
-        ("size_mm = [2049, 2049]".into(), "4096 × 4096"),
-        ("size_mm = [2048, 2048]".into(), "more than this machine's memory can hold"),
-        ("cell_mm = 0.09".into(), "from 0.1 to 4"),
-        ("cell_mm = 4.1".into(), "from 0.1 to 4"),
-        (action("tool = 'nest', count = 4000001"), "4000000"),
-        (action("tool = 'animal', species = 'fly', count = 1001"), "1000"),
-        ("#".repeat(16_000_000), "16 MB"),
-    ];
-    for (text, naming) in scenes {
-        folder.write("a.toml", format!("format = 1\n{text}"));
-        assert!(complaint(&capped("sheet run a.toml"), 2).contains(naming), "{naming}");
-    }
-    for (line, naming) in [
-        ("race run --trials 1000000000000001", "trials"),
-        ("race run --time-limit 400000", "steps"),
-        ("race sweep --vary hare-error=0:100:0.1 --vary hare-rate=1:2:0.001", "points"),
-        ("lander evolve --population 1000001", "population"),
-        ("sheet sweep blank --repeats 1000001", "repeats"),
-    ] {
-        assert!(complaint(&capped(line), 2).contains(naming), "{line}");
-    }
-    folder.write(
-        "a.toml",
-        format!(
-            "format = 1\nseconds = 0.1\nsize_mm = [980, 727]\ncell_mm = 1\n{}",
-            action("tool = 'nest', count = 1e5")
-        ),
-    );
-    for line in [
-        "race run --trials 5000",
-        "lander evaluate --worlds 1e5",
-        "lander evolve --population 150 --champion-worlds 99",
-        "sheet run a.toml",
-    ] {
-        complaint(&capped(line), 0);
-    }
+    let mut child = folder.start(&["--ignore-signal=HUP,INT"], "race run --trials 1e14 --device cpu --threads 1");
+    ["HUP", "INT"].into_iter().for_each(|signal| super::send(signal, &child));
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert!(child.try_wait().unwrap().is_none());
+    super::send("TERM", &child);
+    assert_eq!(parsed(&child.wait_with_output().unwrap(), 130)["partial"], true);
+    // Without `nohup`, a lost terminal still ends it tidily.
+    folder.interrupt("race run --trials 1e14 --device cpu --threads 1", "HUP");
+}
+
+#[test]
+fn one_failed_write_spoils_neither_the_result_nor_the_other_outputs() {
+    let folder = Folder::new();
+    // Files may have 1 KB, which each of these outgrows; a pipe has no such limit.
+    let short_of_room = |line: &str| {
+        let output = folder.shell(&format!("trap '' XFSZ; ulimit -f 2; exec fieldtrial {line} --device cpu --json"));
+        (parsed(&output, 1), complaint(&output, 1))
+    };
+    let (shard, said) = short_of_room("race run --trials 5e4 --shard 1/1 --checkpoint a.json --per-trial b.csv");
+    assert!(shard["partial"] == false && said.contains("cannot write a.json") && said.contains("cannot write b.csv"));
+    folder.write("shard.json", shard);
+    assert_eq!(folder.json("race merge shard.json")["trials"], 50_000);
+
+    folder.write("a.toml", "format = 1\nseconds = 1\nsize_mm = [8, 8]\nprobe = { name = 'p', at_mm = [4, 4] }");
+    let (sheet, said) = short_of_room("sheet run four-fields --seconds 0.1 --save a.sheet --checkpoint b.sheet");
+    assert!(sheet["partial"] == false && sheet["t_s"] == 0.1 && said.matches("cannot write").count() == 2);
+    let (_, said) = short_of_room("sheet run a.toml --series a.csv --png a.png");
+    assert!(said.contains("cannot write a.png") && folder.read("a.csv").lines().count() == 3);
 }

@@ -4,18 +4,9 @@ use serde_json::Value;
 
 use super::Folder;
 
-fn with_format_1() -> Folder {
-    let folder = Folder::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1")).unwrap() {
-        let entry = entry.unwrap();
-        std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
-    }
-    folder
-}
-
 #[test]
 fn a_scene_and_a_save_of_format_1_open_whole() {
-    let folder = with_format_1();
+    let folder = Folder::with_format_1();
     let [scene, save] = ["scene.toml", "save.sheet"]
         .map(|name| folder.json(&format!("sheet run {name} --seconds 1 --series {name}.csv")));
     for result in [&scene, &save] {
@@ -34,7 +25,7 @@ fn a_scene_and_a_save_of_format_1_open_whole() {
 
 #[test]
 fn a_pilot_and_a_config_of_format_1_open() {
-    let folder = with_format_1();
+    let folder = Folder::with_format_1();
     assert_eq!(folder.json("lander evaluate pilot.toml --worlds 200")["landed"], 200);
     let race = folder.json("race run --config race.toml");
     assert!(race["trials"] == 20 && race["seed"] == 3 && race["settings"]["hare_error"] == 70.0);
@@ -42,7 +33,7 @@ fn a_pilot_and_a_config_of_format_1_open() {
 
 #[test]
 fn checkpoints_of_format_1_go_on() {
-    let folder = with_format_1();
+    let folder = Folder::with_format_1();
     assert_eq!(folder.json("race run --resume race-run.checkpoint.json")["trials"], 40);
     for (command, runs) in [("race", 3), ("sheet", 2)] {
         let result = folder.json(&format!("{command} sweep --resume {command}-sweep.checkpoint.json --out rows.csv"));
@@ -59,7 +50,7 @@ fn checkpoints_of_format_1_go_on() {
 
 #[test]
 fn shards_of_format_1_merge_to_what_they_say() {
-    let folder = with_format_1();
+    let folder = Folder::with_format_1();
     for (name, key) in [
         ("race-run", "hare_wins"),
         ("race-sweep", "points"),

@@ -1,12 +1,20 @@
 //! The program, run as its users run it.
 
+#[cfg(target_os = "linux")]
+mod checkpoints;
+mod damage;
 mod devices;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
 mod lander;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod outputs;
+mod provenance;
 mod race;
 mod report;
 mod sheet;
@@ -36,6 +44,16 @@ impl Folder {
             ("XDG_CACHE_HOME", self.0.path().join("cache")),
             ("MESA_SHADER_CACHE_DIR", shaders),
         ]
+    }
+
+    /// With a copy of each file that was stored by the release of format 1.
+    fn with_format_1() -> Self {
+        let folder = Self::new();
+        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1")).unwrap() {
+            let entry = entry.unwrap();
+            std::fs::write(folder.0.path().join(entry.file_name()), std::fs::read(entry.path()).unwrap()).unwrap();
+        }
+        folder
     }
 
     /// `line` is split at spaces.
@@ -86,6 +104,10 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
+    fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
     /// Width, height and RGB pixels.
     fn png(&self, name: &str) -> (u32, u32, Vec<u8>) {
         let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(self.0.path().join(name)).unwrap()))
@@ -105,10 +127,14 @@ impl Folder {
         (1..=count).rev().map(shard).collect()
     }
 
-    /// Signals a command that would otherwise run for a long time, once it is listening.
+    /// Starts a command that runs for a long time, and waits until it is listening for signals. Tests that run in the
+    /// background have SIGINT ignored, so `env` first restores every signal, and then takes `options` of its own.
     #[cfg(target_os = "linux")]
-    fn interrupt(&self, line: &str, signal: &str) -> Value {
-        let child = self.command(&format!("{line} --json")).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    fn start(&self, options: &[&str], line: &str) -> std::process::Child {
+        let mut env = Command::new("env");
+        env.arg("--default-signal").args(options).arg(env!("CARGO_BIN_EXE_fieldtrial")).args(line.split_whitespace());
+        env.arg("--json").current_dir(&self.0).envs(self.own_folders());
+        let child = env.stdout(std::process::Stdio::piped()).spawn().unwrap();
         let catches_sigterm = || {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             assert!(!status.contains("zombie"), "{line} ended by itself");
@@ -119,11 +145,31 @@ impl Folder {
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
         std::thread::sleep(std::time::Duration::from_millis(150));
-        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+        child
+    }
+
+    /// Signals a command that would otherwise run for a long time.
+    #[cfg(target_os = "linux")]
+    fn interrupt(&self, line: &str, signal: &str) -> Value {
+        let child = self.start(&[], line);
+        send(signal, &child);
         let result = parsed(&child.wait_with_output().unwrap(), 130);
         assert_eq!(result["partial"], true);
         result
     }
+}
+
+#[cfg(target_os = "linux")]
+fn send(signal: &str, child: &std::process::Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+}
+
+/// What a command said on standard error.
+#[track_caller]
+fn complaint(output: &Output, status: i32) -> String {
+    let text = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.code() == Some(status) && !text.contains("panicked"), "{:?}: {text}", output.status);
+    text
 }
 
 #[track_caller]

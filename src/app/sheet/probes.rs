@@ -104,10 +104,8 @@ impl Probes {
             });
         }
         if ui.button("Save table…").clicked() {
-            let rows: Vec<_> = stage.series.table(&now).collect();
-            desk.ask_to_save("Save the probes' readings", "probes.csv", move |path| {
-                crate::files::table::write(path, rows.clone())
-            });
+            let (series, now) = (stage.series.clone(), now.clone());
+            desk.ask_to_save("Save the probes' readings", "probes.csv", move |path| series.write(path, &now));
         }
         Ok(removed)
     }

@@ -27,10 +27,14 @@ const REMARKS: [Remark; 9] = [
     danger("fumes", "Bleach and acid give off poisonous chlorine gas. Never mix the real ones.", "estimate"),
     danger(
         "spatter",
-        "Water flashes to steam and throws burning oil about. Cover a real pan with a lid.",
+        "Water flashes to steam under hot oil and throws it about. If a real pan burns, cover it with a lid.",
         "fire-chiefs",
     ),
-    danger("flare", "Flour in the air burns all at once. Never throw it on a real fire.", "fire-chiefs"),
+    danger(
+        "flare",
+        "Flour or a mist of oil in the air burns in a flash. Never throw flour or water on a real pan fire.",
+        "fire-chiefs",
+    ),
     note(
         "refused_food",
         "The dog leaves that: chocolate, coffee, grapes and xylitol poison dogs. A real dog would eat them, so keep them away.",

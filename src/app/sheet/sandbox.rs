@@ -20,7 +20,7 @@ use crate::error::{Result, bad};
 use crate::sheet::area::Area;
 use crate::sheet::facts::Pace;
 use crate::sheet::save::Start;
-use crate::sheet::scene::{MOST_BYTES, Scene};
+use crate::sheet::scene::Scene;
 
 pub(super) struct Sandbox {
     pub stage: Stage,
@@ -116,7 +116,7 @@ impl Sandbox {
             }
             2 => {
                 let text = self.stage.simulation.played().to_toml();
-                if text.len() as u64 > MOST_BYTES {
+                if text.len() as u64 > crate::files::MOST_TOML_MB * 1_000_000 {
                     return Err(bad!("this play is too long for a scene, which may be 16 MB; a save holds it all"));
                 }
                 desk.ask_to_save("Export all that was played, as a scene", "my-scene.toml", move |path| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::evolve::Breeding;
 use crate::cli::session::*;
@@ -24,6 +24,12 @@ pub(super) struct Outputs {
     /// Draw a comparison
     #[arg(long, value_name = "FILE.png|svg")]
     pub plot: Option<PathBuf>,
+}
+
+impl Outputs {
+    pub fn paths(&self) -> Paths<'_> {
+        Paths::default().writing(&self.out).plotting(&self.plot)
+    }
 }
 
 #[derive(clap::Args)]
@@ -65,7 +71,7 @@ impl Compare {
         let settings = self.breeding.over(Settings { seed: seeds[0], ..Settings::default() });
         let job = Job { seeds, budget: self.budget, test_worlds: self.test_worlds, settings };
         job.check()?;
-        check_outputs(&self.outputs.plot, &[&self.outputs.out])?;
+        self.outputs.paths().check(session)?;
         let ours = self.shard.unwrap_or(Shard::WHOLE).range(job.seeds.len() as u64);
         let engine = session.engine_for(&crate::lander::CHECK, self.shard)?;
         let mut flyer = Flyer::new(&engine)?;
@@ -82,15 +88,12 @@ impl Compare {
             Ok(true)
         };
         let whole = work();
-        let more = self.shard.map(|shard| shard.fields(KIND, &job, &done)).unwrap_or_default();
-        report(session, progress.finish(settings.seed, &job, whole), &job, &done, &self.outputs, more)
+        report(session, progress.finish(settings.seed, &job, whole), &job, &done, &self.outputs, self.shard)
     }
 }
 
 pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
-    check_outputs(&outputs.plot, &[&outputs.out])?;
-    let job: Job = shards.job()?;
-    job.check()?;
+    let job = shards.job(Job::check)?;
     let mut all = Vec::new();
     shards.each(job.seeds.len() as u64, |seeds, more: Vec<Landings>| {
         let fits =
@@ -101,14 +104,7 @@ pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Re
         all.extend(more);
         Ok(())
     })?;
-    report(
-        session,
-        Heading::of_shards(shards, job.settings.seed, &job),
-        &job,
-        &all,
-        outputs,
-        json!({ "devices": shards.devices() }),
-    )
+    report(session, Heading::of_shards(shards, job.settings.seed, &job), &job, &all, outputs, None)
 }
 
 fn report(
@@ -117,7 +113,7 @@ fn report(
     job: &Job,
     done: &[Landings],
     outputs: &Outputs,
-    more: Value,
+    shard: Option<Shard>,
 ) -> Result<Ended> {
     let rows = job.rows(done);
     let heading = match done {
@@ -142,5 +138,6 @@ fn report(
         );
         format!("{intro}\n\n{}", columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines)))
     };
-    session.report(heading, || joined([json!({ "points": rows }), more]), table)
+    let shard_fields = || shard.map(|shard| shard.fields(KIND, None, job, &done)).unwrap_or_default();
+    session.report(heading, || Document::from(json!({ "points": rows })).with(shard_fields()), table)
 }

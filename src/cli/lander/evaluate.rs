@@ -51,6 +51,12 @@ struct Job {
 }
 
 impl Job {
+    fn check(&self) -> Result<()> {
+        let pilots = within("the number of genomes", self.genomes.len(), 1..=genome::MOST_PILOTS)?;
+        within("worlds", self.worlds, 1..=MOST_FLIGHTS / pilots as u64)?;
+        self.genomes.iter().try_for_each(|genes| genome::checked(genes).map(drop))
+    }
+
     fn settings(&self) -> Value {
         json!({ "weather": self.weather, "worlds": self.worlds, "genes": self.genomes.first().filter(|_| !self.listed) })
     }
@@ -59,20 +65,20 @@ impl Job {
 impl Evaluate {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let genomes = match &self.genomes {
-            Some(path) => files::load(path, genome::parse_genomes)?,
+            Some(path) => files::load_table(path, genome::parse_genomes)?,
             None => vec![super::pilot_or_champion(&self.pilot, self.weather)?],
         };
-        let worlds = within("worlds", self.worlds, 1..=MOST_FLIGHTS / genomes.len() as u64)?;
+        let worlds = self.worlds;
         let job = Job { seed: session.seed(), weather: self.weather, worlds, genomes, listed: self.genomes.is_some() };
-        check_outputs(&None, &[&self.out])?;
+        job.check()?;
+        Paths::default().reading(&self.pilot).reading(&self.genomes).writing(&self.out).check(session)?;
         let ours = self.shard.unwrap_or(Shard::WHOLE).range(worlds);
         let engine = session.engine_for(&crate::lander::CHECK, self.shard)?;
         let (mut flyer, mut scores) = (Flyer::new(&engine)?, vec![Score::default(); job.genomes.len()]);
         let progress = Progress::start(&engine, Some((ours.end - ours.start) * scores.len() as u64), "flights");
         let series = Series { seed: job.seed, weather: job.weather, purpose: Use::Evaluation };
         let whole = flyer.add_scores(series, &job.genomes, ours, &mut scores, &mut |flights| progress.go_on(flights));
-        let more = self.shard.map(|shard| shard.fields(KIND, &job, &scores)).unwrap_or_default();
-        report(session, progress.finish(job.seed, &job.settings(), whole), &job, &scores, &self.out, more)
+        report(session, progress.finish(job.seed, &job.settings(), whole), &job, &scores, &self.out, self.shard)
     }
 }
 
@@ -80,18 +86,20 @@ pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Re
     if outputs.plot.is_some() {
         return Err(bad!("--plot is for the shards of a comparison, and these are of an evaluation"));
     }
-    check_outputs(&None, &[&outputs.out])?;
-    let job: Job = shards.job()?;
+    let job = shards.job(Job::check)?;
     let mut scores = vec![Score::default(); job.genomes.len()];
     shards.each(job.worlds, |worlds, more: Vec<Score>| {
         if more.len() != scores.len() || more.iter().any(|score| score.flights() != worlds.end - worlds.start) {
             return Err(bad!("its totals do not add up to its worlds"));
         }
+        if let Some(place) = more.iter().position(|score| !score.is_possible()) {
+            return Err(bad!("its pilot {} has a fitness or a count of steps that no flights can give", place + 1));
+        }
         scores.iter_mut().zip(&more).for_each(|(score, more)| score.add(more));
         Ok(())
     })?;
     let heading = Heading::of_shards(shards, job.seed, &job.settings());
-    report(session, heading, &job, &scores, &outputs.out, json!({ "devices": shards.devices() }))
+    report(session, heading, &job, &scores, &outputs.out, None)
 }
 
 fn report(
@@ -100,15 +108,16 @@ fn report(
     job: &Job,
     scores: &[Score],
     out: &Option<PathBuf>,
-    more: Value,
+    shard: Option<Shard>,
 ) -> Result<Ended> {
     let total = Score::sum(scores);
     let numbered = || (1u64..).zip(scores);
     let heading =
         heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
     let json = || {
-        let pilots = job.listed.then(|| json!({ "pilots": scores.iter().map(Score::report).collect::<Vec<_>>() }));
-        joined([total.report(), pilots.unwrap_or_default(), more])
+        let pilots = job.listed.then(|| Document::default().with_list("pilots", scores.iter().map(Score::report)));
+        let shard_fields = shard.map(|shard| shard.fields(KIND, None, job, &scores));
+        Document::from(total.report()).with(pilots.unwrap_or_default()).with(shard_fields.unwrap_or_default())
     };
     let table = || {
         let line = |name: String, score: &Score| {

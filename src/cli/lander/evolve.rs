@@ -1,6 +1,6 @@
 //! `lander evolve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -99,6 +99,13 @@ struct State {
     evolution: Evolution,
 }
 
+impl State {
+    fn load(path: &Path) -> Result<Self> {
+        let state: Self = checkpoint::load(path, KIND)?;
+        state.evolution.check().map(|()| state).map_err(checkpoint::damaged(path))
+    }
+}
+
 impl Evolve {
     fn state(&self, session: &Session) -> Result<State> {
         let asked = |base: Settings| Settings {
@@ -108,8 +115,7 @@ impl Evolve {
         };
         let state: State = match &self.resumable.resume {
             Some(path) => {
-                let state: State = checkpoint::load(path, KIND)?;
-                state.evolution.check().map_err(|error| error.at(path.display()))?;
+                let state = State::load(path)?;
                 checkpoint::check_same(&state.evolution.settings, &asked(state.evolution.settings))?;
                 state
             }
@@ -143,8 +149,15 @@ impl Evolve {
 
     pub fn run(self, session: &Session) -> Result<Ended> {
         let mut state = self.state(session)?;
-        check_outputs(&self.plot, &[&self.out, &self.history, &self.resumable.checkpoint])?;
+        let paths = Paths::default().writing(&self.out).writing(&self.history).plotting(&self.plot);
+        paths.resuming(&self.resumable).check(session)?;
         let mut keeper = checkpoint::Keeper::new(self.resumable.checkpoint, KIND);
+        let found = keeper.take_over(self.resumable.resume.as_deref(), |path| {
+            let found = State::load(path)?.evolution;
+            checkpoint::check_useful([&found, &state.evolution].map(|run| (run.settings, run.history.len())))?;
+            within("its number of generations", found.history.len() as u64, 0..=state.generations).map(|_| found)
+        })?;
+        state.evolution = found.unwrap_or(state.evolution);
         let (settings, engine) = (state.evolution.settings, session.engine_for(&crate::lander::CHECK, None)?);
         let mut flyer = Flyer::new(&engine)?;
         let left = state.generations - state.evolution.history.len() as u64;
@@ -203,8 +216,9 @@ impl Evolve {
                 let named: Map<String, Value> = named.map(|(gene, value)| (gene.name.into(), value.into())).collect();
                 json!({ "genes": champion.genes, "settings": named, "chosen_on": champion.score.report() })
             });
-            let generations: Vec<Value> = evolution.rows().collect();
-            json!({ "first_landing_generation": evolution.first_landing(), "generations": generations, "champion": champion })
+            (Document::from(json!({ "first_landing_generation": evolution.first_landing() })))
+                .with_list("generations", evolution.rows())
+                .with(json!({ "champion": champion }))
         };
         let verdict = champion.as_ref().map_or(String::new(), |champion| {
             let (score, worlds) = (champion.score, champion.score.flights());

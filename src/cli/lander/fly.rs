@@ -35,7 +35,7 @@ impl Fly {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let genes = super::pilot_or_champion(&self.pilot, self.weather)?;
         within("world", self.world, 0..=MOST_FLIGHTS - 1)?;
-        check_outputs(&self.plot, &[&self.out])?;
+        Paths::default().reading(&self.pilot).writing(&self.out).plotting(&self.plot).check(session)?;
         let series = Series { seed: session.seed(), weather: self.weather, purpose: Use::Evaluation };
         let engine = session.engine_for(&crate::lander::CHECK, None)?;
         let flyer = Flyer::new(&engine)?;

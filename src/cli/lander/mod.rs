@@ -48,6 +48,7 @@ impl Command {
             Self::Fly(command) => command.run(session),
             Self::Serve(command) => command.run(session),
             Self::Merge(Merge { files, outputs }) => {
+                outputs.paths().reading(&files).check(session)?;
                 let shards = Shards::load(&files, &[evaluate::KIND, compare::KIND])?;
                 let merge = if shards.kind() == compare::KIND { compare::merge } else { evaluate::merge };
                 merge(session, &shards, &outputs)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::SettingFlags;
-use crate::cli::session::{Ended, Progress, Session, check_outputs, columns, joined, row, save_plot, save_table};
+use crate::cli::session::*;
 use crate::error::{Result, bad};
 use crate::numbers::{grouped, parse_count, rounded};
 use crate::race::break_even::{Crossing, Span, search};
@@ -41,7 +41,7 @@ impl BreakEven {
             Job { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
         let job = self.settings.over(usual, session, self.trials, &varied)?;
         span.check(&job)?;
-        check_outputs(&self.plot, &[&self.out])?;
+        Paths::default().reading(&self.settings.config).writing(&self.out).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
         job.batch(&engine, 0..0)?;
         let progress = Progress::start(&engine, None, "trials");
@@ -75,7 +75,7 @@ impl BreakEven {
         };
         let heading = heading.then(|| save_plot(&self.plot, || Ok(figures::boundary(span.setting, axis, &crossings))));
         let points = crossings.iter().enumerate().map(|(n, crossing)| joined([place(n), json!(crossing)]));
-        let json = || joined([about, json!({ "along": axis.setting.name, "boundary": points.collect::<Vec<_>>() })]);
+        let json = || Document::from(about).with(json!({ "along": axis.setting.name })).with_list("boundary", points);
         let lines =
             axis.values.iter().zip(&crossings).map(|(at, crossing)| [row![at], in_words(crossing).to_vec()].concat());
         let header = row![axis.setting.name, name, "95% interval"];

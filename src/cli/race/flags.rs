@@ -13,7 +13,7 @@ use crate::race::settings::{Choices, SETTINGS, Setting};
 use crate::race::sweep::Job;
 
 pub(in crate::cli) struct SettingFlags {
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     typed: Choices,
 }
 

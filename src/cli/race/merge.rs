@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::report::{KINDS, Outputs};
-use crate::cli::session::{Ended, Heading, Session, check_outputs};
+use crate::cli::session::{Ended, Heading, Session};
 use crate::error::Result;
 use crate::files::shard::Shards;
 use crate::race::sweep::{Job, Totals};
@@ -21,14 +19,13 @@ pub(in crate::cli) struct Merge {
 
 impl Merge {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        check_outputs(&self.outputs.plot, &[&self.outputs.out])?;
+        self.outputs.paths().reading(&self.files).check(session)?;
         let shards = Shards::load(&self.files, &KINDS)?;
-        let job: Job = shards.job()?;
-        job.check()?;
+        let job = shards.job(Job::check)?;
         self.outputs.check(&job)?;
         let mut totals = Totals::starting_at(0);
         shards.each(job.total(), |stretch, more| totals.extend(&job, stretch, more))?;
         let heading = Heading::of_shards(&shards, job.seed, &job.settings);
-        self.outputs.report(session, heading, &job, &totals, json!({ "devices": shards.devices() }))
+        self.outputs.report(session, heading, &job, &totals, None)
     }
 }

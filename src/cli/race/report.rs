@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::cli::session::{Ended, Heading, Session, columns, decimal, joined, row, save_plot, save_table};
+use crate::cli::session::*;
 use crate::error::{Result, bad};
+use crate::files::shard::Shard;
 use crate::numbers::{grouped, percent_with_interval};
 use crate::race::column::{Column, WIN_RATE};
 use crate::race::sweep::{Job, Totals};
@@ -13,7 +14,7 @@ use crate::race::{Finishers, Summary, figures};
 
 pub(super) const KINDS: [&str; 2] = ["race run shard", "race sweep shard"];
 
-pub(super) fn kind_of(job: &Job) -> &'static str {
+fn kind_of(job: &Job) -> &'static str {
     KINDS[usize::from(!job.vary.is_empty())]
 }
 
@@ -43,14 +44,17 @@ impl Outputs {
         }
     }
 
-    /// `more` is added to the JSON.
+    pub fn paths(&self) -> Paths<'_> {
+        Paths::default().writing(&self.out).plotting(&self.plot)
+    }
+
     pub fn report(
         &self,
         session: &Session,
         heading: Heading,
         job: &Job,
         totals: &Totals,
-        more: Value,
+        shard: Option<Shard>,
     ) -> Result<Ended> {
         // A sweep that was stopped shows only its finished points.
         let points =
@@ -64,15 +68,15 @@ impl Outputs {
             Some(_) => heading.then(|| save_table(&self.out, rows())).then(|| save_plot(&self.plot, figure)),
             None => heading,
         };
-        let note = more["shard"]
-            .as_str()
-            .map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
+        let note = shard.map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
+        let shard_fields = || shard.map(|shard| shard.fields(kind_of(job), None, job, totals)).unwrap_or_default();
         if job.vary.is_empty() {
             let summary = totals.tally().summary(&job.settings);
-            return session.report(heading, || joined([json!(summary), more]), || note + &run_table(&summary));
+            let json = || Document::from(json!(summary)).with(shard_fields());
+            return session.report(heading, json, || note + &run_table(&summary));
         }
-        let json =
-            || joined([json!({ "trials": job.trials, "vary": job.vary, "points": rows().collect::<Vec<_>>() }), more]);
+        let grid = json!({ "trials": job.trials, "vary": job.vary });
+        let json = || Document::from(grid).with_list("points", rows()).with(shard_fields());
         session.report(heading, json, || note + &sweep_table(job, points()))
     }
 }

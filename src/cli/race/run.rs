@@ -1,13 +1,13 @@
 //! `race run` and `race sweep`: the same job, with or without settings to vary.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::flags::SettingFlags;
-use super::report::{Outputs, kind_of};
-use crate::cli::session::{Ended, Progress, Resumable, Session, check_outputs};
+use super::report::Outputs;
+use crate::cli::session::{Ended, Progress, Resumable, Session, is_closed_pipe};
 use crate::error::{Result, bad};
 use crate::files::NewFile;
 use crate::files::checkpoint::{self, Keeper};
@@ -71,68 +71,98 @@ struct State {
     totals: Totals,
 }
 
+impl State {
+    fn new(job: Job, shard: Option<Shard>) -> Self {
+        Self { totals: Totals::starting_at(shard.unwrap_or(Shard::WHOLE).range(job.total()).start), job, shard }
+    }
+
+    /// The trials that are still to be run.
+    fn left(&self) -> std::ops::Range<u64> {
+        self.totals.done.end..self.shard.unwrap_or(Shard::WHOLE).range(self.job.total()).end
+    }
+
+    fn flags(&self) -> serde_json::Value {
+        serde_json::json!({ "job": self.job, "shard": self.shard })
+    }
+
+    fn load(path: &Path, kind: &str) -> Result<Self> {
+        let Self { job, shard, totals } = checkpoint::load(path, kind)?;
+        let checked = || {
+            job.check()?;
+            let mut state = Self::new(job, shard);
+            if totals.done.end > state.left().end {
+                return Err(bad!("it holds more trials than its job"));
+            }
+            state.totals.extend(&state.job, totals.done.clone(), totals).map(|()| state)
+        };
+        checked().map_err(checkpoint::damaged(path))
+    }
+}
+
 impl Shared {
     fn state(&self, session: &Session, kind: &str, vary: Vec<Axis>) -> Result<State> {
         let varied: Vec<_> = vary.iter().map(|axis| axis.setting).collect();
-        let start = |job: &Job, shard: Option<Shard>| {
-            Totals::starting_at(shard.unwrap_or(Shard::WHOLE).range(job.total()).start)
-        };
         let Some(path) = &self.resumable.resume else {
             let usual = Job { seed: 1, trials: DEFAULT_TRIALS, settings: Default::default(), vary };
             let job = self.settings.over(usual, session, self.trials, &varied)?;
-            job.check()?;
-            return Ok(State { totals: start(&job, self.shard), job, shard: self.shard });
+            return job.check().map(|()| State::new(job, self.shard));
         };
-        let State { job, shard, totals: saved } = checkpoint::load(path, kind)?;
-        let damaged = |error: crate::Error| error.at(format!("{} is damaged", path.display()));
-        job.check().map_err(damaged)?;
-        let vary = if vary.is_empty() { job.vary.clone() } else { vary };
-        let asked = self.settings.over(Job { vary, ..job.clone() }, session, self.trials, &varied)?;
-        let flags = |job: &Job, shard| serde_json::json!({ "job": job, "shard": shard });
-        checkpoint::check_same(&flags(&job, shard), &flags(&asked, self.shard.or(shard)))?;
-        if saved.done.end > shard.unwrap_or(Shard::WHOLE).range(job.total()).end {
-            return Err(damaged(bad!("it holds more trials than its job")));
-        }
-        let mut totals = start(&job, shard);
-        totals.extend(&job, saved.done.clone(), saved).map_err(damaged)?;
-        Ok(State { job, shard, totals })
+        let saved = State::load(path, kind)?;
+        let vary = if vary.is_empty() { saved.job.vary.clone() } else { vary };
+        let job = self.settings.over(Job { vary, ..saved.job.clone() }, session, self.trials, &varied)?;
+        let asked = State { job, shard: self.shard.or(saved.shard), totals: Totals::starting_at(0) };
+        checkpoint::check_same(&saved.flags(), &asked.flags()).map(|()| saved)
     }
 
     fn run(self, session: &Session, kind: &'static str, vary: Vec<Axis>, per_trial: &Option<PathBuf>) -> Result<Ended> {
-        let mut state = self.state(session, kind, vary)?;
+        let state = self.state(session, kind, vary)?;
         let job = state.job.clone();
         if state.shard.is_some() && (self.outputs.out.is_some() || self.outputs.plot.is_some()) {
             return Err(bad!("--out and --plot show a whole job, so give them to `race merge`, not with --shard"));
         }
-        check_outputs(&self.outputs.plot, &[&self.outputs.out, per_trial, &self.resumable.checkpoint])?;
+        let paths = self.outputs.paths().writing(per_trial).reading(&self.settings.config);
+        paths.resuming(&self.resumable).check(session)?;
         self.outputs.check(&job)?;
         let mut keeper = Keeper::new(self.resumable.checkpoint, kind);
-        let mut rows = per_trial.as_deref().map(NewFile::create).transpose()?;
+        let found = keeper.take_over(self.resumable.resume.as_deref(), |path| {
+            let found = State::load(path, kind)?;
+            checkpoint::check_useful([&found, &state].map(|state| (state.flags(), state.totals.done.end)))?;
+            if per_trial.is_some() { Err(bad!("--per-trial needs every trial run again")) } else { Ok(found) }
+        })?;
+        let mut state = found.unwrap_or(state);
 
-        let left = state.totals.done.end..state.shard.unwrap_or(Shard::WHOLE).range(job.total()).end;
-        let engine = session.engine_for(&crate::race::CHECK, state.shard)?;
-        let mut batch = job.batch(&engine, left.clone())?.keeping_records(rows.is_some());
+        let (left, engine) = (state.left(), session.engine_for(&crate::race::CHECK, state.shard)?);
+        let mut batch = job.batch(&engine, left.clone())?.keeping_records(per_trial.is_some());
+        // If the rows cannot be written, the totals are still worth finishing.
+        let mut rows = per_trial.as_deref().map(NewFile::create).transpose();
+        let mut add_rows = |text: &dyn Fn() -> String| {
+            if let Ok(Some(file)) = &mut rows
+                && let Err(why) = file.write(text().as_bytes())
+            {
+                rows = Err(why);
+            }
+            !rows.as_ref().is_err_and(is_closed_pipe)
+        };
         let progress = Progress::start(&engine, Some(left.end - left.start), "trials");
         let mut work = || {
-            rows.iter_mut().try_for_each(|file| file.write(b"trial,tortoise_s,hare_s,outcome\n"))?;
+            let mut is_wanted = add_rows(&|| "trial,tortoise_s,hare_s,outcome\n".into());
             while let Some(slice) = batch.next_slice()? {
                 for scored in &slice {
-                    rows.iter_mut().try_for_each(|file| file.write(trial_rows(&job, scored).as_bytes()))?;
+                    is_wanted &= add_rows(&|| trial_rows(&job, scored));
                     state.totals.add(&job, &scored.tally);
                 }
-                if !progress.go_on(slice.iter().map(|scored| scored.piece.count()).sum()) {
+                if !progress.go_on(slice.iter().map(|scored| scored.piece.count()).sum()) || !is_wanted {
                     break;
                 }
                 keeper.save_if_due(&state)?;
             }
-            Ok(state.totals.done.end == left.end)
+            Ok(state.left().is_empty())
         };
         let whole = work();
-        let rows = rows.filter(|_| whole.is_ok());
-        let heading = progress.finish(job.seed, &job.settings, whole);
-        let heading = heading.then(|| keeper.save(&state)).then(|| rows.map_or(Ok(()), NewFile::finish));
-        let shard_fields = state.shard.map(|shard| shard.fields(kind_of(&job), &job, &state.totals));
-        self.outputs.report(session, heading, &job, &state.totals, shard_fields.unwrap_or_default())
+        let is_sound = whole.is_ok();
+        let heading = progress.finish(job.seed, &job.settings, whole).then(|| keeper.save(&state));
+        let heading = heading.then(|| rows?.filter(|_| is_sound).map_or(Ok(()), NewFile::finish));
+        self.outputs.report(session, heading, &job, &state.totals, state.shard)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::SettingFlags;
-use crate::cli::session::{Ended, Progress, Session, check_outputs, columns, decimal, row, save_plot};
+use crate::cli::session::{Ended, Paths, Progress, Session, columns, decimal, row, save_plot};
 use crate::error::Result;
 use crate::numbers::{grouped, parse_count};
 use crate::race::settings::RACERS;
@@ -29,7 +29,7 @@ impl Trace {
         let usual = Job { seed: 1, trials: 1, settings: Default::default(), vary: Vec::new() };
         let job = self.settings.over(usual, session, None, &[])?;
         job.check()?;
-        check_outputs(&self.plot, &[])?;
+        Paths::default().reading(&self.settings.config).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
         job.batch(&engine, 0..0)?;
         let progress = Progress::start(&engine, None, "steps");

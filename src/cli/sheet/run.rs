@@ -1,12 +1,12 @@
 //! `sheet run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use crate::cli::session::*;
 use crate::error::{Result, bad, within};
-use crate::files::checkpoint::{Keeper, check_same};
+use crate::files::checkpoint::{Keeper, check_same, check_useful};
 use crate::files::table::fields;
 use crate::numbers::{grouped, parse_number, rounded};
 use crate::sheet::animals::Animal;
@@ -14,8 +14,9 @@ use crate::sheet::census::Census;
 use crate::sheet::events::Event;
 use crate::sheet::picture::View;
 use crate::sheet::readout::Reading;
-use crate::sheet::save::{Save, Start};
-use crate::sheet::scene::{MOST_SECONDS, Scene, seconds_at, step_at};
+use crate::sheet::rules::RULES_VERSION;
+use crate::sheet::save::{Save, Start, is_save};
+use crate::sheet::scene::{MOST_SECONDS, seconds_at, step_at};
 use crate::sheet::series::{Row, Series};
 use crate::sheet::simulation::Simulation;
 
@@ -48,7 +49,7 @@ pub(in crate::cli) struct Run {
 
 impl Run {
     /// The scene or the save, with the flags applied.
-    fn start(&self, session: &Session, name: &std::path::Path) -> Result<Start> {
+    fn start(&self, session: &Session, name: &Path) -> Result<Start> {
         let mut start = match &self.resumable.resume {
             Some(path) => Start::Save(Box::new(Save::load(path)?)),
             None => Start::open(name)?,
@@ -59,14 +60,10 @@ impl Run {
             let flags = |seed, every| json!({ "seed": seed, "every": every });
             let asked = flags(session.flags.seed.unwrap_or(scene.seed), every.map(|saved| self.every.unwrap_or(saved)));
             check_same(&flags(scene.seed, every), &asked)?;
-            if let Some(named) = self.scene.as_ref().filter(|_| self.resumable.resume.is_some()) {
-                let story = |story: &Scene| Scene { seconds: 0.0, seed: 0, ..story.clone() }.to_toml();
-                if story(Start::open(named)?.scene()) != story(scene) {
-                    return Err(bad!(
-                        "{} is not the checkpoint's scene; leave it out, or start afresh",
-                        named.display()
-                    ));
-                }
+            if let Some(named) = self.scene.as_ref().filter(|_| self.resumable.resume.is_some())
+                && Start::open(named)?.scene().hash() != scene.hash()
+            {
+                return Err(bad!("{} is not the checkpoint's scene; leave it out, or start afresh", named.display()));
             }
             least_s = seconds_at(save.sheet.step);
         }
@@ -87,24 +84,47 @@ impl Run {
         Ok(start)
     }
 
+    /// The save at `path`, if going on from it gives what going on from `start` would.
+    fn further_on(&self, path: &Path, start: &mut Start) -> Result<Start> {
+        let mut found = Save::load(path)?;
+        let (step, every_s) = match start {
+            Start::Save(save) => (save.sheet.step, save.series.as_ref().map(|series| series.every_s)),
+            Start::Scene(_) => (0, None),
+        };
+        let found_every_s = found.series.as_ref().map(|series| series.every_s);
+        let every_s = every_s.or(self.series.as_ref().map(|_| self.every.unwrap_or(1.0))).or(found_every_s);
+        let (ours, theirs) = (start.scene(), &mut found.sheet.scene);
+        let job = |hash, seed, rules, every_s| json!({ "scene": hash, "seed": seed, "rules": rules, "every": every_s });
+        check_useful([
+            (job(theirs.hash(), theirs.seed, found.rules, found_every_s), found.sheet.step),
+            (job(ours.hash(), ours.seed, RULES_VERSION, every_s), step),
+        ])?;
+        if found.sheet.step > step_at(ours.seconds) {
+            return Err(bad!("it is already at {} s", rounded(seconds_at(found.sheet.step), 6)));
+        }
+        theirs.seconds = ours.seconds;
+        Ok(Start::Save(Box::new(found)))
+    }
+
     pub fn run(self, session: &Session) -> Result<Ended> {
         let name = self.scene.clone().or(self.resumable.resume.clone()).unwrap_or_default();
         let mut start = self.start(session, &name)?;
-        check_png(&self.png)?;
-        check_outputs(&None, &[&self.png, &self.series, &self.save, &self.resumable.checkpoint])?;
+        let resumed = self.resumable.resume.as_ref().or(self.scene.as_ref().filter(|name| is_save(name)));
+        let is_resumed =
+            |name: &PathBuf| resumed.is_some_and(|save| save.canonicalize().ok() == name.canonicalize().ok());
+        let only_read = self.scene.iter().filter(|name| !is_resumed(name));
+        let paths = Paths::default().reading(only_read).going_on_from(resumed).resuming(&self.resumable);
+        paths.drawing(&self.png).writing(&self.series).saving(&self.save).check(session)?;
+        let mut keeper = Keeper::new(self.resumable.checkpoint.clone(), "sheet save");
+        let found = keeper.take_over(resumed.map(PathBuf::as_path), |path| self.further_on(path, &mut start))?;
+        let mut start = found.unwrap_or(start);
         let scene = start.scene();
-        let overrides: Map<String, Value> =
-            scene.overrides.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let settings = json!({
-            "scene": name.to_string_lossy(), "seconds": scene.seconds, "size_mm": scene.size_mm.to_array(),
-            "cell_mm": scene.cell_mm, "pace": scene.facts.pace, "room_c": scene.room_c, "facts": overrides,
-        });
+        let settings = scene.settings(&name.to_string_lossy());
         let (seed, end, engine) = (scene.seed, step_at(scene.seconds), session.engine_for(&crate::sheet::CHECK, None)?);
         let (mut simulation, series) = start.begin(&engine).map_err(|error| error.at(name.display()))?;
         drop(start);
         let mut series = series.or(self.series.as_ref().map(|_| Series::new(self.every.unwrap_or(1.0))));
 
-        let mut keeper = Keeper::new(self.resumable.checkpoint.clone(), "sheet save");
         let progress = Progress::start(&engine, Some((end - simulation.now) as u64), "steps");
         let mut work = || loop {
             let go_on = &mut |steps| progress.go_on(steps) && !keeper.is_due();
@@ -115,14 +135,17 @@ impl Run {
             if whole? || !progress.go_on(0) {
                 break Ok(simulation.now >= end);
             }
-            keeper.save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path))?;
+            let saved = keeper.save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path));
+            keeper.forgive(saved)?;
         };
         let whole = match work() {
             Ok(whole) => whole,
             // The sheet is on the device, but the readings so far are here.
             Err(error) => {
-                if let Some((series, last)) = series.as_ref().and_then(|series| Some((series, series.rows.last()?))) {
-                    save_table(&self.series, series.table(last))?;
+                if let (Some(path), Some(series)) = (&self.series, &series)
+                    && let Some(Err(why)) = series.rows.last().map(|last| series.write(path, last))
+                {
+                    complain(&why);
                 }
                 return Err(keeper.with_advice(error));
             }
@@ -131,7 +154,9 @@ impl Run {
         let save = |simulation: &mut Simulation, path: &_| Save::of(simulation, series.as_ref())?.write(path);
         let heading = (heading.then(|| keeper.save_by(|path| save(&mut simulation, path))))
             .then(|| self.save.as_ref().map_or(Ok(()), |path| save(&mut simulation, path)))
-            .then(|| save_table(&self.series, series.iter().flat_map(|series| series.table(&last))))
+            .then(|| {
+                self.series.as_ref().zip(series.as_ref()).map_or(Ok(()), |(path, series)| series.write(path, &last))
+            })
             .then(|| self.png.as_ref().map_or(Ok(()), |path| simulation.image(self.view)?.save(path)));
 
         let (census, events, t_s) = (simulation.census(0)?, simulation.events(0)?, seconds_at(last.step));
@@ -139,7 +164,9 @@ impl Run {
         let json = || {
             let named: Map<String, Value> =
                 last.probes.iter().map(|(name, reading)| (name.clone(), json!(reading))).collect();
-            joined([json!({ "t_s": t_s, "probes": named, "animals": animals, "events": events }), json!(census)])
+            let state =
+                json!({ "rules": RULES_VERSION, "t_s": t_s, "probes": named, "animals": animals, "events": events });
+            joined([state, json!(census)])
         };
         session.report(heading, json, || table(t_s, &last.probes, &animals, &events, &census))
     }

@@ -108,9 +108,15 @@ impl Optimizer for Cmaes {
         self.mean.map(fold)
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
         let vectors = [self.mean, self.sigma_path, self.covariance_path];
         let moderate = vectors.iter().chain(&self.covariance).flatten().all(|value| value.abs() < 1e12);
-        moderate && self.size >= 2 && (0.0..=1.0).contains(&self.sigma) && (0..N).all(|n| self.covariance[n][n] > 0.0)
+        let covariance = Matrix::from(self.covariance);
+        let is_scaled = covariance.diagonal().min() > 0.0 && covariance.amax() <= 1.0 + 1e-6;
+        (self.size, self.generation) == (settings.population, generations as u64)
+            && (0.0..=1.0).contains(&self.sigma)
+            && moderate
+            && is_scaled
+            && (covariance - covariance.transpose()).amax() < 1e-6
     }
 }

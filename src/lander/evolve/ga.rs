@@ -57,8 +57,9 @@ impl Optimizer for Ga {
         self.population.first().copied().unwrap_or([0.5; _])
     }
 
-    fn is_sound(&self) -> bool {
-        let whole = [0, self.size].contains(&self.population.len());
-        whole && self.size > 0 && self.population.iter().all(|genome| checked(genome).is_ok())
+    fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
+        Self { population: Vec::new(), ..*self } == Self::new(settings)
+            && self.population.len() == if generations == 0 { 0 } else { self.size }
+            && self.population.iter().all(|genome| checked(genome).is_ok())
     }
 }

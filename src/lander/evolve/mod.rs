@@ -171,7 +171,19 @@ impl Evolution {
             .map(|past| &past.best)
             .chain(&self.leaders)
             .try_for_each(|genes| checked(genes).map(drop))?;
-        if self.optimizer.as_ref().is_sound() { Ok(()) } else { Err(bad!("the optimizer's state is damaged")) }
+        let is_possible = |past: &Generation| {
+            past.flights == self.settings.population as u64 * self.settings.worlds
+                && past.landed <= past.flights
+                && [0.0, past.mean_fitness, past.best_fitness + 1e-9, 2.001].is_sorted()
+        };
+        if let Some(number) = self.history.iter().position(|past| !is_possible(past)) {
+            return Err(bad!("its generation {number} has figures that no flights can give"));
+        }
+        let is_its_own = matches!(self.optimizer, State::Ga(_)) == (self.settings.optimizer == Kind::Ga);
+        match is_its_own && self.optimizer.as_ref().is_sound(&self.settings, self.history.len()) {
+            true => Ok(()),
+            false => Err(bad!("its optimizer's state does not fit its settings")),
+        }
     }
 
     /// Runs one generation, and gives its genomes and scores. If `go_on` stops it, nothing has changed.

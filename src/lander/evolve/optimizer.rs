@@ -2,6 +2,7 @@
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 
+use super::Settings;
 use crate::lander::genome::Genome;
 
 pub(crate) trait Optimizer {
@@ -14,8 +15,8 @@ pub(crate) trait Optimizer {
     /// The genome that it would bet on now.
     fn favourite(&self) -> Genome;
 
-    /// Whether a state read from a file is one that it can go on from.
-    fn is_sound(&self) -> bool;
+    /// Whether a state read from a file is one that these settings can have led to, in so many generations.
+    fn is_sound(&self, settings: &Settings, generations: usize) -> bool;
 }
 
 /// Places from best to worst; equals keep their order.

@@ -118,6 +118,15 @@ impl Animal {
         (off - turned).abs()
     }
 
+    /// Takes back as much of the step from `before` as led through a wall, so that it slides along the wall or stops.
+    fn keep_off_walls(&mut self, turn: &Turn, before: DVec2) {
+        if turn.walls.bar(before, self.at) {
+            let slides = [before.with_x(self.at.x), before.with_y(self.at.y)];
+            self.at = slides.into_iter().find(|&slide| !turn.walls.bar(before, slide)).unwrap_or(before);
+            (self.velocity, self.goal) = ((self.at - before) / DT_S, self.at);
+        }
+    }
+
     /// Moves with no regard for what lies there, and slides along the sheet's edge.
     fn rush(&mut self, turn: &Turn, way: DVec2, mm_s: f64) {
         // In flight it keeps its whole body on the sheet, but a refuge may lie at the very edge.
@@ -165,6 +174,7 @@ impl Animal {
             (species.startle)(self, turn, fright);
         }
 
+        let (before, is_in_the_air) = (self.at, self.doing == "flying");
         if self.doing == "flying" || self.doing == "fleeing" {
             let share = self.for_s / turn.figure("flight_s");
             self.turn_to(self.away, 4.0 * turn.figure("turn_rad_s"));
@@ -184,6 +194,9 @@ impl Animal {
             }
         } else if self.doing == "bracing" || !self.dodge(turn) {
             (species.act)(self, turn);
+        }
+        if !is_in_the_air {
+            self.keep_off_walls(turn, before);
         }
         self.soak(turn);
         if self.has_paws() {

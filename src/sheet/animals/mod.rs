@@ -15,6 +15,7 @@ mod senses;
 mod snail;
 mod sparrow;
 mod stimulus;
+mod walls;
 
 use std::collections::BTreeMap;
 
@@ -31,6 +32,7 @@ pub(crate) use body::Animal;
 use deeds::Deed;
 use look::Sketch;
 use stimulus::Stimuli;
+use walls::Walls;
 
 /// Animals ask the layers this often, and hear the reply when they next ask.
 pub(super) const SENSE_STEPS: i32 = 4;
@@ -66,6 +68,7 @@ struct Turn<'a> {
     scene: &'a Scene,
     traits: &'a Traits,
     stimuli: &'a Stimuli,
+    walls: &'a Walls,
     deeds: Vec<Deed>,
 }
 
@@ -96,6 +99,8 @@ pub(crate) struct Wildlife {
     stimuli: Stimuli,
     #[serde(skip)]
     traits: Vec<Traits>,
+    #[serde(skip)]
+    walls: Walls,
     time_s: f64,
 }
 
@@ -127,6 +132,14 @@ impl Wildlife {
         Ok(())
     }
 
+    /// Takes the walls from the scene, as they stand after `now` steps.
+    pub(super) fn recall_walls(&mut self, scene: &Scene, grid: &Grid, now: i32) {
+        self.walls = Walls::default();
+        for wall in scene.actions.iter().filter(|action| action.tool == Tool::Wall && action.steps.start < now) {
+            self.walls.build(&wall.area.cover(grid, scene.cell_mm), grid, scene.cell_mm);
+        }
+    }
+
     /// Whether what was read from a file could have been lived, with `replies` words on their way.
     pub(super) fn is_possible(&self, scene: &Scene, replies: usize) -> bool {
         let is_component = |id: &i32| scene.pantry.components.iter().any(|one| one.id == *id);
@@ -151,6 +164,12 @@ impl Wildlife {
         self.animals.iter().filter(|animal| animal.slot.is_some()).count() as i32
     }
 
+    /// Gives the animals the slots from `first` on, and says which they had.
+    pub(super) fn move_slots(&mut self, first: i32) -> Vec<i32> {
+        let slots = self.animals.iter_mut().filter_map(|animal| animal.slot.as_mut());
+        (first..).zip(slots).map(|(new, slot)| std::mem::replace(slot, new)).collect()
+    }
+
     /// Hands out `replies`, and adds every animal's next request. A newcomer takes the next of the `slots`.
     pub(super) fn exchange(
         &mut self,
@@ -162,7 +181,7 @@ impl Wildlife {
         requests: &mut Vec<i32>,
     ) {
         for animal in &mut self.animals {
-            animal.hear(scene, replies);
+            animal.hear(scene, &self.walls, replies);
             let slot = *animal.slot.get_or_insert_with(|| std::mem::replace(slots, *slots + 1));
             requests.push(sheet);
             requests.extend(animal.ask(scene, grid, &self.traits[animal.species], now));
@@ -181,6 +200,9 @@ impl Wildlife {
     ) -> Vec<Stamp> {
         self.time_s = seconds_at(step);
         self.stimuli.begin_step(scene, step, acting.clone().map(|acting| &acting.action), &self.animals);
+        for wall in acting.clone().filter(|acting| acting.action.tool == Tool::Wall) {
+            self.walls.build(&wall.cover, grid, scene.cell_mm);
+        }
         let (mut stamps, mut deeds) = (Vec::new(), Vec::new());
         for (number, animal) in self.animals.iter_mut().enumerate() {
             let mut turn = Turn {
@@ -189,6 +211,7 @@ impl Wildlife {
                 scene,
                 traits: &self.traits[animal.species],
                 stimuli: &self.stimuli,
+                walls: &self.walls,
                 deeds: Vec::new(),
             };
             animal.live(number, &mut turn);

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2};
 
-use super::{Animal, SENSE_STEPS, Traits, bearing, unit};
+use super::{Animal, SENSE_STEPS, Traits, Walls, bearing, unit};
 use crate::sheet::planes::*;
 use crate::sheet::rules::whole;
 use crate::sheet::scene::{Scene, seconds_at};
@@ -70,7 +70,7 @@ impl Animal {
         ]
     }
 
-    pub(super) fn hear(&mut self, scene: &Scene, replies: &[i32]) {
+    pub(super) fn hear(&mut self, scene: &Scene, walls: &Walls, replies: &[i32]) {
         let Some((glance, slot)) = self.asked.zip(self.slot) else { return };
         let word = |at: i32| replies[(slot * SLOT_WORDS + at) as usize];
         let mut senses = Senses {
@@ -91,7 +91,9 @@ impl Animal {
             senses.clear_mm[ray as usize] = mm(clear);
             senses.smellward += way * f64::from(odour);
             senses.things.extend((wanted != NONE).then(|| (glance.from + way * mm(wanted + 1), tags)));
-            refuges.extend((free != NONE).then(|| glance.from + way * (mm(free + 1) + 0.1 * self.size_mm)));
+            // Well clear of the trouble, or else just clear of it, and never beyond a wall.
+            let spots = [mm(free + 1) + 0.1 * self.size_mm, mm(free)].map(|mm| glance.from + way * mm);
+            refuges.extend(spots.into_iter().find(|&spot| free != NONE && !walls.bar(glance.from, spot)));
         }
         let by_distance = |a: &DVec2, b: &DVec2| a.distance(glance.from).total_cmp(&b.distance(glance.from));
         senses.things.sort_by(|a, b| by_distance(&a.0, &b.0));

@@ -68,7 +68,7 @@ impl Stimuli {
                     self.falling.push(Area::disk(at, area.radius_mm));
                 }
                 Tool::Laser => self.dot = Some(travelled()),
-                Tool::Add { .. } => self.falling.push(area.clone()),
+                Tool::Add { .. } if !animals.is_empty() => self.falling.push(area.clone()),
                 _ => {}
             }
         }

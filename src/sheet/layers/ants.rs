@@ -17,13 +17,38 @@ fn smell_ahead(k: &Ctx, angle: i32) -> i32 {
     sum / 3
 }
 
-/// 0 for open paper, 1 for what ants keep off, and 2 past the edge. An ant never steps to where it is greater.
+/// From `OPEN_PAPER` to `OFF_THE_SHEET`. An ant never steps to where it is greater, so one that stands in a flood may
+/// wade, and still keeps off a wall.
 fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
     let site = site_at(k, x >> 12, y >> 12);
     if site == NONE {
-        return 2;
+        return OFF_THE_SHEET;
     }
-    i32::from(is_trouble(k, site) || has(at(k, site, FLAGS), SCRUBBED) || at(k, site, OILS) > 0)
+    let flags = at(k, site, FLAGS);
+    let is_shunned = is_trouble(k, site) || has(flags, SCRUBBED) || at(k, site, OILS) > 0;
+    select(select(OPEN_PAPER, SHUNNED, is_shunned), WALLED, has(flags, WALL))
+}
+
+/// Of a place on the sheet.
+fn is_wall(k: &Ctx, x: i32, y: i32) -> bool {
+    has(at(k, site_at(k, x >> 12, y >> 12), FLAGS), WALL)
+}
+
+/// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells that touch at a
+/// corner. An ant on which a wall was built may leave that one.
+fn is_walled_off(k: &Ctx, goal_x: i32, goal_y: i32) -> bool {
+    let (mut x, mut y) = (k.ant.x, k.ant.y);
+    let parts = 1 + (max(abs(goal_x - x), abs(goal_y - y)) >> 12);
+    for parts_left in (1..=parts).rev() {
+        let next_x = x + (goal_x - x) / parts_left;
+        let next_y = y + (goal_y - y) / parts_left;
+        let meets_wall = is_wall(k, next_x, next_y) || (is_wall(k, next_x, y) && is_wall(k, x, next_y));
+        if meets_wall && !is_wall(k, x, y) {
+            return true;
+        }
+        (x, y) = (next_x, next_y);
+    }
+    false
 }
 
 fn probe_at(number: i32) -> i32 {
@@ -75,20 +100,28 @@ fn take_crumb(k: &mut Ctx) {
     }
 }
 
-/// Whatever falls on an ant, floods it or heats its spot moves it to the nearest open paper, behind it if it can.
+/// Whatever falls on an ant, floods it or heats its spot moves it to the nearest better place on its side of any wall,
+/// behind it if it can. With no such place in sight, it stays.
 fn displace(k: &mut Ctx) {
+    let standing_on = hindrance(k, k.ant.x, k.ant.y);
+    // A bit for each way that has met a wall, so that no way is followed cell by cell twice.
+    let mut closed = 0;
     let mut reach = FINE;
     while reach < FINE * max(k.grid.width, k.grid.height) {
         for way in 0..8 {
             let angle = k.ant.heading + TURN / 2 + way * (3 * TURN / 8);
             let x = k.ant.x + sine(k, angle + TURN / 4, reach);
             let y = k.ant.y + sine(k, angle, reach);
-            if hindrance(k, x, y) == 0 {
+            if has(closed, bit(way)) || hindrance(k, x, y) >= standing_on {
+                continue;
+            }
+            if !is_walled_off(k, x, y) {
                 k.ant.x = x;
                 k.ant.y = y;
                 k.ant.heading = angle & (TURN - 1);
                 return;
             }
+            closed |= bit(way);
         }
         reach += reach / 2;
     }
@@ -128,7 +161,8 @@ fn can_pace(k: &Ctx, angle: i32) -> bool {
     for number in 0..parts {
         worst = max(worst, hindrance(k, x - (x - k.ant.x) * number / parts, y - (y - k.ant.y) * number / parts));
     }
-    worst <= hindrance(k, k.ant.x, k.ant.y)
+    // A pace of several cells has corners along it, too.
+    worst <= hindrance(k, k.ant.x, k.ant.y) && (parts == 1 || !is_walled_off(k, x, y))
 }
 
 /// The open heading that is nearest the wanted one, or `NONE`.
@@ -143,7 +177,7 @@ fn open_heading(k: &Ctx, wanted: i32) -> i32 {
         let off_the_edge = signed((turn - 1) * (TURN / 24), k.ant.skirting > 0);
         let angle = (wanted + select(off_the_edge, either_way, k.ant.skirting == 0)) & (TURN - 1);
         let x = k.ant.x + sine(k, angle + TURN / 4, k.rules.ant_length);
-        let is_clear = attempt > 17 || hindrance(k, x, k.ant.y + sine(k, angle, k.rules.ant_length)) == 0;
+        let is_clear = attempt > 17 || hindrance(k, x, k.ant.y + sine(k, angle, k.rules.ant_length)) == OPEN_PAPER;
         if is_clear && can_pace(k, angle) {
             return angle;
         }
@@ -162,7 +196,7 @@ fn is_barred(k: &Ctx, angle: i32) -> bool {
     for cells in 1..1 + (k.rules.ant_reach >> 12) {
         worst = max(worst, hindrance(k, k.ant.x + cells * along_x, k.ant.y + cells * along_y));
     }
-    worst > 0
+    worst > OPEN_PAPER
 }
 
 /// With no trail to trust, a laden ant that meets an edge may turn back, and skirt it the other way until it faces home
@@ -250,7 +284,7 @@ pub(crate) fn walk(k: &mut Ctx) {
     if k.ant.task == CLAIMING {
         take_crumb(k);
     }
-    if hindrance(k, k.ant.x, k.ant.y) > 0 {
+    if hindrance(k, k.ant.x, k.ant.y) > OPEN_PAPER {
         displace(k);
     }
     let wanted = (k.ant.heading + steer(k)) & (TURN - 1);

@@ -13,6 +13,17 @@ fn solution(k: &Strip) -> Cells {
     cells!(|n| max(sum[n], 1024))
 }
 
+/// The power of two that brings the largest amount in solution to 25 bits, for the most precision that cannot wrap.
+#[inline(always)]
+fn zoom_for(k: &Strip, volume: &Cells) -> Cells {
+    let mut largest = *volume;
+    for id in each_of(k, held(k, ION), ION) {
+        let ions = amount(k, id);
+        largest = cells!(|n| max(largest[n], abs(ions[n])));
+    }
+    cells!(|n| 25 - width(largest[n]))
+}
+
 /// Positive charge less negative if the pH were `ph`, with all amounts × 2^zoom. It falls as the pH rises.
 #[inline(always)]
 fn imbalance(k: &Strip, ph: &Cells, volume: &Cells, zoom: &Cells) -> Cells {
@@ -33,12 +44,7 @@ vectorised!(
         let ions = held(k, ION);
         only!(k, |n| ions[n] != 0, return all(TOP_PH / 2));
         let volume = solution(k);
-        let mut largest = volume;
-        for id in each_of(k, held(k, ION), ION) {
-            let ions = amount(k, id);
-            largest = cells!(|n| max(largest[n], abs(ions[n])));
-        }
-        let zoom = cells!(|n| 25 - width(largest[n]));
+        let zoom = zoom_for(k, &volume);
         // The search narrows to two neighbouring steps, and first tries those around the last answer.
         let last = *own(k, PH);
         let [mut low, mut high, mut over, mut under] = [-1, TOP_PH + 1, HUGE, HUGE].map(all);
@@ -112,7 +118,8 @@ pub(super) fn fizz(k: &mut Strip) {
     }
 }
 
-/// An acid with dangerous fumes is reported once other acids have freed enough of it.
+/// An acid with dangerous fumes is reported once other acids have freed much of it, or have made its water acid, however
+/// little of it there is.
 #[inline(always)]
 pub(super) fn fume(k: &mut Strip) {
     for id in each_of(k, held(k, ION), ION) {
@@ -124,7 +131,13 @@ pub(super) fn fume(k: &mut Strip) {
         only!(k, |n| (water[n] > k.rules.wet) & (acid[n] != 0), continue);
         let (ph, volume) = (acidity(k), solution(k));
         let bound = looked_up(k, kind.curve_at, &ph);
-        only!(k, |n| scale(acid[n], WHOLE - bound[n], 28) > scale(volume[n], kind.fumes_limit, 16), continue);
+        let is_strong = which!(k, |n| scale(acid[n], WHOLE - bound[n], 28) > scale(volume[n], kind.fumes_limit, 16));
+        // By the charge balance and not by the pH, which a few stray ions can tip at the edge of a stain.
+        let zoom = zoom_for(k, &volume);
+        let charge = imbalance(k, &all(kind.fumes_ph), &volume, &zoom);
+        let cations = amount(k, CHARGE);
+        let stray = cells!(|n| shifted(STRAY_IONS, width(cations[n]) / 2 + zoom[n]));
+        only!(k, |n| (is_strong[n] != 0) | (charge[n] < -stray[n]), continue);
         announce(k, FUMES);
         k.woken |= HEAT_AWAKE;
     }

@@ -1,5 +1,6 @@
 //! Powders: piling, lifting, drifting and settling.
 
+use super::frying::billow;
 use super::liquid::{carry, is_open};
 use super::prelude::*;
 
@@ -56,11 +57,16 @@ pub(super) fn lift(k: &mut Strip, id: i32) {
 }
 
 vectorised!(
-    /// Some dust lands, and the rest goes with the wind. It hops from cell to cell, so no wind is too fast for it.
+    /// Some of what is in the air lands, and the rest goes with the wind. It hops from cell to cell, so no wind is too
+    /// fast for it. Burning mist is held up by its own flame.
     pub(super) fn drift(k: &mut Strip, id: i32) {
-        let falling = cells!(|n| select(k.rules.falling, 0, has(k.flags[n], FULL)));
+        let is_alight = which!(k, |n| is_mist(k, id) & has(k.flags[n], OPEN_FLAME));
+        when!(k, |n| is_alight[n] != 0, { billow(k, id) });
+        let falling = cells!(|n| select(k.rules.falling, 0, has(k.flags[n], FULL) | (is_alight[n] != 0)));
         let landed = part(k, *amount(k, id), falling, 832 + id);
-        convert(k, id, k.kinds[id].lands_as, landed);
+        // It lands at the room's temperature, from which energy counts, so it brings none.
+        add(k, id, cells!(|n| -landed[n]));
+        add(k, k.kinds[id].lands_as, landed);
         let (mass, wind_x, wind_y) = (*amount(k, id), wind_here(k, WIND_X), wind_here(k, WIND_Y));
         only!(k, |n| (mass[n] != 0) & (wind_x[n] | wind_y[n] != 0), return);
         k.woken |= HEAT_AWAKE;
@@ -72,10 +78,7 @@ vectorised!(
                 portion(wind[n] + scale(eddy, whirl[n] - WHOLE / 2, 28), k.rules.drift, luck[n])
             });
         }
-        let (x, y) = (cells!(|n| x_of(k, n) + hops[0][n]), cells!(|n| y_of(k, n) + hops[1][n]));
-        when!(k, |n| is_inside(k, x[n], y[n]), {
-            throw_to(k, &x, &y, id, cells!(|n| min(mass[n], 1 << 20)), &all(0), 1);
-        });
-        remove(k, id, cells!(|n| select(mass[n], 0, is_inside(k, x[n], y[n]))));
+        let place = [cells!(|n| x_of(k, n) + hops[0][n]), cells!(|n| y_of(k, n) + hops[1][n])];
+        throw_to(k, &place, id, cells!(|n| min(mass[n], 1 << 20)), &all(0), &is_alight);
     }
 );

@@ -1,5 +1,6 @@
-//! Fire: the paper's front, burning fat, flares and spatter.
+//! Fire: the paper's front, burning pools of fat, and flares of dust or mist.
 
+use super::frying::smoke;
 use super::prelude::*;
 
 vectorised!(
@@ -48,24 +49,6 @@ vectorised!(
     }
 );
 
-/// Steam that bursts through burning fat throws some of it, alight.
-pub(super) fn spatter(k: &mut Strip, steam: &Cells, heat: &Cells) {
-    let (rules, fats) = (k.rules, *held(k, FAT));
-    only!(k, |n| (fats[n] != 0) & has(k.flags[n], OPEN_FLAME | BY_OPEN_FLAME) & !has(k.flags[n], UNDER_LID), return);
-    let luck = lucks(k, 16);
-    only!(k, |n| portion(steam[n], rules.spatter, luck[n]) != 0, return);
-    let (turn, far) = (lucks(k, 17), lucks(k, 18));
-    let reach = cells!(|n| rules.spatter_near + scale(rules.spatter_far - rules.spatter_near, far[n], 28));
-    let x = cells!(|n| x_of(k, n) + ((sine(k, (turn[n] >> 12) + TURN / 4, reach[n]) + 8) >> 4));
-    let y = cells!(|n| y_of(k, n) + ((sine(k, turn[n] >> 12, reach[n]) + 8) >> 4));
-    for id in each_of(k, &fats, FAT) {
-        only!(k, |n| has(fats[n], bit(id & 31)) & is_inside(k, x[n], y[n]) & (k.kinds[id].burning > 0), continue);
-        let mass = amount(k, id);
-        throw_to(k, &x, &y, id, cells!(|n| min(mass[n] / 2, 1 << 17)), heat, 3);
-        announce(k, SPATTER);
-    }
-}
-
 #[inline(always)]
 fn burn_paper(k: &mut Strip) -> Cells {
     let (rules, paper, heat) = (k.rules, *amount(k, PAPER), heat_now(k));
@@ -90,27 +73,38 @@ fn burn_paper(k: &mut Strip) -> Cells {
     k.on
 }
 
-/// Fat burns from its surface if it is hot enough, and dust in the air all at once.
+/// Fat burns from its surface, if it is hot enough.
 #[inline(always)]
-fn burn_in_the_open(k: &mut Strip, flame: &Cells) -> Cells {
+fn burn_pools(k: &mut Strip, flame: &Cells) -> Cells {
     let (rules, mut burns) = (k.rules, all(0));
-    for phase in FAT..POWDER {
-        for id in each_of(k, held(k, phase), phase) {
-            let (kind, heat, fuel) = (k.kinds[id], heat_now(k), *amount(k, id));
-            let lights_at = select(kind.lights_at, i32::MIN, phase == ALOFT);
-            let is_ready =
-                cells!(|n| i32::from((heat[n] >= kind.catches_at) | ((flame[n] != 0) & (heat[n] >= lights_at))));
-            only!(k, |n| (is_ready[n] != 0) & (kind.burning != 0) & (fuel[n] != 0), continue);
-            let luck = lucks(k, 22);
-            let most = cells!(|n| select(portion(rules.pool_burning, WHOLE / 256, luck[n]), 1 << 18, phase == ALOFT));
-            let mass = cells!(|n| min(most[n], fuel[n]));
-            consume(k, id, mass, select(kind.lights_at + rules.pool_above, rules.ember, phase == ALOFT));
-            only!(k, |n| (phase == FAT) | (mass[n] >= rules.flare), continue);
-            burns = with_bits(k, &burns, k.on);
-            if phase == ALOFT {
-                announce(k, FLARE);
-            }
-        }
+    for id in each_of(k, held(k, FAT), FAT) {
+        let (kind, heat, fuel) = (k.kinds[id], heat_now(k), *amount(k, id));
+        let is_lit = which!(k, |n| (heat[n] >= kind.catches_at) | ((flame[n] != 0) & (heat[n] >= kind.lights_at)));
+        only!(k, |n| (is_lit[n] != 0) & (kind.burning != 0) & (fuel[n] != 0), continue);
+        let luck = lucks(k, 22);
+        let mass = cells!(|n| min(portion(rules.pool_burning, WHOLE / 256, luck[n]), fuel[n]));
+        consume(k, id, mass, kind.lights_at + rules.pool_above);
+        burns = with_bits(k, &burns, k.on);
+    }
+    burns
+}
+
+/// What is in the air takes any flame, however cold the sheet under it. Dust burns all at once. A mist's droplets are
+/// larger, and burn for a while.
+#[inline(always)]
+fn burn_aloft(k: &mut Strip, flame: &Cells) -> Cells {
+    let (rules, mut burns) = (k.rules, all(0));
+    for id in each_of(k, held(k, ALOFT), ALOFT) {
+        let (kind, heat, fuel) = (k.kinds[id], heat_now(k), *amount(k, id));
+        let is_lit = which!(k, |n| (heat[n] >= kind.catches_at) | (flame[n] != 0));
+        only!(k, |n| (is_lit[n] != 0) & (kind.burning != 0) & (fuel[n] != 0), continue);
+        let (lingers, luck) = (which!(k, |n| is_mist(k, id) & (fuel[n] >= rules.thinnest_mist)), lucks(k, 23));
+        let most = cells!(|n| select(fuel[n], portion(fuel[n], rules.mist_burning, luck[n]), lingers[n] != 0));
+        let mass = cells!(|n| min(most[n], 1 << 18));
+        consume(k, id, mass, rules.ember);
+        only!(k, |n| (lingers[n] != 0) | (mass[n] >= rules.flare), continue);
+        burns = with_bits(k, &burns, k.on);
+        announce(k, FLARE);
     }
     burns
 }
@@ -122,8 +116,10 @@ vectorised!(
         only!(k, |n| (any_flame[n] | fats[n] != 0) | (heat[n] >= k.rules.catches_at), return);
         let (has_air, mut flames) = (has_air(k), all(0));
         when!(k, |n| has_air[n] != 0, {
-            let (in_the_open, paper) = (burn_in_the_open(k, &any_flame), burn_paper(k));
-            flames = cells!(|n| (in_the_open[n] & OPEN_FLAME) | (paper[n] & PAPER_ALIGHT));
+            let (pools, aloft) = (burn_pools(k, &any_flame), burn_aloft(k, &any_flame));
+            when!(k, |n| pools[n] == 0, { smoke(k) });
+            let paper = burn_paper(k);
+            flames = cells!(|n| ((pools[n] | aloft[n]) & OPEN_FLAME) | (paper[n] & PAPER_ALIGHT));
         });
         k.flags = assigned(k, &k.flags, cells!(|n| without(k.flags[n], PAPER_ALIGHT | OPEN_FLAME) | flames[n]));
         only!(k, |n| flames[n] != 0, return);

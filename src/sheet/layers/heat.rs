@@ -69,6 +69,20 @@ pub(crate) fn settle_bare(k: &Ctx, x: i32, y: i32, before: Bare, arrived: i32) -
     after
 }
 
+/// Melts some of a solid, or sets some of a liquid.
+///
+/// A latent heat is given at the melting point, so that is where the heat capacity must change too (Kirchhoff's law).
+/// The cell's own temperature is that of a mixture not yet at rest; at that, ice in hot water would gain heat for free.
+#[inline(always)]
+pub(super) fn change_phase(k: &mut Strip, id: i32, into: i32, mass: Cells) {
+    let (kind, melting_point) = (k.kinds[id], all(k.kinds[id].melts_at));
+    let (before, after) = (heat_in(k, id, &mass, &melting_point), heat_in(k, into, &mass, &melting_point));
+    let latent = cells!(|n| signed(scale(mass[n], kind.melting, 16), into == kind.melts_into));
+    gain(k, cells!(|n| after[n] - before[n] + latent[n]));
+    add(k, id, cells!(|n| -mass[n]));
+    add(k, into, mass);
+}
+
 /// Heat past the melting point melts a solid, and heat short of it sets a liquid, until one or the other runs out.
 #[inline(always)]
 pub(super) fn melt_or_set(k: &mut Strip, id: i32) {
@@ -81,7 +95,5 @@ pub(super) fn melt_or_set(k: &mut Strip, id: i32) {
     let (above, present) = (energy_above(k, kind.melts_at), *amount(k, id));
     only!(k, |n| signed(above[n], !melts) > 0, return);
     let most = ratios(&above, &all(kind.melting), 16);
-    let mass = cells!(|n| min(present[n], abs(most[n])));
-    convert(k, id, into, mass);
-    gain(k, cells!(|n| signed(scale(mass[n], kind.melting, 16), melts)));
+    change_phase(k, id, into, cells!(|n| min(present[n], abs(most[n]))));
 }

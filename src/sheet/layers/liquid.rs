@@ -1,6 +1,7 @@
 //! Liquids: pooling, wicking, mixing, boiling and drying.
 
-use super::fire::spatter;
+use super::frying::spatter;
+use super::heat::change_phase;
 use super::prelude::*;
 
 vectorised!(
@@ -94,10 +95,9 @@ fn evaporate(k: &mut Strip, mass: Cells) {
 }
 
 vectorised!(
-    /// Spends up to `energy` on boiling. `heat` is that of any fat which the steam throws.
-    pub(super) fn boil(k: &mut Strip, energy: &Cells, heat: &Cells) {
+    /// Boils away up to so much water.
+    pub(super) fn boil(k: &mut Strip, most: &Cells) {
         let water = *amount(k, WATER);
-        let most = ratios(energy, &all(k.rules.boiling), 16);
         let mass = cells!(|n| min(water[n], most[n]));
         only!(k, |n| mass[n] > 0, return);
         let spent = scaled(&mass, k.rules.boiling, 16);
@@ -107,7 +107,28 @@ vectorised!(
         add(k, WATER, cells!(|n| -mass[n]));
         book(k, MASS_LEFT, mass);
         give_off(k, STEAM, cells!(|n| min(mass[n], 4096)));
-        spatter(k, &mass, heat);
+        spatter(k, &mass);
+    }
+);
+
+vectorised!(
+    /// Water or ice that reaches hot fat sinks, and boils under it before the two can mix. It takes the heat that the
+    /// cell had above the boiling point before it came, which the planes `HEAT` and `CAPACITY` still tell.
+    pub(super) fn flash(k: &mut Strip) {
+        let (rules, oils, heat_before) = (k.rules, own(k, OILS), *own(k, HEAT));
+        only!(k, |n| (oils[n] > 0) & (heat_before[n] >= rules.spits_at), return);
+        let ice_id = k.kinds[WATER].freezes_into;
+        let (water, ice, capacity_before) = (*amount(k, WATER), *amount(k, ice_id), *own(k, CAPACITY));
+        only!(k, |n| water[n] | ice[n] != 0, return);
+        let spare = cells!(|n| {
+            // Fat that has flowed away in this step has taken its heat along.
+            let wet = scale(water[n], k.kinds[WATER].capacity, 20) + scale(ice[n], k.kinds[ice_id].capacity, 20);
+            scale(clamp(k.capacity[n] - wet, 0, capacity_before[n]), heat_before[n] - rules.boils_at, 12)
+        });
+        let cost = cells!(|n| rules.flashing + select(0, k.kinds[ice_id].melting, ice[n] > 0));
+        let most = ratios(&spare, &cost, 16);
+        change_phase(k, ice_id, WATER, cells!(|n| clamp(most[n] - water[n], 0, ice[n])));
+        boil(k, &most);
     }
 );
 

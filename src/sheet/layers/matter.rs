@@ -99,14 +99,25 @@ vectorised!(
     }
 );
 
-/// Sends matter through the air to another cell, where it arrives in the next step.
-pub(super) fn throw_to(k: &mut Strip, x: &Cells, y: &Cells, id: i32, mass: Cells, heat: &Cells, news: i32) {
+/// Whether a component is droplets of fat in the air.
+#[inline(always)]
+pub(super) fn is_mist(k: &Strip, id: i32) -> bool {
+    k.kinds[id].lands_as >> 5 == FAT
+}
+
+/// Sends matter through the air to another cell, where it arrives in the next step, or else off the sheet.
+pub(super) fn throw_to(k: &mut Strip, [x, y]: &[Cells; 2], id: i32, mass: Cells, heat: &Cells, is_alight: &Cells) {
     let energy = heat_in(k, id, &mass, heat);
-    k.energy = raised(k, &k.energy, cells!(|n| -energy[n]));
     add(k, id, cells!(|n| -mass[n]));
+    when!(k, |n| !is_inside(k, x[n], y[n]), {
+        lose(k, energy);
+        book(k, MASS_LEFT, mass);
+    });
+    only!(k, |n| is_inside(k, x[n], y[n]), return);
+    k.energy = raised(k, &k.energy, cells!(|n| -energy[n]));
     for n in each_on(k) {
         let inbox = inbox_at(k, x[n], y[n]);
-        post_bits(k, inbox + INBOX_NEWS * PLANE_WORDS, news);
+        post_bits(k, inbox + INBOX_NEWS * PLANE_WORDS, ARRIVES | select(0, ALIGHT, is_alight[n] != 0));
         post(k, inbox + INBOX_ENERGY * PLANE_WORDS, energy[n]);
         post(k, inbox + (INBOX_MASSES + k.kinds[id].plane - k.grid.flying_plane) * PLANE_WORDS, mass[n]);
         post_bits(k, inbox + (k.grid.inbox_words - 2 + (id >> 5) - FAT) * PLANE_WORDS, bit(id & 31));

@@ -10,6 +10,7 @@ mod cell;
 mod chemistry;
 mod dust;
 mod fire;
+mod frying;
 mod heat;
 mod liquid;
 mod matter;

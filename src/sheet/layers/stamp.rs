@@ -1,22 +1,23 @@
 //! Tools. The host works out which cells an action covers; each of them then does the same to itself.
 
-use super::liquid::boil;
+use super::liquid::flash;
 use super::prelude::*;
 
-/// `rank` is the cell's place among all that the stamp covers, which decides who gets the remainder of a dose.
+/// A dose's remainder goes to the cells whose turns come first. From one cell to the next the turn goes on by a stride,
+/// which scatters them evenly. `rank` is the cell's place in its patch, and `first_turn` that of the patch's first cell.
 #[inline(always)]
-fn pour_on(k: &mut Strip, rank: &Cells) {
+fn pour_on(k: &mut Strip, first_turn: i32, rank: &Cells) {
     let (words, depth) = (k.words, own(k, DEPTH));
     let (heat, bulk) = (all(words[STAMP_VALUES]), words[STAMP_VALUES + 1]);
     let room = cells!(|n| select(FULL_DEPTH - depth[n], 0, has(k.flags[n], FULL)));
     let share = ratios(&room, &all(bulk), 28);
     let fits = cells!(|n| select(WHOLE, min(share[n], WHOLE), bulk > room[n]));
     when!(k, |n| bulk > room[n], { announce(k, OVERFLOW) });
-    let heat_before = heat_now(k);
-    let spare = energy_above(k, k.rules.boils_at);
+    let (count, stride) = (words[STAMP_CELLS], words[STAMP_VALUES + 2]);
+    let own_turn = cells!(|n| first_turn + ((rank[n] as u32).wrapping_mul(stride as u32) % count as u32) as i32);
     for number in 0..words[STAMP_DOSES] {
         let [id, each, extra, first] = [0, 1, 2, 3].map(|word| words[STAMP_WORDS + number * DOSE_WORDS + word]);
-        let turn = cells!(|n| (rank[n] + first) % words[STAMP_CELLS]);
+        let turn = cells!(|n| (own_turn[n] + first) % count);
         let mass = cells!(|n| scale(each + i32::from(turn[n] < extra), fits[n], 28));
         add(k, id, mass);
         if id >> 5 != ION {
@@ -24,11 +25,7 @@ fn pour_on(k: &mut Strip, rank: &Cells) {
         }
         gain(k, heat_in(k, id, &mass, &heat));
     }
-    // Water that lands on something hotter than boiling flashes before the two have mixed. Each bit of steam must
-    // first be warmed to the boil.
-    only!(k, |n| spare[n] > 0, return);
-    let warming = max(heat_in(k, WATER, &all(65536), &all(k.rules.boils_at - heat[0]))[0], 0);
-    boil(k, &scaled(&spare, ratio(k.rules.boiling, k.rules.boiling + warming, 28), 28), &heat_before);
+    flash(k);
 }
 
 #[inline(always)]
@@ -64,6 +61,21 @@ fn take(k: &mut Strip) {
     }
 }
 
+/// A cell holds energy, so new figures for heat capacities would make its temperature jump. Instead it is given the
+/// energy that its temperature now stands for.
+#[inline(always)]
+fn keep_temperature(k: &mut Strip) {
+    let mut capacity = all(0);
+    for phase in 0..PHASES {
+        for id in each_of(k, held(k, phase), phase) {
+            capacity = raised(k, &capacity, scaled(amount(k, id), k.kinds[id].capacity, 20));
+        }
+    }
+    only!(k, |n| capacity[n] != k.capacity[n], return);
+    let heat = own(k, HEAT);
+    gain(k, cells!(|n| scale(max(capacity[n], LEAST_CAPACITY), heat[n], 12) - k.energy[n]));
+}
+
 vectorised!(
     /// The cells of the patch whose words start at `start`.
     pub(crate) fn stamp(k: &mut Strip, start: i32) {
@@ -87,11 +99,13 @@ vectorised!(
         }
         open_cell(k);
         if tool == TOOL_ADD {
-            pour_on(k, &cells!(|n| words[start + 1] + (row[n] >> 16) + ones(row[n] & (column[n] - 1))));
+            pour_on(k, words[start + 1], &cells!(|n| (row[n] >> 16) + ones(row[n] & (column[n] - 1))));
         } else if tool == TOOL_WIPE {
             wipe(k);
         } else if tool == TOOL_TAKE {
             take(k);
+        } else if tool == TOOL_KEEP_TEMPERATURE {
+            keep_temperature(k);
         } else {
             k.flags = with_bits(k, &k.flags, all(value));
             if value == ON_PLATE {

@@ -10,7 +10,7 @@ use super::chemistry::{cook, dissolve, ferment, fizz, fume};
 use super::dust::{drift, lift, slide};
 use super::fire::burn;
 use super::heat::{exchange_heat, melt_or_set};
-use super::liquid::{boil, dry, pour};
+use super::liquid::{boil, dry, flash, pour};
 use super::prelude::*;
 
 /// The layers that this tile must step. `k` is at its first cell.
@@ -37,7 +37,7 @@ pub(crate) fn load_of(layers: i32) -> i32 {
 fn receive(k: &mut Strip) {
     let news = in_inbox(k, INBOX_NEWS);
     only!(k, |n| news[n] != 0, return);
-    pend_bits(k, FLAGS, cells!(|n| select(0, IN_FLAME, has(news[n], 2))));
+    pend_bits(k, FLAGS, cells!(|n| select(0, IN_FLAME, has(news[n], ALIGHT))));
     pend(k, ENERGY, in_inbox(k, INBOX_ENERGY));
     for phase in FAT..POWDER {
         let word = k.grid.inbox_words - 2 + phase - FAT;
@@ -72,14 +72,23 @@ vectorised!(
 
 vectorised!(
     fn react(k: &mut Strip) {
+        flash(k);
+        // Steam cannot come back, so solids take their latent heat before anything boils.
+        let solids = *held(k, SOLID);
+        for id in each_of(k, &solids, SOLID) {
+            only!(k, |n| has(solids[n], bit(id & 31)), continue);
+            melt_or_set(k, id);
+        }
         let (spare, water) = (energy_above(k, k.rules.boils_at), amount(k, WATER));
-        when!(k, |n| (spare[n] > 0) & (water[n] > 0), { boil(k, &spare, &heat_now(k)) });
+        when!(k, |n| (spare[n] > 0) & (water[n] > 0), { boil(k, &ratios(&spare, &all(k.rules.boiling), 16)) });
         let heat = heat_now(k);
         for phase in (0..SHEET).filter(|&phase| phase != ION) {
             let masks = *held(k, phase);
             for id in each_of(k, &masks, phase) {
                 only!(k, |n| has(masks[n], bit(id & 31)), continue);
-                melt_or_set(k, id);
+                if phase != SOLID {
+                    melt_or_set(k, id);
+                }
                 cook(k, id, &heat);
                 if phase == POWDER {
                     dissolve(k, id);

@@ -1,5 +1,6 @@
 //! Scenes: a sheet, what is done to it and when, and where it is measured. See `docs/scenes.md`.
 
+mod identity;
 mod read;
 mod write;
 
@@ -17,7 +18,6 @@ use crate::error::{Result, bad, within};
 pub(crate) const MOST_SECONDS: f64 = 1e6;
 pub(crate) const MOST_ANTS: u64 = 4_000_000;
 pub(crate) const MOST_ANIMALS: u64 = 1000;
-pub(crate) const MOST_BYTES: u64 = 16_000_000;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -40.0..=600.0;
 const MOST_CELLS_A_SIDE: i32 = 4096;
 

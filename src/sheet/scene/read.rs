@@ -96,9 +96,8 @@ impl Scene {
 
     fn area(&self, keys: &Keys, place: &str, radius_mm: f64) -> Result<Area> {
         let item = keys.need(place)?;
-        let listed = item.list()?;
-        let points = if listed.first().is_some_and(|first| first.list().is_ok()) { listed } else { vec![item] };
-        let path_mm = points.into_iter().map(|point| pair(point, -1e6..=1e6)).collect::<Result<_>>()?;
+        let point = |point: Item| pair(point, -1e6..=1e6);
+        let path_mm = if item.holds_lists() { item.map_list(point)? } else { vec![point(item)?] };
         let area = Area { path_mm, radius_mm: keys.number("radius_mm", 1e-3..=1e6)?.unwrap_or(radius_mm) };
         self.check_area(place, &area).map_err(|error| item.here(error)).map(|()| area)
     }

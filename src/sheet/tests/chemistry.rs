@@ -212,3 +212,19 @@ fn bleach_gives_fumes_with_acids_and_not_alone_or_with_mild_things() {
     assert_eq!(["vinegar", "lemon-juice", "ketchup"].map(fumes), [true; 3]);
     assert_eq!(["bleach", "water", "milk", "cabbage-juice", "soap", "washing-soda"].map(fumes), [false; 6]);
 }
+
+#[test]
+fn bleach_gives_fumes_with_acid_however_dilute_and_never_with_what_is_not_acid() {
+    for bleach_g in [1e-2, 1e-4, 1e-6, 1e-8] {
+        let fumes = |other: &str| {
+            Bench::pan("", &[&format!("{bleach_g} bleach"), "0.3 water", other]).at(1.0).events("fumes") > 0
+        };
+        assert_eq!(["0.03 vinegar", "0.03 lemon-juice", "0.3 ketchup"].map(fumes), [true; 3], "{bleach_g}");
+        assert_eq!(["0.3 water", "0.3 milk", "0.3 cabbage-juice", "0.1 soap"].map(fumes), [false; 4], "{bleach_g}");
+    }
+    // At the edge of a stain there are only a few ions to a cell.
+    for other in ["water", "milk", "cabbage-juice"] {
+        let actions = [&format!("0.1 {other}; [15, 15]; 8")[..], "1e-4 bleach; [20, 15]; 6"];
+        assert_eq!(Bench::new("size_mm = [30, 30]", &actions).at(15.0).events("fumes"), 0, "{other}");
+    }
+}

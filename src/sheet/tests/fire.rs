@@ -93,8 +93,11 @@ fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
 #[test]
 fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
     let burnt_later = |remedy: &[&str]| {
-        let mut pan =
-            Bench::pan("", &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat());
+        // Without smoking, only a flame takes oil away.
+        let mut pan = Bench::pan(
+            "facts.smoking.fat_g_m2_s = 0",
+            &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat(),
+        );
         pan.at(6.0).all().fat_g - pan.at(12.0).all().fat_g
     };
     // 20 g/m²/s on 64 mm² for 6 s.

@@ -1,11 +1,7 @@
 //! Heat capacities, latent heats and the thresholds of the materials table.
 
-use super::Bench;
+use super::{Bench, SEALED};
 use crate::testing::assert_near;
-
-/// No loss to the room, and no drying.
-const SEALED: &str =
-    "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
 
 #[test]
 fn bare_paper_is_within_2_k_of_the_plate_in_2_s_and_then_cools_as_the_loss_says() {

@@ -124,3 +124,21 @@ fn an_amount_is_spread_evenly_over_its_area_and_its_time_and_wiped_whole() {
     assert_near(pan.at(8.0).read([0.5, 0.5], 0.1).dust_g, pan.read([7.5, 7.5], 0.1).dust_g, 4.1e-9);
     assert_eq!((pan.at(9.1).all().depth_mm, pan.all().ph), (0.0, None));
 }
+
+#[test]
+fn a_dose_of_less_than_a_unit_for_each_cell_is_spread_evenly_too() {
+    // A unit is 1 ng, and the sheet has 9,600 cells.
+    for (units, until) in [(600, ""), (1000, "until_s = 0.5"), (4800, ""), (9599, ""), (10_200, "")] {
+        let mut bench = Bench::new("size_mm = [60, 40]", &[&format!("{units}e-9 sand; [30, 20]; 50; {until}")]);
+        assert_near(bench.at(0.5).all().dust_g, f64::from(units) * 1e-9, 1e-12);
+        for place in [[30.0, 5.0], [30.0, 35.0], [5.0, 20.0], [55.0, 20.0], [30.0, 20.0]] {
+            // 316 cells.
+            let expected = f64::from(units) * 316.0 / 9600.0;
+            assert_near(bench.read(place, 5.0).dust_g * 1e9, expected, 5.0);
+        }
+    }
+    let drips: Vec<String> =
+        (0..60).map(|n| format!("1e-9 sand; [30, 20]; 50; at_s = {}", f64::from(n) / 60.0)).collect();
+    let mut bench = Bench::new("size_mm = [60, 40]", &drips.iter().map(String::as_str).collect::<Vec<_>>());
+    assert!([[12.0, 12.0], [48.0, 28.0]].into_iter().all(|place| bench.at(1.0).read(place, 12.0).dust_g > 3e-9));
+}

@@ -2,17 +2,20 @@
 
 mod animals;
 mod ants;
+mod calorimetry;
 mod chemistry;
 mod devices;
 mod emergence;
 mod exactness;
 mod experiments;
 mod fire;
+mod frying;
 mod heat;
 mod matter;
 mod saves;
 mod scenes;
 mod sources;
+mod walls;
 
 use glam::DVec2;
 
@@ -35,6 +38,10 @@ fn text(top: &str, actions: &[&str]) -> String {
     };
     format!("format = 1;{top}{}", actions.iter().map(action).collect::<String>()).replace(';', "\n")
 }
+
+/// No loss to the room, and no drying.
+const SEALED: &str =
+    "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
 
 struct Bench(Simulation);
 

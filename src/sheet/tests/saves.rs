@@ -61,6 +61,25 @@ fn a_save_made_on_one_device_goes_on_on_the_other() {
 }
 
 #[test]
+fn sheets_that_step_together_go_on_from_their_snapshots_in_any_company() {
+    let ([twin, gpu], scene) = (Engine::both(), roomy_jumble(4, 80));
+    let scenes: Vec<Scene> = (5..8).map(|seed| Scene { seed, ..scene.clone() }).collect();
+    let unbroken = scenes.iter().map(|scene| Bench::of(&twin, scene.clone()).at(1.5).0.census(0).unwrap());
+    let unbroken: Vec<_> = unbroken.collect();
+    for (first, second) in [(&gpu, &twin), (&twin, &gpu)] {
+        let mut together = Simulation::of_many(first, scenes.clone(), false).unwrap();
+        together.run_to(61, &mut |_| true).unwrap();
+        let snapshots = together.snapshots().unwrap();
+        for company in [0..1, 1..3] {
+            let mut again = Simulation::restore_many(second, &snapshots[company.clone()]).unwrap();
+            again.run_to(90, &mut |_| true).unwrap();
+            let ends: Vec<_> = (0..company.len()).map(|sheet| again.census(sheet).unwrap()).collect();
+            assert_eq!(ends, unbroken[company]);
+        }
+    }
+}
+
+#[test]
 fn a_cut_or_damaged_save_is_refused() {
     let whole = saved_at(&Engine::twin(), Scene::parse("format = 1\nsize_mm = [8, 8]").unwrap(), 3);
     assert!(Save::parse(&whole).is_ok());

@@ -1,5 +1,7 @@
 //! Scene files and the data files.
 
+use glam::DVec2;
+
 use super::{Bench, Scene, text};
 use crate::engine::Engine;
 use crate::sheet::facts::Facts;
@@ -86,4 +88,31 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
 #[test]
 fn the_airs_cell_can_be_overridden_like_any_fact() {
     assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| Bench::pan(top, &[]).0.grid.air_side), [4, 2]);
+}
+
+#[test]
+fn a_long_path_is_read_as_a_short_one_is_and_its_mistakes_have_their_lines() {
+    let points: Vec<DVec2> = (0..5000).map(|n| DVec2::new(f64::from(n % 300), f64::from(n) / 25.0)).collect();
+    let lines: Vec<String> =
+        points.iter().map(|point| format!("[{}, '{}'], # ], [ = {{\r\n", point.x, point.y)).collect();
+    let scene = |lines: &[String], end: &str| {
+        let about = "about = 'x = [[1, 2], [3, 4], [5, 6]]'";
+        Scene::parse(&format!("format = 1\n{about}\n[[action]]\ntool = 'wall'\npath_mm = [\n{}{end}", lines.concat()))
+    };
+    let whole = scene(&lines, "]\nradius_mm = 2").unwrap();
+    assert!(
+        whole.actions[0].area.path_mm == points && whole.actions[0].area.radius_mm == 2.0 && whole.about.len() == 28
+    );
+    for (typed, message) in [
+        ("[1, 2e9],\n", "line 4006: path_mm is 2000000000"),
+        ("[1, 2, 3],\n", "line 4006: path_mm is [1, 2, 3]"),
+        ("[1 2],\n", "line 4006"),
+        ("[1, 2,\n", "line 5: the list that begins here lacks a `]`"),
+    ] {
+        let mut lines = lines.clone();
+        lines[4000] = typed.into();
+        let error = scene(&lines, "]").err().unwrap().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    assert!(scene(&lines, "]\nradius_mm = -1").err().unwrap().to_string().contains("line 5007: radius_mm"));
 }
