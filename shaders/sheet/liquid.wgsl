@@ -92,7 +92,8 @@ fn flash() {
     if (water | ice) == 0 {
         return;
     }
-    let wet = scale(water, kinds[here.kinds + WATER].capacity, 20) + scale(ice, kinds[here.kinds + ice_id].capacity, 20);
+    let wet = scale(water, kinds[here.kinds + WATER].capacity, 20)
+        + scale(ice, kinds[here.kinds + ice_id].capacity, 20);
     let spare = scale(clamp(here.capacity - wet, 0, own(CAPACITY)), heat_before - rules[here.sheet].boils_at, 12);
     let cost = rules[here.sheet].flashing + select(0, kinds[here.kinds + ice_id].melting, ice > 0);
     let most = ratio(spare, cost, 16);

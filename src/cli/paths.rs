@@ -60,7 +60,8 @@ impl<'a> Paths<'a> {
         self.going_on_from(flags.resume.as_ref()).with(&flags.checkpoint, Output::Checkpoint)
     }
 
-    /// Refuses an output that cannot be written, or that would replace an input or another output, however they are spelt.
+    /// Refuses an output that cannot be written, or that would replace an input or another output, however they are
+    /// spelt.
     pub fn check(self, session: &Session) -> Result<()> {
         // A shipped scene's name is no file, and a pipe cannot be replaced.
         let files = self.inputs.iter().filter(|(path, _)| path.is_file());

@@ -15,7 +15,8 @@ use super::signals;
 use crate::engine::{DeviceInfo, Engine};
 use crate::error::{Error, Result, bad, within};
 pub(super) use crate::files::document::Document;
-use crate::files::shard::{Build, Shard, Shards};
+use crate::files::merge::{Build, Shards};
+use crate::files::shard::Shard;
 use crate::files::table::fields;
 use crate::gpu::choice::Choice;
 use crate::host::COMMIT;
@@ -42,7 +43,8 @@ pub(super) struct Common {
 
 #[derive(clap::Args)]
 pub(super) struct Resumable {
-    /// Keep a checkpoint here: every few seconds, after Ctrl-C, and at the end. If one of this job is there, go on from it
+    /// Keep a checkpoint here: every few seconds, after Ctrl-C, and at the end. If one of this job is there, go on from
+    /// it
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Go on from a checkpoint, with its settings

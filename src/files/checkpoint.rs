@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::document::Document;
 use super::output::Destination;
-use super::{FORMAT, Label, NewFile, checksum};
+use super::{FORMAT, Label, NewFile, checksum, damaged};
 use crate::error::{Error, Result, bad};
 use crate::host::COMMIT;
 
@@ -32,10 +32,6 @@ pub(crate) fn load<T: DeserializeOwned>(path: &Path, wanted: &str) -> Result<T> 
         serde_json::from_str(state.get()).map_err(|why| bad!("{why}"))
     };
     read().map_err(damaged(path))
-}
-
-pub(crate) fn damaged(path: &Path) -> impl Fn(Error) -> Error {
-    move |error| error.at(format!("{} is damaged", path.display()))
 }
 
 /// Refuses, by name, a flag that asks for another job than the checkpoint's.

@@ -5,6 +5,7 @@ pub(crate) mod checksum;
 pub(crate) mod document;
 pub(crate) mod keys;
 mod long_lists;
+pub(crate) mod merge;
 pub(crate) mod output;
 pub(crate) mod shard;
 pub(crate) mod table;
@@ -32,6 +33,10 @@ pub(crate) fn check_format(format: i64) -> Result<()> {
 
 pub(crate) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |why| bad!("cannot read {}: {why}", path.display())
+}
+
+pub(crate) fn damaged(path: &Path) -> impl Fn(Error) -> Error {
+    move |error| error.at(format!("{} is damaged", path.display()))
 }
 
 /// The most that a scene, a pilot or a config may hold.

@@ -101,7 +101,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, Strin
     records.map(numbered).filter(move |record| !record.as_ref().is_ok_and(is_empty))
 }
 
-/// Whether a cell is how a program or a spreadsheet writes a number that it does not have: `nan`, `-inf`, `NA`, `#DIV/0!`…
+/// Whether a cell is how a program or a spreadsheet writes a number that it does not have: `nan`, `-inf`, `NA`,
+/// `#DIV/0!`…
 pub(crate) fn is_missing_number(cell: &str) -> bool {
     const WORDS: &str = "na n/a n.a. <na> null none nil missing nothing undefined nan(ind) error - – — ? . ∞";
     let unsigned = cell.strip_prefix(['-', '+']).filter(|rest| !rest.is_empty()).unwrap_or(cell);

@@ -130,8 +130,8 @@ impl Cover {
         rows.is_some_and(|rows| rows[(cell.y % SIDE) as usize] >> (cell.x % SIDE) & 1 == 1)
     }
 
-    /// As the kernels take it, for one of the sheets that step together. `planes` has the layout of a patch; in place of
-    /// the turn, this gives the number of covered cells in earlier patches.
+    /// As the kernels take it, for one of the sheets that step together. `planes` has the layout of a patch; in place
+    /// of the turn, this gives the number of covered cells in earlier patches.
     pub fn patches(&self, grid: &Grid, sheet: i32) -> Vec<i32> {
         let (mut patches, mut before) = (Vec::new(), 0);
         for (tile, rows) in &self.0 {

@@ -23,8 +23,8 @@ fn field_names() -> Vec<String> {
 
 /// A header: the `first` names, and then `PROBE_FIELD` for each field of each probe.
 ///
-/// Two columns may come to one such name, as `pan` with `peak_temperature_c` and `pan_peak` with `temperature_c` do. Then
-/// each is `PROBE[FIELD]` instead, so that a program which asks for the doubtful name fails, and is not misled.
+/// Two columns may come to one such name, as `pan` with `peak_temperature_c` and `pan_peak` with `temperature_c` do.
+/// Then each is `PROBE[FIELD]` instead, so that a program which asks for the doubtful name fails, and is not misled.
 pub(super) fn names<'a>(first: Vec<String>, probes: impl Iterator<Item = &'a String>) -> Vec<String> {
     let fields = field_names();
     let pairs: Vec<(&String, &String)> =

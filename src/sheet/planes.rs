@@ -138,7 +138,8 @@ shared_consts! {
     /// While a step is being scheduled: the tiles that are awake, and their load.
     AWAKE_TILES: i32 = 0;
     AWAKE_LOAD: i32 = 1;
-    /// A step's load is what it costs, in tiles of bare paper. A tile in which matter moves takes 5 to 12 times as long.
+    /// A step's load is what it costs, in tiles of bare paper. A tile in which matter moves takes 5 to 12 times as
+    /// long.
     MATTER_LOAD: i32 = 8;
     // Each tile's accounts, of two words each.
     MASS_ADDED: i32 = 0;
@@ -375,8 +376,8 @@ shared_struct! {
         delivered: i32,
         eaten_low: i32,
         eaten_high: i32,
-        /// After it has turned back: the paces for which it may yet skirt an edge, laying nothing. Negative if the edge is
-        /// on its left.
+        /// After it has turned back: the paces for which it may yet skirt an edge, laying nothing. Negative if the edge
+        /// is on its left.
         skirting: i32,
     }
 }

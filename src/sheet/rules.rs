@@ -136,8 +136,8 @@ shared_struct! {
         /// × 2¹².
         ant_by_ratio: i32,
         ant_pause: i32,
-        /// Scent for the 64 marks of an ant coming home; the marks of one that is searching, or going out again; and their
-        /// factor for rich food, × 2⁸.
+        /// Scent for the 64 marks of an ant coming home; the marks of one that is searching, or going out again; and
+        /// their factor for rich food, × 2⁸.
         ant_laying: i32,
         ant_searching: i32,
         ant_returning: i32,

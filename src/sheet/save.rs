@@ -86,7 +86,8 @@ impl Save {
 
 /// Refuses a small file that would fill the memory when unpacked. Each limit is above what any sheet can come to.
 fn check_unpacked_size(packed: &[u8]) -> Result<()> {
-    // The longest series is 400 MB of text that packs very well. A large sheet's cells pack far less well than 250 to 1.
+    // The longest series is 400 MB of text that packs very well. A large sheet's cells pack far less well than 250 to
+    // 1.
     let most_bytes = (packed.len() as u64 * 250).max(500_000_000);
     // The scene, whose 16 MB grow when all its defaults are written out.
     const MOST_TEXT_BYTES: u64 = 100_000_000;

@@ -86,7 +86,8 @@ impl Series {
         }
     }
 
-    /// Writes a table that ends with `last`, and has the columns of its probes. One that was dropped late has empty cells.
+    /// Writes a table that ends with `last`, and has the columns of its probes. One that was dropped late has empty
+    /// cells.
     pub fn write(&self, path: &Path, last: &Row) -> Result<()> {
         let names = || last.probes.iter().map(|(name, _)| name);
         let cells = |row: &Row| {

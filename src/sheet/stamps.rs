@@ -131,8 +131,8 @@ impl Acting {
     }
 }
 
-/// The step from one cell's turn to the next one's, among `count`. It has no factor in common with `count`, so each turn
-/// comes once. It is near the golden section, so the first few turns lie far apart and fill the area evenly.
+/// The step from one cell's turn to the next one's, among `count`. It has no factor in common with `count`, so each
+/// turn comes once. It is near the golden section, so the first few turns lie far apart and fill the area evenly.
 fn stride_among(count: i32) -> i32 {
     let is_coprime = |&stride: &i32| {
         let (mut a, mut b) = (count, stride);

@@ -143,7 +143,8 @@ impl Job {
         facts.into_iter().try_for_each(|(name, value)| scene.set(name, value)).map(|()| scene)
     }
 
-    /// Refuses to vary a fact that a scene's own change would set again, which would make all the points alike from then.
+    /// Refuses to vary a fact that a scene's own change would set again, which would make all the points alike from
+    /// then.
     pub fn check_varied_facts_hold(&self, scenes: &[Scene]) -> Result<()> {
         for (name, scene) in self.scenes.iter().zip(scenes) {
             for change in scene.changes.iter().filter(|change| change.step < step_at(scene.seconds)) {
@@ -277,8 +278,8 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    /// Steps to the end, and gives the results. `go_on` hears the sheets' steps as they are done; if it stops them, there
-    /// are no results yet.
+    /// Steps to the end, and gives the results. `go_on` hears the sheets' steps as they are done; if it stops them,
+    /// there are no results yet.
     pub fn run(&mut self, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<Vec<Run>>> {
         let (simulation, end) = (&mut self.simulation, self.end);
         let count = simulation.sheets.len();

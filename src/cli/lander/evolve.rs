@@ -102,7 +102,7 @@ struct State {
 impl State {
     fn load(path: &Path) -> Result<Self> {
         let state: Self = checkpoint::load(path, KIND)?;
-        state.evolution.check().map(|()| state).map_err(checkpoint::damaged(path))
+        state.evolution.check().map(|()| state).map_err(crate::files::damaged(path))
     }
 }
 

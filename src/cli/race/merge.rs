@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::report::{KINDS, Outputs};
 use crate::cli::session::{Ended, Heading, Session};
 use crate::error::Result;
-use crate::files::shard::Shards;
+use crate::files::merge::Shards;
 use crate::race::sweep::{Job, Totals};
 
 #[derive(clap::Args)]

@@ -95,7 +95,7 @@ impl State {
             }
             state.totals.extend(&state.job, totals.done.clone(), totals).map(|()| state)
         };
-        checked().map_err(checkpoint::damaged(path))
+        checked().map_err(crate::files::damaged(path))
     }
 }
 

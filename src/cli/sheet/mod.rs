@@ -2,6 +2,8 @@
 
 mod run;
 mod sweep;
+mod sweep_report;
+mod sweep_state;
 
 use serde_json::{Value, json};
 

@@ -1,26 +1,20 @@
 //! `sheet sweep` and `sheet merge`.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
+use super::sweep_report::{SHARD, report, settings};
+use super::sweep_state::{CHECKPOINT, State};
 use crate::cli::session::*;
-use crate::engine::Engine;
 use crate::error::{Result, bad, within};
 use crate::files::checkpoint::{self, Keeper};
-use crate::files::shard::{Shard, Shards};
-use crate::files::table::{self, fields};
-use crate::numbers::{parse_count, parse_number, percent_with_interval};
-use crate::sheet::rules::{RULES_VERSION, first_rules};
+use crate::files::merge::Shards;
+use crate::files::shard::Shard;
+use crate::numbers::{parse_count, parse_number};
 use crate::sheet::scene::{MOST_SECONDS, Scene};
-use crate::sheet::snapshot::Snapshot;
-use crate::sheet::sweep::{Axis, Job, Run, Wins};
+use crate::sheet::sweep::{Axis, Job, Run};
 use crate::sheet::{save, shipped};
-
-const SHARD: &str = "sheet sweep shard";
-const CHECKPOINT: &str = "sheet sweep checkpoint";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Sweep {
@@ -54,93 +48,6 @@ pub(in crate::cli) struct Merge {
     /// Write a row for every run
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
-}
-
-/// What a checkpoint holds.
-#[derive(Serialize, Deserialize)]
-struct State {
-    job: Job,
-    shard: Option<Shard>,
-    #[serde(default = "first_rules")]
-    rules: u32,
-    runs: Vec<Run>,
-    /// The runs that come next, as far as they have got.
-    #[serde(default)]
-    under_way: Vec<Snapshot>,
-}
-
-impl State {
-    fn new(job: Job, shard: Option<Shard>) -> Self {
-        Self { job, shard, rules: RULES_VERSION, runs: Vec::new(), under_way: Vec::new() }
-    }
-
-    fn ours(&self) -> Range<u64> {
-        self.shard.unwrap_or(Shard::WHOLE).range(self.job.total())
-    }
-
-    fn left(&self) -> Range<u64> {
-        self.ours().start + self.runs.len() as u64..self.ours().end
-    }
-
-    fn steps_under_way(&self) -> u64 {
-        self.under_way.iter().map(|snapshot| snapshot.step as u64).sum()
-    }
-
-    fn load(path: &Path) -> Result<Self> {
-        let state: Self = checkpoint::load(path, CHECKPOINT)?;
-        let check = || {
-            let (scenes, ours) = (state.job.open()?, state.ours());
-            within("its number of runs", (state.runs.len() + state.under_way.len()) as u64, 0..=ours.end - ours.start)?;
-            state.job.check_runs(&scenes, ours.start, &state.runs)?;
-            state.job.check_under_way(&scenes, state.left().start, &state.under_way)
-        };
-        check().map_err(checkpoint::damaged(path))?;
-        Ok(state)
-    }
-
-    /// The state of a checkpoint at `path`, if its rows are of today's rules. If not, its job starts again, and the file is
-    /// not written over.
-    fn under_todays_rules(self, path: &Path, keeper: &Keeper) -> Result<Self> {
-        if self.rules == RULES_VERSION {
-            return Ok(self);
-        }
-        let kept = if keeper.replaces(path) { checkpoint::keep_beside(path)? } else { path.into() };
-        log::warn!(
-            "{} was made under version {} of the sheet's rules, and these are version {RULES_VERSION}, so its rows are run \
-             again; the old ones are kept in {}",
-            path.display(),
-            self.rules,
-            kept.display()
-        );
-        Ok(Self::new(self.job, self.shard))
-    }
-
-    /// Runs what is left, and says whether that was all of it.
-    fn finish(&mut self, engine: &Engine, scenes: &[Scene], progress: &Progress, keeper: &mut Keeper) -> Result<bool> {
-        while !self.left().is_empty() && progress.go_on(0) {
-            let mut batch = self.job.batch(engine, scenes, self.left(), &self.under_way)?;
-            let runs = loop {
-                if let Some(runs) = batch.run(&mut |steps| progress.go_on(steps) && !keeper.is_due())? {
-                    break runs;
-                }
-                // One batch may take hours, so a checkpoint holds its sheets as they are.
-                if keeper.is_wanted() {
-                    let began = std::time::Instant::now();
-                    let snapshots = batch.simulation.snapshots()?;
-                    keeper.count_as_saving(began.elapsed());
-                    self.under_way.splice(..snapshots.len().min(self.under_way.len()), snapshots);
-                }
-                if !progress.go_on(0) {
-                    return Ok(false);
-                }
-                keeper.save_if_due(self)?;
-            };
-            self.under_way.drain(..runs.len().min(self.under_way.len()));
-            self.runs.extend(runs);
-            keeper.save_if_due(self)?;
-        }
-        Ok(self.left().is_empty())
-    }
 }
 
 impl Sweep {
@@ -199,27 +106,7 @@ impl Sweep {
         if let Some(path) = resumed {
             state = state.under_todays_rules(path, &keeper)?;
         }
-        let found = keeper.take_over(resumed, |path| {
-            let found = State::load(path)?;
-            if found.rules != RULES_VERSION {
-                return Err(bad!(
-                    "it was made under version {} of the sheet's rules, so its rows are run again",
-                    found.rules
-                ));
-            }
-            // A scene's name is only a label, and its text is compared as this build writes it.
-            let job = |state: &State| -> Result<_> {
-                let scenes: Vec<_> = state.job.open()?.iter().map(|scene| (scene.hash(), scene.seconds)).collect();
-                let Job { seed, repeats, vary, .. } = &state.job;
-                let job =
-                    json!({ "scenes": scenes, "seed": seed, "repeats": repeats, "vary": vary, "shard": state.shard });
-                Ok((job, (state.runs.len(), state.steps_under_way())))
-            };
-            checkpoint::check_useful([job(&found)?, job(&state)?]).map(|()| found)
-        })?;
-        if let Some(found) = found {
-            state = State { job: Job { scenes: state.job.scenes, ..found.job }, ..found };
-        }
+        let mut state = keeper.take_over(resumed, |path| state.further_on(path))?.unwrap_or(state);
 
         let (job, scenes) = (state.job.clone(), state.job.open()?);
         let engine = session.engine_for(&crate::sheet::CHECK, state.shard)?;
@@ -247,75 +134,4 @@ impl Merge {
         let heading = Heading::of_shards(&shards, job.seed, &settings(&job, &scenes));
         report(session, heading, &State { rules: shards.rules(), runs, ..State::new(job, None) }, &self.out)
     }
-}
-
-/// Each scene's own settings are under `by_scene`. One in which the scenes differ is `null` beside it.
-fn settings(job: &Job, scenes: &[Scene]) -> Value {
-    let by_scene: Vec<Value> = job.scenes.iter().zip(scenes).map(|(name, scene)| scene.settings(name)).collect();
-    let mut shared = fields(by_scene[0].clone());
-    shared.shift_remove("scene");
-    for (key, value) in &mut shared {
-        if by_scene.iter().any(|other| other[key] != *value) {
-            *value = Value::Null;
-        }
-    }
-    let own = json!({ "scenes": job.scenes, "repeats": job.repeats, "vary": job.vary });
-    joined([own, shared.into(), json!({ "by_scene": by_scene })])
-}
-
-/// The mean of each of a probe's numbers, over the runs that have it.
-fn means(runs: &[Run], probe: usize) -> Map<String, Value> {
-    let numbers = |run: &Run| fields(json!(run.probes[probe].1)).into_iter().filter(|(key, _)| key != "colour");
-    let mut totals: Vec<(String, f64, f64)> = numbers(&runs[0]).map(|(key, _)| (key, 0.0, 0.0)).collect();
-    for run in runs {
-        for ((_, sum, count), (_, value)) in totals.iter_mut().zip(numbers(run)) {
-            *sum += value.as_f64().unwrap_or(0.0);
-            *count += f64::from(value.is_number());
-        }
-    }
-    totals.into_iter().map(|(key, sum, count)| (key, json!((count > 0.0).then(|| sum / count)))).collect()
-}
-
-fn report(session: &Session, heading: Heading, state: &State, out: &Option<PathBuf>) -> Result<Ended> {
-    let (State { job, shard, rules, runs, .. }, first) = (state, state.ours().start);
-    let heading = heading.then(|| out.as_ref().map_or(Ok(()), |path| table::write(path, job.rows(first, runs))));
-    let probes = runs.first().map_or(&[][..], |run| &run.probes);
-    let mean = |runs: &[Run], of: fn(&Run) -> f64| runs.iter().map(of).sum::<f64>() / runs.len() as f64;
-    let json = || {
-        let point = |(place, runs): (Map<String, Value>, &[Run])| {
-            let probe = |(n, (name, _)): (usize, &(String, _))| {
-                (name.clone(), json!({ "busiest": Wins::of(name, runs), "mean": means(runs, n) }))
-            };
-            let counts = json!({
-                "runs": runs.len(), "mean_delivered": mean(runs, |run| run.delivered as f64),
-                "mean_burnt_mm2": mean(runs, |run| run.burnt_mm2),
-                "probes": probes.iter().enumerate().map(probe).collect::<Map<_, _>>(),
-            });
-            joined([place.into(), counts])
-        };
-        (Document::from(json!({ "rules": rules, "runs": runs.len() })))
-            .with_list("points", job.points(first, runs).map(point))
-            .with(shard.map(|shard| shard.fields(SHARD, Some(*rules), job, runs)).unwrap_or_default())
-    };
-    let table = || {
-        // Where ants choose, the question is how often they choose the first probe.
-        let contest = probes.first().filter(|_| probes.len() > 1 && runs.iter().any(|run| run.busiest().is_some()));
-        let mut header = row!["scene"];
-        header.extend(job.vary.iter().map(|axis| axis.fact.clone()).chain(row!["runs", "crumbs home", "burnt mm²"]));
-        header.extend(contest.map(|(name, _)| format!("{} is busiest", name.escape_debug())));
-        let line = |(place, runs): (Map<String, Value>, &[Run])| {
-            let text =
-                |value: &Value| value.as_f64().map_or(value.as_str().unwrap_or_default().into(), |x| x.to_string());
-            let means = [mean(runs, |run| run.delivered as f64), mean(runs, |run| run.burnt_mm2)];
-            let mut cells: Vec<String> = place.values().map(text).chain(row![runs.len()]).collect();
-            cells.extend(means.map(|mean| decimal(Some(mean), 1)));
-            let wins = contest.map(|(name, _)| Wins::of(name, runs));
-            cells.extend(wins.map(|wins| percent_with_interval(wins.share.unwrap_or(0.0), wins.wilson95)));
-            cells
-        };
-        let hint =
-            if out.is_none() { "\n\n--out FILE.csv writes every probe's readings, a row for each run." } else { "" };
-        columns([header].into_iter().chain(job.points(first, runs).map(line))) + hint
-    };
-    session.report(heading, json, table)
 }

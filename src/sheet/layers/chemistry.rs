@@ -118,8 +118,8 @@ pub(super) fn fizz(k: &mut Strip) {
     }
 }
 
-/// An acid with dangerous fumes is reported once other acids have freed much of it, or have made its water acid, however
-/// little of it there is.
+/// An acid with dangerous fumes is reported once other acids have freed much of it, or have made its water acid,
+/// however little of it there is.
 #[inline(always)]
 pub(super) fn fume(k: &mut Strip) {
     for id in each_of(k, held(k, ION), ION) {

@@ -23,7 +23,8 @@ vectorised!(
             only!(k, |n| (fall[n] > allowed[n]) & (is_open[n] != 0) & !has(level[n] | upright[n], WALL), continue);
             let base = lucks_at(k, giver, 11);
             let chance = cells!(|n| (base[n] + (face ^ inward) * (WHOLE / 8)) & (WHOLE - 1));
-            // A slide that has begun runs a little past the angle, as real ones do, so a pile comes to rest in finite time.
+            // A slide that has begun runs a little past the angle, as real ones do, so a pile comes to rest in finite
+            // time.
             let moved = cells!(|n| min((fall[n] - 3 * (allowed[n] & k.on[n]) / 4) / 7, pile[n] / 9));
             carry(k, giver, POWDER, &ratios(&moved, &pile, 28), &chance);
         }

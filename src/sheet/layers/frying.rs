@@ -18,7 +18,8 @@ pub(super) fn smoke(k: &mut Strip) {
     }
 }
 
-/// A place in any direction, from `near` to `far` sixteenths of a cell away. It takes the luck of `process` and the next.
+/// A place in any direction, from `near` to `far` sixteenths of a cell away. It takes the luck of `process` and the
+/// next.
 fn scattered(k: &Strip, near: i32, far: &Cells, process: i32) -> [Cells; 2] {
     let (turn, share) = (lucks(k, process), lucks(k, process + 1));
     let reach = cells!(|n| near + scale(far[n] - near, share[n], 28));

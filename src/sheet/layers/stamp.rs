@@ -4,7 +4,8 @@ use super::liquid::flash;
 use super::prelude::*;
 
 /// A dose's remainder goes to the cells whose turns come first. From one cell to the next the turn goes on by a stride,
-/// which scatters them evenly. `rank` is the cell's place in its patch, and `first_turn` that of the patch's first cell.
+/// which scatters them evenly. `rank` is the cell's place in its patch, and `first_turn` that of the patch's first
+/// cell.
 #[inline(always)]
 fn pour_on(k: &mut Strip, first_turn: i32, rank: &Cells) {
     let (words, depth) = (k.words, own(k, DEPTH));

@@ -1,6 +1,6 @@
-//! A step of the grid. `schedule` lists the awake tiles. In the first pass, each of their cells works out from the old state
-//! what crosses its faces, as its neighbours do, so what one loses the other gains. In `settle` it takes that in, and
-//! does all that needs no neighbour.
+//! A step of the grid. `schedule` lists the awake tiles. In the first pass, each of their cells works out from the old
+//! state what crosses its faces, as its neighbours do, so what one loses the other gains. In `settle` it takes that in,
+//! and does all that needs no neighbour.
 //!
 //! A layer is awake in a tile if it was stirred there or next door in the last step. Every process stirs its layer
 //! whenever it *could* change something, so a step that is slept through would have changed no bit.

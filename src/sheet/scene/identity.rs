@@ -10,8 +10,8 @@ fn by_name(facts: &[(String, f64)]) -> Map<String, Value> {
 }
 
 impl Scene {
-    /// The same for scenes that do and measure the same, however they were typed. It leaves out `about`, and the seed and
-    /// the duration, which flags can replace.
+    /// The same for scenes that do and measure the same, however they were typed. It leaves out `about`, and the seed
+    /// and the duration, which flags can replace.
     pub fn hash(&self) -> String {
         let mut plain = Self { about: String::new(), seed: 0, seconds: 0.0, ..self.clone() };
         plain.overrides.sort_by(|a, b| a.0.cmp(&b.0));
@@ -21,7 +21,10 @@ impl Scene {
 
     /// For a result's `settings`, under the name by which it was given.
     pub fn settings(&self, name: &str) -> Value {
-        let change = |change: &Change| json!({ "at_s": seconds_at(change.step), "pace": change.pace, "facts": by_name(&change.facts) });
+        let change = |Change { step, pace, facts }: &Change| {
+            let at_s = seconds_at(*step);
+            json!({ "at_s": at_s, "pace": pace, "facts": by_name(facts) })
+        };
         json!({
             "scene": name, "scene_hash": self.hash(), "seconds": self.seconds, "size_mm": self.size_mm.to_array(),
             "cell_mm": self.cell_mm, "pace": self.facts.pace, "room_c": self.room_c, "facts": by_name(&self.overrides),

@@ -8,7 +8,8 @@ use crate::random::{FOR_CHECKS, generator, stream};
 use crate::sheet::planes::FINE;
 
 /// A square pen of the thinnest wall, turned by chance, with `inmates` in it and all kinds of trouble to come. Its
-/// corners are `reach_mm` from the middle of a sheet three times as wide. Gives how far out a cell is, where 1 is the wall.
+/// corners are `reach_mm` from the middle of a sheet three times as wide. Gives how far out a cell is, where 1 is the
+/// wall.
 fn pen(
     seed: u64,
     reach_mm: f64,
