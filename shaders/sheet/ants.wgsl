@@ -23,8 +23,9 @@ fn hindrance(x: i32, y: i32) -> i32 {
     return select(select(OPEN_PAPER, SHUNNED, is_shunned), WALLED, has(flags, WALL));
 }
 
-fn is_wall(x: i32, y: i32) -> bool {
-    return has(at(site_at(x >> 12, y >> 12), FLAGS), WALL);
+fn free_until(x: i32, y: i32) -> i32 {
+    let site = site_at(x >> 12, y >> 12);
+    return select(HUGE, at(site, WALL_BUILT), has(at(site, FLAGS), WALL));
 }
 
 fn is_walled_off(goal_x: i32, goal_y: i32) -> bool {
@@ -35,8 +36,8 @@ fn is_walled_off(goal_x: i32, goal_y: i32) -> bool {
     for (var parts_left = parts; !is_stopped && parts_left > 0; parts_left--) {
         let next_x = x + (goal_x - x) / parts_left;
         let next_y = y + (goal_y - y) / parts_left;
-        let meets_wall = is_wall(next_x, next_y) || (is_wall(next_x, y) && is_wall(x, next_y));
-        is_stopped = meets_wall && !is_wall(x, y);
+        let round_the_corner = max(free_until(next_x, y), free_until(x, next_y));
+        is_stopped = min(free_until(next_x, next_y), round_the_corner) < free_until(x, y);
         x = next_x;
         y = next_y;
     }
@@ -147,7 +148,8 @@ fn can_pace(angle: i32) -> bool {
     for (var number = 0; number < parts; number++) {
         worst = max(worst, hindrance(x - (x - here.ant.x) * number / parts, y - (y - here.ant.y) * number / parts));
     }
-    return worst <= hindrance(here.ant.x, here.ant.y) && (parts == 1 || !is_walled_off(x, y));
+    let is_simple = parts == 1 && worst < WALLED;
+    return worst <= hindrance(here.ant.x, here.ant.y) && (is_simple || !is_walled_off(x, y));
 }
 
 fn open_heading(wanted: i32) -> i32 {

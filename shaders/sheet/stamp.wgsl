@@ -96,6 +96,9 @@ fn stamp(start: i32) {
         keep_temperature();
     } else {
         let flag = words[STAMP_VALUES];
+        if flag == WALL && !has(here.flags, WALL) {
+            put(WALL_BUILT, here.now);
+        }
         here.flags |= flag;
         put(PLATE, select(own(PLATE), words[STAMP_VALUES + 1], flag == ON_PLATE));
         here.woken |= HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL));

@@ -84,7 +84,9 @@ impl<'a> Paths<'a> {
                 ));
             }
             if let Some((other, _)) = taken.iter().find(|(_, place)| destination.is(place)) {
-                return Err(bad!("{} and {name} are the same file, named for two different outputs", other.display()));
+                let also =
+                    if other.as_os_str() == path { String::new() } else { format!(", once as {}", other.display()) };
+                return Err(bad!("{name} is named for two different outputs{also}"));
             }
             if destination == Destination::StandardOutput {
                 if output == Output::Checkpoint {

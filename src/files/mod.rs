@@ -102,6 +102,7 @@ pub(crate) fn load_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<
     let mut file = BufReader::new(File::open(path).map_err(unreadable(path))?);
     match file.fill_buf().map_err(unreadable(path))? {
         [] => return Err(bad!("{} is empty", path.display())),
+        [0xfe | 0xff, ..] => return Err(bad!("cannot read {}: it is not UTF-8 text", path.display())),
         [0xef, 0xbb, 0xbf, ..] => file.consume(3),
         _ => {}
     }

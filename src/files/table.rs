@@ -101,6 +101,11 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, Strin
     records.map(numbered).filter(move |record| !record.as_ref().is_ok_and(is_empty))
 }
 
+/// Whether a cell has a decimal fraction somewhere in it, as `0.5f` and `np.float64(0.5)` have.
+pub(crate) fn holds_a_fraction(cell: &str) -> bool {
+    cell.as_bytes().array_windows().any(|[a, mark, b]| a.is_ascii_digit() && b".,".contains(mark) && b.is_ascii_digit())
+}
+
 /// Whether a cell is how a program or a spreadsheet writes a number that it does not have: `nan`, `-inf`, `NA`,
 /// `#DIV/0!`…
 pub(crate) fn is_missing_number(cell: &str) -> bool {

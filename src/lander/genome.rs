@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::pilot::Pilot;
 use super::world::Weather;
 use crate::error::{Result, bad, plain_name, within};
-use crate::files::table::{Row, Table, is_missing_number};
+use crate::files::table::{Row, Table, holds_a_fraction, is_missing_number};
 use crate::files::{FORMAT, keys};
 use crate::numbers::rounded;
 
@@ -103,9 +103,13 @@ pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
         let numbers: Vec<f64> = row.cells.iter().filter_map(|cell| table.number(cell)).collect();
         let counts_columns = numbers.len() == GENES.len() && numbers.array_windows().all(|[a, b]| b - a == 1.0);
         // A genome that has lost its numbers is still a genome: to pass over it would renumber all the pilots.
-        let values = numbers.len() + row.cells.iter().filter(|cell| is_missing_number(cell)).count();
-        let has_words = values < row.cells.iter().filter(|cell| !cell.is_empty()).count();
-        counts_columns || (has_words && values <= GENES.len() / 3)
+        let is_value = |cell: &str| table.number(cell).is_some() || is_missing_number(cell) || holds_a_fraction(cell);
+        let (values, mut words): (Vec<&String>, Vec<&String>) =
+            row.cells.iter().filter(|cell| !cell.is_empty()).partition(|cell| is_value(cell));
+        // Nor does a title or a header say one word over and over, as a program does for what it cannot compute.
+        words.sort_unstable();
+        let repeats_itself = words.chunk_by(|a, b| a == b).any(|same| same.len() > GENES.len() / 2);
+        counts_columns || (!words.is_empty() && !repeats_itself && values.len() <= GENES.len() / 3)
     };
     let (mut rows, mut header, mut by_name) = (table.rows().peekable(), None, None);
     while let Some(Ok(row)) = rows.next_if(|row| row.as_ref().is_ok_and(is_heading)) {

@@ -304,6 +304,11 @@ fn genomes_are_read_as_spreadsheets_save_them() {
         let error = parse_genomes(&text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+    let wrapped: Vec<String> = genomes[0].iter().map(|gene| format!("np.float64({gene})")).collect();
+    for first in [["Err:502"; 15].join(","), ["\\N"; 15].join(","), wrapped.join(",")] {
+        let error = parse_genomes(&format!("{first}\n{}", rows(","))).unwrap_err().to_string();
+        assert!(error.starts_with("line 1: column 1"), "{error}");
+    }
     // A first genome that has lost its numbers is no title.
     let header = format!("name,{}", GENES.map(|gene| gene.name).join(","));
     for lost in ["nan", "NaN", "-nan", "NA", "N/A", "inf", "-Inf", "#N/A", "#DIV/0!", "null", "None", "?", "-"] {

@@ -14,7 +14,6 @@ pub(crate) struct Area {
 }
 
 /// For each tile of one sheet that has any, the covered cells of each row as bits.
-#[derive(Clone, Default)]
 pub(crate) struct Cover(pub BTreeMap<i32, [u16; SIDE as usize]>);
 
 /// The point of a segment that is nearest `point`.
@@ -116,18 +115,6 @@ impl Area {
 impl Cover {
     pub fn count(&self) -> i32 {
         self.0.values().flatten().map(|row| row.count_ones() as i32).sum()
-    }
-
-    pub fn join(&mut self, other: &Self) {
-        for (&tile, rows) in &other.0 {
-            self.0.entry(tile).or_default().iter_mut().zip(rows).for_each(|(ours, theirs)| *ours |= theirs);
-        }
-    }
-
-    pub fn holds(&self, cell: IVec2, tiles_across: i32) -> bool {
-        let is_on_a_tile = (0..tiles_across * SIDE).contains(&cell.x) && (0..1 << 16).contains(&cell.y);
-        let rows = is_on_a_tile.then(|| self.0.get(&(cell.y / SIDE * tiles_across + cell.x / SIDE))).flatten();
-        rows.is_some_and(|rows| rows[(cell.y % SIDE) as usize] >> (cell.x % SIDE) & 1 == 1)
     }
 
     /// As the kernels take it, for one of the sheets that step together. `planes` has the layout of a patch; in place

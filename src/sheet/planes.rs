@@ -54,28 +54,30 @@ shared_consts! {
     /// 1 + the step at which a flame first stood here.
     FIRST_FLAME: i32 = 5;
     GAS_MADE: i32 = 6;
+    /// The step in which a wall first stood here.
+    WALL_BUILT: i32 = 7;
     // Planes that `take_stock` derives from the state.
     /// Energy for each kelvin, × 16.
-    CAPACITY: i32 = 7;
-    HEAT: i32 = 8;
+    CAPACITY: i32 = 8;
+    HEAT: i32 = 9;
     /// Energy through a face in a step for each kelvin, × 256.
-    CONDUCTANCE: i32 = 9;
-    DEPTH: i32 = 10;
+    CONDUCTANCE: i32 = 10;
+    DEPTH: i32 = 11;
     /// Water above the pinning depth, and soaked water that can wick.
-    POOL: i32 = 11;
-    WICK: i32 = 12;
+    POOL: i32 = 12;
+    WICK: i32 = 13;
     /// Liquid fat: all of it, and what is above the pinning depth.
-    OILS: i32 = 13;
-    SLICK: i32 = 14;
+    OILS: i32 = 14;
+    SLICK: i32 = 15;
     /// Powder: its height, and the rise from one cell to the next at which it rests.
-    PILE: i32 = 15;
-    REPOSE: i32 = 16;
-    PH: i32 = 17;
-    SMELL: i32 = 18;
+    PILE: i32 = 16;
+    REPOSE: i32 = 17;
+    PH: i32 = 18;
+    SMELL: i32 = 19;
     /// The tags of all that there is enough of to notice.
-    TAGS: i32 = 19;
+    TAGS: i32 = 20;
     /// For each phase, a mask of the components that are here. A cell costs what it holds.
-    HOLDS: i32 = 20;
+    HOLDS: i32 = 21;
     FIXED_PLANES: i32 = HOLDS + PHASES;
 
     // Bits of FLAGS. Tools set the last three for one step.

@@ -20,8 +20,8 @@ use crate::error::{Result, bad};
 use crate::gpu::{Transfer, WgslStruct};
 
 /// The planes before `HOLDS`.
-const PLANE_NAMES: &str = "energy flags front plate peak first_flame gas_made capacity heat conductance depth pool wick \
-    oils slick pile repose ph smell tags";
+const PLANE_NAMES: &str = "energy flags front plate peak first_flame gas_made wall_built capacity heat conductance \
+    depth pool wick oils slick pile repose ph smell tags";
 
 /// Words as pairs of a count and a value.
 #[derive(Clone, Default, Serialize, Deserialize)]

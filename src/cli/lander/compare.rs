@@ -118,7 +118,12 @@ fn report(
 ) -> Result<Ended> {
     let rows = job.rows(done);
     let heading = match done {
-        [] => heading,
+        [] => {
+            for path in outputs.out.iter().chain(&outputs.plot) {
+                log::warn!("no seed was finished, so {} was not written", path.display());
+            }
+            heading
+        }
         _ => (heading.then(|| save_table(&outputs.out, rows.iter().map(|row| json!(row)))))
             .then(|| save_plot(&outputs.plot, || Ok(figures::comparison(&rows)))),
     };

@@ -66,7 +66,12 @@ impl Outputs {
         };
         let heading = match points().next() {
             Some(_) => heading.then(|| save_table(&self.out, rows())).then(|| save_plot(&self.plot, figure)),
-            None => heading,
+            None => {
+                for path in self.out.iter().chain(&self.plot) {
+                    log::warn!("no point was finished, so {} was not written", path.display());
+                }
+                heading
+            }
         };
         let note = shard.map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
         let shard_fields = || shard.map(|shard| shard.fields(kind_of(job), None, job, totals)).unwrap_or_default();

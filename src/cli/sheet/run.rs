@@ -16,7 +16,7 @@ use crate::sheet::picture::View;
 use crate::sheet::readout::Reading;
 use crate::sheet::rules::RULES_VERSION;
 use crate::sheet::save::{Save, Start, is_save};
-use crate::sheet::scene::{MOST_SECONDS, seconds_at, step_at};
+use crate::sheet::scene::{MOST_SECONDS, Scene, seconds_at, step_at};
 use crate::sheet::series::{Row, Series};
 use crate::sheet::simulation::Simulation;
 
@@ -94,11 +94,17 @@ impl Run {
         let found_every_s = found.series.as_ref().map(|series| series.every_s);
         let every_s = every_s.or(self.series.as_ref().map(|_| self.every.unwrap_or(1.0))).or(found_every_s);
         let (ours, theirs) = (start.scene(), &mut found.sheet.scene);
-        let job = |hash, seed, rules, every_s| json!({ "scene": hash, "seed": seed, "rules": rules, "every": every_s });
-        check_useful([
-            (job(theirs.hash(), theirs.seed, found.rules, found_every_s), found.sheet.step),
-            (job(ours.hash(), ours.seed, RULES_VERSION, every_s), step),
-        ])?;
+        let job = |scene: &Scene| json!({ "scene hash": scene.hash(), "seed": scene.seed });
+        check_useful([(job(theirs), found.sheet.step), (job(ours), step)])?;
+        if found.rules != RULES_VERSION {
+            return Err(bad!(
+                "it was made under version {} of the sheet's rules; --resume goes on from it",
+                found.rules
+            ));
+        }
+        if found_every_s != every_s {
+            return Err(bad!("it does not hold the rows that --series and --every ask for"));
+        }
         if found.sheet.step > step_at(ours.seconds) {
             return Err(bad!("it is already at {} s", rounded(seconds_at(found.sheet.step), 6)));
         }

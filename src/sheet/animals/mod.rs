@@ -136,7 +136,7 @@ impl Wildlife {
     pub(super) fn recall_walls(&mut self, scene: &Scene, grid: &Grid, now: i32) {
         self.walls = Walls::default();
         for wall in scene.actions.iter().filter(|action| action.tool == Tool::Wall && action.steps.start < now) {
-            self.walls.build(&wall.area.cover(grid, scene.cell_mm), grid, scene.cell_mm);
+            self.walls.build(&wall.area.cover(grid, scene.cell_mm), wall.steps.start, grid, scene.cell_mm);
         }
     }
 
@@ -201,7 +201,7 @@ impl Wildlife {
         self.time_s = seconds_at(step);
         self.stimuli.begin_step(scene, step, acting.clone().map(|acting| &acting.action), &self.animals);
         for wall in acting.clone().filter(|acting| acting.action.tool == Tool::Wall) {
-            self.walls.build(&wall.cover, grid, scene.cell_mm);
+            self.walls.build(&wall.cover, step, grid, scene.cell_mm);
         }
         let (mut stamps, mut deeds) = (Vec::new(), Vec::new());
         for (number, animal) in self.animals.iter_mut().enumerate() {

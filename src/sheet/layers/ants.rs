@@ -29,21 +29,22 @@ fn hindrance(k: &Ctx, x: i32, y: i32) -> i32 {
     select(select(OPEN_PAPER, SHUNNED, is_shunned), WALLED, has(flags, WALL))
 }
 
-/// Of a place on the sheet.
-fn is_wall(k: &Ctx, x: i32, y: i32) -> bool {
-    has(at(k, site_at(k, x >> 12, y >> 12), FLAGS), WALL)
+/// The step until which a place on the sheet was free of walls.
+fn free_until(k: &Ctx, x: i32, y: i32) -> i32 {
+    let site = site_at(k, x >> 12, y >> 12);
+    select(HUGE, at(k, site, WALL_BUILT), has(at(k, site, FLAGS), WALL))
 }
 
 /// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells that touch at a
-/// corner. An ant on which a wall was built may leave that one.
+/// corner. An ant on which a wall was built may leave through that one, but not through an older one that it touches.
 fn is_walled_off(k: &Ctx, goal_x: i32, goal_y: i32) -> bool {
     let (mut x, mut y) = (k.ant.x, k.ant.y);
     let parts = 1 + (max(abs(goal_x - x), abs(goal_y - y)) >> 12);
     for parts_left in (1..=parts).rev() {
         let next_x = x + (goal_x - x) / parts_left;
         let next_y = y + (goal_y - y) / parts_left;
-        let meets_wall = is_wall(k, next_x, next_y) || (is_wall(k, next_x, y) && is_wall(k, x, next_y));
-        if meets_wall && !is_wall(k, x, y) {
+        let round_the_corner = max(free_until(k, next_x, y), free_until(k, x, next_y));
+        if min(free_until(k, next_x, next_y), round_the_corner) < free_until(k, x, y) {
             return true;
         }
         (x, y) = (next_x, next_y);
@@ -161,8 +162,9 @@ fn can_pace(k: &Ctx, angle: i32) -> bool {
     for number in 0..parts {
         worst = max(worst, hindrance(k, x - (x - k.ant.x) * number / parts, y - (y - k.ant.y) * number / parts));
     }
-    // A pace of several cells has corners along it, too.
-    worst <= hindrance(k, k.ant.x, k.ant.y) && (parts == 1 || !is_walled_off(k, x, y))
+    // That settles most paces, but not one of several cells, which has corners along it, nor one within a wall.
+    let is_simple = parts == 1 && worst < WALLED;
+    worst <= hindrance(k, k.ant.x, k.ant.y) && (is_simple || !is_walled_off(k, x, y))
 }
 
 /// The open heading that is nearest the wanted one, or `NONE`.

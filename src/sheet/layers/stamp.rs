@@ -108,6 +108,7 @@ vectorised!(
         } else if tool == TOOL_KEEP_TEMPERATURE {
             keep_temperature(k);
         } else {
+            when!(k, |n| (value == WALL) & !has(k.flags[n], WALL), { put(k, WALL_BUILT, all(k.now)) });
             k.flags = with_bits(k, &k.flags, all(value));
             if value == ON_PLATE {
                 put(k, PLATE, all(words[STAMP_VALUES + 1]));

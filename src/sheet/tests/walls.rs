@@ -42,13 +42,13 @@ fn pen(
 
 #[test]
 fn no_ant_leaves_a_pen_whatever_falls_on_it() {
-    let mut troubles = ["0.05 water", "hotplate; celsius = 90", "0.02 flour", "lid", "swat", "0.02 oil"];
+    let mut troubles = ["0.05 water", "hotplate; celsius = 90", "0.02 flour", "lid", "swat", "0.02 oil", "wall"];
     // On the finest cells a pace crosses three of them.
     for (seed, cell_mm) in (0..12).zip([0.1, 0.5, 1.0].into_iter().cycle()) {
         troubles.rotate_left(1);
         let (mut bench, how_far_out) =
             pen(seed, 12.0 * f64::sqrt(cell_mm), cell_mm, "species = 'ant'; count = 200", &troubles);
-        let ants = bench.at(4.5).0.ants_on(0).unwrap();
+        let ants = bench.at(5.0).0.ants_on(0).unwrap();
         let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) * cell_mm / f64::from(FINE));
         let furthest = places.map(how_far_out).fold(0.0, f64::max);
         assert!((0.5..1.0).contains(&furthest), "seed {seed}: {furthest}");
@@ -57,12 +57,12 @@ fn no_ant_leaves_a_pen_whatever_falls_on_it() {
 
 #[test]
 fn no_animal_on_foot_leaves_a_pen_whatever_drives_it() {
-    let mut troubles = ["3 water", "hotplate; celsius = 90", "hand", "lid", "swat", "5 salt"];
+    let mut troubles = ["3 water", "hotplate; celsius = 90", "hand", "lid", "swat", "5 salt", "wall"];
     for (seed, species) in (0..24).zip(["snail", "cat", "dog", "pigeon", "sparrow", "fly"].into_iter().cycle()) {
         troubles.rotate_left(1 + seed as usize / 6);
         let (mut bench, how_far_out) = pen(seed, 60.0, 2.0, &format!("species = '{species}'; count = 4"), &troubles);
         let mut has_flown = [false; 4];
-        for step in 1..300 {
+        for step in 1..320 {
             for (animal, has_flown) in
                 bench.at(f64::from(step) / 60.0).0.sheets[0].wildlife.animals.iter().zip(&mut has_flown)
             {
@@ -81,5 +81,18 @@ fn a_flooded_ant_still_gets_to_dry_paper_on_its_own_side() {
     for ant in bench.at(0.1).0.ants_on(0).unwrap() {
         let place = DVec2::new(ant.x.into(), ant.y.into()) * 0.5 / f64::from(FINE);
         assert!(place.x < 19.0 && place.distance(DVec2::new(17.0, 10.0)) > 5.5, "{place}");
+    }
+}
+
+#[test]
+fn a_wall_that_is_built_on_animals_does_not_push_them_through_the_one_that_it_touches() {
+    for species in ["ant", "snail", "cat", "dog"] {
+        let animals = format!("animal; [68, 45]; 1; species = '{species}'; count = 5");
+        let actions = ["wall; [[70, 0], [70, 90]]; 0.5", &animals, "wall; [[66, 22], [66, 68]]; 4; at_s = 0.05"];
+        let mut bench = Bench::new("size_mm = [110, 90]", &actions);
+        let ants = bench.at(1.0).0.ants_on(0).unwrap().into_iter().map(|ant| f64::from(ant.x) * 0.5 / f64::from(FINE));
+        let across: Vec<f64> = ants.chain(bench.0.sheets[0].wildlife.animals.iter().map(|one| one.at.x)).collect();
+        assert!(across.len() == 5 && across.iter().all(|&x| x < 69.5), "{species}: {across:?}");
+        assert!(across.iter().any(|&x| x < 62.0), "{species}: {across:?}");
     }
 }
