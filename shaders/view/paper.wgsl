@@ -22,6 +22,14 @@ fn speck(place: vec2f) -> f32 {
     return f32(((x ^ (x >> 15u)) * 0x9e3779b1u) >> 16u) / 65536.0 - 0.5;
 }
 
+// The same, blended smoothly from square to square.
+fn mottle(place: vec2f) -> f32 {
+    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(place));
+    let upper = mix(speck(place), speck(place + vec2f(1.0, 0.0)), blend.x);
+    let lower = mix(speck(place + vec2f(0.0, 1.0)), speck(place + vec2f(1.0, 1.0)), blend.x);
+    return mix(upper, lower, blend.y);
+}
+
 @fragment
 fn shade(point: Point) -> @location(0) vec4f {
     let mm = point.uv * vec2f(view.cells_across, view.cells_down) * view.cell_mm;
@@ -30,7 +38,9 @@ fn shade(point: Point) -> @location(0) vec4f {
 
     // Flames waver and lean up the page, and glow on what lies near.
     let t = view.time_s;
-    let waver = vec2f(sin(1.9 * mm.y + 11.0 * t + 0.7 * mm.x), sin(1.5 * mm.x - 13.0 * t + 0.9 * mm.y));
+    // By noise, since waves would rule a large flame in stripes.
+    let rising = mm * vec2f(0.5, 0.35) + vec2f(0.0, 5.0 * t);
+    let waver = 2.4 * vec2f(mottle(rising), mottle(rising + vec2f(37.5, 11.5)));
     let to_uv = 1.0 / (vec2f(view.cells_across, view.cells_down) * view.cell_mm);
     let fumes = textureSampleLevel(images, between, point.uv + 0.22 * waver * to_uv, 2, 0.0).rgb;
     let tongue = textureSampleLevel(images, between, point.uv + (vec2f(0.0, 1.3) + 0.8 * waver) * to_uv, 2, 0.0).r;
@@ -43,7 +53,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     let facing = max(dot(normal, vec3f(-0.33, -0.4, 0.855)) - 0.9, 0.0) * 10.0;
     var colour = unlit * (light + grain + fibre) + gloss * 0.6 * facing * facing;
 
-    let flicker = 0.85 + 0.15 * waver.x * waver.y;
+    let flicker = 0.85 + 0.1 * waver.x + 0.3 * mottle(0.27 * rising);
     colour = mix(colour, vec3f(0.3, 0.29, 0.3), 0.36 * fumes.g);
     colour = mix(colour, vec3f(1.0, 0.42, 0.05), 0.6 * tongue);
     let heat = fumes.r * flicker;
