@@ -1,7 +1,10 @@
-//! Tells the program which build it is, for `src/host.rs`.
+//! Tells the program which build it is, for `src/host.rs`, lists the sheet's shaders, and writes its vector rules.
+
+#[path = "src/sheet/twin/vectorise/mod.rs"]
+mod vectorise;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// All that goes into the program. Git's own files are not watched: a commit that changes none of these changes
@@ -36,7 +39,26 @@ fn commit() -> Option<(String, bool)> {
     Some((sha1.into(), packaged.contains("\"dirty\"")))
 }
 
-fn main() {
+/// A Rust list of each one's name and text.
+fn sheet_shaders() -> std::io::Result<String> {
+    let mut paths = Vec::new();
+    for entry in Path::new("shaders/sheet").read_dir()? {
+        paths.push(entry?.path());
+    }
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "wgsl"));
+    paths.sort();
+    let entry = |path: &PathBuf| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/shaders/sheet/{name}.wgsl\"))),\n")
+    };
+    Ok(format!("&[\n{}]", paths.iter().map(entry).collect::<String>()))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(out.join("sheet_shaders.rs"), sheet_shaders()?)?;
+    std::fs::write(out.join("vector_rules.rs"), vectorise::vector_rules(Path::new("src/sheet"))?)?;
+
     let mut hasher = DefaultHasher::new();
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
@@ -49,4 +71,5 @@ fn main() {
     for name in ["TARGET", "PROFILE"] {
         println!("cargo::rustc-env=FIELDTRIAL_{name}={}", std::env::var(name).unwrap_or_default());
     }
+    Ok(())
 }

@@ -24,7 +24,7 @@ async function check(device, name, code) {
     const { messages } = await module.getCompilationInfo();
     const problems = messages.map((one) => `${one.type} at line ${one.lineNum}: ${one.message}`);
     // A sheet in several banks binds more buffers than WebGPU promises, so only its module is checked.
-    const fits = code.split("var<storage").length - 1 <= device.limits.maxStorageBuffersPerShaderStage;
+    const fits = !name.includes("banks");
     const entries = fits ? [...code.matchAll(/@compute[^{]*?fn (\w+)/g)].map((match) => match[1]) : [];
     for (const entryPoint of problems.length ? [] : entries) {
         const made = device.createComputePipelineAsync({ layout: "auto", compute: { module, entryPoint } });

@@ -63,7 +63,7 @@ fn counts_ranges_and_shards() {
         _ = (text.parse::<race::sweep::Axis>(), text.parse::<crate::sheet::sweep::Axis>());
         let values = numbers::parse_values(&text).unwrap_or(vec![0.0]);
         assert!(
-            (1..=numbers::MOST_POINTS + 1).contains(&values.len()) && values.iter().all(|value| value.is_finite()),
+            (1..=numbers::MAX_POINTS + 1).contains(&values.len()) && values.iter().all(|value| value.is_finite()),
             "{text}"
         );
     });
@@ -94,10 +94,10 @@ fn scenes() {
         let text = mutated(random, &[SCENE]);
         let Ok(scene) = Scene::parse(&text) else { return };
         assert_eq!(Scene::parse(&scene.to_toml()).map(|again| again.to_toml()).ok(), Some(scene.to_toml()), "{text}");
-        if scene.cells().iter().product::<i32>() < 5000 && scene.census_of_actions()[0] < 1000 {
+        if scene.cells().iter().product::<i32>() < 5000 && scene.population().ants < 1000 {
             let mut simulation = Simulation::new(&Engine::twin(), scene).unwrap();
             simulation.run_to(8, &mut |_| true).unwrap();
-            let ledger = simulation.census(0).unwrap().ledger;
+            let ledger = simulation.census().unwrap().ledger;
             assert_eq!((ledger.mass.residual, ledger.energy.residual), (0, 0), "{text}");
         }
     });
@@ -137,7 +137,7 @@ fn saves() {
         std::io::Write::write_all(&mut packed, value.to_string().as_bytes()).unwrap();
         let Ok(save) = Save::parse(&packed.finish().unwrap()) else { return };
         if let Ok(simulation) = Simulation::restore(&Engine::twin(), &save.sheet) {
-            simulation.census(0).and(simulation.probes(0)).and(simulation.events(0)).unwrap();
+            simulation.census().and(simulation.probes()).and(simulation.events()).unwrap();
         }
     });
 }

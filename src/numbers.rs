@@ -3,7 +3,7 @@
 use crate::error::{Result, bad};
 
 /// The most values that a range or a sweep may hold.
-pub(crate) const MOST_POINTS: usize = 1_000_000;
+pub(crate) const MAX_POINTS: usize = 1_000_000;
 
 /// A finite number.
 pub(crate) fn parse_number(text: &str) -> Result<f64> {
@@ -56,8 +56,8 @@ pub(crate) fn parse_values(text: &str) -> Result<Vec<f64>> {
     }
     let step = step.abs().copysign(to - from);
     let steps = ((to - from) / step - 1e-9).ceil().max(f64::from(from != to));
-    if steps >= MOST_POINTS as f64 {
-        return Err(bad!("the range \"{text}\" holds more than {} values", grouped(MOST_POINTS as u64)));
+    if steps >= MAX_POINTS as f64 {
+        return Err(bad!("the range \"{text}\" holds more than {} values", grouped(MAX_POINTS as u64)));
     }
     // Rounding to the decimals that were typed turns 0.30000000000000004 into 0.3.
     let decimals = |x: f64| x.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());

@@ -17,5 +17,5 @@ fn fitness(r: Rocket, site: Site, outcome: u32, nearest_squared: f32) -> f32 {
 }
 
 fn points(score: f32) -> u32 {
-    return u32(score * f32(POINTS_A_FITNESS) + 0.5);
+    return u32(score * f32(POINTS_PER_FITNESS) + 0.5);
 }

@@ -81,7 +81,7 @@ fn film(f: Flight) {
 fn score(f: Flight, group: u32) {
     // A thread that was cut short must not count.
     if f.outcome != FLYING {
-        let sum = f.number / work.flights_a_sum * work.copies + group % work.copies;
+        let sum = f.number / work.flights_per_sum * work.copies + group % work.copies;
         let earned = points(fitness(f.now.rocket, f.site, f.outcome, f.nearest_squared));
         atomicAdd(&sums[sum][f.outcome - 1u], 1u);
         atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
@@ -112,12 +112,12 @@ fn fly_from(first: u32, group: u32, paired: bool) {
     // A film is the same loops in shorter laps, so it cannot differ from the flight that is scored.
     // The outer two end by their conditions: SwiftShader spoils the values of threads that `break` from them.
     while any(flying) {
-        let second = steps / STEPS_A_SECOND;
+        let second = steps / STEPS_PER_SECOND;
         a.gusts = vec2f(world_a.winds[second], world_a.winds[second + 1u]);
         b.gusts = vec2f(world_b.winds[second], world_b.winds[second + 1u]);
         let lap_end = steps + work.lap_steps;
         while any(flying) & (steps != lap_end) {
-            let run_end = min(steps + STEPS_A_RUN, lap_end);
+            let run_end = min(steps + STEPS_PER_RUN, lap_end);
             // This one has no branch inside, so it can end with a `break`, which is 6% quicker on lavapipe.
             loop {
                 let lacking = vec2f(lacking_of(a), lacking_of(b));
@@ -126,8 +126,8 @@ fn fly_from(first: u32, group: u32, paired: bool) {
                 let controls_b = steer(b.pilot, b.now.rocket, lean.y, lacking.y);
                 let push_a = leverage(a.now.rocket, controls_a.y);
                 let push_b = leverage(b.now.rocket, controls_b.y);
-                advance(&a, controls_a, push_a, steps - second * STEPS_A_SECOND);
-                advance(&b, controls_b, push_b, steps - second * STEPS_A_SECOND);
+                advance(&a, controls_a, push_a, steps - second * STEPS_PER_SECOND);
+                advance(&b, controls_b, push_b, steps - second * STEPS_PER_SECOND);
                 look_down(&a);
                 look_down(&b);
                 steps++;
@@ -157,9 +157,9 @@ fn fly_from(first: u32, group: u32, paired: bool) {
     }
 }
 
-@compute @workgroup_size(THREADS_A_GROUP)
+@compute @workgroup_size(THREADS_PER_GROUP)
 fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let first = group_number(id) * THREADS_A_GROUP + lane;
+    let first = group_number(id) * THREADS_PER_GROUP + lane;
     if first < work.flights {
         fly_from(first, group_number(id), false);
     }
@@ -167,9 +167,9 @@ fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) la
 
 // A step is one long chain of results that wait for each other. A GPU turns to other threads meanwhile; a software
 // driver cannot, so it takes two flights in turns.
-@compute @workgroup_size(THREADS_A_GROUP)
+@compute @workgroup_size(THREADS_PER_GROUP)
 fn paired_flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let first = 2u * (group_number(id) * THREADS_A_GROUP + lane);
+    let first = 2u * (group_number(id) * THREADS_PER_GROUP + lane);
     if first < work.flights {
         fly_from(first, group_number(id), true);
     }

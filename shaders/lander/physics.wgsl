@@ -36,7 +36,7 @@ fn is_over(r: Rocket, under: f32, from_x: f32, width: f32) -> bool {
 fn ending(r: Rocket, site: Site, under: f32, steps: u32) -> u32 {
     let gentle = (r.vy > -SAFE_SINK_M_S) & (abs(r.vx) < SAFE_DRIFT_M_S) & (abs(r.tilt) < SAFE_TILT_RAD);
     let contact = select(CRASHED, LANDED, gentle & (abs(r.x - site.pad_x) <= PAD_HALF_M));
-    let aloft = select(FLYING, TIMED_OUT, steps >= MOST_STEPS);
+    let aloft = select(FLYING, TIMED_OUT, steps >= MAX_STEPS);
     let outside = (r.x < 0.0) | (r.x > WIDTH_M) | (r.y > HEIGHT_M);
     return select(select(aloft, contact, r.y <= under), OFF_MAP, outside);
 }

@@ -39,7 +39,7 @@ fn steer(p: Pilot, r: Rocket, lean: f32, lacking: f32) -> vec2f {
     let turn = lean - r.tilt;
     let gimbal = p.tilt_damping * (copysign(approach(abs(turn), SPIN_BRAKING, p.spin_knee), turn) - r.spin);
     let throttle = fma(p.throttle_gain, lacking, p.hover_throttle) * fma(0.5 * r.tilt, r.tilt, 1.0);
-    return vec2f(clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MOST_GIMBAL_RAD, MOST_GIMBAL_RAD));
+    return vec2f(clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MAX_GIMBAL_RAD, MAX_GIMBAL_RAD));
 }
 
 fn feel(before: Rocket, after: Rocket, gimbal: f32, shove: f32) -> f32 {

@@ -92,9 +92,9 @@ fn run(group: u32, lane: u32, carries: bool) {
     let heat = heats[heat_of(group)];
     let courses = heat.courses;
     let seed = vec2u(work.seed_low, work.seed_high);
-    let first = (group - heat.first_group) * TRIALS_A_GROUP;
-    for (var place = first + lane; place < min(first + TRIALS_A_GROUP, heat.trials); place += THREADS_A_GROUP) {
-        let kept_at = heat.first_group * TRIALS_A_GROUP + place;
+    let first = (group - heat.first_group) * TRIALS_PER_GROUP;
+    for (var place = first + lane; place < min(first + TRIALS_PER_GROUP, heat.trials); place += THREADS_PER_GROUP) {
+        let kept_at = heat.first_group * TRIALS_PER_GROUP + place;
         let trial = add_wide(vec2u(heat.first_trial[0], heat.first_trial[1]), place);
         var walkers = array(set_out(courses[0], seed, trial, 0u), set_out(courses[1], seed, trial, 1u));
         var is_noted = false;
@@ -112,13 +112,13 @@ fn run(group: u32, lane: u32, carries: bool) {
     }
 }
 
-@compute @workgroup_size(THREADS_A_GROUP)
+@compute @workgroup_size(THREADS_PER_GROUP)
 fn trials(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     run(group_number(id), lane, false);
 }
 
 // For trials that may outlast one dispatch.
-@compute @workgroup_size(THREADS_A_GROUP)
+@compute @workgroup_size(THREADS_PER_GROUP)
 fn long_trials(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     run(group_number(id), lane, true);
 }

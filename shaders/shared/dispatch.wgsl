@@ -1,4 +1,4 @@
 // Large dispatches wrap into a second dimension.
 fn group_number(group: vec3u) -> u32 {
-    return group.y * GROUPS_A_ROW + group.x;
+    return group.y * GROUPS_PER_ROW + group.x;
 }

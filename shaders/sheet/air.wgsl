@@ -1,70 +1,97 @@
-// Twin: src/sheet/layers/air.rs, which has the reasons.
+// The air, on a coarse grid: wind that carries itself, and smoke, steam and odour, which have no
+// mass. It has no pressure. Winds are in 1/16 mm/s.
 
-fn air_value(across: i32, down: i32, word: i32) -> i32 {
+// A field at the step's start. Past the sheet's edge the air is still and clean.
+fn air_value(across: i32, down: i32, field: i32) -> i32 {
     if across < 0 || down < 0 || across >= grid.air_across || down >= grid.air_down {
         return 0;
     }
-    return peek(air_at(across, down) + word);
+    return read_counter(air_address(across, down) + air_word(sheet.now, field));
 }
 
-fn air_around(word: i32) -> i32 {
+// The sum over four neighbours.
+fn air_around(across: i32, down: i32, field: i32) -> i32 {
     var sum = 0;
     for (var face = 0; face < 4; face++) {
-        sum += air_value(here.x + face_x(face), here.y + face_y(face), word);
+        sum += air_value(across + face_x(face), down + face_y(face), field);
     }
     return sum;
 }
 
-fn air_between(x: i32, y: i32, word: i32) -> i32 {
+// Bilinear interpolation. x and y are in 1/256 air cells.
+fn air_between(x: i32, y: i32, field: i32) -> i32 {
     var sum = 0;
     for (var corner = 0; corner < 4; corner++) {
-        let weight = abs(256 * (1 - (corner & 1)) - (x & 255)) * abs(256 * (1 - (corner >> 1)) - (y & 255));
-        sum += scale(air_value((x >> 8) + (corner & 1), (y >> 8) + (corner >> 1), word), weight, 16);
+        let right = corner & 1;
+        let below = corner >> 1;
+        let weight = abs(256 * (1 - right) - (x & 255)) * abs(256 * (1 - below) - (y & 255));
+        sum += mul_shift(air_value((x >> 8) + right, (y >> 8) + below, field), weight, 16);
     }
     return sum;
 }
 
-fn blow() -> bool {
-    let air = air_at(here.x, here.y);
-    let old = air_side_of(here.now);
-    let wind_x = scale(4 * peek(air + old + WIND_X) + air_around(old + WIND_X), rules[here.sheet].air_drift, 19);
-    let wind_y = scale(4 * peek(air + old + WIND_Y) + air_around(old + WIND_Y), rules[here.sheet].air_drift, 19);
-    var stirred = 0;
-    for (var what = 0; what < AIRS; what++) {
-        let here_before = peek(air + old + what);
-        var arrived = here_before;
-        if (wind_x | wind_y) != 0 {
-            arrived = air_between(256 * here.x - wind_x, 256 * here.y - wind_y, old + what);
-        }
-        let mixed = arrived + scale(air_around(old + what) - 4 * arrived, rules[here.sheet].air_mixing, 28);
-        let fading = rules[here.sheet].air_fading[select(select(1, 2, what == ODOUR), 0, what < SMOKE)];
-        let faded = mixed - portion(mixed, fading, WHOLE - 1);
-        let given = peek(air + 2 * AIRS + what);
-        var value = faded;
-        if given != 0 {
-            value = min(faded + 16 * given / (grid.air_side * grid.air_side), 1 << 24);
-        }
-        poke(air + air_side_of(here.now + 1) + what, value);
-        poke(air + 2 * AIRS + what, select(0, given, what == ODOUR));
-        stirred |= here_before | value | given;
-        if what < SMOKE && (here_before | value) != 0 {
-            wake_under_air();
-        }
-    }
-    if stirred != 0 {
-        wake_air(here.now + 1);
-    }
-    return stirred != 0;
+// How far the air goes along an axis in a step, in 1/256 air cells. The neighbours' wind counts
+// for half, so that a jet pushes on into still air.
+fn air_travel(across: i32, down: i32, axis: i32) -> i32 {
+    let params = &sheet_params[sheet.number];
+    let own = air_value(across, down, axis);
+    return mul_shift(4 * own + air_around(across, down, axis), params.air.drift, 19);
 }
 
-fn wake_under_air() {
+fn air_fading(field: i32) -> i32 {
+    let params = &sheet_params[sheet.number];
+    let of_gas = select(params.air.haze_fading, params.air.odour_fading, field == ODOUR);
+    return select(of_gas, params.air.wind_fading, field < SMOKE);
+}
+
+// Wind may lift what lies asleep under it.
+fn wake_dust_under(across: i32, down: i32) {
     let side = grid.air_side;
-    let right = min(here.x * side + side, grid.width) + 15;
-    let bottom = min(here.y * side + side, grid.height) + 15;
-    for (var row = (here.y * side) >> 4; row < (bottom >> 4); row++) {
-        for (var column = (here.x * side) >> 4; column < (right >> 4); column++) {
-            let tile = tile_at(column * SIDE, row * SIDE);
-            wake(tile, select(0, HEAT_AWAKE, peek(grid.dusty_at + tile) != 0));
+    let end_column = (min(across * side + side, grid.width) + 15) >> 4;
+    let end_row = (min(down * side + side, grid.height) + 15) >> 4;
+    for (var row = (down * side) >> 4; row < end_row; row++) {
+        for (var column = (across * side) >> 4; column < end_column; column++) {
+            let tile = tile_at(column * TILE_SIDE, row * TILE_SIDE);
+            let is_dusty = read_counter(record_address(DUSTY_REGION, tile)) != 0;
+            wake_tile(tile, select(0, HEAT_AWAKE, is_dusty));
         }
     }
+}
+
+// One air cell's step of ∂φ/∂t + u · ∇φ = D ∇²φ − φ / τ + source, for each field. Advection is
+// semi-Lagrangian: the cell looks upwind for what will reach it, so no wind needs substeps. Says
+// whether anything is in it.
+fn blow(across: i32, down: i32) -> bool {
+    let params = &sheet_params[sheet.number];
+    let air = air_address(across, down);
+    let travel_x = air_travel(across, down, WIND_X);
+    let travel_y = air_travel(across, down, WIND_Y);
+    var anything = 0;
+    for (var field = 0; field < AIR_FIELDS; field++) {
+        let before = read_counter(air + air_word(sheet.now, field));
+        var advected = before;
+        if travel_x != 0 || travel_y != 0 {
+            advected = air_between(256 * across - travel_x, 256 * down - travel_y, field);
+        }
+        let laplacian = air_around(across, down, field) - 4 * advected;
+        let mixed = advected + mul_shift(laplacian, params.air.mixing, 28);
+        // Rounded up, so that the air comes to rest.
+        var after = mixed - share_of(mixed, air_fading(field), UNITY - 1);
+        let source = read_counter(air + AIR_SOURCES + field);
+        if source != 0 {
+            let cells_under = grid.air_side * grid.air_side;
+            after = min(after + 16 * source / cells_under, 1 << 24);
+        }
+        write_counter(air + air_word(sheet.now + 1, field), after);
+        // What smells goes on smelling; smoke and steam are given once.
+        write_counter(air + AIR_SOURCES + field, select(0, source, field == ODOUR));
+        anything |= before | after | source;
+        if field < SMOKE && (before | after) != 0 {
+            wake_dust_under(across, down);
+        }
+    }
+    if anything != 0 {
+        wake_air(sheet.now + 1);
+    }
+    return anything != 0;
 }

@@ -1,144 +1,173 @@
-// Twin: src/sheet/layers/chemistry.rs, which has the reasons.
+// Reactions: dissolving, cooking, fizzing, fuming and fermenting. No rule names a material; each
+// reads a column of `Properties`.
 
-fn solution() -> i32 {
-    var mass = 0;
-    for (var mask_left = held(SOLUTE); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * SOLUTE + firstTrailingBit(mask_left);
-        mass += amount(id);
+// How much of a powder is already in solution. All salts share one plane of mass, so a salt's is
+// reckoned from its acid.
+fn dissolved_mass(id: Id) -> i32 {
+    let powder = &properties[row_of(id)];
+    if powder.acid == NONE {
+        return amount(powder.dissolves_into);
     }
-    return max(mass, 1024);
+    return div_shift(amount(powder.acid), powder.ions, 16);
 }
 
-fn zoom_for(volume: i32) -> i32 {
-    var largest = volume;
-    for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ION + firstTrailingBit(mask_left);
-        largest = max(largest, abs(amount(id)));
-    }
-    return 25 - width(largest);
-}
-
-fn imbalance(ph: i32, volume: i32, zoom: i32) -> i32 {
-    let protons = curves[here.curves + PROTONS_AT + ph] - curves[here.curves + PROTONS_AT + TOP_PH - ph];
-    var charge = shifted(amount(CHARGE), zoom) + scale(shifted(volume, zoom), protons, 28);
-    for (var mask_left = without(held(ION), 1); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ION + firstTrailingBit(mask_left);
-        charge -= scale(shifted(amount(id), zoom), curves[here.curves + kinds[here.kinds + id].curve_at + ph], 28);
-    }
-    return charge;
-}
-
-fn acidity() -> i32 {
-    if held(ION) == 0 {
-        return TOP_PH / 2;
-    }
-    let volume = solution();
-    let zoom = zoom_for(volume);
-    let last = own(PH);
-    var low = -1;
-    var high = TOP_PH + 1;
-    var over = HUGE;
-    var under = HUGE;
-    var guess = last;
-    while high - low > 1 {
-        let charge = imbalance(guess, volume, zoom);
-        let too_low = charge > 0;
-        low = select(low, guess, too_low);
-        over = select(over, charge, too_low);
-        high = select(guess, high, too_low);
-        under = select(-charge, under, too_low);
-        guess = select((low + high) >> 1, last + signed(1, !too_low), guess == last);
-    }
-    return select(high, low, over < under);
-}
-
-fn dissolve(id: i32) {
-    let into = kinds[here.kinds + id].dissolves_into;
-    if into == NONE || has(here.flags, FULL) {
+// The Noyes–Whitney law: a powder dissolves at a rate that follows what its water could still
+// take, dm/dt = k · (S · water − dissolved). A salt brings its ions.
+fn dissolve(id: Id) {
+    let params = &sheet_params[sheet.number];
+    let powder = &properties[row_of(id)];
+    if powder.dissolves_into == NONE {
         return;
     }
-    let acid = kinds[here.kinds + id].acid;
-    var dissolved = amount(into);
-    if acid != NONE {
-        dissolved = ratio(amount(acid), kinds[here.kinds + id].ions, 16);
+    if has(cell.flags, FULL) {
+        return;
     }
-    let room = scale(amount(WATER), kinds[here.kinds + id].solubility, 16) - dissolved;
-    let mass = part(min(min(amount(id), room), 1 << 19), rules[here.sheet].dissolving, 64 + id);
-    if mass > 0 {
-        convert(id, into, mass);
-        let ions = scale(mass, kinds[here.kinds + id].ions, 16);
-        add(CHARGE, ions * kinds[here.kinds + id].charge);
-        if acid != NONE {
-            add(acid, ions);
-        }
+    let saturation = mul_shift(amount(WATER), powder.solubility, 16);
+    let soluble = min(amount(id), saturation - dissolved_mass(id));
+    // The cap keeps its ions from wrapping.
+    let capped = min(soluble, 1 << 19);
+    let mass = slow_share(capped, params.chemistry.dissolving, STREAM_DISSOLVING + id);
+    if mass <= 0 {
+        return;
     }
+    convert(id, powder.dissolves_into, mass);
+    let ions = mul_shift(mass, powder.ions, 16);
+    add(CHARGE, ions * powder.charge);
+    if powder.acid != NONE {
+        add(powder.acid, ions);
+    }
+}
+
+// Setting, browning and dying are first-order and for good. Above a threshold the rate grows by a
+// fixed factor for each kelvin, as Arrhenius's law does over a short range (Vega, for yolk).
+// Alkali hurries browning, by a fixed factor for each unit of pH.
+fn cook(id: Id, temperature: i32) {
+    let params = &sheet_params[sheet.number];
+    let food = &properties[row_of(id)];
+    if food.turns_into == NONE {
+        return;
+    }
+    if temperature < food.turns_at - params.heat.dead_band {
+        return;
+    }
+    let by_heat = mul_shift(temperature - food.turns_at, food.turning_growth, 16);
+    let alkalinity = max(load(PH) - food.own_ph, 0);
+    let by_alkali = mul_shift(alkalinity, params.chemistry.alkaline_growth, 8);
+    let share = min(doubled(food.turning, by_heat + by_alkali), params.chemistry.max_turning);
+    let mass = slow_share(amount(id), share, STREAM_COOKING + id);
+    convert(id, food.turns_into, mass);
 }
 
 fn count_gas(mass: i32) {
-    put(GAS_MADE, min(own(GAS_MADE) + mass, HUGE));
+    store(GAS_MADE, min(load(GAS_MADE) + mass, SATURATED));
 }
 
-fn fizz() {
-    for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ION + firstTrailingBit(mask_left);
-        if kinds[here.kinds + id].gas_limit == 0 || amount(WATER) == 0 {
-            continue;
-        }
-        let freed = WHOLE - curves[here.curves + kinds[here.kinds + id].curve_at + min(acidity() + 1, TOP_PH)];
-        let excess = scale(amount(id), freed, 28) - scale(solution(), kinds[here.kinds + id].gas_limit, 16);
-        let gas = part(ratio(excess, kinds[here.kinds + id].ions, 16), rules[here.sheet].escape, 8);
-        add(id, -min(scale(gas, kinds[here.kinds + id].ions, 16), amount(id)));
-        remove(MINERALS, min(gas, amount(MINERALS)));
-        count_gas(gas);
-    }
+// The moles of an acid that still have all their protons at a pH.
+fn free_acid(id: Id, ph: i32) -> i32 {
+    let acid = &properties[row_of(id)];
+    return mul_shift(amount(id), UNITY - look_up(acid.titration_curve, ph), 28);
 }
 
-fn fume() {
-    for (var mask_left = held(ION); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ION + firstTrailingBit(mask_left);
-        if kinds[here.kinds + id].fumes_limit == 0 || amount(WATER) <= rules[here.sheet].wet || amount(id) == 0 {
-            continue;
-        }
-        let freed = WHOLE - curves[here.curves + kinds[here.kinds + id].curve_at + acidity()];
-        let volume = solution();
-        let is_strong = scale(amount(id), freed, 28) > scale(volume, kinds[here.kinds + id].fumes_limit, 16);
-        let zoom = zoom_for(volume);
-        let charge = imbalance(kinds[here.kinds + id].fumes_ph, volume, zoom);
-        let stray = shifted(STRAY_IONS, width(amount(CHARGE)) / 2 + zoom);
-        if is_strong || charge < -stray {
-            announce(FUMES);
-            here.woken |= HEAT_AWAKE;
-        }
-    }
-}
-
-fn cook(id: i32, heat: i32) {
-    if kinds[here.kinds + id].turns_into == NONE || heat < kinds[here.kinds + id].turns_at - rules[here.sheet].rest {
+// Henry's law: an acid that is a gas escapes above its solubility. Only what other acids have
+// freed counts, so a bicarbonate that dries stays a bicarbonate.
+fn fizz(id: Id) {
+    let params = &sheet_params[sheet.number];
+    let acid = &properties[row_of(id)];
+    if acid.gas_limit == 0 {
         return;
     }
-    let by_heat = scale(heat - kinds[here.kinds + id].turns_at, kinds[here.kinds + id].turning_growth, 16);
-    let by_alkali = scale(max(own(PH) - kinds[here.kinds + id].own_ph, 0), rules[here.sheet].alkaline_growth, 8);
-    let share = min(doubled(kinds[here.kinds + id].turning, by_heat + by_alkali), rules[here.sheet].most_turning);
-    let mass = part(amount(id), share, 320 + id);
-    convert(id, kinds[here.kinds + id].turns_into, mass);
-}
-
-fn ferment(heat: i32) {
-    if amount(WATER) <= rules[here.sheet].wet {
+    if amount(WATER) == 0 || amount(id) == 0 {
         return;
     }
-    let vigour = curves[here.curves + VIGOUR_AT + clamp((heat + rules[here.sheet].room + 128) >> 8, 0, 127)];
+    // The pH is known to a step, so the gas is reckoned a step higher, where there is surely less.
+    let freed = free_acid(id, min(solve_ph() + 1, MAX_PH));
+    let excess = freed - mul_shift(solution_mass(), acid.gas_limit, 16);
+    if excess <= 0 {
+        return;
+    }
+    let excess_mass = div_shift(excess, acid.ions, 16);
+    let gas = slow_share(excess_mass, params.chemistry.gas_escape, STREAM_FIZZING);
+    add(id, -min(mul_shift(gas, acid.ions, 16), amount(id)));
+    remove(MINERALS, min(gas, amount(MINERALS)));
+    count_gas(gas);
+}
+
+// An acid with dangerous fumes is reported once other acids have freed much of it, or have made
+// its water acid, however little of it there is.
+fn fume(id: Id) {
+    let params = &sheet_params[sheet.number];
+    let acid = &properties[row_of(id)];
+    if acid.fumes_limit == 0 {
+        return;
+    }
+    if amount(WATER) <= params.liquid.wet || amount(id) == 0 {
+        return;
+    }
+    let solution = solution_mass();
+    let is_strong = free_acid(id, solve_ph()) > mul_shift(solution, acid.fumes_limit, 16);
+    // Each kind of ion is rounded by itself when water moves, so the charges can be out of balance
+    // by four times the square root of their number. At the edge of a stain that can tip the pH.
+    let scale = charge_scale(solution);
+    let rounding = shift(4, bit_length(amount(CHARGE)) / 2 + scale);
+    let is_acid = net_charge(acid.fumes_ph, solution, scale) < -rounding;
+    if is_strong || is_acid {
+        announce(FUMES);
+        keep_awake(HEAT_AWAKE);
+    }
+}
+
+// The sugar that the cell's yeast would eat in a step at its best temperature, × 16.
+fn appetite_of_yeast() -> i32 {
     var appetite = 0;
-    var food = NONE;
-    for (var mask_left = held(SOLUTE); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * SOLUTE + firstTrailingBit(mask_left);
-        appetite += scale(amount(id), kinds[here.kinds + id].fermenting, 24);
-        food = select(food, id, has(kinds[here.kinds + id].tags, IS_SUGAR) && amount(id) > 0);
+    for (var rest = held(SOLUTE); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, SOLUTE);
+        let solute = &properties[row_of(id)];
+        if solute.fermenting == 0 {
+            continue;
+        }
+        appetite += mul_shift(amount(id), solute.fermenting, 24);
     }
-    if food != NONE && appetite > 0 {
-        let wanted = part(appetite, vigour / 16, 9);
-        let eaten = min(wanted, amount(food));
-        remove(food, eaten);
-        count_gas(portion(eaten, rules[here.sheet].gas_share, luck(10)));
+    return appetite;
+}
+
+// Yeast eats sugar in water, at a rate that follows its own mass and its vigour at this
+// temperature (Salvadó). By C₆H₁₂O₆ → 2 C₂H₅OH + 2 CO₂, about half of that becomes gas; the
+// alcohol leaves too. Of several sugars it eats the last first.
+fn ferment(temperature: i32) {
+    let params = &sheet_params[sheet.number];
+    let appetite = appetite_of_yeast();
+    if appetite <= 0 || amount(WATER) <= params.liquid.wet {
+        return;
     }
+    let celsius = (temperature + params.heat.room + ONE_KELVIN / 2) >> 8;
+    let vigour = look_up(VIGOUR_CURVE, clamp(celsius, 0, 127));
+    var sugar = NONE;
+    for (var rest = held(SOLUTE); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, SOLUTE);
+        let solute = &properties[row_of(id)];
+        sugar = select(sugar, id, has(solute.tags, IS_SUGAR) && amount(id) > 0);
+    }
+    for (var rest = held(SOLUTE); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, SOLUTE);
+        if id == sugar {
+            let wanted = slow_share(appetite, vigour / 16, STREAM_FERMENTING);
+            let eaten = min(wanted, amount(id));
+            remove(id, eaten);
+            let noise = dither(STREAM_GAS_YIELD);
+            count_gas(share_of(eaten, params.chemistry.gas_yield, noise));
+        }
+    }
+}
+
+// The reactions of a cell's solution, in their order.
+fn react_in_solution(temperature: i32) {
+    for (var rest = held(ION); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, ION);
+        fizz(id);
+    }
+    for (var rest = held(ION); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, ION);
+        fume(id);
+    }
+    ferment(temperature);
 }

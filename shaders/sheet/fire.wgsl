@@ -1,111 +1,159 @@
-// Twin: src/sheet/layers/fire.rs, which has the reasons.
+// Fire: the paper's front, burning pools of fat, and flares of dust or mist.
 
-fn watch_flames(around: i32) {
-    if !has(around, FLAMES) {
-        return;
-    }
+// Notes the flames around a cell, and whether the paper's front has reached it.
+//
+// The front obeys the eikonal equation |∇t| = 1 / v, at the speed that Ramli measured. In its
+// upwind form, the front arrives when its ways from the nearest burning neighbours, across and
+// down, add by Pythagoras to one cell. That keeps it round.
+fn watch_flames() {
+    let params = &sheet_params[sheet.number];
+    var around = 0;
     var across = 0;
     var down = 0;
     for (var face = 0; face < 4; face++) {
-        let other = beside(face);
-        if other != NONE && has(at(other, FLAGS), PAPER_ALIGHT) {
-            let gone = min(at(other, FRONT) + 3 * rules[here.sheet].front / 2, 65536) >> 4;
-            across = select(across, max(across, gone), face < 2);
-            down = select(max(down, gone), down, face < 2);
+        let other = neighbour(face);
+        if !is_on_sheet(other) {
+            continue;
+        }
+        around |= load_at(other, FLAGS);
+        if has(load_at(other, FLAGS), PAPER_ALIGHT) {
+            // What it has gone by the middle of the next step, so that rounding to steps is even.
+            let ahead = load_at(other, FRONT) + 3 * params.fire.front_speed / 2;
+            let gone = min(ahead, 65536) >> 4;
+            if face < 2 {
+                across = max(across, gone);
+            } else {
+                down = max(down, gone);
+            }
         }
     }
-    let arrives = select(0, FRONT_ARRIVES, across * across + down * down >= 4096 * 4096);
-    pend_bits(FLAGS, BY_ANY_FLAME | arrives | select(0, BY_OPEN_FLAME, has(around, OPEN_FLAME)));
+    if has(around, FLAMES) {
+        let arrives = select(0, FRONT_ARRIVES, across * across + down * down >= 4096 * 4096);
+        let by_open_flame = select(0, BY_OPEN_FLAME, has(around, OPEN_FLAME));
+        or_pending(FLAGS, BY_ANY_FLAME | arrives | by_open_flame);
+    }
 }
 
+// A lid keeps the air out, and so does a whole blanket of powder.
 fn has_air() -> bool {
     var blanket = 0;
-    for (var mask_left = held(POWDER); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * POWDER + firstTrailingBit(mask_left);
-        blanket += min(scale(amount(id), kinds[here.kinds + id].smothers, 16), 4096);
+    for (var rest = held(POWDER); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, POWDER);
+        let powder = &properties[row_of(id)];
+        blanket += min(mul_shift(amount(id), powder.smothering, 16), 4096);
     }
-    return blanket < 4096 && !has(here.flags, UNDER_LID);
+    return blanket < 4096 && !has(cell.flags, UNDER_LID);
 }
 
-fn consume(id: i32, mass: i32, hottest: i32) {
-    let released = scale(mass, kinds[here.kinds + id].burning, 16);
+// Burns mass away, and releases Q = m · ΔH. Most of that rises with the flame; the rest warms the
+// cell, to `hottest` at most.
+fn combust(id: Id, mass: i32, hottest: i32) {
+    let params = &sheet_params[sheet.number];
+    let fuel = &properties[row_of(id)];
+    let released = mul_shift(mass, fuel.heat_of_combustion, 16);
     remove(id, mass);
-    let kept = clamp(-energy_above(hottest), 0, scale(released, rules[here.sheet].heat_kept, 28));
-    gain(released);
-    lose(released - kept);
-    give_off(SMOKE, min(mass, 4096));
+    let can_stay = mul_shift(released, params.fire.heat_kept, 28);
+    let kept = clamp(-energy_above(hottest), 0, can_stay);
+    gain_energy(released);
+    lose_energy(released - kept);
+    give_off(SMOKE, min(mass, MAX_PUFF));
 }
 
-fn burn_paper(flame: bool) -> bool {
+// Dry paper burns at a steady rate once a flame or its own heat has lit it, and leaves alkaline
+// ash. Says whether it burns.
+fn burn_paper() -> bool {
+    let params = &sheet_params[sheet.number];
     let paper = amount(PAPER);
-    let hot = heat_now() >= rules[here.sheet].catches_at;
-    let lit = flame || hot || has(here.flags, PAPER_ALIGHT | FRONT_ARRIVES);
-    let covered = has(here.flags, FOIL) || (own(DEPTH) > rules[here.sheet].buried && !hot);
-    if !lit || covered || paper == 0 || amount(WATER) > rules[here.sheet].wet {
+    let is_hot = temperature_now() >= params.fire.paper_autoignition;
+    let is_lit = is_hot || has(cell.flags, FLAMES | BY_OPEN_FLAME | FRONT_ARRIVES);
+    // No flame creeps under a pile or a pool, but paper that is hot enough smoulders there.
+    let is_buried = load(DEPTH) > params.fire.buried_depth && !is_hot;
+    let is_wet = amount(WATER) > params.liquid.wet;
+    if !is_lit || is_buried || is_wet || has(cell.flags, FOIL) || paper == 0 {
         return false;
     }
-    put(FRONT, select(0, min(own(FRONT) + rules[here.sheet].front, 65536), has(here.flags, PAPER_ALIGHT)));
-    let mass = min(portion(rules[here.sheet].paper_burning, WHOLE / 256, luck(19)), paper);
-    let ash = portion(mass, rules[here.sheet].ash_share, luck(20));
-    let alkali = min(portion(mass, rules[here.sheet].alkali_share, luck(21)), mass - ash);
-    convert(PAPER, rules[here.sheet].ash, ash);
-    convert(PAPER, rules[here.sheet].alkali, alkali);
-    consume(PAPER, mass - ash - alkali, rules[here.sheet].ember);
+    let front = min(load(FRONT) + params.fire.front_speed, 65536);
+    store(FRONT, select(0, front, has(cell.flags, PAPER_ALIGHT)));
+    let noise = dither(STREAM_PAPER_BURNING);
+    let mass = min(share_of(params.fire.paper_burning, UNITY / 256, noise), paper);
+    let ash = share_of(mass, params.fire.ash_yield, dither(STREAM_ASH));
+    let soluble = share_of(mass, params.fire.alkali_yield, dither(STREAM_ALKALI));
+    let alkali = min(soluble, mass - ash);
+    convert(PAPER, params.fire.ash, ash);
+    convert(PAPER, params.fire.alkali, alkali);
+    combust(PAPER, mass - ash - alkali, params.fire.ember_temperature);
     return true;
 }
 
-fn burn_pools(flame: bool) -> bool {
+// A pool fire loses a steady mass from its surface. A flame lights fat at its fire point, and it
+// lights itself at its autoignition temperature (Buda-Ortins). Says whether any burns.
+fn burn_pools(has_flame: bool) -> bool {
+    let params = &sheet_params[sheet.number];
     var burns = false;
-    for (var mask_left = held(FAT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * FAT + firstTrailingBit(mask_left);
-        let heat = heat_now();
-        let is_lit = heat >= kinds[here.kinds + id].catches_at || (flame && heat >= kinds[here.kinds + id].lights_at);
-        if !is_lit || kinds[here.kinds + id].burning == 0 || amount(id) == 0 {
-            continue;
+    for (var rest = held(FAT); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, FAT);
+        let fat = &properties[row_of(id)];
+        let temperature = temperature_now();
+        let is_lit =
+            temperature >= fat.autoignition || (has_flame && temperature >= fat.fire_point);
+        if is_lit && fat.heat_of_combustion != 0 && amount(id) != 0 {
+            let noise = dither(STREAM_POOL_BURNING);
+            let mass = min(share_of(params.fire.pool_burning, UNITY / 256, noise), amount(id));
+            combust(id, mass, fat.fire_point + params.fire.pool_superheat);
+            burns = true;
         }
-        let mass = min(portion(rules[here.sheet].pool_burning, WHOLE / 256, luck(22)), amount(id));
-        consume(id, mass, kinds[here.kinds + id].lights_at + rules[here.sheet].pool_above);
-        burns = true;
     }
     return burns;
 }
 
-fn burn_aloft(flame: bool) -> bool {
-    var burns = false;
-    for (var mask_left = held(ALOFT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ALOFT + firstTrailingBit(mask_left);
+// What is in the air takes any flame, however cold the sheet under it. Dust burns all at once. A
+// mist's droplets are larger, and burn for a while. Says whether there is a flare.
+fn burn_aloft(has_flame: bool) -> bool {
+    let params = &sheet_params[sheet.number];
+    var flares = false;
+    for (var rest = held(ALOFT); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, ALOFT);
+        let cloud = &properties[row_of(id)];
         let fuel = amount(id);
-        let is_lit = heat_now() >= kinds[here.kinds + id].catches_at || flame;
-        if !is_lit || kinds[here.kinds + id].burning == 0 || fuel == 0 {
+        let is_lit = has_flame || temperature_now() >= cloud.autoignition;
+        if !is_lit || cloud.heat_of_combustion == 0 || fuel == 0 {
             continue;
         }
-        let lingers = is_mist(id) && fuel >= rules[here.sheet].thinnest_mist;
-        let most = select(fuel, portion(fuel, rules[here.sheet].mist_burning, luck(23)), lingers);
-        let mass = min(most, 1 << 18);
-        consume(id, mass, rules[here.sheet].ember);
-        if lingers || mass >= rules[here.sheet].flare {
-            burns = true;
+        let lingers = is_mist(id) && fuel >= params.frying.thinnest_mist;
+        let slowly = share_of(fuel, params.frying.mist_burning, dither(STREAM_MIST_BURNING));
+        // The cap keeps its heat from wrapping.
+        let mass = min(select(fuel, slowly, lingers), 1 << 18);
+        combust(id, mass, params.fire.ember_temperature);
+        if lingers || mass >= params.fire.flare_mass {
             announce(FLARE);
+            flares = true;
         }
     }
-    return burns;
+    return flares;
 }
 
 fn burn() {
-    let any_flame = has(here.flags, PAPER_ALIGHT | OPEN_FLAME | IN_FLAME | BY_ANY_FLAME);
+    let params = &sheet_params[sheet.number];
+    let has_flame = has(cell.flags, FLAMES | BY_ANY_FLAME);
+    let is_hot = temperature_now() >= params.fire.paper_autoignition;
+    if !has_flame && !is_hot && held(FAT) == 0 {
+        return;
+    }
     var flames = 0;
-    if (any_flame || held(FAT) != 0 || heat_now() >= rules[here.sheet].catches_at) && has_air() {
-        let pools = burn_pools(any_flame);
-        let aloft = burn_aloft(any_flame);
-        if !pools {
+    if has_air() {
+        let pool_burns = burn_pools(has_flame);
+        let cloud_burns = burn_aloft(has_flame);
+        if !pool_burns {
             smoke();
         }
-        flames = select(0, OPEN_FLAME, pools || aloft);
-        flames |= select(0, PAPER_ALIGHT, burn_paper(has(here.flags, OPEN_FLAME | IN_FLAME | BY_OPEN_FLAME)));
+        let paper_burns = burn_paper();
+        flames |= select(0, OPEN_FLAME, pool_burns || cloud_burns);
+        flames |= select(0, PAPER_ALIGHT, paper_burns);
     }
-    here.flags = without(here.flags, PAPER_ALIGHT | OPEN_FLAME) | flames;
+    cell.flags = without(cell.flags, PAPER_ALIGHT | OPEN_FLAME) | flames;
     if flames != 0 {
-        here.woken |= HEAT_AWAKE;
-        put(FIRST_FLAME, select(own(FIRST_FLAME), here.now + 1, own(FIRST_FLAME) == 0));
+        keep_awake(HEAT_AWAKE);
+        let first_flame = load(FIRST_FLAME);
+        store(FIRST_FLAME, select(first_flame, sheet.now + 1, first_flame == 0));
     }
 }

@@ -1,58 +1,106 @@
-// Twin: src/sheet/layers/frying.rs, which has the reasons.
+// What hot fat sends into the air: smoke, drops that steam throws, and the mist of a fireball.
+// The amounts are tuned, and not measured.
 
+// Whether a component is droplets of fat in the air.
+fn is_mist(id: Id) -> bool {
+    let cloud = &properties[row_of(id)];
+    return phase_of(cloud.lands_as) == FAT;
+}
+
+// Above its smoke point a fat breaks down, twice as fast for each fixed rise in temperature, but
+// never faster than it would burn.
 fn smoke() {
-    for (var mask_left = held(FAT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * FAT + firstTrailingBit(mask_left);
-        let above = heat_now() - kinds[here.kinds + id].smokes_at;
-        if above < -rules[here.sheet].rest || amount(id) == 0 {
+    let params = &sheet_params[sheet.number];
+    for (var rest = held(FAT); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, FAT);
+        let fat = &properties[row_of(id)];
+        let excess = temperature_now() - fat.smoke_point;
+        if excess < -params.heat.dead_band || amount(id) == 0 {
             continue;
         }
-        let rate = doubled(rules[here.sheet].smoking, scale(above, rules[here.sheet].smoking_growth, 16));
-        let vapour = part(min(rate, rules[here.sheet].pool_burning), WHOLE / 256, 26);
-        let mass = min(vapour, amount(id));
+        let doublings = mul_shift(excess, params.frying.smoking_growth, 16);
+        let flux = min(doubled(params.frying.smoking, doublings), params.fire.pool_burning);
+        let smoking = slow_flux(flux, STREAM_SMOKING);
+        let mass = min(smoking, amount(id));
         remove(id, mass);
-        give_off(SMOKE, min(scale(mass, rules[here.sheet].smoke_thickness, 8), 4096));
+        give_off(SMOKE, min(mul_shift(mass, params.frying.smoke_thickness, 8), MAX_PUFF));
     }
 }
 
-fn scattered(near: i32, far: i32, process: i32) -> vec2i {
-    let angle = luck(process) >> 12;
-    let reach = near + scale(far - near, luck(process + 1), 28);
-    let x = here.x + ((sine(angle + TURN / 4, reach) + 8) >> 4);
-    let y = here.y + ((sine(angle, reach) + 8) >> 4);
-    return vec2i(x, y);
+// A distance from `near` to `far`, with any as likely as any other.
+fn scattered_reach(near: i32, far: i32, stream: Stream) -> i32 {
+    return near + mul_shift(far - near, dither(stream + 1), 28);
 }
 
+// The column and the row that lie `reach` sixteenths of a cell away, in a random direction.
+fn scattered_x(reach: i32, stream: Stream) -> i32 {
+    return cell.x + ((cosine(dither(stream) >> 12, reach) + 8) >> 4);
+}
+
+fn scattered_y(reach: i32, stream: Stream) -> i32 {
+    return cell.y + ((sine(dither(stream) >> 12, reach) + 8) >> 4);
+}
+
+fn throw_drop(id: Id, temperature: i32, is_alight: bool) {
+    let params = &sheet_params[sheet.number];
+    let near = params.frying.nearest_drop;
+    let reach = scattered_reach(near, params.frying.furthest_drop, STREAM_DROP_FLIGHT);
+    let x = scattered_x(reach, STREAM_DROP_FLIGHT);
+    let y = scattered_y(reach, STREAM_DROP_FLIGHT);
+    throw_to(x, y, id, min(amount(id) / 2, 1 << 17), temperature, is_alight);
+    announce(SPATTER);
+}
+
+// Mist, like all that is aloft, is at the room's temperature, so its heat leaves.
+fn blow_mist(id: Id, steam: i32, temperature: i32) {
+    let params = &sheet_params[sheet.number];
+    let fat = &properties[row_of(id)];
+    let available = min(amount(id) / 2, MAX_THROWN_MASS);
+    let mass = min(mul_shift(steam, params.frying.misting, 8), available);
+    lose_energy(sensible_heat(id, mass, temperature));
+    add(id, -mass);
+    add(fat.flies_as, mass);
+    announce(SPATTER);
+}
+
+// Steam takes 1,700 times the room of its water, so where it bursts through hot or burning fat it
+// throws drops. Into a flame it also blows a mist, which burns above the sheet, where no water can
+// cool it.
 fn spatter(steam: i32) {
-    let in_flame = has(here.flags, OPEN_FLAME | BY_OPEN_FLAME);
-    let is_hot = in_flame || own(HEAT) >= rules[here.sheet].spits_at;
-    if held(FAT) == 0 || !is_hot || has(here.flags, UNDER_LID | COVERED) {
+    let params = &sheet_params[sheet.number];
+    let in_flame = has(cell.flags, OPEN_FLAME | BY_OPEN_FLAME);
+    let is_hot = in_flame || load(TEMPERATURE) >= params.frying.spits_at;
+    if held(FAT) == 0 || !is_hot || has(cell.flags, UNDER_LID | COVERED) {
         return;
     }
-    let heat = max(heat_now(), rules[here.sheet].boils_at);
-    let place = scattered(rules[here.sheet].spatter_near, rules[here.sheet].spatter_far, 17);
-    for (var mask_left = held(FAT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * FAT + firstTrailingBit(mask_left);
-        let mist_id = kinds[here.kinds + id].flies_as;
-        let is_alight = in_flame && mist_id != NONE;
-        if portion(steam, rules[here.sheet].spatter, luck(16)) != 0 {
-            throw_to(place, id, min(amount(id) / 2, 1 << 17), heat, is_alight);
-            announce(SPATTER);
+    // The fat has given the steam its heat, but has not yet mixed with any cold water that is left.
+    let temperature = max(temperature_now(), params.vapour.boiling_point);
+    let throws = share_of(steam, params.frying.drop_chance, dither(STREAM_DROP)) != 0;
+    for (var rest = held(FAT); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, FAT);
+        let fat = &properties[row_of(id)];
+        let is_alight = in_flame && fat.flies_as != NONE;
+        if throws {
+            throw_drop(id, temperature, is_alight);
         }
         if is_alight {
-            let mass = min(scale(steam, rules[here.sheet].misting, 8), min(amount(id) / 2, 1 << 20));
-            lose(heat_in(id, mass, heat));
-            add(id, -mass);
-            add(mist_id, mass);
-            announce(SPATTER);
+            blow_mist(id, steam, temperature);
         }
     }
 }
 
-fn billow(id: i32) {
+// Burning mist swells with its own heat. Half of it is thrown on, the further the thicker it is,
+// until it is too thin to share. So a fireball's size follows the mass of the fat, and not the
+// size of the pan.
+fn billow(id: Id) {
+    let params = &sheet_params[sheet.number];
     let mist = amount(id);
-    if mist >= 2 * rules[here.sheet].thinnest_mist {
-        let far = rules[here.sheet].billow * (width(mist) - width(rules[here.sheet].thinnest_mist));
-        throw_to(scattered(0, far, 27), id, min(mist / 2, 1 << 20), 0, true);
+    if mist < 2 * params.frying.thinnest_mist {
+        return;
     }
+    let doublings = bit_length(mist) - bit_length(params.frying.thinnest_mist);
+    let reach = scattered_reach(0, params.frying.billow * doublings, STREAM_BILLOWING);
+    let x = scattered_x(reach, STREAM_BILLOWING);
+    let y = scattered_y(reach, STREAM_BILLOWING);
+    throw_to(x, y, id, min(mist / 2, MAX_THROWN_MASS), ROOM_TEMPERATURE, true);
 }

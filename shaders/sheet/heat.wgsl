@@ -1,76 +1,113 @@
-// Twin: src/sheet/layers/heat.rs, which has the reasons.
+// Heat: conduction, the room, the hotplate, melting and freezing.
+//
+// Temperatures are in 1/256 K above the room's. A conductance is energy in a step for each kelvin,
+// × 256.
 
-fn crossing(conductance: i32, difference: i32, chance: i32) -> i32 {
-    return portion(difference * 4096, conductance, chance);
+// The energy that crosses a conductance in one step: Q = G · ΔT.
+fn heat_flow(conductance: i32, difference: i32, noise: i32) -> i32 {
+    return share_of(difference * 4096, conductance, noise);
 }
 
-fn is_conducting(difference: i32, conductance: i32) -> bool {
-    return (abs(difference) > rules[here.sheet].rest) & (conductance > 0);
+// What comes in over a face from a neighbour that is `difference` warmer. Both cells round it with
+// the noise of the warmer one, so one loses exactly what the other gains.
+fn heat_through_face(face: i32, conductance: i32, difference: i32) -> i32 {
+    let inward = i32(difference > 0);
+    let giver_x = cell.x + inward * face_x(face);
+    let giver_y = cell.y + inward * face_y(face);
+    let noise = dither_at(giver_x, giver_y, STREAM_CONDUCTION + (face ^ inward));
+    return heat_flow(conductance, difference, noise);
 }
 
-fn conducted(x: i32, y: i32, face: i32, difference: i32, conductance: i32) -> i32 {
-    let from_other = i32(difference > 0);
-    let chance = luck_at(x + from_other * face_x(face), y + from_other * face_y(face), face ^ from_other);
-    return select(0, crossing(conductance, difference, chance), is_conducting(difference, conductance));
-}
-
-fn contact(heat: i32, capacity: i32, flags: i32, is_boiling: bool) -> i32 {
-    let to_room = select(0, rules[here.sheet].loss + scale(abs(heat), rules[here.sheet].loss_growth, 20), abs(heat) > rules[here.sheet].rest);
-    let to_plate = select(rules[here.sheet].plate, rules[here.sheet].plate_boiling, is_boiling);
-    return min(select(to_room, to_plate, has(flags, ON_PLATE)), 14 * max(capacity, LEAST_CAPACITY));
-}
-
-fn exchange_heat() {
-    let heat = heat_now();
-    let on_plate = has(here.flags, ON_PLATE);
-    let conductance = contact(heat, here.capacity, here.flags, amount(WATER) > 0 && heat >= rules[here.sheet].boils_at - 256);
-    let energy = crossing(conductance, select(0, own(PLATE), on_plate) - heat, luck(4));
-    let added = select(0, max(energy, 0), on_plate);
-    gain(added);
-    lose(added - energy);
-    here.woken |= select(0, HEAT_AWAKE, conductance > 0);
-    if has(here.flags, IN_FLAME) && !has(here.flags, UNDER_LID) {
-        gain(rules[here.sheet].flame_energy);
+// Fourier's law, by explicit finite volumes over four faces. A face conducts as the worse of its
+// two cells. Conductivities are in `facts.toml`, most of them from Choi and Okos.
+fn conduct() {
+    let params = &sheet_params[sheet.number];
+    var arriving = 0;
+    for (var face = 0; face < 4; face++) {
+        let other = neighbour(face);
+        if !is_on_sheet(other) {
+            continue;
+        }
+        let difference = load_at(other, TEMPERATURE) - load(TEMPERATURE);
+        let conductance = min(load_at(other, CONDUCTANCE), load(CONDUCTANCE));
+        if abs(difference) > params.heat.dead_band && conductance > 0 {
+            arriving += heat_through_face(face, conductance, difference);
+            keep_awake(HEAT_AWAKE);
+        }
+    }
+    if arriving != 0 {
+        add_pending(ENERGY, arriving);
     }
 }
 
-fn settle_bare(x: i32, y: i32, before: Bare, arrived: i32) -> Bare {
-    let capacity = max(before.capacity, LEAST_CAPACITY);
-    let on_plate = has(before.flags, ON_PLATE);
-    let conductance = contact(before.heat, capacity, before.flags, false);
-    let energy = crossing(conductance, select(0, before.plate, on_plate) - before.heat, luck_at(x, y, 4));
-    var after = before;
-    after.energy += arrived + energy;
-    after.heat = ratio(after.energy, capacity, 12);
-    after.flags = without(before.flags, PASSING_FLAGS) | select(0, COVERED, has(before.flags, UNDER_LID | STRUCK));
-    after.added = select(0, max(energy, 0), on_plate);
-    after.left = after.added - energy;
-    let stirred = (conductance > 0) | (after.energy != before.energy) | (after.flags != before.flags);
-    let hottest = min(rules[here.sheet].catches_at, rules[here.sheet].ceiling - 256);
-    let is_plain = (without(before.flags, FOIL | WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED) == 0)
-        & (after.heat < hottest)
-        & (after.heat > -32000);
-    after.woken = select(NONE, select(0, HEAT_AWAKE, stirred), is_plain);
-    return after;
+// The conductance to a hotplate, whose thermostat makes up for the room, or else to the room. That
+// is h = h₀ + h₁ · |ΔT|, a line fitted to free convection (McAdams) and radiation. It is capped so
+// that one step closes at most 7/8 of the difference.
+fn outside_conductance(temperature: i32, capacity: i32, flags: i32, is_boiling: bool) -> i32 {
+    let params = &sheet_params[sheet.number];
+    let excess = abs(temperature);
+    let cooling = params.heat.to_room + mul_shift(excess, params.heat.to_room_growth, 20);
+    let to_room = select(0, cooling, excess > params.heat.dead_band);
+    let to_plate = select(params.heat.to_plate, params.heat.to_plate_boiling, is_boiling);
+    let conductance = select(to_room, to_plate, has(flags, ON_PLATE));
+    return min(conductance, 14 * max(capacity, MIN_CAPACITY));
 }
 
-fn change_phase(id: i32, into: i32, mass: i32) {
-    let melting_point = kinds[here.kinds + id].melts_at;
-    let latent = signed(scale(mass, kinds[here.kinds + id].melting, 16), into == kinds[here.kinds + id].melts_into);
-    gain(heat_in(into, mass, melting_point) - heat_in(id, mass, melting_point) + latent);
+// Newton's law of cooling, for one step: Q = G · (T_outside − T).
+fn heat_from_outside(conductance: i32, temperature: i32, flags: i32) -> i32 {
+    let outside = select(ROOM_TEMPERATURE, load(PLATE_TEMPERATURE), has(flags, ON_PLATE));
+    return heat_flow(conductance, outside - temperature, dither(STREAM_CONTACT));
+}
+
+// The part of that which the ledger counts as added. All the rest counts as having left.
+fn heat_from_plate(from_outside: i32, flags: i32) -> i32 {
+    return select(0, max(from_outside, 0), has(flags, ON_PLATE));
+}
+
+// Exchanges heat with the room or a hotplate, and takes a match's.
+fn exchange_heat() {
+    let params = &sheet_params[sheet.number];
+    let temperature = temperature_now();
+    let is_near_boiling = temperature >= params.vapour.boiling_point - ONE_KELVIN;
+    let is_boiling = amount(WATER) > 0 && is_near_boiling;
+    let conductance = outside_conductance(temperature, cell.capacity, cell.flags, is_boiling);
+    let from_outside = heat_from_outside(conductance, temperature, cell.flags);
+    let from_plate = heat_from_plate(from_outside, cell.flags);
+    let has_match = has(cell.flags, IN_FLAME) && !has(cell.flags, UNDER_LID);
+    gain_energy(from_plate + select(0, params.heat.from_match, has_match));
+    lose_energy(from_plate - from_outside);
+    if conductance > 0 {
+        keep_awake(HEAT_AWAKE);
+    }
+}
+
+// Melts some of a solid, or freezes some of a liquid: Q = m · L.
+//
+// A latent heat is given at the melting point, so that is where the heat capacity must change too
+// (Kirchhoff's law). The cell's own temperature is that of a mixture not yet at rest; at that, ice
+// in hot water would gain heat for nothing.
+fn change_phase(id: Id, product: Id, mass: i32) {
+    let component = &properties[row_of(id)];
+    let before = sensible_heat(id, mass, component.melting_point);
+    let after = sensible_heat(product, mass, component.melting_point);
+    let latent = mul_shift(mass, component.heat_of_fusion, 16);
+    gain_energy(after - before + negate_if(latent, product == component.melts_into));
     add(id, -mass);
-    add(into, mass);
+    add(product, mass);
 }
 
-fn melt_or_set(id: i32) {
-    let melts = kinds[here.kinds + id].melts_into != NONE;
-    let into = select(kinds[here.kinds + id].freezes_into, kinds[here.kinds + id].melts_into, melts);
-    if into == NONE {
+// The enthalpy method: energy past the melting point melts a solid, and energy short of it freezes
+// a liquid, until one or the other runs out.
+fn melt_or_freeze(id: Id) {
+    let component = &properties[row_of(id)];
+    let is_solid = component.melts_into != NONE;
+    let product = select(component.freezes_into, component.melts_into, is_solid);
+    if product == NONE {
         return;
     }
-    let spare = signed(energy_above(kinds[here.kinds + id].melts_at), !melts);
-    let mass = min(amount(id), ratio(spare, kinds[here.kinds + id].melting, 16));
-    if mass > 0 {
-        change_phase(id, into, mass);
+    let spare = negate_if(energy_above(component.melting_point), !is_solid);
+    if spare > 0 {
+        let mass = min(amount(id), div_shift(spare, component.heat_of_fusion, 16));
+        change_phase(id, product, mass);
     }
 }

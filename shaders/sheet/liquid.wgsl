@@ -1,115 +1,80 @@
-// Twin: src/sheet/layers/liquid.rs, which has the reasons.
+// Liquids: how water and fat spread, wick and mix. Amounts are depths, in 4 nm.
 
-fn carry(giver: i32, phase: i32, share: i32, chance: i32) {
-    let mask = at(giver, HOLDS + phase);
-    let heat = at(giver, HEAT);
-    var energy = 0;
-    for (var mask_left = mask; mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * phase + firstTrailingBit(mask_left);
-        let moved = signed(portion(at(giver, kinds[here.kinds + id].plane), share, chance), giver == here.site);
-        pend(kinds[here.kinds + id].plane, moved);
-        if phase != ION {
-            energy += heat_in(id, moved, heat);
-        }
+// The water that runs from `giver` to `taker`. A pool and the water in the paper each diffuse down
+// their own slope, q = D · Δh, with a tuned D.
+fn water_flow(giver: Site, taker: Site) -> i32 {
+    let params = &sheet_params[sheet.number];
+    var flow = 0;
+    let pool_drop = load_at(giver, FREE_WATER) - load_at(taker, FREE_WATER);
+    if pool_drop != 0 {
+        flow += mul_shift(pool_drop, params.liquid.spreading, 28);
     }
-    pend(ENERGY, energy);
-    pend_bits(HOLDS + phase, mask);
-    here.woken |= HEAT_AWAKE | MATTER_AWAKE;
-}
-
-fn is_open(giver: i32, taker: i32) -> bool {
-    return !has(at(giver, FLAGS), WALL) && !has(at(taker, FLAGS), WALL | FULL);
-}
-
-fn water_share(giver: i32, taker: i32) -> i32 {
-    let water = at(giver, kinds[here.kinds + WATER].plane);
-    var flow = scale(at(giver, POOL) - at(taker, POOL), rules[here.sheet].spreading, 28);
-    if min(at(giver, WICK), at(taker, WICK)) != NONE {
-        flow += scale(at(giver, WICK) - at(taker, WICK), rules[here.sheet].wicking, 28);
+    let giver_wick = load_at(giver, WICKING_WATER);
+    let taker_wick = load_at(taker, WICKING_WATER);
+    if giver_wick != taker_wick && min(giver_wick, taker_wick) != NONE {
+        flow += mul_shift(giver_wick - taker_wick, params.liquid.wicking, 28);
     }
-    let common_water = min(water, at(taker, kinds[here.kinds + WATER].plane)) - rules[here.sheet].wet;
-    let mixes = (at(giver, HOLDS + SOLUTE) | at(taker, HOLDS + SOLUTE)) > 1;
-    let exchanged = select(0, scale(max(common_water, 0), rules[here.sheet].mixing, 28), mixes);
-    return ratio(max(flow, 0) + exchanged, water, 28);
+    return max(flow, 0);
 }
 
-fn fat_share(giver: i32, taker: i32) -> i32 {
-    let drop = at(giver, SLICK) - at(taker, SLICK);
-    if drop <= 0 {
-        return 0;
-    }
-    return ratio(scale(drop, rules[here.sheet].spreading, 28), at(giver, OILS), 28);
+// Fick's law for what is dissolved: two wet cells swap equal amounts of their solutions.
+fn water_exchange(giver: Site, taker: Site) -> i32 {
+    let params = &sheet_params[sheet.number];
+    let water = &properties[row_of(WATER)];
+    let solutes = load_at(giver, MASKS + SOLUTE) | load_at(taker, MASKS + SOLUTE);
+    let in_common = min(load_at(giver, water.plane), load_at(taker, water.plane));
+    let has_solutes = without(solutes, bit(WATER)) != 0;
+    let mixable = select(0, max(in_common - params.liquid.wet, 0), has_solutes);
+    return mul_shift(mixable, params.liquid.mixing, 28);
 }
 
-fn pour(face: i32, inward: i32) {
-    let other = beside(face);
-    if other == NONE {
+// Water carries all that is dissolved in it.
+fn pour_solution(giver: Site, taker: Site, face: i32, inward: i32) {
+    if !has(load_at(giver, MASKS + SOLUTE), bit(WATER)) {
         return;
     }
-    let giver = select(here.site, other, inward == 1);
-    let taker = select(other, here.site, inward == 1);
-    if (at(giver, HOLDS + SOLUTE) & 1) + at(giver, SLICK) == 0 || !is_open(giver, taker) {
+    let given = water_flow(giver, taker) + water_exchange(giver, taker);
+    if given == 0 {
         return;
     }
-    let solution = water_share(giver, taker);
-    let fat = fat_share(giver, taker);
-    let base = luck_at(here.x + inward * face_x(face), here.y + inward * face_y(face), 5);
-    let chance = (base + (face ^ inward) * (WHOLE / 4)) & (WHOLE - 1);
-    for (var phase = SOLUTE; phase < ALOFT; phase++) {
-        let share = select(solution, fat, phase == FAT);
-        if share > 0 && at(giver, HOLDS + phase) != 0 {
-            carry(giver, phase, share, chance);
+    let water = &properties[row_of(WATER)];
+    let share = div_shift(given, load_at(giver, water.plane), 28);
+    if share > 0 {
+        let noise = face_noise(face, inward, 4, STREAM_POURING);
+        for (var phase = SOLUTE; phase < FAT; phase++) {
+            advect(giver, phase, share, noise);
         }
     }
 }
 
-fn evaporate(mass: i32) {
-    remove(WATER, mass);
-    lose(scale(mass, rules[here.sheet].boiling, 16));
-    give_off(STEAM, min(mass, 4096));
-}
-
-fn boil(most: i32) {
-    let mass = min(amount(WATER), most);
-    if mass > 0 {
-        let spent = scale(mass, rules[here.sheet].boiling, 16);
-        lose(spent + heat_in(WATER, mass, rules[here.sheet].boils_at));
-        add(WATER, -mass);
-        book(MASS_LEFT, mass);
-        give_off(STEAM, min(mass, 4096));
-        spatter(mass);
+// Fat floats, and spreads as a pool of water does. It neither wicks nor mixes.
+fn pour_fat(giver: Site, taker: Site, face: i32, inward: i32) {
+    let params = &sheet_params[sheet.number];
+    let pool_drop = load_at(giver, FREE_FAT) - load_at(taker, FREE_FAT);
+    if pool_drop <= 0 {
+        return;
+    }
+    let given = mul_shift(pool_drop, params.liquid.spreading, 28);
+    let share = div_shift(given, load_at(giver, FAT_DEPTH), 28);
+    if share > 0 {
+        advect(giver, FAT, share, face_noise(face, inward, 4, STREAM_POURING));
     }
 }
 
-fn flash() {
-    let heat_before = own(HEAT);
-    if own(OILS) <= 0 || heat_before < rules[here.sheet].spits_at {
-        return;
+// What crosses each of four faces, outward and inward.
+fn pour_liquids() {
+    for (var face = 0; face < 4; face++) {
+        let other = neighbour(face);
+        if !is_on_sheet(other) {
+            continue;
+        }
+        for (var inward = 0; inward < 2; inward++) {
+            let giver = select(cell.site, other, inward == 1);
+            let taker = select(other, cell.site, inward == 1);
+            if is_open(giver, taker) {
+                pour_solution(giver, taker, face, inward);
+                pour_fat(giver, taker, face, inward);
+            }
+        }
     }
-    let ice_id = kinds[here.kinds + WATER].freezes_into;
-    let water = amount(WATER);
-    let ice = amount(ice_id);
-    if (water | ice) == 0 {
-        return;
-    }
-    let wet = scale(water, kinds[here.kinds + WATER].capacity, 20)
-        + scale(ice, kinds[here.kinds + ice_id].capacity, 20);
-    let spare = scale(clamp(here.capacity - wet, 0, own(CAPACITY)), heat_before - rules[here.sheet].boils_at, 12);
-    let cost = rules[here.sheet].flashing + select(0, kinds[here.kinds + ice_id].melting, ice > 0);
-    let most = ratio(spare, cost, 16);
-    change_phase(ice_id, WATER, clamp(most - water, 0, ice));
-    boil(most);
-}
-
-fn dry() {
-    if amount(WATER) == 0 || has(here.flags, UNDER_LID) || own(OILS) > rules[here.sheet].kept {
-        return;
-    }
-    let below = min(heat_now() - rules[here.sheet].boils_at, 0);
-    let at_rest = doubled(rules[here.sheet].steaming, scale(-rules[here.sheet].boils_at, rules[here.sheet].steaming_growth, 16));
-    let warm = doubled(rules[here.sheet].steaming, scale(below, rules[here.sheet].steaming_growth, 16)) - at_rest;
-    let steamed = part(warm, WHOLE / 256, 6);
-    evaporate(min(steamed, amount(WATER)));
-    let dried = part(rules[here.sheet].drying, WHOLE / 256, 7);
-    remove(WATER, min(dried, amount(WATER)));
 }

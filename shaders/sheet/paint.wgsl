@@ -1,126 +1,185 @@
-// Twin: src/sheet/layers/paint.rs, which has the reasons.
+// A cell's colour, and what the window needs to light it. Colours are sRGB, packed as 0xBBGGRR.
 
 fn channel(colour: i32, number: i32) -> i32 {
-    return shifted(colour, -8 * number) & 255;
+    return shift(colour, -8 * number) & 255;
 }
 
-fn blend(under: i32, over: i32, share: i32) -> i32 {
+// `cover` is of 256.
+fn blend(under: i32, over: i32, cover: i32) -> i32 {
     var colour = 0;
     for (var number = 0; number < 3; number++) {
-        let mixed = channel(under, number) * (256 - share) + channel(over, number) * share;
-        colour += shifted((mixed + 128) >> 8, 8 * number);
+        let mixed = channel(under, number) * (256 - cover) + channel(over, number) * cover;
+        colour += shift((mixed + 128) >> 8, 8 * number);
     }
     return colour;
 }
 
+// The Beer–Lambert law: each full dose of a dye passes the same share of the light. `dose` is of
+// 256.
 fn dye(under: i32, tint: i32, dose: i32) -> i32 {
     var colour = 0;
     for (var number = 0; number < 3; number++) {
-        let darkness = (curves[here.curves + DARKNESS_AT + channel(tint, number)] * dose) >> 8;
-        colour += shifted((doubled(16 * channel(under, number), -darkness) + 8) >> 4, 8 * number);
+        let absorbance = (look_up(ABSORBANCE_CURVE, channel(tint, number)) * dose) >> 8;
+        let passed = (doubled(16 * channel(under, number), -absorbance) + 8) >> 4;
+        colour += shift(passed, 8 * number);
     }
     return colour;
 }
 
-fn coat(under: i32, id: i32) -> i32 {
-    let dose = min(scale(at(here.site, kinds[here.kinds + id].plane), kinds[here.kinds + id].strength, 16), 16384);
+// Lays one component over a colour. A dye tints it, and anything else hides it.
+fn coat(under: i32, id: Id) -> i32 {
+    let component = &properties[row_of(id)];
+    let dose = min(mul_shift(amount(id), component.tint_strength, 16), 16384);
     if dose == 0 {
         return under;
     }
-    if !has(kinds[here.kinds + id].tags, IS_DYE) {
-        return blend(under, kinds[here.kinds + id].tint, 256 - doubled(256, -2 * dose));
+    if !has(component.tags, IS_DYE) {
+        return blend(under, component.tint, 256 - doubled(256, -2 * dose));
     }
-    let tint =
-        select(kinds[here.kinds + id].tint, curves[here.curves + INDICATOR_AT + at(here.site, PH)], has(kinds[here.kinds + id].tags, IS_INDICATOR));
+    let by_ph = look_up(INDICATOR_COLOURS, load(PH));
+    let tint = select(component.tint, by_ph, has(component.tags, IS_INDICATOR));
+    // Deep liquid scatters light back too, so it darkens ever more slowly and never turns black.
     return dye(under, tint, dose * 512 / (dose + 256));
 }
 
-fn colour_of() -> i32 {
-    let flags = at(here.site, FLAGS);
-    let paper = at(here.site, kinds[here.kinds + PAPER].plane);
-    var colour = select(0xf0f6f8, 0xd4d0cc, has(flags, FOIL));
-    if paper < rules[here.sheet].paper && !has(flags, FOIL) {
-        let gone = ratio(rules[here.sheet].paper - paper, rules[here.sheet].paper, 8);
-        colour = blend(blend(colour, 0x141820, min(8 * gone, 256)), 0xb4bcc4, clamp(4 * gone - 768, 0, 256));
+// Paper chars as soon as it burns, and then gives way to its ash on a pale table.
+fn colour_of_ground() -> i32 {
+    let params = &sheet_params[sheet.number];
+    let foil = 0xd4d0cc;
+    let paper = 0xf0f6f8;
+    let charcoal = 0x141820;
+    let table = 0xb4bcc4;
+    if has(load(FLAGS), FOIL) {
+        return foil;
     }
-    for (var layer = 0; layer < 7; layer++) {
-        let phase = shifted(0x3250450, -4 * layer) & 15;
-        for (var mask_left = at(here.site, HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
-            let browns = phase == SOLID && has(kinds[here.kinds + id].tags, IS_DYE);
-            if (id == WATER) == (layer == 0) && browns == (layer == 4) {
+    let burnt_mass = params.matter.paper - amount(PAPER);
+    if burnt_mass <= 0 {
+        return paper;
+    }
+    let burnt = div_shift(burnt_mass, params.matter.paper, 8);
+    let charred = blend(paper, charcoal, min(8 * burnt, 256));
+    return blend(charred, table, clamp(4 * burnt - 768, 0, 256));
+}
+
+// The coats from the bottom up: water, lumps, powder, what is dissolved, the browning of all those,
+// fat, and what is aloft.
+fn phase_of_coat(coat_number: i32) -> Phase {
+    if coat_number == 0 || coat_number == 3 {
+        return SOLUTE;
+    }
+    if coat_number == 1 || coat_number == 4 {
+        return SOLID;
+    }
+    if coat_number == 2 {
+        return POWDER;
+    }
+    return select(ALOFT, FAT, coat_number == 5);
+}
+
+// Unlit, as a probe reads it.
+fn colour_of() -> i32 {
+    let wall = 0x606c78;
+    var colour = colour_of_ground();
+    for (var coat_number = 0; coat_number < 7; coat_number++) {
+        let phase = phase_of_coat(coat_number);
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            let component = &properties[row_of(id)];
+            let is_browning = phase == SOLID && has(component.tags, IS_DYE);
+            if (id == WATER) == (coat_number == 0) && is_browning == (coat_number == 4) {
                 colour = coat(colour, id);
             }
         }
     }
-    return select(colour, 0x606c78, has(flags, WALL));
+    return select(colour, wall, has(load(FLAGS), WALL));
 }
 
+// log₂(1 + size / unit) / doublings, from 0 to 255, in straight pieces.
 fn logarithmic(size: i32, unit: i32, doublings: i32) -> i32 {
-    let times = 256 + ratio(max(size, 0), unit, 8);
-    let bits = width(times) - 9;
-    return min((256 * bits + shifted(times, -bits) - 256) / doublings, 255);
+    let times = 256 + div_shift(max(size, 0), unit, 8);
+    let bits = bit_length(times) - 9;
+    return min((256 * bits + shift(times, -bits) - 256) / doublings, 255);
 }
 
+// Where a view puts a value on its colour scale, from 0 to 255.
 fn on_scale(view: i32, value: i32) -> i32 {
     if view == VIEW_HEAT {
-        return logarithmic(value, 5120, 5);
+        return logarithmic(value, 20 * ONE_KELVIN, 5);
     }
-    return select(logarithmic(value, 250, 14), logarithmic(value, FULL_SCENT / 255, 8), view == VIEW_SCENT);
+    if view == VIEW_SCENT {
+        return logarithmic(value, FULL_SCENT / 255, 8);
+    }
+    // From 1 g/m².
+    return logarithmic(value, 250, 14);
 }
 
-fn dust_here() -> i32 {
-    var mass = 0;
+fn value_in_view(view: i32) -> i32 {
+    let params = &sheet_params[sheet.number];
+    if view == VIEW_HEAT {
+        return load(TEMPERATURE) + params.heat.room;
+    }
+    if view == VIEW_SCENT {
+        return read_counter(scent_address(cell.x, cell.y) + SCENT_STRENGTH);
+    }
+    var dust = 0;
     for (var phase = ALOFT; phase < SOLID; phase++) {
-        for (var mask_left = at(here.site, HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
-            mass += at(here.site, kinds[here.kinds + id].plane);
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            dust += amount(id);
         }
     }
-    return mass;
+    return dust;
 }
 
-fn paint(view: i32) -> i32 {
+fn paint_colour(view: i32) -> i32 {
+    let wall = 0x909090;
+    let dry = 0xe0e0e0;
     if view == VIEW_PAPER {
         return colour_of();
     }
-    if has(at(here.site, FLAGS), WALL) && at(here.site, DEPTH) == 0 {
-        return 0x909090;
+    if has(load(FLAGS), WALL) && load(DEPTH) == 0 {
+        return wall;
     }
     if view == VIEW_PH {
-        let wet = at(here.site, kinds[here.kinds + WATER].plane) > 0;
-        return select(0xe0e0e0, curves[here.curves + INDICATOR_AT + at(here.site, PH)], wet);
+        return select(dry, look_up(INDICATOR_COLOURS, load(PH)), amount(WATER) > 0);
     }
-    let heat = at(here.site, HEAT) + rules[here.sheet].room;
-    let value =
-        select(select(dust_here(), peek(scent_at(here.x, here.y)), view == VIEW_SCENT), heat, view == VIEW_HEAT);
-    return curves[here.curves + SCALE_AT + on_scale(view, value)];
+    return look_up(COLOUR_SCALE, on_scale(view, value_in_view(view)));
 }
 
+// The surface's slope toward a face, by a central difference, with 128 for level.
 fn slope(face: i32) -> i32 {
-    let ahead = beside(face);
-    let behind = beside(face ^ 1);
-    if ahead == NONE || behind == NONE {
+    let params = &sheet_params[sheet.number];
+    let ahead = neighbour(face);
+    let behind = neighbour(face ^ 1);
+    if !is_on_sheet(ahead) || !is_on_sheet(behind) {
         return 128;
     }
-    let walls = ((at(ahead, FLAGS) & WALL) - (at(behind, FLAGS) & WALL)) * rules[here.sheet].cell_depth;
-    let rise = ratio(at(ahead, DEPTH) - at(behind, DEPTH) + walls, rules[here.sheet].cell_depth, 6);
-    return 128 + clamp(rise, -127, 127);
+    let wall_ahead = i32(has(load_at(ahead, FLAGS), WALL));
+    let wall_behind = i32(has(load_at(behind, FLAGS), WALL));
+    let by_walls = (wall_ahead - wall_behind) * 2 * params.dust.cell_side;
+    let rise = load_at(ahead, DEPTH) - load_at(behind, DEPTH) + by_walls;
+    return 128 + clamp(div_shift(rise, params.dust.cell_side, 6), -127, 127);
 }
 
-fn relief() -> i32 {
-    let pile = at(here.site, PILE);
-    let liquid = at(here.site, kinds[here.kinds + WATER].plane) + at(here.site, OILS) - pile;
-    let gloss = clamp(liquid / 500, -127, 127) + select(0, 60, has(at(here.site, FLAGS), FOIL) && pile == 0);
+// Three bytes: the slope across, the slope down, and gloss above 128 or graininess below.
+fn paint_relief() -> i32 {
+    let powder = load(POWDER_DEPTH);
+    let wetness = amount(WATER) + load(FAT_DEPTH) - powder;
+    let is_shiny = has(load(FLAGS), FOIL) && powder == 0;
+    let gloss = clamp(wetness / 500, -127, 127) + select(0, 60, is_shiny);
     return slope(0) + 256 * slope(2) + 65536 * min(128 + gloss, 255);
 }
 
-fn fumes() -> i32 {
-    let flags = at(here.site, FLAGS);
-    let ember = select(0, 70 + ratio(at(here.site, kinds[here.kinds + PAPER].plane), rules[here.sheet].paper, 7), has(flags, PAPER_ALIGHT));
-    let x = (256 * here.x + 128) / grid.air_side - 128;
-    let y = (256 * here.y + 128) / grid.air_side - 128;
-    let smoke = min(air_between(x, y, air_side_of(here.now) + SMOKE) >> 7, 255);
-    let steam = min(air_between(x, y, air_side_of(here.now) + STEAM) >> 7, 255);
-    return select(ember, 255, has(flags, OPEN_FLAME)) + 256 * smoke + 65536 * steam;
+// Three bytes: flame, smoke and steam.
+fn paint_fumes() -> i32 {
+    let params = &sheet_params[sheet.number];
+    let flags = load(FLAGS);
+    let glow = 70 + div_shift(amount(PAPER), params.matter.paper, 7);
+    let ember = select(0, glow, has(flags, PAPER_ALIGHT));
+    let flame = select(ember, 255, has(flags, OPEN_FLAME));
+    let x = (256 * cell.x + 128) / grid.air_side - 128;
+    let y = (256 * cell.y + 128) / grid.air_side - 128;
+    let haze = min(air_between(x, y, SMOKE) >> 7, 255);
+    let steam = min(air_between(x, y, STEAM) >> 7, 255);
+    return flame + 256 * haze + 65536 * steam;
 }

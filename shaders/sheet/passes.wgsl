@@ -1,222 +1,212 @@
-// The dispatches of a step, in their order. Twin: src/sheet/twin/.
+// The dispatches of a step, in their order, and then those that run between steps. There is no
+// physics here. src/sheet/twin/passes.rs has a processor's.
 
-fn thread_number(group: vec3u, lane: u32) -> i32 {
-    return i32(group_number(group) * 64u + lane);
+@group(0) @binding(ANTS_BINDING) var<storage, read_write> ants: array<Ant>;
+
+struct Invocation {
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) lane: u32,
 }
 
-// A tile is four workgroups of 64 cells.
-fn enter_quarter(tile: i32, thread: i32) {
-    begin(tile / grid.tiles_a_sheet);
-    enter(tile, thread & (CELLS - 1));
+fn group_of(invocation: Invocation) -> i32 {
+    return i32(group_number(invocation.group));
 }
 
-@compute @workgroup_size(64)
-fn stamp_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_number(group, lane);
-    let is_on_a_tile = thread / CELLS < words[STAMP_PATCHES];
-    if is_on_a_tile {
-        let start = STAMP_WORDS + words[STAMP_DOSES] * DOSE_WORDS + thread / CELLS * PATCH_WORDS;
-        enter_quarter(words[start], thread);
-        here.wakes = here.now;
-        stamp(start);
-    }
-    sign_off(i32(lane), is_on_a_tile);
+fn number_of(invocation: Invocation) -> i32 {
+    return group_of(invocation) * GROUP_CELLS + i32(invocation.lane);
 }
 
-@compute @workgroup_size(64)
-fn air_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_number(group, lane);
-    let row = thread / grid.air_across;
-    begin(row / grid.air_down);
-    if here.sheet < grid.sheets && (peek(grid.air_wake_at + 2 * here.sheet + (here.now & 1)) | grid.sleepless) != 0 {
-        here.wakes = here.now;
-        here.x = thread - row * grid.air_across;
-        here.y = row - here.sheet * grid.air_down;
-        _ = blow();
-    }
-}
-
-// Lists the awake tiles in `words`, each as 16 × tile + layers.
-@compute @workgroup_size(64)
-fn schedule_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let tile = thread_number(group, lane);
-    if tile < grid.sheets * grid.tiles_a_sheet {
-        enter_quarter(tile, 0);
-        let layers = schedule();
-        if layers != 0 {
-            words[atomicAdd(&board[AWAKE_TILES], 1)] = 16 * tile + layers;
-            post(AWAKE_LOAD, load_of(layers));
+// All of a step's stamps. Each tile takes its own in their order. src/sheet/gpu/stamps.rs has the
+// message's layout.
+@compute @workgroup_size(GROUP_CELLS)
+fn stamp_pass(invocation: Invocation) {
+    let listed = group_of(invocation) / GROUPS_PER_TILE;
+    if listed < message(0) {
+        let entry = LIST_START + listed * STAMPED_TILE_WORDS;
+        let first_local = group_of(invocation) % GROUPS_PER_TILE * GROUP_CELLS;
+        enter_cell(message(entry + STAMPED_TILE), first_local + i32(invocation.lane));
+        sheet.wake_step = sheet.now;
+        let end = message(entry + STAMPED_END);
+        for (var pair = message(entry + STAMPED_START); pair < end; pair += 2) {
+            apply_stamp(message(pair), message(pair + 1));
+            hand_in_ledger();
         }
     }
+    sign_off(i32(invocation.lane));
 }
 
-// Here and in `tick_pass`, `words` is the clock.
-@compute @workgroup_size(1)
-fn size_pass() {
-    let tiles = atomicExchange(&board[AWAKE_TILES], 0);
-    let load = atomicExchange(&board[AWAKE_LOAD], 0);
-    let groups = 4 * tiles;
-    words[CLOCK_GROUPS_X] = min(groups, i32(GROUPS_A_ROW));
-    words[CLOCK_GROUPS_Y] = (groups + i32(GROUPS_A_ROW) - 1) / i32(GROUPS_A_ROW);
-    words[CLOCK_GROUPS_Z] = 1;
-    words[CLOCK_AWAKE_TILES] = tiles;
-    words[CLOCK_LOAD] = load;
-    words[CLOCK_SLICE_LOAD] += load;
+@compute @workgroup_size(GROUP_CELLS)
+fn air_pass(invocation: Invocation) {
+    let row = number_of(invocation) / grid.air_across;
+    enter_sheet(row / grid.air_down);
+    sheet.wake_step = sheet.now;
+    let flag = record_address(AIR_WAKE_REGION, sheet.number) + (sheet.now & 1);
+    if sheet.number < grid.sheets && read_counter(flag) != 0 {
+        _ = blow(number_of(invocation) - row * grid.air_across, row - sheet.number * grid.air_down);
+    }
 }
 
-// The awake layers of this thread's cell, or none if it has no cell.
-fn enter_listed(thread: i32) -> i32 {
-    if thread / CELLS >= clock.awake_tiles {
-        return 0;
+fn enqueue_tile(queue: i32, layers: i32) {
+    let first = enqueue(queue, GROUPS_PER_TILE);
+    for (var part = 0; part < GROUPS_PER_TILE; part++) {
+        work_items[first + part] = WorkItem(cell.tile, part * GROUP_CELLS, layers, array(-1, -1));
     }
-    let entry = words[thread / CELLS];
-    enter_quarter(entry >> 4u, thread);
-    return select(entry & 15, 0, here.site == NONE);
 }
 
-fn flow(layers: i32) {
-    var around = 0;
-    var arriving = 0;
-    let heat = own(HEAT);
-    let own_conductance = own(CONDUCTANCE);
-    for (var face = 0; face < 4; face++) {
-        let other = beside(face);
-        if other != NONE {
-            let difference = at(other, HEAT) - heat;
-            let conductance = min(at(other, CONDUCTANCE), own_conductance);
-            around |= at(other, FLAGS);
-            arriving += conducted(here.x, here.y, face, difference, conductance);
-            here.woken |= select(0, HEAT_AWAKE, is_conducting(difference, conductance));
-        }
+// A thread for each tile.
+@compute @workgroup_size(GROUP_CELLS)
+fn schedule_pass(invocation: Invocation) {
+    let tile = number_of(invocation);
+    if tile >= grid.sheets * grid.tiles_per_sheet {
+        return;
     }
-    if arriving != 0 {
-        pend(ENERGY, arriving);
+    enter_cell(tile, 0);
+    if tile == 0 {
+        // This shows the host that the step was taken, even if nothing is awake.
+        _ = enqueue(AWAKE_QUEUE, 0);
     }
-    watch_flames(around);
+    if cell.x == 0 && cell.y == 0 {
+        write_counter(record_address(AIR_WAKE_REGION, sheet.number) + (sheet.now & 1), 0);
+    }
+    let layers = schedule();
+    if layers != 0 {
+        enqueue_tile(AWAKE_QUEUE, layers);
+    }
     if has(layers, MATTER_AWAKE) {
+        enqueue_tile(MATTER_QUEUE, layers);
+    }
+}
+
+// Enters this thread's cell of its workgroup's item. Gives the cell's awake layers, or none if the
+// item leaves it out.
+fn enter_item(queue: i32, invocation: Invocation) -> i32 {
+    let item = &work_items[item_address(queue, group_of(invocation))];
+    let lane = i32(invocation.lane);
+    enter_cell(item.tile, item.first_local + lane);
+    let is_listed = has(item.lanes[lane >> 5], bit(lane));
+    return select(0, item.layers, is_listed && is_on_sheet(cell.site));
+}
+
+// Most awake tiles are bare paper. They get small kernels of their own, here and in
+// `settle_bare_pass`, since a large one costs registers, and on some drivers time, even in the
+// branches that it does not take.
+@compute @workgroup_size(GROUP_CELLS)
+fn flow_heat_pass(invocation: Invocation) {
+    if group_of(invocation) >= queue_length(AWAKE_QUEUE) {
+        return;
+    }
+    let layers = enter_item(AWAKE_QUEUE, invocation);
+    if has(layers, SCENT_AWAKE) && !has(cell.x | cell.y, 1) {
+        fade_scent();
+    }
+    if has(layers, HEAT_AWAKE) {
+        flow_heat();
+    }
+    wake_tile(cell.tile, cell.woken);
+}
+
+@compute @workgroup_size(GROUP_CELLS)
+fn flow_matter_pass(invocation: Invocation) {
+    if group_of(invocation) >= queue_length(MATTER_QUEUE) {
+        return;
+    }
+    if has(enter_item(MATTER_QUEUE, invocation), HEAT_AWAKE) {
         flow_matter();
     }
+    wake_tile(cell.tile, cell.woken);
 }
 
-@compute @workgroup_size(64)
-fn flow_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let layers = enter_listed(thread_number(group, lane));
-    if has(layers, SCENT_AWAKE) && !has(here.x | here.y, 1) {
-        fade();
-    }
-    if has(layers, HEAT_AWAKE) {
-        flow(layers);
-    }
-    wake(here.tile, here.woken);
-}
+// A bit for each cell of the workgroup that is not bare.
+var<workgroup> unsettled: array<atomic<i32>, 2>;
 
-// Says whether the cell was bare, and is done.
-fn try_bare(layers: i32) -> bool {
-    var anything = (layers & RESTOCK) | pended(FLAGS) | peek(inbox_at(here.x, here.y) + INBOX_CLAIM * PLANE_WORDS);
-    for (var phase = 0; phase < SHEET; phase++) {
-        anything |= held(phase);
-        if has(layers, MATTER_AWAKE) {
-            anything |= pended(HOLDS + phase);
-        }
+@compute @workgroup_size(GROUP_CELLS)
+fn settle_bare_pass(invocation: Invocation) {
+    if group_of(invocation) >= queue_length(AWAKE_QUEUE) {
+        return;
     }
-    if anything != 0 {
-        return false;
-    }
-    let before = Bare(own(ENERGY), own(CAPACITY), own(FLAGS), own(PLATE), own(HEAT), 0, 0, 0);
-    let after = settle_bare(here.x, here.y, before, pended(ENERGY));
-    if after.woken == NONE {
-        return false;
-    }
-    _ = collect(ENERGY);
-    put(ENERGY, after.energy);
-    put(FLAGS, after.flags);
-    put(HEAT, after.heat);
-    put(PEAK, max(own(PEAK), after.heat));
-    book(ENERGY_ADDED, after.added);
-    book(ENERGY_LEFT, after.left);
-    here.woken |= after.woken;
-    return true;
-}
-
-@compute @workgroup_size(64)
-fn settle_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_number(group, lane);
-    let layers = enter_listed(thread);
+    let lane = i32(invocation.lane);
+    let layers = enter_item(AWAKE_QUEUE, invocation);
     if has(layers, HEAT_AWAKE) {
         book(CELL_STEPS, 1);
-        if !try_bare(layers) {
-            settle(layers);
+        if !settle_bare(layers) {
+            atomicOr(&unsettled[lane >> 5], bit(lane));
         }
     }
-    sign_off(i32(lane), thread / CELLS < clock.awake_tiles);
+    sign_off(lane);
+    if lane == 0 {
+        let lanes = array(atomicLoad(&unsettled[0]), atomicLoad(&unsettled[1]));
+        if (lanes[0] | lanes[1]) != 0 {
+            let address = enqueue(UNSETTLED_QUEUE, 1);
+            work_items[address] = WorkItem(cell.tile, cell.local, layers, lanes);
+        }
+    }
 }
 
-@compute @workgroup_size(64)
-fn ant_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let number = thread_number(group, lane);
+@compute @workgroup_size(GROUP_CELLS)
+fn settle_pass(invocation: Invocation) {
+    if group_of(invocation) >= queue_length(UNSETTLED_QUEUE) {
+        return;
+    }
+    let layers = enter_item(UNSETTLED_QUEUE, invocation);
+    if layers != 0 {
+        settle(layers);
+    }
+    sign_off(i32(invocation.lane));
+}
+
+@compute @workgroup_size(GROUP_CELLS)
+fn ant_pass(invocation: Invocation) {
+    let number = number_of(invocation);
     if number < grid.ants {
-        here.ant = ants[number];
-        begin(here.ant.sheet);
-        walk();
-        ants[number] = here.ant;
+        var ant = ants[number];
+        enter_sheet(ant.sheet);
+        walk(&ant);
+        ants[number] = ant;
     }
 }
 
-var<workgroup> ended: i32;
-
-@compute @workgroup_size(64)
-fn tick_pass(@builtin(local_invocation_index) lane: u32) {
-    if lane == 0u {
-        ended = words[CLOCK_NOW];
-        words[CLOCK_NOW] = ended + 1;
-    }
-    workgroupBarrier();
-    for (var sheet = i32(lane); sheet < grid.sheets; sheet += 64) {
-        poke(grid.air_wake_at + 2 * sheet + (ended & 1), 0);
+// A thread for each ray of each request.
+@compute @workgroup_size(GROUP_CELLS)
+fn sense_pass(invocation: Invocation) {
+    let number = number_of(invocation) / RAYS;
+    if number < message(0) {
+        let request = LIST_START + number * REQUEST_WORDS;
+        enter_sheet(message(request + REQUEST_SHEET));
+        sense(request, number_of(invocation) % RAYS);
     }
 }
 
-// Between steps. The first word is the number of requests.
-@compute @workgroup_size(64)
-fn sense_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_number(group, lane);
-    if thread / RAYS < words[0] {
-        let request = 1 + thread / RAYS * REQUEST_WORDS;
-        begin(words[request]);
-        sense(request, thread % RAYS);
-    }
-}
-
-// Between steps. A workgroup sums one patch of a survey, each thread taking four of its cells.
-@compute @workgroup_size(64)
-fn survey_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let number = i32(group_number(group));
-    let patches = words[SURVEY_PATCHES];
+// A workgroup sums one patch, each thread taking four of its cells.
+@compute @workgroup_size(GROUP_CELLS)
+fn survey_pass(invocation: Invocation) {
+    let number = group_of(invocation);
+    let patches = message(0);
+    let lane = i32(invocation.lane);
     if number < patches {
-        let start = SURVEY_WORDS + number * PATCH_WORDS;
-        for (var local = i32(lane); local < CELLS; local += 64) {
-            enter_quarter(words[start], local);
-            survey(start);
+        let cover = LIST_START + number * PATCH_WORDS;
+        for (var local = lane; local < TILE_CELLS; local += GROUP_CELLS) {
+            enter_cell(message(cover + PATCH_TILE), local);
+            survey(cover);
         }
     }
     workgroupBarrier();
-    let record_at = SURVEY_WORDS + patches * PATCH_WORDS + number * grid.record_words;
-    for (var word = i32(lane); number < patches && word < grid.record_words; word += 64) {
-        words[record_at + word] = atomicLoad(&record[word]);
+    let record = LIST_START + patches * PATCH_WORDS + number * grid.record_words;
+    for (var word = lane; number < patches && word < grid.record_words; word += GROUP_CELLS) {
+        message_words[record + word] = atomicLoad(&survey_record[word]);
     }
 }
 
-// The picture's first word is the view. Then come three images, with rows padded to 64 words.
-@compute @workgroup_size(64)
-fn paint_pass(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_number(group, lane);
+// The message's first word is the view. Then come three images, with rows padded to 64 words.
+@compute @workgroup_size(GROUP_CELLS)
+fn paint_pass(invocation: Invocation) {
     let row_words = (grid.width + 63) & ~63;
-    begin(0);
-    go_to(thread % row_words, thread / row_words);
-    if here.site != NONE {
-        let image = row_words * grid.height;
-        words[PICTURE_AT + thread] = paint(words[0]);
-        words[PICTURE_AT + image + thread] = relief();
-        words[PICTURE_AT + 2 * image + thread] = fumes();
+    let pixel = number_of(invocation);
+    enter_sheet(0);
+    move_to(pixel % row_words, pixel / row_words);
+    if is_on_sheet(cell.site) {
+        let image_words = row_words * grid.height;
+        message_words[IMAGES_START + pixel] = paint_colour(message(0));
+        message_words[IMAGES_START + image_words + pixel] = paint_relief();
+        message_words[IMAGES_START + 2 * image_words + pixel] = paint_fumes();
     }
 }

@@ -1,21 +1,32 @@
-// Twin: src/sheet/layers/scent.rs, which has the reasons.
+// The ants' trail, on a grid of 2 × 2 cells. Its strength is a share of `FULL_SCENT`.
 
-fn fade() {
-    let address = scent_at(here.x, here.y);
-    let marks = peek(address + MARKS);
-    let arriving = peek(address + ARRIVING);
-    var scent = peek(address);
-    if (scent | arriving | peek(address + CROWD)) == 0 {
+// Water, fine powder and fire destroy a trail. All four cells are in this tile, and one past the
+// sheet's edge has no flags.
+fn is_scrubbed() -> bool {
+    let below = cell.site + TILE_SIDE;
+    let upper_flags = load_at(cell.site, FLAGS) | load_at(cell.site + 1, FLAGS);
+    let lower_flags = load_at(below, FLAGS) | load_at(below + 1, FLAGS);
+    return has(upper_flags | lower_flags, SCRUBBED | PAPER_ALIGHT);
+}
+
+// A trail evaporates exponentially, with the mean life that Beckers measured, and takes the ants'
+// new marks. The top left cell of each scent cell runs this.
+fn fade_scent() {
+    let params = &sheet_params[sheet.number];
+    let scent = scent_address(cell.x, cell.y);
+    let before = read_counter(scent + SCENT_STRENGTH);
+    let arriving = read_counter(scent + ANTS_ARRIVING);
+    if (before | arriving | read_counter(scent + ANTS_PRESENT)) == 0 {
         return;
     }
-    scent -= portion(scent, rules[here.sheet].scent_fading, luck(23));
-    scent = min(scent + scale(marks, rules[here.sheet].ant_laying, 6), FULL_SCENT);
-    let upper = at(here.site, FLAGS) | at(here.site + 1, FLAGS);
-    let lower = at(here.site + SIDE, FLAGS) | at(here.site + SIDE + 1, FLAGS);
-    scent = select(scent, 0, has(upper | lower, SCRUBBED | PAPER_ALIGHT));
-    poke(address, select(scent, 0, scent < rules[here.sheet].least_scent && marks == 0));
-    poke(address + MARKS, 0);
-    poke(address + ARRIVING, 0);
-    poke(address + CROWD, arriving);
-    here.woken |= SCENT_AWAKE;
+    let marks = read_counter(scent + SCENT_MARKS);
+    // It borrows a stream that has nothing to do with trails; another would change every result.
+    let faded = before - share_of(before, params.scent.fading, dither(STREAM_MIST_BURNING));
+    let strength = min(faded + mul_shift(marks, params.scent.laying, 6), FULL_SCENT);
+    let is_gone = is_scrubbed() || (strength < params.scent.faintest && marks == 0);
+    write_counter(scent + SCENT_STRENGTH, select(strength, 0, is_gone));
+    write_counter(scent + SCENT_MARKS, 0);
+    write_counter(scent + ANTS_ARRIVING, 0);
+    write_counter(scent + ANTS_PRESENT, arriving);
+    keep_awake(SCENT_AWAKE);
 }

@@ -1,65 +1,89 @@
-// Twin: src/sheet/layers/senses.rs, which has the reasons.
+// What a larger animal senses of the layers: the spot under it, and sixteen rays. `request` is
+// where its request starts in the message. Places are in subcells.
 
-fn is_trouble(site: i32) -> bool {
-    return has(at(site, FLAGS), WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME) || at(site, HEAT) > rules[here.sheet].too_hot;
+// Where no animal stays.
+fn is_trouble(site: Site) -> bool {
+    let params = &sheet_params[sheet.number];
+    let is_barred = has(load_at(site, FLAGS), WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME);
+    return is_barred || load_at(site, TEMPERATURE) > params.senses.too_hot;
 }
 
-fn is_shunned(request: i32, site: i32) -> bool {
-    let flooded = words[request + 7] == 0 && at(site, POOL) + at(site, SLICK) > 0;
-    return flooded || is_trouble(site) || has(at(site, TAGS), words[request + 6]);
+// Where this one does not.
+fn is_shunned(request: i32, site: Site) -> bool {
+    let is_flooded = load_at(site, FREE_WATER) + load_at(site, FREE_FAT) > 0;
+    let wades = message(request + REQUEST_WADES) != 0;
+    let is_avoided = has(load_at(site, TAGS), message(request + REQUEST_AVOIDS));
+    return (is_flooded && !wades) || is_avoided || is_trouble(site);
 }
 
-fn air_over(x: i32, y: i32, what: i32) -> i32 {
-    let across = clamp(x, 0, grid.width - 1) / grid.air_side;
-    let down = clamp(y, 0, grid.height - 1) / grid.air_side;
-    return peek(air_at(across, down) + air_side_of(here.now) + what);
+// A field of the air over a place, or over the nearest one on the sheet.
+fn air_near(x: i32, y: i32, field: i32) -> i32 {
+    let column = clamp(x >> 12, 0, grid.width - 1);
+    let row = clamp(y >> 12, 0, grid.height - 1);
+    return read_counter(air_address_above(column, row) + air_word(sheet.now, field));
 }
 
-fn sense(request: i32, ray: i32) {
-    let slot = grid.slots_at + words[request + 8] * SLOT_WORDS;
-    let x = words[request + 1];
-    let y = words[request + 2];
-    let angle = words[request + 3] + ray * (TURN / RAYS);
-    let sight = words[request + 4];
+// Marches along a ray, half a cell at a time so that no wall is missed.
+fn cast_ray(request: i32, angle: i32, reply: i32) {
+    let x = message(request + REQUEST_X);
+    let y = message(request + REQUEST_Y);
+    let sight = message(request + REQUEST_SIGHT);
+    let wants = message(request + REQUEST_WANTS);
     var clear = sight;
     var free_spot = NONE;
     var wanted = NONE;
-    var tags = 0;
+    var wanted_tags = 0;
+    var halves = 0;
     var is_looking = true;
-    for (var halves = 0; is_looking && halves < 2 * sight; halves++) {
-        let far = halves * (FINE / 2);
-        let site = site_at((x + sine(angle + TURN / 4, far)) >> 12, (y + sine(angle, far)) >> 12);
-        if site == NONE {
+    while is_looking && halves < 2 * sight {
+        let far = halves * (SUBCELLS / 2);
+        let site = site_at((x + cosine(angle, far)) >> 12, (y + sine(angle, far)) >> 12);
+        if is_on_sheet(site) {
+            if wanted == NONE && clear == sight && has(load_at(site, TAGS), wants) {
+                wanted = halves / 2;
+                wanted_tags = load_at(site, TAGS);
+            }
+            let shunned = is_shunned(request, site);
+            clear = select(clear, min(clear, halves / 2), shunned);
+            free_spot = select(free_spot, (halves + 1) / 2, free_spot == NONE && !shunned);
+            is_looking = free_spot == NONE || clear == sight;
+        } else {
             clear = min(clear, halves / 2);
             is_looking = false;
-            continue;
         }
-        if wanted == NONE && clear == sight && has(at(site, TAGS), words[request + 5]) {
-            wanted = halves / 2;
-            tags = at(site, TAGS);
-        }
-        let shunned = is_shunned(request, site);
-        clear = select(clear, min(clear, halves / 2), shunned);
-        free_spot = select(free_spot, (halves + 1) / 2, free_spot == NONE && !shunned);
-        is_looking = free_spot == NONE || clear == sight;
+        halves += 1;
     }
-    let reply = slot + SENSED_RAYS + ray * RAY_WORDS;
-    let out = 2 * grid.air_side * FINE;
-    poke(reply, clear);
-    poke(reply + 1, free_spot);
-    poke(reply + 2, wanted);
-    poke(reply + 3, tags);
-    poke(reply + 4, air_over((x + sine(angle + TURN / 4, out)) >> 12, (y + sine(angle, out)) >> 12, ODOUR));
-    for (var word = slot + SENSED_POUCH + 5 * ray; word < slot + SENSED_POUCH + 5 * ray + 5; word++) {
-        poke(word, peek(word + POUCH_WORDS));
-        poke(word + POUCH_WORDS, 0);
+    let sniff = 2 * grid.air_side * SUBCELLS;
+    let odour = air_near(x + cosine(angle, sniff), y + sine(angle, sniff), ODOUR);
+    write_counter(reply + RAY_CLEAR, clear);
+    write_counter(reply + RAY_FREE_SPOT, free_spot);
+    write_counter(reply + RAY_WANTED, wanted);
+    write_counter(reply + RAY_WANTED_TAGS, wanted_tags);
+    write_counter(reply + RAY_ODOUR, odour);
+}
+
+fn sense_underfoot(request: i32, slot: i32) {
+    let x = message(request + REQUEST_X);
+    let y = message(request + REQUEST_Y);
+    let site = site_at(x >> 12, y >> 12);
+    write_counter(slot + SENSED_TROUBLE, i32(is_shunned(request, site)));
+    write_counter(slot + SENSED_POOL, load_at(site, TAGS) & IS_DRINK);
+    write_counter(slot + SENSED_ODOUR, air_near(x, y, ODOUR));
+    write_counter(slot + SENSED_WIND_X, air_near(x, y, WIND_X));
+    write_counter(slot + SENSED_WIND_Y, air_near(x, y, WIND_Y));
+}
+
+// One ray's part of the reply. Each ray also hands over its share of the pouch.
+fn sense(request: i32, ray: i32) {
+    let slot = record_address(SLOT_REGION, message(request + REQUEST_SLOT));
+    let angle = message(request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS);
+    cast_ray(request, angle, slot + SENSED_RAYS + ray * RAY_WORDS);
+    for (var place = 0; place < POUCH_WORDS_PER_RAY; place++) {
+        let word = slot + ray * POUCH_WORDS_PER_RAY + place;
+        write_counter(word + SENSED_POUCH, read_counter(word + FILLING_POUCH));
+        write_counter(word + FILLING_POUCH, 0);
     }
     if ray == 0 {
-        let under = site_at(x >> 12, y >> 12);
-        poke(slot + SENSED_TROUBLE, i32(is_shunned(request, under)));
-        poke(slot + SENSED_POOL, at(under, TAGS) & IS_DRINK);
-        poke(slot + SENSED_ODOUR, air_over(x >> 12, y >> 12, ODOUR));
-        poke(slot + SENSED_WIND, air_over(x >> 12, y >> 12, WIND_X));
-        poke(slot + SENSED_WIND + 1, air_over(x >> 12, y >> 12, WIND_Y));
+        sense_underfoot(request, slot);
     }
 }

@@ -1,111 +1,170 @@
-// Twin: src/sheet/layers/stamp.rs, which has the reasons.
+// Tools. The host works out which cells an action covers, and each of them then does the same to
+// itself. `stamp` and `cover` are where the stamp, and its patch for this tile, start in the message.
 
-fn pour_on(first_turn: i32, rank: i32) {
-    let heat = words[STAMP_VALUES];
-    let bulk = words[STAMP_VALUES + 1];
-    let room = select(FULL_DEPTH - own(DEPTH), 0, has(here.flags, FULL));
-    let fits = select(WHOLE, min(ratio(room, bulk, 28), WHOLE), bulk > room);
-    if bulk > room {
-        announce(OVERFLOW);
+// The word of a patch for the cell's row.
+fn row_of_patch(cover: i32) -> i32 {
+    return message(cover + PATCH_ROWS + (cell.local >> 4));
+}
+
+fn is_covered(cover: i32) -> bool {
+    return has(row_of_patch(cover), bit(cell.local & 15));
+}
+
+// A dose's remainder goes to the cells whose turns come first. From one cell to the next the turn
+// goes on by a stride, which scatters them evenly.
+fn turn_of_cell(stamp: i32, cover: i32) -> i32 {
+    let row = row_of_patch(cover);
+    let rank = (row >> 16) + count_bits(row & (bit(cell.local & 15) - 1));
+    let stride = message(stamp + STAMP_STRIDE);
+    let cells = message(stamp + STAMP_CELLS);
+    return message(cover + PATCH_TURN) + mul_mod(rank, stride, cells);
+}
+
+// The share of its doses for which a cell has room.
+fn share_that_fits(bulk: i32) -> i32 {
+    let room = select(FULL_DEPTH - load(DEPTH), 0, has(cell.flags, FULL));
+    if bulk <= room {
+        return UNITY;
     }
-    let count = words[STAMP_CELLS];
-    let stride = words[STAMP_VALUES + 2];
-    let own_turn = first_turn + i32(u32(rank) * u32(stride) % u32(count));
-    for (var number = 0; number < words[STAMP_DOSES]; number++) {
-        let dose = STAMP_WORDS + number * DOSE_WORDS;
-        let id = words[dose];
-        let turn = (own_turn + words[dose + 3]) % count;
-        let mass = scale(words[dose + 1] + i32(turn < words[dose + 2]), fits, 28);
+    announce(OVERFLOW);
+    return min(div_shift(room, bulk, 28), UNITY);
+}
+
+fn add_doses(stamp: i32, cover: i32) {
+    let fits = share_that_fits(message(stamp + STAMP_BULK));
+    let temperature = message(stamp + STAMP_TEMPERATURE);
+    let cells = message(stamp + STAMP_CELLS);
+    let own_turn = turn_of_cell(stamp, cover);
+    for (var number = 0; number < message(stamp + STAMP_DOSES); number++) {
+        let dose = stamp + STAMP_WORDS + number * DOSE_WORDS;
+        let id = message(dose + DOSE_ID);
+        let turn = (own_turn + message(dose + DOSE_FIRST_TURN)) % cells;
+        let one_more = i32(turn < message(dose + DOSE_REMAINDER));
+        let mass = mul_shift(message(dose + DOSE_EACH) + one_more, fits, 28);
         add(id, mass);
-        book(MASS_ADDED, select(mass, 0, (id >> 5) == ION));
-        gain(heat_in(id, mass, heat));
+        if phase_of(id) != ION {
+            book(MASS_ADDED, mass);
+        }
+        gain_energy(sensible_heat(id, mass, temperature));
     }
     flash();
 }
 
 fn wipe() {
     for (var phase = 0; phase < SHEET; phase++) {
-        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
             remove(id, amount(id));
         }
     }
-    poke(scent_at(here.x, here.y), 0);
+    write_counter(scent_address(cell.x, cell.y) + SCENT_STRENGTH, 0);
 }
 
-fn take() {
-    let pouch = grid.slots_at + words[STAMP_VALUES] * SLOT_WORDS + SENSED_POUCH + POUCH_WORDS;
-    let most = words[STAMP_VALUES + 1];
-    let eats = words[STAMP_VALUES + 2];
-    if has(own(TAGS), words[STAMP_VALUES + 3]) {
+// A larger animal eats up to a bite of whatever has one of the tags.
+fn bite(pouch: i32, size: i32, tags: i32) {
+    var appetite = size;
+    for (var phase = 0; phase < SHEET; phase++) {
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            let component = &properties[row_of(id)];
+            if has(component.tags, tags) {
+                let mass = min(amount(id), appetite);
+                appetite -= mass;
+                add_to_counter(pouch + POUCH_EATEN, mass);
+                remove(id, mass);
+            }
+        }
+    }
+}
+
+// Its coat takes up to half of a pool, with all that is dissolved in that.
+fn soak_up(pouch: i32, size: i32) {
+    if !has(load(TAGS), IS_DRINK) {
         return;
     }
-    let soaked = select(0, min(ratio(most, amount(WATER), 28), WHOLE / 2), has(own(TAGS), IS_DRINK));
-    var appetite = most;
-    for (var phase = 0; phase < select(SHEET, FAT, eats == 0); phase++) {
-        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
-            let bitten = select(0, min(amount(id), appetite), has(kinds[here.kinds + id].tags, eats));
-            let mass = select(bitten, min(scale(amount(id), soaked, 28), 16 * most), eats == 0);
-            appetite -= bitten;
-            post(pouch + select(POUCH_EATEN, id, eats == 0), mass);
+    let share = min(div_shift(size, amount(WATER), 28), UNITY / 2);
+    for (var phase = SOLUTE; phase < FAT; phase++) {
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            let mass = min(mul_shift(amount(id), share, 28), 16 * size);
+            add_to_counter(pouch + id, mass);
             remove(id, mass);
         }
     }
 }
 
-fn keep_temperature() {
-    var capacity = 0;
-    for (var phase = 0; phase < PHASES; phase++) {
-        for (var mask_left = held(phase); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
-            capacity += scale(amount(id), kinds[here.kinds + id].capacity, 20);
-        }
+fn give_to_animal(stamp: i32) {
+    if has(load(TAGS), message(stamp + STAMP_REFUSES)) {
+        return;
     }
-    if capacity != here.capacity {
-        gain(scale(max(capacity, LEAST_CAPACITY), own(HEAT), 12) - here.energy);
+    let pouch = record_address(SLOT_REGION, message(stamp + STAMP_SLOT)) + FILLING_POUCH;
+    let size = message(stamp + STAMP_BITE);
+    let eats = message(stamp + STAMP_EATS);
+    if eats == 0 {
+        soak_up(pouch, size);
+    } else {
+        bite(pouch, size, eats);
     }
 }
 
-fn stamp(start: i32) {
-    let row = words[start + 2 + (here.local >> 4)];
-    let column = bit(here.local & 15);
-    if !has(row, column) {
+// A cell holds energy, so new figures for heat capacities would make its temperature jump. Instead
+// it is given the energy that its temperature now stands for.
+fn keep_temperature() {
+    var capacity = 0;
+    for (var phase = 0; phase < PHASES; phase++) {
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            capacity += heat_capacity(id, amount(id));
+        }
+    }
+    if capacity != cell.capacity {
+        let energy = mul_shift(max(capacity, MIN_CAPACITY), load(TEMPERATURE), 12);
+        gain_energy(energy - cell.energy);
+    }
+}
+
+fn set_flag(stamp: i32) {
+    let flag = message(stamp + STAMP_FLAG);
+    if flag == WALL && !has(cell.flags, WALL) {
+        store(WALL_BUILT, sheet.now);
+    }
+    if flag == ON_PLATE {
+        store(PLATE_TEMPERATURE, message(stamp + STAMP_TEMPERATURE));
+    }
+    cell.flags |= flag;
+    store(FLAGS, cell.flags);
+    keep_awake(HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL)));
+}
+
+fn apply_stamp(stamp: i32, cover: i32) {
+    if !is_covered(cover) {
         return;
     }
-    let tool = words[STAMP_TOOL];
+    let tool = message(stamp + STAMP_TOOL);
     if tool == TOOL_FAN {
-        poke(air_here() + air_side_of(here.now) + WIND_X, words[STAMP_VALUES]);
-        poke(air_here() + air_side_of(here.now) + WIND_Y, words[STAMP_VALUES + 1]);
-        wake_air(here.now);
+        set_wind(message(stamp + STAMP_WIND_X), message(stamp + STAMP_WIND_Y));
         return;
     }
     if tool == TOOL_SCENT {
-        post_most(scent_at(here.x, here.y), words[STAMP_VALUES]);
-        here.woken |= SCENT_AWAKE;
+        let scent = scent_address(cell.x, cell.y) + SCENT_STRENGTH;
+        max_counter(scent, message(stamp + STAMP_SCENT));
+        keep_awake(SCENT_AWAKE);
         return;
     }
     open_cell();
     if tool == TOOL_ADD {
-        pour_on(words[start + 1], (row >> 16) + ones(row & (column - 1)));
+        add_doses(stamp, cover);
     } else if tool == TOOL_WIPE {
         wipe();
     } else if tool == TOOL_TAKE {
-        take();
+        give_to_animal(stamp);
     } else if tool == TOOL_KEEP_TEMPERATURE {
         keep_temperature();
     } else {
-        let flag = words[STAMP_VALUES];
-        if flag == WALL && !has(here.flags, WALL) {
-            put(WALL_BUILT, here.now);
-        }
-        here.flags |= flag;
-        put(PLATE, select(own(PLATE), words[STAMP_VALUES + 1], flag == ON_PLATE));
-        here.woken |= HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL));
-        if flag != FOIL {
-            put(FLAGS, here.flags);
-            return;
-        }
+        set_flag(stamp);
     }
-    take_stock();
+    // Of the flags, only foil changes what a cell is made of.
+    if tool != TOOL_FLAG || message(stamp + STAMP_FLAG) == FOIL {
+        derive_planes();
+    }
 }

@@ -1,110 +1,169 @@
-// Twin: src/sheet/layers/step.rs, which has the reasons.
+// One step of the grid, in its order.
+//
+// First each cell works out from the old state what crosses its faces, as its neighbours do, so
+// what one loses the other gains. That waits in the pending planes. Then each cell settles: it
+// takes that in, and does all that needs no neighbour.
+//
+// A layer is awake in a tile if it was disturbed there or next door in the last step. Every rule
+// keeps its layer awake whenever it *could* change something, so a step that is slept through
+// would have changed no bit.
 
+// The layers that a tile must step. `cell` is its first one. Scent never crosses to another tile.
 fn schedule() -> i32 {
-    var layers = grid.sleepless | peek(grid.wake_at + 2 * here.tile + (here.now & 1));
+    let own_flags = record_address(WAKE_REGION, cell.tile);
+    var layers = read_counter(own_flags + (sheet.now & 1));
     for (var face = 0; face < 8; face++) {
-        let x = here.x + SIDE * face_x(face);
-        let y = here.y + SIDE * face_y(face);
+        let x = cell.x + TILE_SIDE * face_x(face);
+        let y = cell.y + TILE_SIDE * face_y(face);
         if is_inside(x, y) {
-            layers |= without(peek(grid.wake_at + 2 * tile_at(x, y) + (here.now & 1)), SCENT_AWAKE);
+            let flags = record_address(WAKE_REGION, tile_at(x, y));
+            layers |= without(read_counter(flags + (sheet.now & 1)), SCENT_AWAKE);
         }
     }
-    poke(grid.wake_at + 2 * here.tile + ((here.now + 1) & 1), 0);
+    write_counter(own_flags + ((sheet.now + 1) & 1), 0);
     return layers;
 }
 
-fn load_of(layers: i32) -> i32 {
-    return select(1, MATTER_LOAD, has(layers, MATTER_AWAKE));
+// What crosses a cell's faces while heat is awake.
+fn flow_heat() {
+    conduct();
+    watch_flames();
 }
 
-fn receive() {
-    let inbox = inbox_at(here.x, here.y);
-    let news = peek(inbox + INBOX_NEWS * PLANE_WORDS);
-    if news == 0 {
-        return;
-    }
-    pend_bits(FLAGS, select(0, IN_FLAME, has(news, ALIGHT)));
-    pend(ENERGY, peek(inbox + INBOX_ENERGY * PLANE_WORDS));
-    for (var word = INBOX_MASSES; word < grid.inbox_words - 2; word++) {
-        pend(grid.flying_plane + word - INBOX_MASSES, peek(inbox + word * PLANE_WORDS));
-    }
-    pend_bits(HOLDS + FAT, peek(inbox + (grid.inbox_words - 2) * PLANE_WORDS));
-    pend_bits(HOLDS + ALOFT, peek(inbox + (grid.inbox_words - 1) * PLANE_WORDS));
-    poke(inbox + INBOX_NEWS * PLANE_WORDS, 0);
-    poke(inbox + INBOX_ENERGY * PLANE_WORDS, 0);
-    for (var word = INBOX_MASSES; word < grid.inbox_words; word++) {
-        poke(inbox + word * PLANE_WORDS, 0);
-    }
-}
-
+// And while matter is.
 fn flow_matter() {
-    for (var way = 0; way < 8; way++) {
-        pour(way >> 1, way & 1);
-    }
-    for (var face = 0; face < 8; face++) {
-        let other = beside(face);
-        if other != NONE && at(other, PILE) != at(here.site, PILE) {
-            slide(face, other);
-        }
-    }
+    pour_liquids();
+    slide_powders();
     receive();
 }
 
-fn react() {
-    flash();
-    for (var mask_left = held(SOLID); mask_left != 0; mask_left &= mask_left - 1) {
-        melt_or_set(32 * SOLID + firstTrailingBit(mask_left));
-    }
-    boil(ratio(energy_above(rules[here.sheet].boils_at), rules[here.sheet].boiling, 16));
-    let heat = heat_now();
+// Tools' flags last one step. Animals look between steps, so a lid or a blow leaves a mark.
+fn flags_after_step(flags: i32) -> i32 {
+    return without(flags, FLAGS_OF_ONE_STEP) | select(0, COVERED, has(flags, UNDER_LID | STRUCK));
+}
+
+// Whether a cell is only paper, far from any flame, with nothing on its way to it.
+fn is_bare(layers: i32) -> bool {
+    let harmless_flags = FOIL | WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED;
+    let flags = without(load(FLAGS), harmless_flags) | pending(FLAGS);
+    var anything = flags | crumb_claim();
     for (var phase = 0; phase < SHEET; phase++) {
-        for (var mask_left = select(held(phase), 0, phase == ION); mask_left != 0; mask_left &= mask_left - 1) {
-            let id = 32 * phase + firstTrailingBit(mask_left);
+        anything |= held(phase);
+        if has(layers, MATTER_AWAKE) {
+            anything |= pending(MASKS + phase);
+        }
+    }
+    return anything == 0 && !has(layers, CONSTANTS_CHANGED);
+}
+
+// All of `settle` for bare paper, which most awake cells are. Says whether that was enough.
+//
+// Its loss follows its temperature at the step's start, as conduction does; together they take
+// less than it has.
+fn settle_bare(layers: i32) -> bool {
+    let params = &sheet_params[sheet.number];
+    if !is_bare(layers) {
+        return false;
+    }
+    let flags = load(FLAGS);
+    let capacity = max(load(CAPACITY), MIN_CAPACITY);
+    let conductance = outside_conductance(load(TEMPERATURE), capacity, flags, false);
+    let from_outside = heat_from_outside(conductance, load(TEMPERATURE), flags);
+    let change = pending(ENERGY) + from_outside;
+    let energy = load(ENERGY) + change;
+    let temperature = div_shift(energy, capacity, 12);
+    let hottest = min(params.fire.paper_autoignition, params.heat.ceiling - ONE_KELVIN);
+    if temperature >= hottest || temperature <= MIN_TEMPERATURE + 3 * ONE_KELVIN {
+        return false;
+    }
+    take_pending(ENERGY);
+    store(ENERGY, energy);
+    store(FLAGS, flags_after_step(flags));
+    store(TEMPERATURE, temperature);
+    store(PEAK_TEMPERATURE, max(load(PEAK_TEMPERATURE), temperature));
+    let from_plate = heat_from_plate(from_outside, flags);
+    book(ENERGY_ADDED, from_plate);
+    book(ENERGY_LEFT, from_plate - from_outside);
+    if conductance > 0 || change != 0 || flags_after_step(flags) != flags {
+        keep_awake(HEAT_AWAKE);
+    }
+    return true;
+}
+
+// Takes in what has crossed the cell's faces.
+fn take_in(layers: i32) {
+    cell.energy += take_pending(ENERGY);
+    cell.flags |= take_pending(FLAGS);
+    if !has(layers, MATTER_AWAKE) {
+        return;
+    }
+    for (var phase = 0; phase < SHEET; phase++) {
+        let arrived = take_pending(MASKS + phase);
+        for (var rest = arrived; rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            let component = &properties[row_of(id)];
+            let change = take_pending(component.plane);
+            add(id, change);
+        }
+    }
+}
+
+fn holds_matter() -> bool {
+    var anything = 0;
+    for (var phase = 0; phase < SHEET; phase++) {
+        anything |= held(phase);
+    }
+    return anything != 0;
+}
+
+// Changes of phase, and reactions.
+fn transform() {
+    flash();
+    // Steam cannot come back, so solids take their latent heat before anything boils.
+    for (var rest = held(SOLID); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, SOLID);
+        melt_or_freeze(id);
+    }
+    boil();
+    let temperature = temperature_now();
+    for (var phase = 0; phase < SHEET; phase++) {
+        if phase == ION {
+            continue;
+        }
+        for (var rest = held(phase); rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
             if phase != SOLID {
-                melt_or_set(id);
+                melt_or_freeze(id);
             }
-            cook(id, heat);
+            cook(id, temperature);
             if phase == POWDER {
                 dissolve(id);
                 lift(id);
             }
         }
     }
-    dry();
-    fizz();
-    fume();
-    ferment(heat);
+    evaporate();
+    react_in_solution(temperature);
 }
 
+// All that a cell does by itself.
 fn settle(layers: i32) {
     open_cell();
-    here.energy += collect(ENERGY);
-    here.flags |= collect(FLAGS);
-    var anything = peek(inbox_at(here.x, here.y) + INBOX_CLAIM * PLANE_WORDS);
-    for (var phase = 0; phase < SHEET; phase++) {
-        if has(layers, MATTER_AWAKE) {
-            for (var mask_left = collect(HOLDS + phase); mask_left != 0; mask_left &= mask_left - 1) {
-                let id = 32 * phase + firstTrailingBit(mask_left);
-                let change = collect(kinds[here.kinds + id].plane);
-                add(id, change);
-            }
-        }
-        anything |= held(phase);
-    }
+    take_in(layers);
     exchange_heat();
-    if anything != 0 {
-        grant_crumb();
-        react();
+    grant_crumb();
+    if holds_matter() {
+        transform();
     }
     burn();
-    for (var mask_left = held(ALOFT); mask_left != 0; mask_left &= mask_left - 1) {
-        let id = 32 * ALOFT + firstTrailingBit(mask_left);
+    for (var rest = held(ALOFT); rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, ALOFT);
         drift(id);
     }
-    here.flags = without(here.flags, PASSING_FLAGS) | select(0, COVERED, has(here.flags, UNDER_LID | STRUCK));
-    take_stock();
-    put(PEAK, max(own(PEAK), own(HEAT)));
-    if (held(POWDER) | held(ALOFT)) != 0 {
-        post_bits(grid.dusty_at + here.tile, 1);
+    cell.flags = flags_after_step(cell.flags);
+    derive_planes();
+    store(PEAK_TEMPERATURE, max(load(PEAK_TEMPERATURE), load(TEMPERATURE)));
+    if held(POWDER) != 0 || held(ALOFT) != 0 {
+        or_counter(record_address(DUSTY_REGION, cell.tile), 1);
     }
 }

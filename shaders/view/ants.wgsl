@@ -13,9 +13,9 @@ struct Point {
 fn corner(@builtin(vertex_index) number: u32, @location(0) pose: vec4i, @location(1) state: vec4i, @location(2) errand: vec4i) -> Point {
     // One that has not left its nest has no size.
     let on_ant = (vec2f(f32(number & 1u), f32(number >> 1u)) * 2.0 - 1.0) * vec2f(2.9, 1.9) * f32(state.w > 0);
-    let angle = f32(pose.z) / f32(TURN) * 6.2831853 - 3.1415927;
+    let angle = f32(pose.z) / f32(FULL_TURN) * 6.2831853 - 3.1415927;
     let forward = -vec2f(cos(angle), sin(angle));
-    let cells = vec2f(pose.xy) / f32(FINE) + (forward * on_ant.x + vec2f(-forward.y, forward.x) * on_ant.y) / view.cell_mm;
+    let cells = vec2f(pose.xy) / f32(SUBCELLS) + (forward * on_ant.x + vec2f(-forward.y, forward.x) * on_ant.y) / view.cell_mm;
     let uv = (cells / vec2f(view.cells_across, view.cells_down) - vec2f(view.left, view.top)) / vec2f(view.wide, view.high);
     return Point(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), on_ant, abs(f32(state.w & 7) - 4.0) * 0.2 - 0.4, select(-1.0, 0.6, errand.y > 0));
 }

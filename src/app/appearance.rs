@@ -5,7 +5,7 @@ use egui::{Key, Modifiers, Ui, ViewportCommand};
 use super::widgets::{glyph_button, shortcut};
 
 /// The least room, in points, that the labs are laid out for.
-pub(super) const LEAST_SIZE: [f32; 2] = [960.0, 540.0];
+pub(super) const MIN_SIZE: [f32; 2] = [960.0, 540.0];
 
 /// From right to left.
 pub(super) fn buttons(ui: &mut Ui) {
@@ -22,7 +22,7 @@ pub(super) fn buttons(ui: &mut Ui) {
     }
     // Text grows only as far as everything still fits.
     let zoom = context.zoom_factor();
-    let most = (context.viewport_rect().size() * zoom / egui::Vec2::from(LEAST_SIZE)).min_elem().max(1.0);
+    let most = (context.viewport_rect().size() * zoom / egui::Vec2::from(MIN_SIZE)).min_elem().max(1.0);
     let mut wanted = zoom;
     for (glyph, label, more, is_possible) in
         [("A+", "Larger text", 0.1, zoom < most - 0.01), ("A−", "Smaller text", -0.1, zoom > 0.71)]

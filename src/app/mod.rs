@@ -1,7 +1,6 @@
 //! The window: a tab for each lab.
 
 mod appearance;
-mod desk;
 mod display;
 mod file_request;
 mod job;
@@ -10,6 +9,7 @@ mod native;
 mod opening;
 mod race;
 mod screen;
+mod services;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -22,10 +22,10 @@ use egui::{Align, Layout, RichText, Ui};
 
 use crate::error::{Error, Result};
 use crate::trust::Check;
-use desk::Desk;
 pub(crate) use native::run;
 pub(crate) use opening::Opening;
 pub(crate) use screen::sources;
+use services::Services;
 
 pub(crate) struct Screenshot {
     pub path: PathBuf,
@@ -39,9 +39,9 @@ trait Lab {
     fn speed(&self) -> f64;
 
     /// Plays up to `seconds`, and gives those that it could not get to in this frame.
-    fn play(&mut self, desk: &mut Desk, seconds: f64) -> Result<f64>;
+    fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64>;
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()>;
+    fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()>;
 
     /// Whether work is under way whose result will change the picture.
     fn is_busy(&self) -> bool;
@@ -52,22 +52,22 @@ trait Lab {
     fn pages(&mut self, _: &mut Ui) {}
 
     /// Takes a file that was dropped on the window.
-    fn receive(&mut self, desk: &mut Desk, opening: Opening) -> Result<()>;
+    fn receive(&mut self, services: &mut Services, opening: Opening) -> Result<()>;
 
     /// Writes what must outlive the window, if that is due, and says how soon to ask again.
     fn keep(&mut self, _closing: bool) -> Result<Option<Duration>> {
         Ok(None)
     }
 
-    /// Goes on with the desk's new engine, because the old one has failed.
-    fn move_to(&mut self, desk: &Desk) -> Result<()>;
+    /// Goes on with the services's new engine, because the old one has failed.
+    fn move_to(&mut self, services: &Services) -> Result<()>;
 }
 
 const TABS: [&str; 3] = ["Race", "Lander", "Sheet"];
 const CHECKS: [&Check; 3] = [&crate::race::CHECK, &crate::lander::CHECK, &crate::sheet::CHECK];
 
 struct App {
-    desk: Desk,
+    services: Services,
     tab: usize,
     /// A lab is set up, and its kernels are compiled, when it is first shown.
     labs: [Option<Box<dyn Lab>>; 3],
@@ -79,22 +79,22 @@ struct App {
 }
 
 impl App {
-    fn new(desk: Desk, opening: Opening, seed: Option<u64>) -> Result<Self> {
+    fn new(services: Services, opening: Opening, seed: Option<u64>) -> Result<Self> {
         let mut app =
-            Self { desk, tab: opening.tab(), labs: [None, None, None], seed, screenshot: None, failure: None };
+            Self { services, tab: opening.tab(), labs: [None, None, None], seed, screenshot: None, failure: None };
         app.open_lab(opening).map(|()| app)
     }
 
     /// Sets a lab up. A device that is wrong in one lab is trusted in none.
     fn open_lab(&mut self, opening: Opening) -> Result<()> {
         let tab = opening.tab();
-        if let Err(doubt) = CHECKS[tab].vet(&self.desk.engine) {
+        if let Err(doubt) = CHECKS[tab].vet(&self.services.engine) {
             self.take_the_twin(&doubt)?;
         }
         self.labs[tab] = Some(match opening {
             Opening::Race(choices) => Box::new(race::RaceLab::new(&choices, self.seed)),
-            Opening::Lander(pilot) => Box::new(lander::LanderLab::new(&self.desk, pilot, self.seed)?),
-            Opening::Sheet(start) => Box::new(sheet::SheetLab::new(&self.desk, start, self.seed)?),
+            Opening::Lander(pilot) => Box::new(lander::LanderLab::new(&self.services, pilot, self.seed)?),
+            Opening::Sheet(start) => Box::new(sheet::SheetLab::new(&self.services, start, self.seed)?),
         });
         Ok(())
     }
@@ -109,7 +109,7 @@ impl App {
             self.labs[self.tab].iter_mut().for_each(|lab| lab.pages(ui));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 appearance::buttons(ui);
-                ui.add(egui::Label::new(RichText::new(self.desk.computing_on()).weak()).truncate());
+                ui.add(egui::Label::new(RichText::new(self.services.computing_on()).weak()).truncate());
             });
         });
     }
@@ -120,7 +120,7 @@ impl App {
         let Some(opening) = dropped.as_deref().map(Opening::of).transpose()? else { return Ok(()) };
         let tab = opening.tab();
         match &mut self.labs[tab] {
-            Some(lab) => lab.receive(&mut self.desk, opening)?,
+            Some(lab) => lab.receive(&mut self.services, opening)?,
             None => self.open_lab(opening)?,
         }
         self.tab = tab;
@@ -135,15 +135,15 @@ impl App {
 
     /// After a device has failed, every lab goes on with what it has finished.
     fn take_the_twin(&mut self, why: &Error) -> Result<()> {
-        self.desk.take_the_twin();
+        self.services.take_the_twin();
         let cause = why.to_string().lines().next().unwrap_or_default().to_owned();
         log::warn!("{cause}\nThe window goes on with the twin.");
-        self.desk.complain(&format!("{cause}\nYour work is kept, and goes on with the twin, which needs no GPU."));
-        self.labs.iter_mut().flatten().try_for_each(|lab| lab.move_to(&self.desk))
+        self.services.complain(&format!("{cause}\nYour work is kept, and goes on with the twin, which needs no GPU."));
+        self.labs.iter_mut().flatten().try_for_each(|lab| lab.move_to(&self.services))
     }
 
     fn cope(&mut self, error: &Error) {
-        let is_lost = matches!(error, Error::Device(_)) && self.desk.engine.gpu.is_some();
+        let is_lost = matches!(error, Error::Device(_)) && self.services.engine.gpu.is_some();
         let error = if is_lost {
             self.take_the_twin(error).err().map(|error| error.to_string())
         } else {
@@ -151,7 +151,7 @@ impl App {
         };
         if let Some(error) = error {
             self.labs[self.tab].iter_mut().for_each(|lab| lab.pause());
-            self.desk.complain(&error);
+            self.services.complain(&error);
         }
     }
 
@@ -161,14 +161,14 @@ impl App {
         }
         let Some(lab) = &mut self.labs[self.tab] else { return Ok(()) };
         let played = match &mut self.screenshot {
-            Some((shot, calm)) => lab.play(&mut self.desk, shot.at_s).map(|left_s| {
+            Some((shot, calm)) => lab.play(&mut self.services, shot.at_s).map(|left_s| {
                 (shot.at_s, *calm) = (left_s, if left_s > 0.0 || lab.is_busy() { 0 } else { *calm + 1 });
             }),
-            None => {
-                lab.play(&mut self.desk, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1))).map(drop)
-            }
+            None => lab
+                .play(&mut self.services, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)))
+                .map(drop),
         };
-        played.and(lab.show(ui, &mut self.desk))?;
+        played.and(lab.show(ui, &mut self.services))?;
         if lab.speed() > 0.0 || lab.is_busy() || self.screenshot.is_some() {
             ui.ctx().request_repaint();
         }
@@ -193,7 +193,7 @@ impl App {
     fn show(&mut self, ui: &mut Ui) {
         widgets::note_typing(ui);
         egui::Panel::top("top").frame(widgets::panel_frame(ui)).show(ui, |ui| self.top_bar(ui));
-        let can_draw = |app: &Self| app.desk.screen.as_ref().map_or(Ok(()), |screen| screen.gpu.check());
+        let can_draw = |app: &Self| app.services.screen.as_ref().map_or(Ok(()), |screen| screen.gpu.check());
         let shown = self.take_drops(ui).and(self.show_lab(ui));
         match can_draw(self).and(shown).and_then(|()| self.take_screenshot(ui)) {
             Ok(false) => {}
@@ -203,6 +203,6 @@ impl App {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }
-        self.desk.show(ui);
+        self.services.show(ui);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::display::{Display, Drawing, no_window};
-use super::{App, Desk, Opening, Screenshot, appearance, screen, widgets};
+use super::{App, Opening, Screenshot, Services, appearance, screen, widgets};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -40,7 +40,7 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_inner_size([1400.0, 860.0])
-            .with_min_inner_size(appearance::LEAST_SIZE),
+            .with_min_inner_size(appearance::MIN_SIZE),
         wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup, ..Default::default() },
         ..Default::default()
     };
@@ -48,8 +48,8 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let (lent, shown) = (&mut *app, &mut was_shown);
     let create: eframe::AppCreator = Box::new(move |context| {
         widgets::set_style(&context.egui_ctx);
-        lent.desk.file_dialog = rfd::AsyncFileDialog::new().set_parent(context);
-        lent.desk.screen =
+        lent.services.file_dialog = rfd::AsyncFileDialog::new().set_parent(context);
+        lent.services.screen =
             context.wgpu_render_state.as_ref().map(|state| screen::Screen::new(gpu.clone(), state.target_format));
         Ok(Box::new(Window { app: lent, was_shown: shown }))
     });
@@ -91,16 +91,16 @@ pub(crate) fn run(choice: &Choice, seed: Option<u64>, opening: Opening, screensh
         engines.iter().flat_map(|engine| &engine.gpu).chain([&gpu]).map(|gpu| gpu.holders()).collect();
     let folder = directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().to_owned());
     let device_flag = jobs_on.map_or("cpu".into(), |number| number.to_string());
-    let mut desk = Desk::new(engines.map(Engine::beside_a_window), &device_flag, folder);
-    desk.is_posing = screenshot.is_some();
-    let mut app = App::new(desk, opening, seed)?;
+    let mut services = Services::new(engines.map(Engine::beside_a_window), &device_flag, folder);
+    services.is_posing = screenshot.is_some();
+    let mut app = App::new(services, opening, seed)?;
     app.screenshot = screenshot.map(|shot| (shot, 0));
 
     let mut ended = show_window(&mut display, &mut app, &gpu);
     // A window cannot change its device, so after a loss the labs get a new window.
     if let Err(loss) = gpu.check() {
         drop(gpu);
-        (app.failure, app.desk.screen) = (None, None);
+        (app.failure, app.services.screen) = (None, None);
         ended = app.take_the_twin(&loss).and_then(|()| {
             // DirectX 12 hands out the same lost device for as long as anything holds it.
             if !wait_until_dropped(&devices) {

@@ -9,8 +9,8 @@ use wgpu::VertexFormat::{Float32x2, Sint32x4};
 
 use crate::gpu::{Gpu, Source, shared_struct};
 use crate::race::cloud::{self, Crowd, Runner};
-use crate::sheet::device::{PICTURE_AT, Painted};
-use crate::sheet::planes::{Ant, FINE, Grid, TURN};
+use crate::sheet::device::Painted;
+use crate::sheet::layout::{Ant, FULL_TURN, Grid, IMAGES_START, SUBCELLS};
 
 shared_struct! {
     /// Lengths are in points from the middle of the canvas, with y up.
@@ -48,7 +48,9 @@ shared_struct! {
 pub(crate) fn sources() -> Vec<Source> {
     let [tortoise, hare] = crate::race::figures::COLOURS.map(|rgb| rgb.map(|channel| f32::from(channel) / 255.0));
     let cloud = Source::new("cloud view").with(cloud::constants).constant("TORTOISE", tortoise).constant("HARE", hare);
-    let sheet = |name| Source::new(name).constant("FINE", FINE).constant("TURN", TURN).structure::<SheetView>();
+    let sheet = |name| {
+        Source::new(name).constant("SUBCELLS", SUBCELLS).constant("FULL_TURN", FULL_TURN).structure::<SheetView>()
+    };
     vec![
         cloud.structure::<CloudView>().code(include_str!("../../shaders/view/cloud.wgsl")),
         sheet("paper view").code(include_str!("../../shaders/view/paper.wgsl")),
@@ -116,7 +118,7 @@ impl Screen {
             let targets =
                 &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })];
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
+                label: Some(sources()[number].name),
                 layout: None,
                 vertex: wgpu::VertexState {
                     module,
@@ -151,7 +153,7 @@ impl Screen {
         count: u32,
     ) -> Quads {
         Quads {
-            bound: self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.iter().cloned()),
+            bound: self.gpu.bind("quads", &pipeline.get_bind_group_layout(0), (0..).zip(resources.iter().cloned())),
             pipeline,
             instances,
             count,
@@ -160,14 +162,14 @@ impl Screen {
 
     pub fn draw_cloud(&self, painter: &Painter, rect: Rect, crowd: &Crowd, view: CloudView) {
         let runners = match crowd {
-            Crowd::Twin(runners) => self.gpu.upload(runners),
+            Crowd::Twin(runners) => self.gpu.upload("runners", runners),
             Crowd::Device(_, _, buffer) => buffer.clone(),
         };
         let pipeline =
             self.pipeline(0, size_of::<Runner>(), &[0, 8, 16].map(|at| (Float32x2, offset_of!(Runner, places) + at)));
         let quads = self.quads(
             pipeline,
-            &[self.gpu.upload(&[view]).as_entire_binding()],
+            &[self.gpu.upload("view", &[view]).as_entire_binding()],
             Some(runners),
             2 * cloud::CLOUD_TRIALS,
         );
@@ -179,7 +181,7 @@ impl Screen {
         let size = wgpu::Extent3d { width: grid.width as u32, height: grid.height as u32, depth_or_array_layers: 3 };
         let texture = old.map(|old| old.texture).filter(|texture| texture.size() == size).unwrap_or_else(|| {
             self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
+                label: Some("the sheet's images"),
                 size,
                 mip_level_count: 1,
                 sample_count: 1,
@@ -190,14 +192,14 @@ impl Screen {
             })
         });
         let (bytes_per_row, rows_per_image) = (Some(4 * grid.row_words() as u32), Some(size.height));
-        let layout = wgpu::TexelCopyBufferLayout { offset: 4 * PICTURE_AT as u64, bytes_per_row, rows_per_image };
+        let layout = wgpu::TexelCopyBufferLayout { offset: 4 * IMAGES_START as u64, bytes_per_row, rows_per_image };
         let ants = match painted {
             Painted::Host(words, ants) => {
                 self.gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(words), layout, size);
-                self.gpu.upload(ants)
+                self.gpu.upload("ants", ants)
             }
             Painted::Device(gpu, buffer, ants) => {
-                gpu.encode(|encoder| {
+                gpu.encode("copy the picture", |encoder| {
                     encoder.copy_buffer_to_texture(
                         wgpu::TexelCopyBufferInfo { buffer, layout },
                         texture.as_image_copy(),
@@ -212,9 +214,10 @@ impl Screen {
 
     pub fn draw_sheet(&self, painter: &Painter, rect: Rect, picture: &SheetPicture, view: SheetView) {
         use wgpu::BindingResource::{Sampler, TextureView};
-        let (view, images) = (self.gpu.upload(&[view]), picture.texture.create_view(&Default::default()));
+        let (view, images) = (self.gpu.upload("view", &[view]), picture.texture.create_view(&Default::default()));
         let linear = wgpu::FilterMode::Linear;
         let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("between cells"),
             mag_filter: linear,
             min_filter: linear,
             ..Default::default()

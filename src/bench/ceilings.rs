@@ -75,14 +75,14 @@ impl Ceilings {
             };
             return Ok(Self { copy_bytes_per_s: best_rate(copy)?, multiply_adds_per_s: best_rate(sums)? });
         };
-        let (given, taken) = (gpu.zeroed::<u8>(BYTES), gpu.zeroed::<u8>(BYTES));
+        let (given, taken) = (gpu.zeroed::<u8>("given", BYTES), gpu.zeroed::<u8>("taken", BYTES));
         let rate = |entry, groups: u32, a_thread: f64| {
             let kernel = gpu.kernel(&source(), entry, &[Access::Read, Access::Write])?;
             let bound = kernel.bind(gpu, &[&given, &taken]);
             best_rate(|rounds| {
-                gpu.compute(|pass| (0..rounds).for_each(|_| kernel.dispatch(pass, &bound, groups)));
-                gpu.fetch_parts(&[(&taken, 0..4)])
-                    .wait::<u32>(gpu)
+                gpu.compute(entry, |pass| (0..rounds).for_each(|_| kernel.dispatch(pass, &bound, groups)));
+                gpu.transfer::<u32>(&[(&taken, 0..4)])
+                    .wait()
                     .map(|_| f64::from(rounds) * f64::from(256 * groups) * a_thread)
             })
         };

@@ -8,21 +8,23 @@ use serde::Serialize;
 
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::block_on;
 use crate::lander::batch::Flyer;
 use crate::lander::fitness::Score;
 use crate::lander::genome::champion;
 use crate::lander::world::{Series, Use, Weather};
 use crate::race::course::Course;
 use crate::race::sweep::Job as RaceJob;
-use crate::sheet::scene::{Scene, step_at};
+use crate::sheet::layout::step_at;
+use crate::sheet::scene::Scene;
 use crate::sheet::simulation::Simulation;
 use ceilings::Ceilings;
 
 /// Counted from the source, with a multiply-add, a square root or a division as one.
-const RACE_OPERATIONS_A_STEP: f64 = 55.0;
-const LANDER_OPERATIONS_A_STEP: f64 = 165.0;
+const RACE_OPERATIONS_PER_STEP: f64 = 55.0;
+const LANDER_OPERATIONS_PER_STEP: f64 = 165.0;
 /// What the two passes must read and write of a cell of bare paper: 24 words.
-const BARE_BYTES_A_STEP: f64 = 96.0;
+const BARE_BYTES_PER_STEP: f64 = 96.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -76,9 +78,10 @@ impl Watch<'_> {
 
 /// Trials and steps a second.
 fn race(engine: &Engine, job: RaceJob, watch: &mut Watch) -> Result<[f64; 2]> {
-    let (mut batch, mut done) = (job.batch(engine, 0..job.total())?, [0.0; 2]);
+    block_on(crate::race::batch::warm_up(engine))?;
+    let (mut batch, mut done) = (job.batch(engine, 0..job.total()), [0.0; 2]);
     watch.start();
-    while let Some(slice) = batch.next_slice()? {
+    while let Some(slice) = block_on(batch.next_slice())? {
         for scored in slice {
             done[0] += scored.piece.count() as f64;
             done[1] += scored.tally.steps(&Course::both(&job.point(scored.piece.point)));
@@ -92,9 +95,10 @@ fn race(engine: &Engine, job: RaceJob, watch: &mut Watch) -> Result<[f64; 2]> {
 
 fn lander(engine: &Engine, seed: u64, watch: &mut Watch) -> Result<f64> {
     let (mut flyer, mut scores) = (Flyer::new(engine)?, [Score::default()]);
+    block_on(flyer.warm_up())?;
     let series = Series { seed, weather: Weather::Fair, purpose: Use::Evaluation };
     watch.start();
-    flyer.add_scores(series, &[champion(Weather::Fair)], 0..1 << 38, &mut scores, &mut |_| watch.go_on())?;
+    block_on(flyer.add_scores(series, &[champion(Weather::Fair)], 0..1 << 38, &mut scores, &mut |_| watch.go_on()))?;
     Ok(watch.rate(scores[0].steps as f64))
 }
 
@@ -108,7 +112,7 @@ fn sheet(engine: &Engine, text: &str, seed: u64, watch: &mut Watch) -> Result<[f
     watch.start();
     simulation.run_to(end, &mut |_| watch.go_on())?;
     let per_s = watch.rate(1.0);
-    Ok([f64::from(simulation.now - LAID) * per_s, (simulation.cell_steps()? - before) as f64 * per_s])
+    Ok([f64::from(simulation.now() - LAID) * per_s, (simulation.cell_steps()? - before) as f64 * per_s])
 }
 
 macro_rules! scene {
@@ -134,7 +138,8 @@ impl Job {
         let watch = &mut Watch { began: Instant::now(), span, go_on };
         let races = |trials, vary| RaceJob { seed, trials, settings: Default::default(), vary };
         let of_sums = |operations: f64| Some(("multiply-adds", operations / ceilings.multiply_adds_per_s));
-        let of_copies = |cell_steps: f64| Some(("copying", cell_steps * BARE_BYTES_A_STEP / ceilings.copy_bytes_per_s));
+        let of_copies =
+            |cell_steps: f64| Some(("copying", cell_steps * BARE_BYTES_PER_STEP / ceilings.copy_bytes_per_s));
         let (unit, per_s, bound) = match self {
             Self::Race | Self::RaceSweep => {
                 let job = match self {
@@ -142,11 +147,11 @@ impl Job {
                     _ => races(1000, vec!["hare-error=79.5:80.499998:0.000002".parse()?]),
                 };
                 let [trials, steps] = race(engine, job, watch)?;
-                ("trials", trials, of_sums(steps * RACE_OPERATIONS_A_STEP))
+                ("trials", trials, of_sums(steps * RACE_OPERATIONS_PER_STEP))
             }
             Self::Lander => {
                 let steps = lander(engine, seed, watch)?;
-                ("flight steps", steps, of_sums(steps * LANDER_OPERATIONS_A_STEP))
+                ("flight steps", steps, of_sums(steps * LANDER_OPERATIONS_PER_STEP))
             }
             Self::SheetHeat => {
                 let [_, cell_steps] = sheet(engine, scene!("heat"), seed, watch)?;

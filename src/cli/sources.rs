@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::session::{Ended, Session, joined};
 use crate::error::Result;
-use crate::sheet::materials::Pantry;
-use crate::sheet::sources::{self, KEY, Source};
+use crate::sheet::data::materials::Catalogue;
+use crate::sheet::data::sources::{self, KEY, Source};
 
 #[derive(clap::Args)]
 pub(super) struct Sources {
@@ -14,8 +14,8 @@ pub(super) struct Sources {
 }
 
 /// Every constant, with its standing at each pace.
-pub(super) fn constants(pantry: &Pantry) -> Vec<Value> {
-    let entries = pantry.facts.all.iter().map(|(name, fact)| {
+pub(super) fn constants(catalogue: &Catalogue) -> Vec<Value> {
+    let entries = catalogue.facts.all.iter().map(|(name, fact)| {
         let ([play, life], [play_standing, standing]) = (fact.values, fact.standings());
         json!({
             "name": name, "play": play, "life": life, "unit": &*fact.unit, "standing": standing,
@@ -40,17 +40,17 @@ fn paragraph(text: &str) -> String {
 
 impl Sources {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let pantry = Pantry::shipped();
+        let catalogue = Catalogue::shipped();
         let one = self.name.as_deref().map(sources::find).transpose()?;
         let chosen = one.map_or(sources::all(), std::slice::from_ref);
         let json = || {
             let entry = |source: &Source| {
                 joined([
                     json!(source),
-                    json!({ "constants": source.constants(&pantry), "materials": source.materials(&pantry) }),
+                    json!({ "constants": source.constants(&catalogue), "materials": source.materials(&catalogue) }),
                 ])
             };
-            let mut constants = constants(&pantry);
+            let mut constants = constants(&catalogue);
             constants.retain(|constant| one.is_none_or(|source| constant["source_name"] == source.name));
             json!({ "sources": chosen.iter().map(entry).collect::<Vec<_>>(), "constants": constants })
         };
@@ -61,14 +61,14 @@ impl Sources {
                 for source in topic {
                     text += &format!("[{}] {} ({})\n", source.name, source.cite, source.verdict());
                     let told = [("Finding", source.finding.clone()), ("Here", source.here.clone())];
-                    let parts = told.into_iter().chain(source.resting(&pantry));
+                    let parts = told.into_iter().chain(source.resting(&catalogue));
                     text.extend(
                         parts.map(|(heading, words)| paragraph(&format!("{heading}: {words}"))).chain(["\n".into()]),
                     );
                 }
             }
             let ours =
-                pantry.facts.all.iter().filter(|(_, fact)| one.is_none_or(|source| fact.source.name == source.name));
+                catalogue.facts.all.iter().filter(|(_, fact)| one.is_none_or(|source| fact.source.name == source.name));
             let changed = ours.filter_map(|(name, fact)| {
                 let [play, life] = fact.values;
                 Some(format!("{name:32}{play:>8}{life:>8}  {:14}{}\n", fact.unit, fact.beside_life()?))

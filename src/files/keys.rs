@@ -22,7 +22,7 @@ pub(crate) struct Item<'a> {
 }
 
 /// No item of a list is longer than this.
-const MOST_PIECE_BYTES: usize = 1_000_000;
+const MAX_PIECE_BYTES: usize = 1_000_000;
 
 /// Parses `text` and hands its top table to `read`.
 pub(crate) fn read<T>(text: &str, read: impl FnOnce(Item) -> Result<T>) -> Result<T> {
@@ -132,7 +132,7 @@ impl<'a> Item<'a> {
         let Some(list) = self.long_list() else { return self.list()?.into_iter().map(read).collect() };
         let mut all = Vec::new();
         for &[offset, end] in list.cuts.array_windows() {
-            if end - offset > MOST_PIECE_BYTES {
+            if end - offset > MAX_PIECE_BYTES {
                 return Err(self.must_be("a list of short items"));
             }
             let piece = format!("[{}]", &self.text[offset + 1..end]);

@@ -13,7 +13,7 @@ use crate::error::{Result, bad};
 /// About how much text is parsed at once.
 const PIECE_BYTES: usize = 1 << 14;
 /// A list of lists is long with more commas than two points have. No file needs a plain list of more than the second.
-const MOST_COMMAS: [usize; 2] = [3, 1000];
+const MAX_COMMAS: [usize; 2] = [3, 1000];
 
 pub(super) struct LongList {
     pub holds_lists: bool,
@@ -51,7 +51,7 @@ pub(super) fn set_aside(text: &str) -> Result<(String, LongLists)> {
                 }
             }
             (TokenKind::Equals | TokenKind::LeftCurlyBracket | TokenKind::Eof, Some(Open { list, commas, .. })) => {
-                if *commas > MOST_COMMAS[1] {
+                if *commas > MAX_COMMAS[1] {
                     return Err(bad!("line {}: the list that begins here lacks a `]`", line_at(text, list.cuts[0])));
                 }
                 // A list of tables, or a mistake in a short list: either is for the parser.
@@ -61,7 +61,7 @@ pub(super) fn set_aside(text: &str) -> Result<(String, LongLists)> {
         }
         follows_equals = kind == TokenKind::Equals;
         if let Some(Open { mut list, commas, .. }) = open.take_if(|open| open.depth == 0)
-            && commas > MOST_COMMAS[usize::from(!list.holds_lists)]
+            && commas > MAX_COMMAS[usize::from(!list.holds_lists)]
         {
             let start = list.cuts[0];
             kept += &text[kept.len()..=start];

@@ -40,17 +40,17 @@ pub(crate) fn damaged(path: &Path) -> impl Fn(Error) -> Error {
 }
 
 /// The most that a scene, a pilot or a config may hold.
-pub(crate) const MOST_TOML_MB: u64 = 16;
+pub(crate) const MAX_TOML_MB: u64 = 16;
 /// A million rows of the widest table that we write take a third of this.
-const MOST_TABLE_MB: u64 = 1000;
+const MAX_TABLE_MB: u64 = 1000;
 
 /// Reads a scene, a pilot or a config, and parses it; errors name the file.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    load_within(path, MOST_TOML_MB, parse)
+    load_within(path, MAX_TOML_MB, parse)
 }
 
 pub(crate) fn load_table<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    load_within(path, MOST_TABLE_MB, parse)
+    load_within(path, MAX_TABLE_MB, parse)
 }
 
 fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {

@@ -23,14 +23,14 @@ pub(crate) struct Table<'a> {
     decimal_comma: bool,
 }
 
-const MOST_LINE_BYTES: usize = 1_000_000;
+const MAX_LINE_BYTES: usize = 1_000_000;
 
 impl<'a> Table<'a> {
     /// The separator is whichever finds the most numbers near the top.
     pub fn parse(text: &'a str) -> Result<Self> {
         let mut lines = text.split('\n').enumerate();
         let is_long =
-            |line: &str| line.len() > MOST_LINE_BYTES && line.split('\r').any(|row| row.len() > MOST_LINE_BYTES);
+            |line: &str| line.len() > MAX_LINE_BYTES && line.split('\r').any(|row| row.len() > MAX_LINE_BYTES);
         if let Some((number, _)) = lines.find(|(_, line)| is_long(line)) {
             return Err(bad!("line {} is too long: a table's row may be at most 1 MB", number + 1));
         }

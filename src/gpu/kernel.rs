@@ -4,12 +4,17 @@ use super::{Gpu, Source};
 use crate::error::Result;
 
 /// The width at which a dispatch wraps into a second dimension; WebGPU allows 65,535 a dimension.
-pub(crate) const GROUPS_A_ROW: u32 = 32_768;
+pub(crate) const GROUPS_PER_ROW: u32 = 32_768;
 
-/// How a kernel uses a binding. Bindings are numbered in order, in group 0.
-#[derive(Clone, Copy)]
+/// The coarsest alignment that WebGPU may ask of a uniform's offset.
+pub(crate) const UNIFORM_SLOT_BYTES: u32 = 256;
+
+/// How a kernel uses a binding of group 0.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
     Uniform,
+    /// One of the slots of a buffer, which each dispatch chooses by its offset.
+    UniformSlot,
     Read,
     Write,
 }
@@ -18,6 +23,8 @@ pub(crate) enum Access {
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
+    entry: &'static str,
+    bindings: Vec<(u32, Access)>,
 }
 
 impl Gpu {
@@ -35,23 +42,30 @@ impl Gpu {
         }
     }
 
+    /// With bindings that are numbered in order.
     pub fn kernel(&self, source: &Source, entry: &'static str, bindings: &[Access]) -> Result<Kernel> {
+        self.kernel_with(source, entry, &(0..).zip(bindings.iter().copied()).collect::<Vec<_>>())
+    }
+
+    pub fn kernel_with(&self, source: &Source, entry: &'static str, bindings: &[(u32, Access)]) -> Result<Kernel> {
         let mut kernels = self.kernels.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let kernel = kernels.entry((source.name, entry)).or_insert_with(|| self.compile(source, entry, bindings));
         self.check().map(|()| kernel.clone())
     }
 
-    fn compile(&self, source: &Source, entry: &str, bindings: &[Access]) -> Kernel {
-        let describe = |(binding, access)| {
+    fn compile(&self, source: &Source, entry: &'static str, bindings: &[(u32, Access)]) -> Kernel {
+        let began = std::time::Instant::now();
+        let describe = |&(binding, access): &(u32, Access)| {
             let ty = match access {
-                Access::Uniform => wgpu::BufferBindingType::Uniform,
+                Access::Uniform | Access::UniformSlot => wgpu::BufferBindingType::Uniform,
                 Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
                 Access::Write => wgpu::BufferBindingType::Storage { read_only: false },
             };
-            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+            let has_dynamic_offset = access == Access::UniformSlot;
+            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
         };
-        let entries: Vec<_> = (0..).zip(bindings.iter().copied()).map(describe).collect();
+        let entries: Vec<_> = bindings.iter().map(describe).collect();
         let label = Some(entry);
         let layout =
             self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
@@ -64,47 +78,66 @@ impl Gpu {
             compilation_options: Default::default(),
             cache: None,
         });
-        Kernel { pipeline, layout }
+        log::debug!("compiled {entry} of the {} in {:.2?}", source.name, began.elapsed());
+        Kernel { pipeline, layout, entry, bindings: bindings.to_vec() }
     }
 
-    /// Binds `resources` in order.
+    /// Binds each resource at its number.
     pub fn bind<'a>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
-        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let entries: Vec<_> = resources.into_iter().map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 }
 
 impl Kernel {
+    /// The buffers are in the order of its bindings.
     pub fn bind(&self, gpu: &Gpu, buffers: &[&wgpu::Buffer]) -> wgpu::BindGroup {
-        gpu.bind(&self.layout, buffers.iter().map(|buffer| buffer.as_entire_binding()))
+        let resources = self.bindings.iter().zip(buffers).map(|(&(binding, access), &buffer)| {
+            let size = wgpu::BufferSize::new(UNIFORM_SLOT_BYTES.into()).filter(|_| access == Access::UniformSlot);
+            (binding, wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }))
+        });
+        gpu.bind(self.entry, &self.layout, resources)
     }
 
     /// Dispatches at least `groups` workgroups; a shader numbers them with `group_number` and skips the surplus.
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass, bound: &wgpu::BindGroup, groups: u32) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, bound, &[]);
-        pass.dispatch_workgroups(groups.min(GROUPS_A_ROW), groups.div_ceil(GROUPS_A_ROW), 1);
+        self.dispatch_at(pass, bound, &[], groups);
     }
 
-    /// Dispatches as many workgroups as an earlier kernel wrote into `sizes`.
-    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass, bound: &wgpu::BindGroup, sizes: &wgpu::Buffer) {
+    /// The same, with an offset for each `UniformSlot`.
+    pub fn dispatch_at(&self, pass: &mut wgpu::ComputePass, bound: &wgpu::BindGroup, slots: &[u32], groups: u32) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, bound, &[]);
-        pass.dispatch_workgroups_indirect(sizes, 0);
+        pass.set_bind_group(0, bound, slots);
+        pass.dispatch_workgroups(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW), 1);
+    }
+
+    /// Dispatches as many workgroups as an earlier kernel wrote at `offset` in `sizes`.
+    pub fn dispatch_indirect(
+        &self,
+        pass: &mut wgpu::ComputePass,
+        bound: &wgpu::BindGroup,
+        slots: &[u32],
+        sizes: &wgpu::Buffer,
+        offset: u64,
+    ) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bound, slots);
+        pass.dispatch_workgroups_indirect(sizes, offset);
     }
 
     /// One dispatch in a submission of its own.
     pub fn run(&self, gpu: &Gpu, buffers: &[&wgpu::Buffer], groups: u32) {
-        gpu.compute(|pass| self.dispatch(pass, &self.bind(gpu, buffers), groups));
+        gpu.compute(self.entry, |pass| self.dispatch(pass, &self.bind(gpu, buffers), groups));
     }
 }
 
 /// What every compute shader starts from.
 pub(crate) fn wgsl(source: Source) -> Source {
-    source.constant("GROUPS_A_ROW", GROUPS_A_ROW).code(include_str!("../../shaders/shared/dispatch.wgsl"))
+    source.constant("GROUPS_PER_ROW", GROUPS_PER_ROW).code(include_str!("../../shaders/shared/dispatch.wgsl"))
 }

@@ -3,7 +3,7 @@
 use super::adapters::Kind;
 
 /// Shaders index a buffer with 32 bits. Metal offers larger ones, and then silently misreads them (wgpu issue 10305).
-const MOST_BUFFER_BYTES: u64 = (1 << 32) - 256;
+const MAX_BUFFER_BYTES: u64 = (1 << 32) - 256;
 
 /// WebGPU's default limits, raised only for the sizes that large jobs and screens need. With
 /// `FIELDTRIAL_DEFAULT_LIMITS` set, they are not raised.
@@ -14,8 +14,8 @@ pub(super) fn wanted(offered: wgpu::Limits) -> wgpu::Limits {
     }
     wgpu::Limits {
         max_storage_buffers_per_shader_stage: offered.max_storage_buffers_per_shader_stage,
-        max_buffer_size: offered.max_buffer_size.min(MOST_BUFFER_BYTES),
-        max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size.min(MOST_BUFFER_BYTES),
+        max_buffer_size: offered.max_buffer_size.min(MAX_BUFFER_BYTES),
+        max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size.min(MAX_BUFFER_BYTES),
         ..usual.using_resolution(offered)
     }
 }

@@ -8,6 +8,8 @@ mod nvidia;
 mod readback;
 mod slices;
 mod source;
+mod table;
+mod waiting;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -16,10 +18,12 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 use bytemuck::Pod;
 
 use crate::error::{Error, Result};
-pub(crate) use kernel::{Access, Kernel, wgsl};
-pub(crate) use readback::{Readback, Transfer};
+pub(crate) use kernel::{Access, Kernel, UNIFORM_SLOT_BYTES, wgsl};
+pub(crate) use readback::Transfer;
 pub(crate) use slices::{Effort, Pending, Slices};
 pub(crate) use source::{Source, Wgsl, WgslStruct, shared_consts, shared_struct};
+pub(crate) use table::{shared_index, shared_table};
+pub(crate) use waiting::block_on;
 
 /// An open device. The window draws with the same one that computes.
 pub(crate) struct Gpu {
@@ -33,18 +37,17 @@ pub(crate) struct Gpu {
     /// The first error that the device reported. Nothing is trusted after it.
     fault: Arc<OnceLock<String>>,
     /// The size of the largest buffer that a kernel can bind.
-    pub most_bytes: u64,
+    pub max_buffer_bytes: u64,
     /// Asks how many bytes are left for new buffers, if running out would go unreported.
     pub free_bytes: fn(&wgpu::Device) -> Option<u64>,
     /// For each lab that has been compared with its twin here: why it must not be used, if so.
     pub verdicts: Mutex<HashMap<&'static str, Result<(), String>>>,
     kernels: Mutex<HashMap<(&'static str, &'static str), Kernel>>,
-    #[cfg(test)]
-    pub traffic: Mutex<readback::Traffic>,
+    pub traffic: readback::Traffic,
 }
 
 /// What the usual buffer may be used for.
-pub(crate) const USES: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
+pub(crate) const USUAL_USAGES: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
     .union(wgpu::BufferUsages::UNIFORM)
     .union(wgpu::BufferUsages::VERTEX)
     .union(wgpu::BufferUsages::COPY_SRC)
@@ -57,7 +60,7 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
             .map_err(|why| Error::Device(format!("cannot open {}: {why}", adapter.get_info().name)))?;
 
-        let most_bytes = device.limits().max_buffer_size.min(device.limits().max_storage_buffer_binding_size);
+        let max_buffer_bytes = device.limits().max_buffer_size.min(device.limits().max_storage_buffer_binding_size);
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |why: wgpu::Error| _ = on_error.set(why.to_string())));
@@ -70,12 +73,11 @@ impl Gpu {
             queue,
             wrong_constant: planted.split_once('=').map(|(name, value)| (name.trim().to_uppercase(), value.into())),
             fault,
-            most_bytes,
+            max_buffer_bytes,
             free_bytes: limits::free_bytes,
             verdicts: Mutex::default(),
             kernels: Mutex::default(),
-            #[cfg(test)]
-            traffic: Mutex::default(),
+            traffic: Default::default(),
         })
     }
 
@@ -100,23 +102,28 @@ impl Gpu {
 
     /// Over how many copies to spread some atomic counts, when there are so many additions for each word. On hardware,
     /// thousands of threads finish at once, and would queue for the same few words.
-    pub fn copies_for(&self, additions_a_word: u32) -> u32 {
-        (additions_a_word / 4).clamp(1, if self.is_hardware() { 64 } else { 2 })
+    pub fn copies_for(&self, additions_per_word: u32) -> u32 {
+        (additions_per_word / 4).clamp(1, if self.is_hardware() { 64 } else { 2 })
     }
 
     /// A buffer of `count` zeroed values; never empty, since an empty one cannot be bound.
-    pub fn zeroed<T: Pod>(&self, count: usize) -> wgpu::Buffer {
-        self.buffer(count.max(1) * size_of::<T>(), USES)
+    pub fn zeroed<T: Pod>(&self, label: &str, count: usize) -> wgpu::Buffer {
+        self.buffer(label, count.max(1) * size_of::<T>(), USUAL_USAGES)
     }
 
-    pub fn buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn buffer(&self, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let size = bytes as u64;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// A buffer that holds `values`.
-    pub fn upload<T: Pod>(&self, values: &[T]) -> wgpu::Buffer {
-        let buffer = self.zeroed::<T>(values.len());
+    pub fn upload<T: Pod>(&self, label: &str, values: &[T]) -> wgpu::Buffer {
+        let buffer = self.zeroed::<T>(label, values.len());
         self.write(&buffer, values);
         buffer
     }
@@ -126,20 +133,21 @@ impl Gpu {
     }
 
     /// Submits what `record` encodes.
-    pub fn encode(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+    pub fn encode(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
         static LEFT: LazyLock<Option<AtomicI64>> =
             LazyLock::new(|| std::env::var("FIELDTRIAL_LOSE_DEVICE_AT").ok()?.parse().ok().map(AtomicI64::new));
         // To show what a lost device does, this variable names a submission at which it is destroyed.
         if LEFT.as_ref().is_some_and(|left| left.fetch_sub(1, Ordering::Relaxed) == 0) {
             self.device.destroy();
         }
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
     }
 
     /// Submits one compute pass.
-    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) {
-        self.encode(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())));
+    pub fn compute(&self, label: &str, record: impl FnOnce(&mut wgpu::ComputePass)) {
+        let pass = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+        self.encode(label, |encoder| record(&mut encoder.begin_compute_pass(&pass)));
     }
 }

@@ -1,61 +1,100 @@
 //! Bringing buffers back to the host, without stalling the work queued behind them.
 
+use std::future::poll_fn;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::task::Poll;
 
 use bytemuck::Pod;
 
 use super::Gpu;
+use super::waiting::{block_on, offer_sleep};
 use crate::error::Result;
 
-/// Set once a copy can be read, or never will be.
-type Mapped = Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>;
+/// What has come back from a device. It is logged when the device is closed.
+#[derive(Debug, Default)]
+pub(crate) struct Traffic {
+    pub copies: AtomicU64,
+    pub bytes: AtomicU64,
+    /// How often a thread has slept until a copy arrived.
+    pub waits: AtomicU64,
+}
+
+#[cfg(test)]
+impl Traffic {
+    /// The copies, bytes and waits since this was last asked.
+    pub fn take(&self) -> [u64; 3] {
+        [&self.copies, &self.bytes, &self.waits].map(|count| count.swap(0, std::sync::atomic::Ordering::Relaxed))
+    }
+}
+
+impl Drop for Traffic {
+    fn drop(&mut self) {
+        log::debug!("read back from the device: {self:?}");
+    }
+}
 
 /// A copy on its way.
-pub(crate) struct Readback {
-    staging: wgpu::Buffer,
+#[derive(Clone)]
+struct Readback {
+    gpu: Arc<Gpu>,
     submission: wgpu::SubmissionIndex,
-    mapped: Mapped,
+    /// Set once it can be read, or never will be.
+    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Readback {
+    fn is_settled(&self) -> bool {
+        self.mapped.get().is_some() || self.gpu.poll(wgpu::PollType::Poll).is_err() || self.mapped.get().is_some()
+    }
+
+    fn sleep_until_settled(self) {
+        self.gpu.traffic.waits.fetch_add(1, Relaxed);
+        let until_done = wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
+        if self.gpu.poll(until_done).is_ok() {
+            // Another thread's `poll` may still be on its way to the callback.
+            self.mapped.wait();
+        }
+    }
+
+    fn contents<T: Pod>(&self, staging: &wgpu::Buffer) -> Result<Vec<T>> {
+        self.gpu.check()?;
+        self.mapped.wait().as_ref().map_err(|why| self.gpu.failure(why))?;
+        let bytes = staging.get_mapped_range(..).map_err(|why| self.gpu.failure(why))?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
 }
 
 impl Gpu {
     /// Starts to copy `buffer`, as it will be after all that has been submitted.
-    pub fn fetch(&self, buffer: &wgpu::Buffer) -> Readback {
-        self.fetch_parts(&[(buffer, 0..buffer.size())])
+    pub fn fetch<T: Pod + Send>(self: &Arc<Self>, buffer: &wgpu::Buffer) -> Transfer<Vec<T>> {
+        self.transfer(&[(buffer, 0..buffer.size())])
     }
 
     /// Starts one copy of some ranges of bytes, laid end to end.
-    pub fn fetch_parts(&self, parts: &[(&wgpu::Buffer, Range<u64>)]) -> Readback {
+    pub fn transfer<T: Pod + Send>(self: &Arc<Self>, parts: &[(&wgpu::Buffer, Range<u64>)]) -> Transfer<Vec<T>> {
         let size: u64 = parts.iter().map(|(_, bytes)| bytes.end - bytes.start).sum();
-        let staging = self.buffer(size as usize, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        let submission = self.encode(|encoder| {
+        if size == 0 {
+            return Transfer::ready(Vec::new());
+        }
+        let staging =
+            self.buffer("readback", size as usize, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let submission = self.encode("read back", |encoder| {
             let mut filled = 0;
             for (buffer, bytes) in parts.iter().filter(|(_, bytes)| !bytes.is_empty()) {
                 encoder.copy_buffer_to_buffer(buffer, bytes.start, &staging, filled, bytes.end - bytes.start);
                 filled += bytes.end - bytes.start;
             }
         });
-        let mapped = Mapped::default();
-        let done = mapped.clone();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = done.set(result));
-        #[cfg(test)]
-        self.traffic.lock().unwrap().copied_bytes.push(size);
-        Readback { staging, submission, mapped }
-    }
+        self.traffic.copies.fetch_add(1, Relaxed);
+        self.traffic.bytes.fetch_add(size, Relaxed);
 
-    /// As [`Gpu::fetch_parts`], for a caller that need not know which device it is reading.
-    pub fn transfer<T: Pod + Send>(self: &Arc<Self>, parts: &[(&wgpu::Buffer, Range<u64>)]) -> Transfer<Vec<T>> {
-        if parts.iter().all(|(_, bytes)| bytes.is_empty()) {
-            return Transfer::ready(Vec::new());
-        }
-        let (gpu, readback) = (self.clone(), self.fetch_parts(parts));
-        let copies = vec![(gpu.clone(), readback.mapped.clone())];
-        Transfer { copies, finish: Box::new(move || readback.wait(&gpu)) }
-    }
-
-    pub fn read<T: Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
-        self.fetch(buffer).wait(self)
+        let readback = Readback { gpu: self.clone(), submission, mapped: Arc::default() };
+        let mapped = readback.mapped.clone();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
+        Transfer { copies: vec![readback.clone()], finish: Box::new(move || readback.contents(&staging)) }
     }
 
     /// Lets wgpu deliver finished copies, and news of a loss.
@@ -71,26 +110,9 @@ impl Gpu {
     }
 }
 
-impl Readback {
-    pub fn wait<T: Pod>(self, gpu: &Gpu) -> Result<Vec<T>> {
-        if self.mapped.get().is_none() {
-            #[cfg(test)]
-            {
-                gpu.traffic.lock().unwrap().waits += 1;
-            }
-            gpu.poll(wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None })?;
-        }
-        gpu.check()?;
-        // Another thread's `poll` may still be on its way to the callback.
-        self.mapped.wait().as_ref().map_err(|why| gpu.failure(why))?;
-        let bytes = self.staging.get_mapped_range(..).map_err(|why| gpu.failure(why))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
-    }
-}
-
 /// A value that is on its way from a device. The twin's are ready at once.
 pub(crate) struct Transfer<T> {
-    copies: Vec<(Arc<Gpu>, Mapped)>,
+    copies: Vec<Readback>,
     finish: Box<dyn FnOnce() -> Result<T> + Send>,
 }
 
@@ -101,11 +123,27 @@ impl<T: Send + 'static> Transfer<T> {
 
     /// Whether [`Transfer::wait`] would return at once, with the value or with the device's failure.
     pub fn is_ready(&self) -> bool {
-        self.copies.iter().all(|(gpu, mapped)| gpu.poll(wgpu::PollType::Poll).is_err() || mapped.get().is_some())
+        self.copies.iter().all(Readback::is_settled)
     }
 
+    pub async fn arrived(self) -> Result<T> {
+        let Self { copies, finish } = self;
+        poll_fn(|context| {
+            let Some(awaited) = copies.iter().find(|copy| !copy.is_settled()).cloned() else {
+                return Poll::Ready(());
+            };
+            offer_sleep(Box::new(move || awaited.sleep_until_settled()));
+            // A native device answers only when it is asked.
+            context.waker().wake_by_ref();
+            Poll::Pending
+        })
+        .await;
+        finish()
+    }
+
+    /// Blocks until it has arrived.
     pub fn wait(self) -> Result<T> {
-        (self.finish)()
+        block_on(self.arrived())
     }
 
     pub fn map<U>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> Transfer<U> {
@@ -117,12 +155,4 @@ impl<T: Send + 'static> Transfer<T> {
         let copies = [self.copies, other.copies].concat();
         Transfer { copies, finish: Box::new(move || Ok(((self.finish)()?, (other.finish)()?))) }
     }
-}
-
-/// What has come back from a device, for tests of how it is read.
-#[cfg(test)]
-#[derive(Debug, Default)]
-pub(crate) struct Traffic {
-    pub copied_bytes: Vec<u64>,
-    pub waits: usize,
 }

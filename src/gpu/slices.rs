@@ -1,8 +1,10 @@
 //! Long work as a stream of short slices, sized by measuring: no watchdog fires, and Ctrl-C is heard soon.
 
 use std::collections::VecDeque;
+use std::pin::Pin;
 use std::time::{Duration, Instant};
 
+use super::waiting::give_way;
 use crate::error::Result;
 
 /// A dispatch may outlast its target so as to fill the device, but is never planned to last longer than this. The
@@ -25,8 +27,8 @@ impl Effort {
     }
 }
 
-/// A slice that has been started. Calling it waits for the result.
-pub(crate) type Pending<T> = Box<dyn FnOnce() -> Result<(T, Effort)> + Send>;
+/// A slice that has been started.
+pub(crate) type Pending<T> = Pin<Box<dyn Future<Output = Result<(T, Effort)>> + Send>>;
 
 /// The slices under way, oldest first.
 pub(crate) struct Slices<T> {
@@ -40,29 +42,56 @@ pub(crate) struct Slices<T> {
     latencies: [Duration; 3],
     in_flight: usize,
     queue: VecDeque<Pending<T>>,
+    /// When work on the next result began. The twin may do a slice's work as it starts it.
+    began: Option<Instant>,
 }
 
 impl<T> Slices<T> {
     /// `least` is an amount of work that the slowest device does well within `target`.
     pub fn new(target: Duration, in_flight: usize, least: f64) -> Self {
         let latencies = Default::default();
-        Self { target, budget: least, least, lately: [0.0; 2], latencies, in_flight, queue: VecDeque::new() }
+        Self {
+            target,
+            budget: least,
+            least,
+            lately: [0.0; 2],
+            latencies,
+            in_flight,
+            queue: VecDeque::new(),
+            began: None,
+        }
+    }
+
+    /// About how much work another slice should have, if there is room for one.
+    pub fn room(&mut self) -> Option<f64> {
+        self.began.get_or_insert_with(Instant::now);
+        (self.queue.len() < self.in_flight).then_some(self.budget)
+    }
+
+    pub fn push(&mut self, slice: Pending<T>) {
+        self.queue.push_back(slice);
     }
 
     /// The next result in order. `start` begins a slice of about the work it is given, while any is left.
-    pub fn next(&mut self, mut start: impl FnMut(f64) -> Option<Pending<T>>) -> Result<Option<T>> {
-        let began = Instant::now();
-        while self.queue.len() < self.in_flight {
-            let Some(pending) = start(self.budget) else { break };
-            self.queue.push_back(pending);
+    pub async fn next(&mut self, mut start: impl FnMut(f64) -> Option<Pending<T>>) -> Result<Option<T>> {
+        while let Some(slice) = self.room().and_then(&mut start) {
+            self.push(slice);
         }
+        self.take().await
+    }
+
+    /// The result of the oldest slice.
+    pub async fn take(&mut self) -> Result<Option<T>> {
+        let began = self.began.take().unwrap_or_else(Instant::now);
         let Some(pending) = self.queue.pop_front() else { return Ok(None) };
-        let (result, effort) = pending()?;
+        let (result, effort) = pending.await?;
         let took = effort.longest_dispatch.unwrap_or_else(|| began.elapsed());
+        log::trace!("a slice of {:.0} units of work took {took:.2?}", effort.work);
         if effort.is_one_group {
             self.latencies = [self.latencies[1], self.latencies[2], took];
         }
         self.learn(effort.work, took);
+        give_way().await;
         Ok(Some(result))
     }
 
@@ -109,9 +138,9 @@ mod tests {
             let took = Duration::from_secs_f64(group_ms(started) / 1e3 * (groups / width).max(1.0));
             let effort = Effort { work: groups, longest_dispatch: Some(took), is_one_group: groups == 1.0 };
             started += 1;
-            Some(Box::new(move || Ok(((groups, took), effort))))
+            Some(Box::pin(async move { Ok(((groups, took), effort)) }))
         };
-        (0..400).map(|_| slices.next(&mut start).unwrap().unwrap()).collect()
+        (0..400).map(|_| crate::gpu::block_on(slices.next(&mut start)).unwrap().unwrap()).collect()
     }
 
     #[test]

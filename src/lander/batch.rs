@@ -7,22 +7,22 @@ use rayon::prelude::*;
 use super::fitness::Score;
 use super::flight::Frame;
 use super::genome::{self, Genome};
-use super::gpu::Airfield;
-use super::physics::MOST_STEPS;
+use super::gpu::FlightKernel;
+use super::physics::MAX_STEPS;
 use super::pilot::Pilot;
 use super::twin;
 use super::world::Series;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::{Effort, Pending, Slices};
+use crate::gpu::{Effort, Pending, Slices, block_on};
 
 /// Up to this many flights, a pilot's points fit 64 bits.
-pub(crate) const MOST_FLIGHTS: u64 = 1_000_000_000_000;
+pub(crate) const MAX_FLIGHTS: u64 = 1_000_000_000_000;
 /// Up to this many, a slice's sums fit the device's 32 bits.
-const MOST_FLIGHTS_A_SLICE: u64 = 1 << 20;
+const MAX_FLIGHTS_PER_SLICE: u64 = 1 << 20;
 
 /// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot by pilot.
-pub(crate) struct Sortie {
+pub(crate) struct FlightSet {
     pub series: Series,
     pub pilots: Vec<Pilot>,
     pub worlds: Range<u64>,
@@ -37,7 +37,7 @@ pub(crate) struct Flown {
     pub frames: Vec<Frame>,
 }
 
-impl Sortie {
+impl FlightSet {
     pub fn scoring(series: Series, pilots: Vec<Pilot>, worlds: Range<u64>) -> Self {
         Self { series, pilots, worlds, score_each_flight: false, film_every: None }
     }
@@ -50,19 +50,19 @@ impl Sortie {
         self.pilots.len() * self.world_count()
     }
 
-    pub fn flights_a_sum(&self) -> usize {
+    pub fn flights_per_sum(&self) -> usize {
         if self.score_each_flight { 1 } else { self.world_count() }
     }
 
-    pub fn frames_a_flight(&self) -> usize {
-        self.film_every.map_or(0, |every| (MOST_STEPS / every + 1) as usize)
+    pub fn frames_per_flight(&self) -> usize {
+        self.film_every.map_or(0, |every| (MAX_STEPS / every + 1) as usize)
     }
 }
 
 /// Flies on one engine, and remembers how much it gets through in a slice.
 pub(crate) struct Flyer {
     engine: Engine,
-    field: Option<Airfield>,
+    kernel: Option<FlightKernel>,
     slices: Slices<(Range<usize>, Vec<Score>)>,
 }
 
@@ -73,23 +73,31 @@ impl Flyer {
 
     /// `paired` chooses the kernel that flies two flights to a thread, which suits a software driver.
     pub fn with_pairing(engine: &Engine, paired: bool) -> Result<Self> {
-        let field = engine.gpu.as_ref().map(|gpu| Airfield::new(gpu, paired)).transpose()?;
-        Ok(Self { engine: engine.clone(), field, slices: Self::slices(engine) })
+        let kernel = engine.gpu.as_ref().map(|gpu| FlightKernel::new(gpu, paired)).transpose()?;
+        Ok(Self { engine: engine.clone(), kernel, slices: Self::slices(engine) })
+    }
+
+    /// Gets the kernel ready, so that compiling it does not count as work.
+    pub async fn warm_up(&self) -> Result<()> {
+        match &self.kernel {
+            Some(kernel) => kernel.warm_up().await,
+            None => Ok(()),
+        }
     }
 
     /// Work is counted in steps, and slices are cut as if every flight lasted its 20 s.
     fn slices<T>(engine: &Engine) -> Slices<T> {
-        engine.slices(256.0 * f64::from(MOST_STEPS))
+        engine.slices(256.0 * f64::from(MAX_STEPS))
     }
 
-    /// A sortie that the caller has kept small.
-    pub fn fly(&self, sortie: &Sortie) -> Result<Flown> {
-        self.field.as_ref().map_or_else(|| Ok(twin::fly_all(sortie)), |field| field.start(sortie)())
+    /// A set that the caller has kept small.
+    pub fn fly(&self, flight_set: &FlightSet) -> Result<Flown> {
+        self.kernel.as_ref().map_or_else(|| Ok(twin::fly_all(flight_set)), |kernel| block_on(kernel.start(flight_set)))
     }
 
     /// Adds each genome's flights on `worlds` to its score. `go_on` hears how many flights were just flown; if it
     /// says no, or the device fails, all the scores still cover the same first worlds.
-    pub fn add_scores(
+    pub async fn add_scores(
         &mut self,
         series: Series,
         genomes: &[Genome],
@@ -102,7 +110,7 @@ impl Flyer {
         let mut slices = std::mem::replace(&mut self.slices, Self::slices(&self.engine));
         let (mut block, mut next_pilot) = (worlds.start..worlds.start, pilots.len());
         let mut start = |budget: f64| -> Option<Pending<_>> {
-            let flights = ((budget / f64::from(MOST_STEPS)) as u64).clamp(1, MOST_FLIGHTS_A_SLICE);
+            let flights = ((budget / f64::from(MAX_STEPS)) as u64).clamp(1, MAX_FLIGHTS_PER_SLICE);
             if next_pilot == pilots.len() {
                 let count = (flights / pilots.len().max(1) as u64).max(1).min(worlds.end - block.end);
                 (block, next_pilot) = (block.end..block.end + count, 0);
@@ -110,21 +118,21 @@ impl Flyer {
             let fit = flights.checked_div(block.end - block.start)?.max(1) as usize;
             let range = next_pilot..pilots.len().min(next_pilot + fit);
             next_pilot = range.end;
-            let sortie = Sortie::scoring(series, pilots[range.clone()].to_vec(), block.clone());
+            let flight_set = FlightSet::scoring(series, pilots[range.clone()].to_vec(), block.clone());
             let with_work = move |flown: Flown| {
                 let steps = Score::sum(&flown.scores).steps as f64;
                 ((range, flown.scores), Effort::of(steps))
             };
-            Some(match &self.field {
-                Some(field) => {
-                    let started = field.start(&sortie);
-                    Box::new(move || started().map(with_work))
+            Some(match &self.kernel {
+                Some(kernel) => {
+                    let started = kernel.start(&flight_set);
+                    Box::pin(async move { started.await.map(with_work) })
                 }
-                None => Box::new(move || Ok(with_work(twin::fly_all(&sortie)))),
+                None => Box::pin(async move { Ok(with_work(twin::fly_all(&flight_set))) }),
             })
         };
         let (mut unbooked, mut left) = (Vec::new(), (worlds.end - worlds.start) * pilots.len() as u64);
-        while let Some((range, new)) = slices.next(&mut start)? {
+        while let Some((range, new)) = slices.next(&mut start).await? {
             let flown = Score::sum(&new).flights();
             left -= flown;
             unbooked.extend(new);
@@ -140,7 +148,7 @@ impl Flyer {
     }
 
     /// Each genome's score on `worlds`, or `None` if `go_on` stopped it.
-    pub fn scores_unless(
+    pub async fn scores_unless(
         &mut self,
         series: Series,
         genomes: &[Genome],
@@ -148,10 +156,10 @@ impl Flyer {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Option<Vec<Score>>> {
         let mut scores = vec![Score::default(); genomes.len()];
-        Ok(self.add_scores(series, genomes, worlds, &mut scores, go_on)?.then_some(scores))
+        Ok(self.add_scores(series, genomes, worlds, &mut scores, go_on).await?.then_some(scores))
     }
 
     pub fn scores(&mut self, series: Series, genomes: &[Genome], worlds: Range<u64>) -> Result<Vec<Score>> {
-        self.scores_unless(series, genomes, worlds, &mut |_| true).map(Option::unwrap_or_default)
+        block_on(self.scores_unless(series, genomes, worlds, &mut |_| true)).map(Option::unwrap_or_default)
     }
 }

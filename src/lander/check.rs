@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::batch::{Flyer, Sortie};
+use super::batch::{FlightSet, Flyer};
 use super::fitness::Score;
 use super::flight::{Flight, Frame};
 use super::genome::{Genome, champion, pilot};
@@ -35,13 +35,13 @@ fn compare_kernel(kernel: &str, flyers: &[Flyer; 2], seed: u64, depth: Depth) ->
             ("the champion", &[champion(weather)][..], depth.choose(4096, 8192), 0.001),
             ("random pilots", &strangers, depth.choose(4, 8), 0.005),
         ] {
-            let sortie = Sortie {
+            let flight_set = FlightSet {
                 score_each_flight: true,
-                ..Sortie::scoring(series, genomes.iter().map(pilot).collect(), 0..worlds)
+                ..FlightSet::scoring(series, genomes.iter().map(pilot).collect(), 0..worlds)
             };
-            let (ours, theirs) = (flyers[0].fly(&sortie)?.scores, flyers[1].fly(&sortie)?.scores);
+            let (ours, theirs) = (flyers[0].fly(&flight_set)?.scores, flyers[1].fly(&flight_set)?.scores);
             // As jobs ask for them: summed on the device, in several copies if a pilot has many flights.
-            let summed = flyers[0].fly(&Sortie { score_each_flight: false, ..sortie })?.scores;
+            let summed = flyers[0].fly(&FlightSet { score_each_flight: false, ..flight_set })?.scores;
             sums_differ |= summed != ours.chunks(worlds as usize).map(Score::sum).collect::<Vec<_>>();
             let differ = |a: &Score, b: &Score| a.outcomes != b.outcomes;
             comparisons.extend([

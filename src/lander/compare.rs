@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Flyer, MOST_FLIGHTS};
-use super::evolve::{Evolution, Kind, MOST_GENERATIONS, Settings};
+use super::batch::{Flyer, MAX_FLIGHTS};
+use super::evolve::{Evolution, Kind, MAX_GENERATIONS, Settings};
 use super::world::Use;
 use crate::error::{Result, bad, within};
 use crate::stats::median95;
@@ -33,15 +33,15 @@ pub(crate) struct Row {
 }
 
 impl Job {
-    fn flights_a_generation(&self) -> u64 {
+    fn flights_per_generation(&self) -> u64 {
         self.settings.population as u64 * self.settings.worlds
     }
 
     pub fn check(&self) -> Result<()> {
         self.settings.check()?;
-        within("test-worlds", self.test_worlds, 1..=MOST_FLIGHTS)?;
-        let each = self.flights_a_generation();
-        let range = each..=(each * MOST_GENERATIONS).min(MOST_FLIGHTS);
+        within("test-worlds", self.test_worlds, 1..=MAX_FLIGHTS)?;
+        let each = self.flights_per_generation();
+        let range = each..=(each * MAX_GENERATIONS).min(MAX_FLIGHTS);
         within("budget", self.budget, range)
             .map(drop)
             .map_err(|error| bad!("{error}: a generation takes {each} flights"))
@@ -49,18 +49,18 @@ impl Job {
 
     /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that the budget buys.
     pub fn marks(&self) -> Vec<u64> {
-        let last = self.budget / self.flights_a_generation();
+        let last = self.budget / self.flights_per_generation();
         let round = (0..).flat_map(|power| [1, 2, 5].map(|first| first * 10u64.pow(power)));
         round.take_while(|&mark| mark < last).chain([last]).collect()
     }
 
     /// Training and testing, for both optimizers.
-    pub fn flights_a_seed(&self) -> u64 {
-        2 * (self.budget - self.budget % self.flights_a_generation() + self.marks().len() as u64 * self.test_worlds)
+    pub fn flights_per_seed(&self) -> u64 {
+        2 * (self.budget - self.budget % self.flights_per_generation() + self.marks().len() as u64 * self.test_worlds)
     }
 
     /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped it.
-    pub fn run_seed(
+    pub async fn run_seed(
         &self,
         flyer: &mut Flyer,
         seed: u64,
@@ -72,14 +72,14 @@ impl Job {
             let mut favourites = Vec::new();
             for mark in self.marks() {
                 while (evolution.history.len() as u64) < mark {
-                    if !go_on(0) || evolution.step(flyer, go_on)?.is_none() {
+                    if !go_on(0) || evolution.step(flyer, go_on).await?.is_none() {
                         return Ok(None);
                     }
                 }
                 favourites.push(evolution.favourite());
             }
             let unseen = evolution.settings.series(Use::Evaluation);
-            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)? else {
+            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on).await? else {
                 return Ok(None);
             };
             *landings = scores.iter().map(|score| score.landed()).collect();
@@ -94,7 +94,7 @@ impl Job {
                 let rates = seeds.iter().map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
                 let (median_landing_rate, interval) = median95(rates.collect());
                 let [ci95_low, ci95_high] = [0, 1].map(|end| interval.map(|ends| ends[end]));
-                let flights = mark * self.flights_a_generation();
+                let flights = mark * self.flights_per_generation();
                 rows.push(Row { optimizer, flights, seeds: seeds.len(), median_landing_rate, ci95_low, ci95_high });
             }
         }

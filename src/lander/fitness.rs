@@ -14,7 +14,7 @@ shared_consts! {
     HALF_NEAR_M: f32 = 15.0;
     HALF_SLOW_M_S: f32 = 4.0;
     /// Fitness is summed in whole points, so that totals do not depend on the order of the flights.
-    POINTS_A_FITNESS: u32 = 1 << 20;
+    POINTS_PER_FITNESS: u32 = 1 << 20;
 }
 
 /// 1 at 0, and 0 at the limit. The square makes a near thing costly and perfection cheap, which breeds caution.
@@ -37,7 +37,7 @@ pub(super) fn fitness(r: &Rocket, site: &Site, outcome: u32, nearest_squared: f3
 }
 
 pub(super) fn points(score: f32) -> u32 {
-    (score * POINTS_A_FITNESS as f32 + 0.5) as u32
+    (score * POINTS_PER_FITNESS as f32 + 0.5) as u32
 }
 
 /// Totals of any number of flights.
@@ -75,14 +75,14 @@ impl Score {
     }
 
     pub fn fitness(&self) -> f64 {
-        share(self.points, self.flights()).unwrap_or(0.0) / f64::from(POINTS_A_FITNESS)
+        share(self.points, self.flights()).unwrap_or(0.0) / f64::from(POINTS_PER_FITNESS)
     }
 
     /// Whether totals read from a file could have come from flights.
     pub fn is_possible(&self) -> bool {
         let (flights, landed, timed_out) = (self.flights() as f64, self.landed() as f64, self.outcomes[3] as f64);
-        let fitness = self.points as f64 / f64::from(POINTS_A_FITNESS);
-        let steps = flights + timed_out * f64::from(MOST_STEPS - 1)..=flights * f64::from(MOST_STEPS);
+        let fitness = self.points as f64 / f64::from(POINTS_PER_FITNESS);
+        let steps = flights + timed_out * f64::from(MAX_STEPS - 1)..=flights * f64::from(MAX_STEPS);
         // Each flight's points are rounded.
         (landed..=2.0 * landed + 0.95 * (flights - landed) + 1e-5 * flights).contains(&fitness)
             && steps.contains(&(self.steps as f64))

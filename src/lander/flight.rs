@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::batch::{Flyer, Sortie};
+use super::batch::{FlightSet, Flyer};
 use super::fitness::Score;
 use super::genome::{Genome, pilot};
-use super::physics::{Rocket, STEPS_A_SECOND};
+use super::physics::{Rocket, STEPS_PER_SECOND};
 use super::world::Series;
 use crate::error::Result;
 use crate::gpu::shared_struct;
@@ -36,10 +36,10 @@ impl Flight {
         let every = [1, 2, 4, 6, 12].into_iter().find(|every| genomes.len() <= 256 * every).unwrap_or(20) as u32;
         let mut flights = Vec::new();
         for some in genomes.chunks(1024) {
-            let scoring = Sortie::scoring(series, some.iter().map(pilot).collect(), world..world + 1);
-            let sortie = Sortie { film_every: Some(every), ..scoring };
-            let flown = flyer.fly(&sortie)?;
-            flights.extend(flown.scores.into_iter().zip(flown.frames.chunks(sortie.frames_a_flight())).map(
+            let scoring = FlightSet::scoring(series, some.iter().map(pilot).collect(), world..world + 1);
+            let flight_set = FlightSet { film_every: Some(every), ..scoring };
+            let flown = flyer.fly(&flight_set)?;
+            flights.extend(flown.scores.into_iter().zip(flown.frames.chunks(flight_set.frames_per_flight())).map(
                 |(score, room)| Self {
                     score,
                     frames: room[..=score.steps.div_ceil(every.into()) as usize].to_vec(),
@@ -59,7 +59,7 @@ impl Flight {
     }
 
     pub fn time_s(&self, frame: usize) -> f64 {
-        (frame as u64 * u64::from(self.every)).min(self.score.steps) as f64 / f64::from(STEPS_A_SECOND)
+        (frame as u64 * u64::from(self.every)).min(self.score.steps) as f64 / f64::from(STEPS_PER_SECOND)
     }
 
     pub fn end_s(&self) -> f64 {
@@ -68,7 +68,7 @@ impl Flight {
 
     /// How many frames have passed at a moment, and the flight then.
     pub fn at(&self, time_s: f64) -> (usize, Frame) {
-        let before = ((time_s * f64::from(STEPS_A_SECOND / self.every)) as usize).min(self.frames.len() - 2);
+        let before = ((time_s * f64::from(STEPS_PER_SECOND / self.every)) as usize).min(self.frames.len() - 2);
         let share = ((time_s - self.time_s(before)) / (self.time_s(before + 1) - self.time_s(before))).min(1.0) as f32;
         let [from, to]: [[f32; size_of::<Frame>() / 4]; 2] =
             bytemuck::cast([self.frames[before], self.frames[before + 1]]);

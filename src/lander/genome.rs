@@ -9,7 +9,7 @@ use crate::files::table::{Row, Table, holds_a_fraction, is_missing_number};
 use crate::files::{FORMAT, keys};
 use crate::numbers::rounded;
 
-pub(crate) const MOST_PILOTS: usize = 1_000_000;
+pub(crate) const MAX_PILOTS: usize = 1_000_000;
 
 /// Each from 0 to 1.
 pub(crate) type Genome = [f64; GENES.len()];
@@ -132,8 +132,8 @@ pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
         if header.as_ref() != Some(&row.cells) {
             genomes.push(read(&row)?);
         }
-        if genomes.len() > MOST_PILOTS {
-            return Err(bad!("line {}: the number of genomes may be at most {MOST_PILOTS}", row.line));
+        if genomes.len() > MAX_PILOTS {
+            return Err(bad!("line {}: the number of genomes may be at most {MAX_PILOTS}", row.line));
         }
     }
     if genomes.is_empty() { Err(bad!("there is no row of {} numbers", GENES.len())) } else { Ok(genomes) }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::batch::{Flown, Sortie};
+use super::batch::{FlightSet, Flown};
 use super::fitness::{self, Score};
 use super::flight::Frame;
 use super::physics::{self, Rocket};
 use super::pilot::{self, Pilot};
 use super::world::{self, Series, Site, Use, Weather};
 use crate::error::Result;
-use crate::gpu::{Access, Gpu, Kernel, Source, shared_consts, shared_struct};
+use crate::gpu::{Access, Gpu, Kernel, Source, Transfer, shared_consts, shared_struct};
 use crate::random::words;
 
 shared_consts! {
-    THREADS_A_GROUP: u32 = 64;
+    THREADS_PER_GROUP: u32 = 64;
     /// Between two looks at the ground's array, unless it flies fast.
-    STEPS_A_RUN: u32 = 10;
+    STEPS_PER_RUN: u32 = 10;
     /// Four outcomes, points in two parts, and steps.
     SUM_WORDS: u32 = 7;
     /// Points are summed as low and high bits, so that neither word wraps within a slice.
@@ -34,7 +34,7 @@ shared_struct! {
         gust_m_s: f32,
         worlds: u32,
         flights: u32,
-        flights_a_sum: u32,
+        flights_per_sum: u32,
         /// How many copies of each sum the workgroups spread their counts over.
         copies: u32,
         lap_steps: u32,
@@ -66,62 +66,67 @@ pub(crate) fn source() -> Source {
         .code(include_str!("../../shaders/lander/flights.wgsl"))
 }
 
-pub(super) struct Airfield {
+pub(super) struct FlightKernel {
     gpu: Arc<Gpu>,
     kernel: Kernel,
-    flights_a_group: u32,
+    flights_per_group: u32,
 }
 
-impl Airfield {
+impl FlightKernel {
     /// `paired` flies two flights to a thread, which suits a software driver.
     pub fn new(gpu: &Arc<Gpu>, paired: bool) -> Result<Self> {
         use Access::*;
-        let (entry, flights_a_thread) = if paired { ("paired_flights", 2) } else { ("flights", 1) };
+        let (entry, flights_per_thread) = if paired { ("paired_flights", 2) } else { ("flights", 1) };
         let kernel = gpu.kernel(&source(), entry, &[Uniform, Read, Write, Write])?;
-        let field = Self { gpu: gpu.clone(), kernel, flights_a_group: flights_a_thread * THREADS_A_GROUP };
-        // Some drivers finish compiling at the first dispatch, which must not count as work.
-        let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
-        field.start(&Sortie::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1))()?;
-        Ok(field)
+        Ok(Self { gpu: gpu.clone(), kernel, flights_per_group: flights_per_thread * THREADS_PER_GROUP })
     }
 
-    /// Submits the flights. The closure waits for them.
-    pub fn start(&self, sortie: &Sortie) -> impl FnOnce() -> Result<Flown> + use<> {
+    /// Some drivers finish compiling at the first dispatch, which must not count as work.
+    pub async fn warm_up(&self) -> Result<()> {
+        let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
+        self.start(&FlightSet::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1)).await.map(drop)
+    }
+
+    /// Submits the flights at once.
+    pub fn start(&self, flight_set: &FlightSet) -> impl Future<Output = Result<Flown>> + use<> {
         let gpu = self.gpu.clone();
         let ([seed_low, seed_high], [first_world_low, first_world_high]) =
-            (words(sortie.series.seed), words(sortie.worlds.start));
-        let [steady_m_s, gust_m_s] = sortie.series.weather.winds_m_s();
+            (words(flight_set.series.seed), words(flight_set.worlds.start));
+        let [steady_m_s, gust_m_s] = flight_set.series.weather.winds_m_s();
         let work = Work {
             seed_low,
             seed_high,
             first_world_low,
             first_world_high,
-            purpose: sortie.series.purpose as u32,
+            purpose: flight_set.series.purpose as u32,
             steady_m_s,
             gust_m_s,
-            worlds: sortie.world_count() as u32,
-            flights: sortie.flights() as u32,
-            flights_a_sum: sortie.flights_a_sum() as u32,
-            copies: gpu.copies_for(sortie.flights_a_sum() as u32 / self.flights_a_group),
-            lap_steps: sortie.film_every.unwrap_or(physics::STEPS_A_SECOND),
-            frames: sortie.frames_a_flight() as u32,
+            worlds: flight_set.world_count() as u32,
+            flights: flight_set.flights() as u32,
+            flights_per_sum: flight_set.flights_per_sum() as u32,
+            copies: gpu.copies_for(flight_set.flights_per_sum() as u32 / self.flights_per_group),
+            lap_steps: flight_set.film_every.unwrap_or(physics::STEPS_PER_SECOND),
+            frames: flight_set.frames_per_flight() as u32,
         };
-        let sums = gpu.zeroed::<[u32; SUM_WORDS as usize]>((work.flights / work.flights_a_sum * work.copies) as usize);
-        let frames = gpu.zeroed::<Frame>((work.flights * work.frames) as usize);
-        let buffers = [&gpu.upload(&[work]), &gpu.upload(&sortie.pilots), &sums, &frames];
-        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(self.flights_a_group));
-        let (sums, frames) = (gpu.fetch(&sums), (work.frames > 0).then(|| gpu.fetch(&frames)));
-        move || {
+        let sums = gpu
+            .zeroed::<[u32; SUM_WORDS as usize]>("sums", (work.flights / work.flights_per_sum * work.copies) as usize);
+        let frames = gpu.zeroed::<Frame>("frames", (work.flights * work.frames) as usize);
+        let buffers = [&gpu.upload("work", &[work]), &gpu.upload("pilots", &flight_set.pilots), &sums, &frames];
+        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(self.flights_per_group));
+        let film = if work.frames > 0 { gpu.fetch(&frames) } else { Transfer::ready(Vec::new()) };
+        let results = gpu.fetch(&sums).zip(film);
+        async move {
+            let (sums, frames) = results.arrived().await?;
             let score = |words: [u32; SUM_WORDS as usize]| {
                 let [outcomes @ .., low, high, steps] = words.map(u64::from);
                 Score { outcomes, points: low + (high << POINTS_SPLIT), steps }
             };
-            let copies: Vec<Score> = sums.wait(&gpu)?.into_iter().map(score).collect();
+            let copies: Vec<Score> = sums.into_iter().map(score).collect();
             let scores: Vec<Score> = copies.chunks(work.copies as usize).map(Score::sum).collect();
-            if scores.iter().any(|score| score.flights() != u64::from(work.flights_a_sum)) {
+            if scores.iter().any(|score| score.flights() != u64::from(work.flights_per_sum)) {
                 return Err(gpu.failure("the lander kernel did not finish all its flights"));
             }
-            Ok(Flown { scores, frames: frames.map_or(Ok(Vec::new()), |frames| frames.wait(&gpu))? })
+            Ok(Flown { scores, frames })
         }
     }
 }

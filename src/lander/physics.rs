@@ -5,16 +5,16 @@ use crate::gpu::{shared_consts, shared_struct};
 use crate::math::{TAU, min, select, sin_cos};
 
 shared_consts! {
-    STEPS_A_SECOND: u32 = 60;
-    DT_S: f32 = 1.0 / STEPS_A_SECOND as f32;
-    MOST_STEPS: u32 = 20 * STEPS_A_SECOND;
+    STEPS_PER_SECOND: u32 = 60;
+    DT_S: f32 = 1.0 / STEPS_PER_SECOND as f32;
+    MAX_STEPS: u32 = 20 * STEPS_PER_SECOND;
     GRAVITY: f32 = 9.81;
     /// Full thrust, in units of the rocket's weight.
     THRUST_G: f32 = 1.5;
     ENGINE_LAG_S: f32 = 0.15;
     /// Seconds of full burn.
     TANK_S: f32 = 12.0;
-    MOST_GIMBAL_RAD: f32 = 0.26;
+    MAX_GIMBAL_RAD: f32 = 0.26;
     /// Per second.
     DRAG: f32 = 0.1;
     SPIN_DRAG: f32 = 0.5;
@@ -87,7 +87,7 @@ pub(super) fn is_over(r: &Rocket, under: f32, from_x: f32, width: f32) -> bool {
 pub(super) fn ending(r: &Rocket, site: &Site, under: f32, steps: u32) -> u32 {
     let gentle = (r.vy > -SAFE_SINK_M_S) & (r.vx.abs() < SAFE_DRIFT_M_S) & (r.tilt.abs() < SAFE_TILT_RAD);
     let contact = select(CRASHED, LANDED, gentle & ((r.x - site.pad_x).abs() <= PAD_HALF_M));
-    let aloft = select(FLYING, TIMED_OUT, steps >= MOST_STEPS);
+    let aloft = select(FLYING, TIMED_OUT, steps >= MAX_STEPS);
     let outside = (r.x < 0.0) | (r.x > WIDTH_M) | (r.y > HEIGHT_M);
     select(select(aloft, contact, r.y <= under), OFF_MAP, outside)
 }

@@ -2,7 +2,7 @@
 //!
 //! The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It never sees the wind.
 
-use super::physics::{DT_S, GRAVITY, MOST_GIMBAL_RAD, Rocket, THRUST_G};
+use super::physics::{DT_S, GRAVITY, MAX_GIMBAL_RAD, Rocket, THRUST_G};
 use super::world::Site;
 use crate::gpu::{shared_consts, shared_struct};
 use crate::math::{clamp, max, min};
@@ -124,7 +124,7 @@ pub(super) fn steer(p: &Pilot, r: &Rocket, lean: f32, lacking: f32) -> [f32; 2] 
     let turn = lean - r.tilt;
     let gimbal = p.tilt_damping * (approach(turn.abs(), SPIN_BRAKING, p.spin_knee).copysign(turn) - r.spin);
     let throttle = p.throttle_gain.mul_add(lacking, p.hover_throttle) * (0.5 * r.tilt).mul_add(r.tilt, 1.0);
-    [clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MOST_GIMBAL_RAD, MOST_GIMBAL_RAD)]
+    [clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MAX_GIMBAL_RAD, MAX_GIMBAL_RAD)]
 }
 
 /// The air's sideways push, in m/s²: the change in drift that the fuel just burnt does not explain, smoothed.

@@ -3,17 +3,18 @@
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::batch::{Flyer, Sortie};
+use super::batch::{FlightSet, Flyer};
 use super::evolve::{Evolution, Kind, Settings};
 use super::fitness::{Score, fitness};
 use super::flight::Flight;
 use super::genome::{GENES, Genome, champion, parse_genomes, parse_pilot, pilot, pilot_text};
-use super::gpu::Airfield;
+use super::gpu::FlightKernel;
 use super::physics::*;
 use super::pilot::Pilot;
 use super::world::{Series, Site, Use, Weather, World};
 use crate::engine::Engine;
 use crate::gpu::WgslStruct;
+use crate::gpu::block_on;
 use crate::random::{FOR_CHECKS, generator, stream};
 use crate::stats::median95;
 use crate::testing::assert_near;
@@ -125,7 +126,7 @@ fn with_the_defaults_the_first_landing_comes_early_and_landings_go_on_rising() {
     for seed in 1..=30 {
         let mut evolution = Evolution::new(Settings { seed, ..Settings::default() }).unwrap();
         for generation in 0..40 {
-            let (_, scores) = evolution.step(&mut flyer, &mut |_| true).unwrap().unwrap();
+            let (_, scores) = block_on(evolution.step(&mut flyer, &mut |_| true)).unwrap().unwrap();
             landed[generation / 10] += Score::sum(&scores).landed();
         }
         firsts.push(evolution.first_landing().map_or(f64::INFINITY, |generation| generation as f64));
@@ -202,11 +203,11 @@ fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
     // Neighbours whose flights differ in length, and an odd one at the end.
     let mut genomes = strangers(129);
     genomes.iter_mut().step_by(3).for_each(|genome| *genome = champion(Weather::Fair));
-    let scoring = Sortie::scoring(unseen(Weather::Fair), genomes.iter().map(pilot).collect(), 0..1);
-    let sortie = Sortie { film_every: Some(6), ..scoring };
-    let (twin, room) = (super::twin::fly_all(&sortie), sortie.frames_a_flight());
+    let scoring = FlightSet::scoring(unseen(Weather::Fair), genomes.iter().map(pilot).collect(), 0..1);
+    let flight_set = FlightSet { film_every: Some(6), ..scoring };
+    let (twin, room) = (super::twin::fly_all(&flight_set), flight_set.frames_per_flight());
     for paired in [false, true] {
-        let flown = Airfield::new(&gpu, paired).unwrap().start(&sortie)().unwrap();
+        let flown = crate::gpu::block_on(FlightKernel::new(&gpu, paired).unwrap().start(&flight_set)).unwrap();
         for (n, (ours, theirs)) in flown.scores.iter().zip(&twin.scores).enumerate() {
             assert_eq!(ours.outcomes, theirs.outcomes, "flight {n}");
             let film = &flown.frames[n * room..][..room];
@@ -239,7 +240,7 @@ fn elites_carry_over_and_are_scored_afresh_on_the_new_world() {
     let (mut flyer, settings) = (Flyer::new(&Engine::twin()).unwrap(), Settings::default());
     let mut evolution = Evolution::new(settings).unwrap();
     let [(parents, old), (children, new)] =
-        [(); 2].map(|()| evolution.step(&mut flyer, &mut |_| true).unwrap().unwrap());
+        [(); 2].map(|()| block_on(evolution.step(&mut flyer, &mut |_| true)).unwrap().unwrap());
     let mut ranked: Vec<usize> = (0..15).collect();
     ranked.sort_by_key(|&place| std::cmp::Reverse(old[place].points));
     for (elite, &place) in ranked[..4].iter().enumerate() {
@@ -257,10 +258,10 @@ fn a_run_stopped_inside_a_generation_and_resumed_equals_an_unbroken_one() {
         let mut unbroken = Evolution::new(Settings { optimizer, worlds: 40, ..Settings::default() }).unwrap();
         let mut broken = unbroken.clone();
         for _ in 0..6 {
-            unbroken.step(&mut flyer, &mut |_| true).unwrap();
-            assert!(broken.step(&mut Flyer::new(&engine).unwrap(), &mut |_| false).unwrap().is_none());
+            block_on(unbroken.step(&mut flyer, &mut |_| true)).unwrap();
+            assert!(block_on(broken.step(&mut Flyer::new(&engine).unwrap(), &mut |_| false)).unwrap().is_none());
             broken = serde_json::from_str(&serde_json::to_string(&broken).unwrap()).unwrap();
-            broken.step(&mut flyer, &mut |_| true).unwrap();
+            block_on(broken.step(&mut flyer, &mut |_| true)).unwrap();
         }
         assert_eq!(broken, unbroken);
     }

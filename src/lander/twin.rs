@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::batch::{Flown, Sortie};
+use super::batch::{FlightSet, Flown};
 use super::fitness::{Score, fitness, points};
 use super::flight::Frame;
-use super::physics::{FLYING, MOST_STEPS, Rocket, STEPS_A_SECOND, ending, fly, is_over, launch, leverage};
+use super::physics::{FLYING, MAX_STEPS, Rocket, STEPS_PER_SECOND, ending, fly, is_over, launch, leverage};
 use super::pilot::{Pilot, feel, steer, wanted_climb, wanted_height, wanted_lean, wanted_push};
 use super::world::{SPACING_M, Site, WIDTH_M, World, blow, terrain};
 use crate::lanes::{each_flagged, lanes};
@@ -16,12 +16,12 @@ use crate::math::vectorised;
 const LANES: usize = 128;
 
 vectorised! {
-    /// Flies up to `LANES` of a sortie's flights in step. `film` has room for their frames, if any are wanted.
-    fn flights(sortie: &Sortie, range: Range<usize>, film: &mut [Frame]) -> Vec<Score> {
-        let (world_count, room) = (sortie.world_count(), sortie.frames_a_flight());
+    /// Flies up to `LANES` of a flight_set's flights in step. `film` has room for their frames, if any are wanted.
+    fn flights(flight_set: &FlightSet, range: Range<usize>, film: &mut [Frame]) -> Vec<Score> {
+        let (world_count, room) = (flight_set.world_count(), flight_set.frames_per_flight());
         let mut worlds = Vec::with_capacity(LANES);
         for flight in range.clone().take(world_count) {
-            worlds.push(sortie.series.world(sortie.worlds.start + (flight % world_count) as u64));
+            worlds.push(flight_set.series.world(flight_set.worlds.start + (flight % world_count) as u64));
         }
         let mut scores = vec![Score::default(); range.len()];
         let (mut rockets, mut pilots, mut sites) = (lanes![Rocket; LANES], lanes![Pilot; LANES], lanes![Site; LANES]);
@@ -31,7 +31,7 @@ vectorised! {
         let (mut heights, mut pushes) = (lanes![[f32; 2]; LANES], lanes![[f32; 3]; LANES]);
         let mut owner: [(usize, &World); LANES] = std::array::from_fn(|i| (i, &worlds[i % worlds.len()]));
         for (i, world) in owner {
-            pilots.set(i, sortie.pilots[(range.start + i % range.len()) / world_count]);
+            pilots.set(i, flight_set.pilots[(range.start + i % range.len()) / world_count]);
             sites.set(i, world.site);
             rockets.set(i, launch(&world.site));
             nearest_squared.set(i, 1e9);
@@ -44,8 +44,8 @@ vectorised! {
         }
 
         let mut active = range.len();
-        for steps in 1..=MOST_STEPS {
-            let (second, step_of_second) = (((steps - 1) / STEPS_A_SECOND) as usize, (steps - 1) % STEPS_A_SECOND);
+        for steps in 1..=MAX_STEPS {
+            let (second, step_of_second) = (((steps - 1) / STEPS_PER_SECOND) as usize, (steps - 1) % STEPS_PER_SECOND);
             for (i, (_, world)) in owner.iter().enumerate().take(if step_of_second == 0 { active } else { 0 }) {
                 gusts.set(i, [world.winds[second], world.winds[second + 1]]);
             }
@@ -76,7 +76,7 @@ vectorised! {
                 rockets.set(i, rocket);
             }
             // Few lanes need the scalar work below: those over a new stretch of ground, or at their flight's end.
-            let filming = sortie.film_every.is_some_and(|every| steps.is_multiple_of(every));
+            let filming = flight_set.film_every.is_some_and(|every| steps.is_multiple_of(every));
             let mut stirred = [0u8; LANES];
             for i in all {
                 let (rocket, site) = (rockets.get(i), sites.get(i));
@@ -88,7 +88,7 @@ vectorised! {
                 above.set(i, rocket.y - highest);
                 stirred[i] = u8::from(!is_over(&rocket, under, stretches.get(i)[0], SPACING_M));
             }
-            if filming || steps == MOST_STEPS {
+            if filming || steps == MAX_STEPS {
                 stirred = [1; LANES];
             }
 
@@ -98,11 +98,11 @@ vectorised! {
                 stretches.set(i, stretch);
                 let [ground, highest] = terrain(stretch, rocket.x);
                 above.set(i, rocket.y - highest);
-                if !filming && steps < MOST_STEPS && is_over(&rocket, ground, 0.0, WIDTH_M) {
+                if !filming && steps < MAX_STEPS && is_over(&rocket, ground, 0.0, WIDTH_M) {
                     return;
                 }
                 let outcome = ending(&rocket, &world.site, ground, steps);
-                if let Some(every) = sortie.film_every.filter(|_| filming || outcome != FLYING) {
+                if let Some(every) = flight_set.film_every.filter(|_| filming || outcome != FLYING) {
                     let ([throttle, gimbal], wind) = (controls.get(i), blow(gusts.get(i), step_of_second));
                     film[flight * room + steps.div_ceil(every) as usize] = Frame { rocket, throttle, gimbal, wind, ground };
                 }
@@ -131,15 +131,15 @@ vectorised! {
     }
 }
 
-pub(super) fn fly_all(sortie: &Sortie) -> Flown {
-    let (total, room) = (sortie.flights(), sortie.frames_a_flight());
+pub(super) fn fly_all(flight_set: &FlightSet) -> Flown {
+    let (total, room) = (flight_set.flights(), flight_set.frames_per_flight());
     let mut frames = vec![Frame::default(); total * room];
     let mut films: Vec<&mut [Frame]> = frames.chunks_mut((LANES * room).max(1)).collect();
     films.resize_with(total.div_ceil(LANES), Default::default);
-    let block = |(n, film): (usize, &mut [Frame])| flights(sortie, n * LANES..total.min((n + 1) * LANES), film);
+    let block = |(n, film): (usize, &mut [Frame])| flights(flight_set, n * LANES..total.min((n + 1) * LANES), film);
     let blocks: Vec<Vec<Score>> = films.into_par_iter().enumerate().map(block).collect();
-    let mut scores = vec![Score::default(); total / sortie.flights_a_sum()];
+    let mut scores = vec![Score::default(); total / flight_set.flights_per_sum()];
     let mut each = blocks.iter().flatten();
-    scores.fill_with(|| Score::sum(each.by_ref().take(sortie.flights_a_sum())));
+    scores.fill_with(|| Score::sum(each.by_ref().take(flight_set.flights_per_sum())));
     Flown { scores, frames }
 }

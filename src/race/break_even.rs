@@ -12,6 +12,7 @@ use super::settings::{Setting, Settings};
 use super::sweep::{Axis, Job, split_setting};
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad};
+use crate::gpu::block_on;
 use crate::numbers::parse_number;
 use crate::stats::Z95;
 
@@ -136,8 +137,8 @@ pub(crate) fn search(
             settings
         };
         let points = tries.iter().map(settings).enumerate().map(|(n, settings)| (n, settings, 0..job.trials));
-        let (mut batch, mut wins) = (Batch::new(engine, job.seed, points)?, vec![0; tries.len()]);
-        while let Some(slice) = batch.next_slice()? {
+        let (mut batch, mut wins) = (Batch::new(engine, job.seed, points), vec![0; tries.len()]);
+        while let Some(slice) = block_on(batch.next_slice())? {
             slice.iter().for_each(|scored| wins[scored.piece.point] += scored.tally.outcomes[0]);
             if !go_on(slice.iter().map(|scored| scored.piece.count()).sum()) {
                 return Ok(false);

@@ -19,7 +19,7 @@ shared_consts! {
 }
 
 /// Pairs of steps that one call may take, so that a frame stays short.
-const MOST_TURNS: u32 = 96;
+const MAX_TURNS: u32 = 96;
 
 shared_struct! {
     struct Runner {
@@ -87,7 +87,7 @@ impl Cloud {
         let crowd = match &engine.gpu {
             Some(gpu) => {
                 let kernel = gpu.kernel(&source(), "advance", &[Access::Read, Access::Write])?;
-                Crowd::Device(gpu.clone(), kernel, gpu.zeroed::<Runner>(count))
+                Crowd::Device(gpu.clone(), kernel, gpu.zeroed::<Runner>("runners", count))
             }
             None => Crowd::Twin(vec![Runner::default(); count]),
         };
@@ -100,13 +100,13 @@ impl Cloud {
         let wanted = steps.map(|steps| (steps / 2.0) as u32 + 1);
         let afresh = (0..2).any(|r| self.turns[r] == 0 || wanted[r] < self.turns[r]);
         let from = if afresh { [0; 2] } else { self.turns };
-        let turns = [0, 1].map(|r| (wanted[r] - from[r]).min(MOST_TURNS));
+        let turns = [0, 1].map(|r| (wanted[r] - from[r]).min(MAX_TURNS));
         let moment =
             Moment { courses: Course::both(&self.settings), seed: words(self.seed), afresh: afresh.into(), turns };
         match &mut self.crowd {
             _ if turns == [0; 2] => {}
             Crowd::Device(gpu, kernel, crowd) => {
-                kernel.run(gpu, &[&gpu.upload(&[moment]), crowd], 2 * CLOUD_TRIALS / 64)
+                kernel.run(gpu, &[&gpu.upload("moment", &[moment]), crowd], 2 * CLOUD_TRIALS / 64)
             }
             Crowd::Twin(crowd) => {
                 crowd
@@ -122,7 +122,7 @@ impl Cloud {
     pub fn runners(&self) -> Result<Vec<Runner>> {
         match &self.crowd {
             Crowd::Twin(crowd) => Ok(crowd.clone()),
-            Crowd::Device(gpu, _, crowd) => gpu.read(crowd),
+            Crowd::Device(gpu, _, crowd) => gpu.fetch(crowd).wait(),
         }
     }
 }

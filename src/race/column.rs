@@ -5,12 +5,12 @@ use super::sweep::Job;
 use super::tally::{Summary, Tally};
 use crate::error::{Result, bad, find_name, plain_name};
 use crate::files::table::{Row, Table};
-use crate::numbers::{MOST_POINTS, parse_switch};
+use crate::numbers::{MAX_POINTS, parse_switch};
 use crate::plot::{Chart, Figure, GREY, HeatMap, ORANGE, Panel, extent, tick};
 
 pub(crate) const WIN_RATE: &str = "hare_win_rate";
 const WIN_LABEL: &str = "hare's wins (% of trials)";
-const MOST_PANELS: usize = 9;
+const MAX_PANELS: usize = 9;
 
 /// One point of a sweep, reduced to what a picture of one column needs.
 struct Point {
@@ -75,8 +75,8 @@ impl Column {
             if row.cells == header.cells {
                 continue;
             }
-            if points.len() == MOST_POINTS {
-                return Err(bad!("line {}: a sweep may have at most {MOST_POINTS} points", row.line));
+            if points.len() == MAX_POINTS {
+                return Err(bad!("line {}: a sweep may have at most {MAX_POINTS} points", row.line));
             }
             if row.cells.len() > columns.len() {
                 return Err(bad!("line {}: {} cells, but the header has {}", row.line, row.cells.len(), columns.len()));
@@ -176,7 +176,7 @@ impl Column {
             values.dedup();
             values
         });
-        if axes[0].len() * axes[1].len() > MOST_POINTS {
+        if axes[0].len() * axes[1].len() > MAX_POINTS {
             return Err(bad!("the rows do not lie on a grid of {} and {}", settings[0].name, settings[1].name));
         }
         let (label, scale) = self.label_and_scale();
@@ -199,9 +199,9 @@ impl Column {
 }
 
 fn check_panels(count: usize) -> Result<()> {
-    if count > MOST_PANELS {
+    if count > MAX_PANELS {
         return Err(bad!(
-            "a plot has a heat map for each choice of the settings after the first two, and at most {MOST_PANELS}"
+            "a plot has a heat map for each choice of the settings after the first two, and at most {MAX_PANELS}"
         ));
     }
     Ok(())

@@ -9,17 +9,17 @@ use super::batch::{Piece, Scored};
 use super::course::{self, Course, Record, Walker};
 use super::tally::Tally;
 use crate::error::Result;
-use crate::gpu::{Access, Gpu, Readback, Source, shared_consts, shared_struct};
+use crate::gpu::{Access, Gpu, Source, Transfer, block_on, shared_consts, shared_struct};
 use crate::random::words;
 
 shared_consts! {
-    THREADS_A_GROUP: u32 = 64;
-    TRIALS_A_GROUP: u32 = 4 * THREADS_A_GROUP;
+    THREADS_PER_GROUP: u32 = 64;
+    TRIALS_PER_GROUP: u32 = 4 * THREADS_PER_GROUP;
 }
 
 /// Turns of four steps that a racer takes in one dispatch. Lavapipe silently ends a thread after 65,535 loop turns.
 const TURNS: u32 = 2048;
-pub(super) const STEPS_A_ROUND: u32 = 4 * TURNS;
+pub(super) const STEPS_PER_ROUND: u32 = 4 * TURNS;
 
 shared_struct! {
     /// What one dispatch does.
@@ -73,17 +73,19 @@ pub(super) enum Returning {
 }
 
 #[derive(Clone)]
-pub(super) struct Racetrack {
+pub(super) struct TrialKernel {
     gpu: Arc<Gpu>,
 }
 
-impl Racetrack {
-    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let track = Self { gpu: gpu.clone() };
-        // Some drivers finish compiling at the first dispatch, which must not count as work.
+impl TrialKernel {
+    pub fn new(gpu: &Arc<Gpu>) -> Self {
+        Self { gpu: gpu.clone() }
+    }
+
+    /// Some drivers finish compiling at the first dispatch, which must not count as work.
+    pub async fn warm_up(&self) -> Result<()> {
         let piece = Piece { point: 0, courses: Course::both(&Default::default()), trials: 0..1 };
-        track.start(0, vec![piece], Returning::Records).finish()?;
-        Ok(track)
+        self.start(0, vec![piece], Returning::Records).finish().await.map(drop)
     }
 
     pub fn start(&self, seed: u64, pieces: Vec<Piece>, returning: Returning) -> Started {
@@ -103,20 +105,23 @@ impl Racetrack {
             let heat =
                 Heat { courses: piece.courses, first_trial, trials, first_group: groups, copies, results_at: *used };
             *used += more;
-            groups += trials.div_ceil(TRIALS_A_GROUP);
+            groups += trials.div_ceil(TRIALS_PER_GROUP);
             heat
         };
         let heats: Vec<Heat> = pieces.iter().map(&mut heat).collect();
-        let rounds = pieces.iter().map(Piece::most_steps).max().unwrap_or(0).div_ceil(STEPS_A_ROUND);
+        let rounds = pieces.iter().map(Piece::most_steps).max().unwrap_or(0).div_ceil(STEPS_PER_ROUND);
         let [seed_low, seed_high] = words(seed);
         let (laps, turns) = if tracing { (TURNS, 1) } else { (1, TURNS) };
         let mut started = Started {
             work: Work { seed_low, seed_high, number: 0, laps, turns },
-            heat_buffer: gpu.upload(&heats),
-            counts: gpu.zeroed::<u32>(counts as usize),
-            records: gpu.zeroed::<Record>(records as usize),
-            carried: gpu.zeroed::<[Walker; 2]>(if rounds > 1 { (groups * TRIALS_A_GROUP) as usize } else { 0 }),
-            strides: gpu.zeroed::<Stride>(if tracing { 2 * STEPS_A_ROUND as usize } else { 2 }),
+            heat_buffer: gpu.upload("heats", &heats),
+            counts: gpu.zeroed::<u32>("counts", counts as usize),
+            records: gpu.zeroed::<Record>("records", records as usize),
+            carried: gpu.zeroed::<[Walker; 2]>(
+                "carried trials",
+                if rounds > 1 { (groups * TRIALS_PER_GROUP) as usize } else { 0 },
+            ),
+            strides: gpu.zeroed::<Stride>("strides", if tracing { 2 * STEPS_PER_ROUND as usize } else { 2 }),
             track: self.clone(),
             results: None,
             pieces,
@@ -133,9 +138,9 @@ impl Racetrack {
             self.start(seed, vec![Piece { point: 0, courses, trials: trial..trial + 1 }], Returning::Trace);
         let mut strides = [Vec::new(), Vec::new()];
         loop {
-            let both: Vec<Stride> = self.gpu.read(&started.strides)?;
-            strides.iter_mut().zip(both.chunks(STEPS_A_ROUND as usize)).for_each(|(all, new)| all.extend(new));
-            if let Some(scored) = started.collect()? {
+            let both: Vec<Stride> = self.gpu.fetch(&started.strides).wait()?;
+            strides.iter_mut().zip(both.chunks(STEPS_PER_ROUND as usize)).for_each(|(all, new)| all.extend(new));
+            if let Some(scored) = block_on(started.collect())? {
                 return Ok((scored[0].records[0], strides));
             }
         }
@@ -144,7 +149,7 @@ impl Racetrack {
 
 /// A slice on the device.
 pub(super) struct Started {
-    track: Racetrack,
+    track: TrialKernel,
     pieces: Vec<Piece>,
     heats: Vec<Heat>,
     work: Work,
@@ -155,7 +160,7 @@ pub(super) struct Started {
     records: wgpu::Buffer,
     carried: wgpu::Buffer,
     strides: wgpu::Buffer,
-    results: Option<[Readback; 2]>,
+    results: Option<Transfer<(Vec<u32>, Vec<Record>)>>,
 }
 
 impl Started {
@@ -165,22 +170,22 @@ impl Started {
         let (gpu, entry) = (&self.track.gpu, if self.rounds > 1 { "long_trials" } else { "trials" });
         // A failure to compile stays with the device, and the wait for the results reports it.
         if let Ok(kernel) = gpu.kernel(&SOURCE, entry, &[Uniform, Read, Write, Write, Write, Write]) {
-            let work = gpu.upload(&[self.work]);
+            let work = gpu.upload("work", &[self.work]);
             kernel.run(
                 gpu,
                 &[&work, &self.heat_buffer, &self.counts, &self.records, &self.carried, &self.strides],
                 self.groups,
             );
         }
-        self.results = Some([gpu.fetch(&self.counts), gpu.fetch(&self.records)]);
+        self.results = Some(gpu.fetch(&self.counts).zip(gpu.fetch(&self.records)));
         self.work.number += 1;
     }
 
     /// Waits for the last dispatch. Gives the results if every trial has ended, and starts the next if not.
-    fn collect(&mut self) -> Result<Option<Vec<Scored>>> {
+    async fn collect(&mut self) -> Result<Option<Vec<Scored>>> {
         let gpu = &self.track.gpu;
-        let Some([counts, records]) = self.results.take() else { return Ok(None) };
-        let (counts, records): (Vec<u32>, Vec<Record>) = (counts.wait(gpu)?, records.wait(gpu)?);
+        let Some(results) = self.results.take() else { return Ok(None) };
+        let (counts, records) = results.arrived().await?;
         let score = |(piece, heat): (&Piece, &Heat)| {
             let at = heat.results_at as usize;
             let records = if heat.copies == 0 { records[at..][..heat.trials as usize].to_vec() } else { Vec::new() };
@@ -206,11 +211,11 @@ impl Started {
     }
 
     /// Gives the results and, if they took several dispatches, the longest wait for one.
-    pub fn finish(mut self) -> Result<(Vec<Scored>, Option<Duration>)> {
+    pub async fn finish(mut self) -> Result<(Vec<Scored>, Option<Duration>)> {
         let mut longest = Duration::ZERO;
         loop {
             let began = Instant::now();
-            let scored = self.collect()?;
+            let scored = self.collect().await?;
             longest = longest.max(began.elapsed());
             if let Some(scored) = scored {
                 return Ok((scored, (self.work.number > 1).then_some(longest)));

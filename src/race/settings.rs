@@ -58,8 +58,8 @@ impl Default for Settings {
 
 /// Wherever two things are kept for the racers, they are in this order.
 pub(crate) const RACERS: [&str; 2] = ["tortoise", "hare"];
-pub(crate) const MOST_STEPS: f64 = 1e6;
-pub(crate) const MOST_TRIALS: u64 = 1_000_000_000_000_000;
+pub(crate) const MAX_STEPS: f64 = 1e6;
+pub(crate) const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 pub(crate) const DEFAULT_TRIALS: u64 = 500;
 
 /// One racer's share of the settings.
@@ -178,7 +178,7 @@ impl Settings {
         }
         for (name, Racer { step, rate, .. }) in RACERS.into_iter().zip(self.racers()) {
             let (limit, radius) = (self.time_limit, self.radius);
-            if limit * rate > MOST_STEPS * (1.0 + 1e-12) {
+            if limit * rate > MAX_STEPS * (1.0 + 1e-12) {
                 let steps = limit * rate;
                 return Err(bad!(
                     "time-limit {limit} × {name}-rate {rate} is {steps} steps, but at most 1,000,000 are allowed"
@@ -247,7 +247,7 @@ impl Choices {
             }
             None if name == "seed" => self.seed = Some(item.count()?),
             None if name == "trials" => {
-                self.trials = Some(within(name, item.count()?, 1..=MOST_TRIALS).map_err(|error| item.here(error))?);
+                self.trials = Some(within(name, item.count()?, 1..=MAX_TRIALS).map_err(|error| item.here(error))?);
             }
             None => {}
         }

@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::batch::Batch;
-use super::settings::{MOST_TRIALS, Setting, Settings};
+use super::settings::{MAX_TRIALS, Setting, Settings};
 use super::tally::{Summary, Tally};
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad, within};
 use crate::files::table::flat;
-use crate::numbers::{MOST_POINTS, parse_switch, parse_values};
+use crate::numbers::{MAX_POINTS, parse_switch, parse_values};
 
 /// One setting and the values that it takes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -75,10 +75,10 @@ pub(crate) struct Job {
 
 impl Job {
     pub fn check(&self) -> Result<()> {
-        within("trials", self.trials, 1..=MOST_TRIALS)?;
+        within("trials", self.trials, 1..=MAX_TRIALS)?;
         let points = self.vary.iter().fold(1usize, |points, axis| points.saturating_mul(axis.values.len()));
-        within("the number of points that --vary makes", points, 1..=MOST_POINTS)?;
-        if u128::from(self.trials) * points as u128 > MOST_TRIALS.into() {
+        within("the number of points that --vary makes", points, 1..=MAX_POINTS)?;
+        if u128::from(self.trials) * points as u128 > MAX_TRIALS.into() {
             return Err(bad!(
                 "trials is {} at each of {points} points, but at most 1e15 are allowed in all",
                 self.trials
@@ -116,7 +116,7 @@ impl Job {
         points.map(move |n| (n as usize, stretch.start.saturating_sub(n * each)..(stretch.end - n * each).min(each)))
     }
 
-    pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Result<Batch<'_>> {
+    pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Batch<'_> {
         Batch::new(engine, self.seed, self.pieces(stretch).map(|(point, trials)| (point, self.point(point), trials)))
     }
 

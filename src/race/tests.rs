@@ -322,8 +322,8 @@ fn job(trials: u64, vary: &[&str]) -> Job {
 }
 
 fn totals(engine: &Engine, job: &Job, stretch: std::ops::Range<u64>) -> Totals {
-    let (mut totals, mut batch) = (Totals::starting_at(stretch.start), job.batch(engine, stretch).unwrap());
-    while let Some(slice) = batch.next_slice().unwrap() {
+    let (mut totals, mut batch) = (Totals::starting_at(stretch.start), job.batch(engine, stretch));
+    while let Some(slice) = crate::gpu::block_on(batch.next_slice()).unwrap() {
         slice.iter().for_each(|scored| totals.add(job, &scored.tally));
     }
     totals

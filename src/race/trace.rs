@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::course::{Course, Record};
-use super::gpu::{Racetrack, Stride};
-use super::settings::{MOST_TRIALS, Racer, Settings};
+use super::gpu::{Stride, TrialKernel};
+use super::settings::{MAX_TRIALS, Racer, Settings};
 use super::twin;
 use crate::engine::Engine;
 use crate::error::{Result, within};
@@ -26,10 +26,10 @@ pub(crate) struct Path {
 impl Trace {
     pub fn of(engine: &Engine, settings: &Settings, seed: u64, trial: u64) -> Result<Self> {
         settings.check()?;
-        within("trial", trial, 0..=MOST_TRIALS - 1)?;
+        within("trial", trial, 0..=MAX_TRIALS - 1)?;
         let courses = Course::both(settings);
         let (record, strides) = match &engine.gpu {
-            Some(gpu) => Racetrack::new(gpu)?.trace(courses, seed, trial)?,
+            Some(gpu) => TrialKernel::new(gpu).trace(courses, seed, trial)?,
             None => twin::trace(&courses, seed, trial),
         };
         let (racers, times) = (settings.racers(), record.times_s(settings));

@@ -29,7 +29,7 @@ struct Field {
 }
 
 /// The pairs of steps between two looks for walkers that are near the goal, or there.
-const TURNS_A_LOOK: u32 = 2;
+const TURNS_PER_LOOK: u32 = 2;
 
 impl Field {
     fn empty() -> Self {
@@ -111,8 +111,8 @@ vectorised! {
         let (mut steps, mut turns) = (0, (course.gap_whole as u32).saturating_sub(1).min(course.limit_steps) / 2);
         while far.active > 0 {
             far.take_turns(course, turns, far_stride);
-            (steps, turns) = (steps + 2 * turns, TURNS_A_LOOK);
-            let stays = |walker: &Walker| is_far(walker, 2.0 * TURNS_A_LOOK as f32) & (steps <= course.limit_steps);
+            (steps, turns) = (steps + 2 * turns, TURNS_PER_LOOK);
+            let stays = |walker: &Walker| is_far(walker, 2.0 * TURNS_PER_LOOK as f32) & (steps <= course.limit_steps);
             far.sift(stays, |owner, walker| {
                 near.lanes.set(near.active, Walker { steps, ..walker });
                 near.owners[near.active] = owner;
@@ -120,7 +120,7 @@ vectorised! {
             });
         }
         while near.active > 0 {
-            near.take_turns(course, TURNS_A_LOOK, stride);
+            near.take_turns(course, TURNS_PER_LOOK, stride);
             near.sift(|walker| is_walking(course, walker), |owner, walker| ends[usize::from(owner)][racer as usize] = walker);
         }
     }

@@ -2,11 +2,12 @@
 
 use clap::ValueEnum;
 
-use super::picture::View;
-use super::simulation::Simulation;
-use super::trial::jumble;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::block_on;
+use crate::sheet::draw::picture::View;
+use crate::sheet::scene::random::random_scene;
+use crate::sheet::simulation::{SheetBatch, Simulation};
 use crate::trust::{Check, Comparison, Depth, on_both};
 
 pub(crate) const CHECK: Check = Check { lab: "sheet", compare };
@@ -14,15 +15,16 @@ pub(crate) const CHECK: Check = Check { lab: "sheet", compare };
 fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let steps = depth.choose(72, 150);
     let [ours, theirs] = on_both(engines, |engine| {
-        let mut simulation =
-            Simulation::of_many(engine, (0..2).map(|n| jumble(seed.wrapping_add(n), 0.5, steps)).collect(), false)?;
+        let scenes = (0..2).map(|n| random_scene(seed.wrapping_add(n), 0.5, steps)).collect();
+        let mut batch = block_on(SheetBatch::new(engine, scenes))?;
         let mut states = Vec::new();
         for until in [steps / 3, steps] {
-            simulation.run_to(until, &mut |_| true)?;
-            for sheet in 0..2 {
-                states.push((simulation.census(sheet)?, simulation.probes(sheet)?, simulation.events(sheet)?));
+            block_on(batch.run_to(until, &mut |_| true))?;
+            for sheet in batch.each_sheet() {
+                states.push((block_on(sheet.census())?, sheet.fetch_probes()?.wait()?, block_on(sheet.events())?));
             }
         }
+        let mut simulation = Simulation::of_batch(batch);
         let pictures: Vec<Vec<i32>> =
             View::value_variants().iter().map(|&view| simulation.picture(view)).collect::<Result<_>>()?;
         Ok((states, pictures.concat()))

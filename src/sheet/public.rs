@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::CHECK;
-use super::readout::Reading;
-use super::save::{Save, Start};
-use super::scene::{MOST_SECONDS, Scene, seconds_at, step_at};
-use super::simulation::Simulation;
 use crate::error::{find_name, within};
+use crate::sheet::layout::{seconds_at, step_at};
+use crate::sheet::measure::Reading;
+use crate::sheet::save::{Save, Start};
+use crate::sheet::scene::{MAX_SECONDS, Scene};
+use crate::sheet::simulation::Simulation;
 use crate::{Engine, Error};
 
 /// A sheet of paper, running a scene. It gives the same results, to the bit, on every engine.
@@ -27,18 +28,18 @@ impl Sheet {
 
     /// The time that it has reached.
     pub fn seconds(&self) -> f64 {
-        seconds_at(self.0.now)
+        seconds_at(self.0.now())
     }
 
     /// Steps on to the nearest 1/60 s. A time that it has passed is an error.
     pub fn run_to(&mut self, seconds: f64) -> Result<(), Error> {
         let earliest = (self.seconds() - seconds_at(1) / 2.0).max(0.0);
-        self.0.run_to(step_at(within("seconds", seconds, earliest..=MOST_SECONDS)?), &mut |_| true).map(drop)
+        self.0.run_to(step_at(within("seconds", seconds, earliest..=MAX_SECONDS)?), &mut |_| true).map(drop)
     }
 
     /// What one of the scene's probes reads now.
     pub fn probe(&self, name: &str) -> Result<Reading, Error> {
-        let mut probes = self.0.probes(0)?;
+        let mut probes = self.0.probes()?;
         let exact = probes.iter().position(|(other, _)| other == name);
         let place = exact.map_or_else(|| find_name("probe", name, probes.iter().map(|(name, _)| name)), Ok)?;
         Ok(probes.swap_remove(place).1)
@@ -46,7 +47,7 @@ impl Sheet {
 
     /// Of its whole state.
     pub fn state_hash(&self) -> Result<String, Error> {
-        self.0.census(0).map(|census| census.state_hash)
+        self.0.census().map(|census| census.state_hash)
     }
 
     /// Writes a save that [`Sheet::open`], `sheet run` and the window go on from.

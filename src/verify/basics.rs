@@ -5,7 +5,7 @@ use crate::error::{Result, bad};
 use crate::gpu::{Access, Source, shared_struct};
 use crate::math::sin_cos;
 use crate::random::{FOR_CHECKS, PHILOX_ANSWERS, between, draw, normal_pair, philox, stream};
-use crate::sheet::layers::{hash, portion, ratio, scale, shifted};
+use crate::sheet::layout::arithmetic::{div_shift, hash, mul_shift, share_of, shift};
 use crate::trust::{Check, Comparison, Depth};
 
 pub(super) const CHECK: Check = Check { lab: "basics", compare };
@@ -21,7 +21,7 @@ shared_struct! {
 
 pub(super) fn source() -> Source {
     Source::new("basics")
-        .with(crate::sheet::gpu::arithmetic)
+        .with(crate::sheet::gpu::shaders::arithmetic)
         .structure::<Answer>()
         .code(include_str!("../../shaders/shared/basics.wgsl"))
 }
@@ -37,7 +37,7 @@ fn answer(q: [u32; 6]) -> Answer {
     let b = (start[1] >> (2 + ((start[2] >> 4) & 15))) as i32 + 1;
     let bits = 1 + (start[3] >> 28) as i32 * 2;
     let chance = hash(a, b, bits, 7);
-    let wholes = [scale(a, b, bits), portion(a, b, chance), ratio(a, b, bits), shifted(a, bits - 16), chance];
+    let wholes = [mul_shift(a, b, bits), share_of(a, b, chance), div_shift(a, b, bits), shift(a, bits - 16), chance];
     Answer { start, drawn, floats: [normals[0], normals[1], turn[0], turn[1]], wholes }
 }
 
@@ -47,13 +47,14 @@ fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Compari
     let mut state = stream(seed, FOR_CHECKS, 0, 0);
     let random = std::iter::repeat_with(|| std::array::from_fn(|_| draw(&mut state)));
     let questions: Vec<[u32; 6]> = known.into_iter().chain(random).take(64 * 1024).collect();
-    let answers = gpu.zeroed::<Answer>(questions.len());
+    let answers = gpu.zeroed::<Answer>("answers", questions.len());
     gpu.kernel(&source(), "answer", &[Access::Read, Access::Write])?.run(
         gpu,
-        &[&gpu.upload(&questions), &answers],
+        &[&gpu.upload("questions", &questions), &answers],
         1024,
     );
-    let (ours, theirs): (Vec<Answer>, Vec<Answer>) = (gpu.read(&answers)?, questions.into_iter().map(answer).collect());
+    let (ours, theirs): (Vec<Answer>, Vec<Answer>) =
+        (gpu.fetch(&answers).wait()?, questions.into_iter().map(answer).collect());
 
     let errors = |range: std::ops::Range<usize>| {
         ours.iter().zip(&theirs).flat_map(move |(a, b)| range.clone().map(|n| f64::from(a.floats[n] - b.floats[n])))

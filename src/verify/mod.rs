@@ -3,6 +3,8 @@
 mod basics;
 #[cfg(test)]
 mod loops;
+#[cfg(test)]
+pub(crate) mod mirror;
 
 use serde::Serialize;
 
@@ -40,7 +42,7 @@ pub(crate) fn sources() -> Vec<Source> {
         crate::lander::gpu::source,
         crate::bench::ceilings::source,
     ];
-    let sheets = (1..=crate::sheet::gpu::MOST_BANKS).map(crate::sheet::gpu::source);
+    let sheets = (1..=crate::sheet::gpu::MAX_BANKS).map(crate::sheet::gpu::shaders::source);
     let sources = [basics::source()].into_iter().chain(labs.map(|source| source())).chain(sheets);
     #[cfg(feature = "app")]
     let sources = sources.chain(crate::app::sources());
@@ -77,23 +79,6 @@ mod tests {
                 assert_eq!(*span as usize, *size, "{name}");
                 assert_eq!(&members.iter().map(|member| member.offset as usize).collect::<Vec<_>>(), offsets, "{name}");
             }
-        }
-    }
-
-    #[test]
-    fn a_shader_and_its_twin_have_the_same_functions_in_the_same_order() {
-        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-        let functions = |path: String| -> Vec<String> {
-            let text = std::fs::read_to_string(root.join(path)).unwrap();
-            text.split("fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap().to_owned()).collect()
-        };
-        let layers =
-            "place matter heat liquid chemistry dust fire frying air scent senses ants stamp step paint survey"
-                .split(' ');
-        let others = ["race/walk", "lander/physics"].map(|name| (name.to_owned(), name.to_owned()));
-        for (shader, twin) in layers.map(|name| (format!("sheet/{name}"), format!("sheet/layers/{name}"))).chain(others)
-        {
-            assert_eq!(functions(format!("shaders/{shader}.wgsl")), functions(format!("src/{twin}.rs")), "{shader}");
         }
     }
 

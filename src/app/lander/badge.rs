@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets::{self, hex, pen::Pen};
 use crate::error::Result;
 use crate::files::{self, FORMAT, keys};
@@ -16,23 +16,24 @@ pub(super) struct Badge {
 }
 
 impl Badge {
-    pub fn load(desk: &Desk) -> Self {
+    pub fn load(services: &Services) -> Self {
         let parse = |text: &str| {
             keys::read(text, |top| {
                 top.check_format(true)?;
                 top.keys(&["format", "over_the_ridge"])?.need("over_the_ridge")?.switch()
             })
         };
-        let found = desk.kept(FILE).filter(|path| path.exists()).map_or(Ok(false), |path| files::load(&path, parse));
+        let found =
+            services.kept(FILE).filter(|path| path.exists()).map_or(Ok(false), |path| files::load(&path, parse));
         Self { may_write: found.is_ok(), earned: found.unwrap_or(false) }
     }
 
-    pub fn earn(&mut self, desk: &mut Desk) -> Result<()> {
+    pub fn earn(&mut self, services: &mut Services) -> Result<()> {
         if std::mem::replace(&mut self.earned, true) {
             return Ok(());
         }
-        desk.say("A clean landing! You have earned the badge “Over the ridge”.");
-        let Some(path) = &desk.kept(FILE).filter(|_| self.may_write) else { return Ok(()) };
+        services.say("A clean landing! You have earned the badge “Over the ridge”.");
+        let Some(path) = &services.kept(FILE).filter(|_| self.may_write) else { return Ok(()) };
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(files::failed(path))?;
         files::write(path, format!("format = {FORMAT}\nover_the_ridge = true\n"))
     }

@@ -5,12 +5,13 @@ use std::sync::mpsc;
 use egui::Ui;
 
 use super::show::Show;
-use crate::app::desk::Desk;
 use crate::app::job::Job;
+use crate::app::services::Services;
 use crate::app::widgets;
 use crate::error::Result;
 use crate::files;
-use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::gpu::block_on;
+use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution};
 use crate::lander::fitness::Score;
 use crate::lander::genome::{self, Genome};
@@ -60,14 +61,14 @@ impl Hangar {
         ended
     }
 
-    fn choices(&mut self, ui: &mut Ui, desk: &mut Desk, evolution: &Evolution, shown: Option<&Show>) {
+    fn choices(&mut self, ui: &mut Ui, services: &mut Services, evolution: &Evolution, shown: Option<&Show>) {
         let (arrive, weather) = (self.arrivals.0.clone(), evolution.settings.weather);
         if ui
             .button("This run's best")
             .on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight")
             .clicked()
         {
-            let (engine, evolution, arrive) = (desk.background.clone(), evolution.clone(), arrive.clone());
+            let (engine, evolution, arrive) = (services.background.clone(), evolution.clone(), arrive.clone());
             self.choosing = Some(Job::start((), move |shared| {
                 let champion =
                     evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
@@ -84,7 +85,7 @@ impl Hangar {
             _ = arrive.send((format!("Our {} champion", weather.name()), genome::champion(weather)));
         }
         if ui.button("Load…").clicked() {
-            desk.ask_to_open("Load a pilot", move |path| {
+            services.ask_to_open("Load a pilot", move |path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 files::load(path, genome::parse_pilot).map(|genes| _ = arrive.send((name, genes)))
             });
@@ -95,12 +96,12 @@ impl Hangar {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        services: &mut Services,
         evolution: &Evolution,
         shown: Option<&Show>,
     ) -> Option<Genome> {
         widgets::section(ui, "Take a pilot aside");
-        ui.horizontal_wrapped(|ui| self.choices(ui, desk, evolution, shown));
+        ui.horizontal_wrapped(|ui| self.choices(ui, services, evolution, shown));
         if self.choosing.as_ref().is_some_and(Job::is_running) {
             ui.weak("Choosing…");
         }
@@ -111,7 +112,7 @@ impl Hangar {
             let watch = ui.button("Watch it fly").clicked();
             if ui.button("Save pilot…").clicked() {
                 let text = genome::pilot_text(&genes, &format!("the window: {name}"));
-                desk.ask_to_save("Save the pilot", "pilot.toml", move |path| files::write(path, &text));
+                services.ask_to_save("Save the pilot", "pilot.toml", move |path| files::write(path, &text));
             }
             watch
         });
@@ -122,10 +123,10 @@ impl Hangar {
                     _ = ui
                         .button("Test")
                         .clicked()
-                        .then(|| self.start_test(desk, evolution.settings.series(Use::Evaluation), genes))
+                        .then(|| self.start_test(services, evolution.settings.series(Use::Evaluation), genes))
                 }
             }
-            widgets::count_field(ui, "on", &mut self.worlds, 1..=MOST_FLIGHTS, 76.0);
+            widgets::count_field(ui, "on", &mut self.worlds, 1..=MAX_FLIGHTS, 76.0);
             ui.label("worlds");
         });
         if let Some((series, score)) = self.test.as_ref().map(|(series, job)| (series, *job.lock())) {
@@ -141,13 +142,15 @@ impl Hangar {
         watch.inner.then_some(genes)
     }
 
-    fn start_test(&mut self, desk: &Desk, series: Series, genes: Genome) {
-        let (engine, worlds) = (desk.background.clone(), self.worlds);
+    fn start_test(&mut self, services: &Services, series: Series, genes: Genome) {
+        let (engine, worlds) = (services.background.clone(), self.worlds);
         let job = Job::start(Score::default(), move |shared| {
             let (mut flyer, mut done) = (Flyer::new(&engine)?, 0);
             while done < worlds {
                 let some = done..worlds.min(done + 2000 + done / 20);
-                let Some(scores) = flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on())? else {
+                let Some(scores) =
+                    block_on(flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on()))?
+                else {
                     break;
                 };
                 shared.lock().add(&scores[0]);

@@ -10,7 +10,7 @@ mod strip;
 
 use egui::{Align2, Ui};
 
-use super::desk::Desk;
+use super::services::Services;
 use super::widgets::{self, Playback};
 use crate::error::Result;
 use crate::lander::batch::Flyer;
@@ -20,7 +20,7 @@ use crate::lander::physics::DT_S;
 use crate::lander::world::Weather;
 use show::{Bill, Show};
 
-const MOST_PILOTS: u64 = 10_000;
+const MAX_PILOTS: u64 = 10_000;
 
 pub(super) struct LanderLab {
     settings: Settings,
@@ -36,29 +36,29 @@ pub(super) struct LanderLab {
 }
 
 impl LanderLab {
-    pub fn new(desk: &Desk, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
+    pub fn new(services: &Services, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
         let (settings, flyer) =
-            (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&desk.engine)?);
+            (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&services.engine)?);
         Ok(Self {
             settings,
             playback: Playback { playing: true, speed: 2.0 },
             skip: 25,
-            run: run::Run::new(&desk.background, settings)?,
+            run: run::Run::new(&services.background, settings)?,
             aside: pilot.as_ref().map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0)).transpose()?,
             flyer,
             strip: strip::Strip::default(),
             hangar: hangar::Hangar::new(pilot),
-            badge: badge::Badge::load(desk),
+            badge: badge::Badge::load(services),
         })
     }
 
-    fn restart(&mut self, desk: &Desk) -> Result<()> {
+    fn restart(&mut self, services: &Services) -> Result<()> {
         (self.run, self.strip, self.aside) =
-            (run::Run::new(&desk.background, self.settings)?, strip::Strip::default(), None);
+            (run::Run::new(&services.background, self.settings)?, strip::Strip::default(), None);
         Ok(())
     }
 
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn controls(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         let settings = &mut self.settings;
         widgets::seed_field(ui, &mut settings.seed);
         widgets::section(ui, "Evolution");
@@ -66,7 +66,7 @@ impl LanderLab {
         ui.label("Population");
         let slider = egui::Slider::new(&mut settings.population, 10..=30).clamping(egui::SliderClamping::Never);
         widgets::slider(ui, "Population", slider);
-        settings.population = settings.population.clamp(settings.elites + 1, MOST_PILOTS as usize);
+        settings.population = settings.population.clamp(settings.elites + 1, MAX_PILOTS as usize);
         widgets::note(ui, "Type in the box for up to 10,000.");
         let (name, value, help) = match settings.optimizer {
             Kind::Ga => ("Mutation range", &mut settings.mutation, "How far a child's gene may stray."),
@@ -88,14 +88,14 @@ impl LanderLab {
         widgets::note(ui, "Any change starts again from generation 0.");
         let again = ui.horizontal_wrapped(|ui| {
             let again = ui.button("Start again").clicked();
-            desk.command_button(ui, "Copy command", &settings.command(self.run.evolution.history.len().max(1)));
+            services.command_button(ui, "Copy command", &settings.command(self.run.evolution.history.len().max(1)));
             again
         });
         if again.inner {
-            self.restart(desk)?;
+            self.restart(services)?;
         }
         if let Some(genes) =
-            self.hangar.show(ui, desk, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
+            self.hangar.show(ui, services, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
         {
             (self.aside, self.playback.playing) = (Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?), true);
         }
@@ -103,7 +103,7 @@ impl LanderLab {
         Ok(())
     }
 
-    fn transport(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn transport(&mut self, ui: &mut Ui, services: &Services) {
         if self.playback.show(ui, 30.0) {
             self.aside.iter_mut().chain(&mut self.run.show).take(1).for_each(|show| show.time_s += f64::from(DT_S));
         }
@@ -117,7 +117,7 @@ impl LanderLab {
             None => {
                 if ui.button("Skip ahead").clicked() {
                     self.aside = None;
-                    self.run.breed(&desk.background, self.skip);
+                    self.run.breed(&services.background, self.skip);
                 }
                 widgets::count_field(ui, "by", &mut self.skip, 1..=100_000, 50.0);
             }
@@ -133,20 +133,20 @@ impl super::Lab for LanderLab {
         self.playback.rate()
     }
 
-    fn play(&mut self, desk: &mut Desk, seconds: f64) -> Result<f64> {
+    fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
         if self.settings != self.run.evolution.settings {
-            self.restart(desk)?;
+            self.restart(services)?;
         }
         self.run.poll()?;
         self.hangar.poll()?;
         if self.run.has_shown_a_landing() {
-            self.badge.earn(desk)?;
+            self.badge.earn(services)?;
         }
         let Some(show) = self.aside.as_mut().or(self.run.show.as_mut()) else { return Ok(seconds) };
         let left = show.play(seconds);
         if left > 0.0 {
             match show.bill {
-                Bill::Latest(_) => self.run.breed(&desk.background, 1),
+                Bill::Latest(_) => self.run.breed(&services.background, 1),
                 Bill::Replay(_) => self.aside = None,
                 Bill::Pilot(world) => *show = Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?,
             }
@@ -154,18 +154,18 @@ impl super::Lab for LanderLab {
         Ok(left)
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| self.controls(ui, desk))?;
+    fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
+        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| self.controls(ui, services))?;
         let shown = self.aside.as_ref().or(self.run.show.as_ref());
         widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| {
-            panels::show(ui, desk, &self.run, shown)
+            panels::show(ui, services, &self.run, shown)
         });
         let strip =
             egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
         if let Some(generation) = strip.show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown)).inner? {
             (self.aside, self.playback.playing) = (Some(self.run.replay(&self.flyer, generation)?), true);
         }
-        widgets::bar(ui, "lander transport", |ui| self.transport(ui, desk));
+        widgets::bar(ui, "lander transport", |ui| self.transport(ui, services));
         let rect = ui.available_rect_before_wrap();
         match self.aside.as_ref().or(self.run.show.as_ref()) {
             Some(show) => {
@@ -192,7 +192,7 @@ impl super::Lab for LanderLab {
         self.playback.playing = false;
     }
 
-    fn receive(&mut self, _: &mut Desk, opening: super::Opening) -> Result<()> {
+    fn receive(&mut self, _: &mut Services, opening: super::Opening) -> Result<()> {
         if let super::Opening::Lander(Some(pilot)) = opening {
             (self.aside, self.playback.playing) =
                 (Some(Show::of_pilot(&self.flyer, &self.settings, &pilot.1, 0)?), true);
@@ -201,12 +201,12 @@ impl super::Lab for LanderLab {
         Ok(())
     }
 
-    fn move_to(&mut self, desk: &Desk) -> Result<()> {
-        self.flyer = Flyer::new(&desk.engine)?;
+    fn move_to(&mut self, services: &Services) -> Result<()> {
+        self.flyer = Flyer::new(&services.engine)?;
         // Jobs that were on the lost device end in its error, which has been told.
         _ = (self.run.wait(), self.hangar.wait());
         if self.run.show.is_none() {
-            self.run.breed(&desk.background, 1);
+            self.run.breed(&services.background, 1);
         }
         Ok(())
     }

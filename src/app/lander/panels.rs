@@ -4,27 +4,27 @@ use egui::Ui;
 
 use super::run::Run;
 use super::show::Show;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::lander::figures;
 use crate::lander::genome::{GENES, settings};
 use crate::numbers::rounded;
 use crate::plot::Figure;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, run: &Run, shown: Option<&Show>) {
+pub(super) fn show(ui: &mut Ui, services: &mut Services, run: &Run, shown: Option<&Show>) {
     let id = ui.id().with("leader's page");
     let mut of_settings = ui.data(|data| data.get_temp(id)).unwrap_or(false);
     ui.horizontal(|ui| {
         widgets::section(ui, "Learning");
         if ui.small_button("Save picture…").clicked() {
             let figure = Figure::of_charts("Evolution", figures::history(run.seen()));
-            desk.ask_to_save("Save the history, as PNG or SVG", "evolution.png", move |path| {
+            services.ask_to_save("Save the history, as PNG or SVG", "evolution.png", move |path| {
                 crate::plot::save(&figure, path)
             });
         }
         if ui.small_button("Save table…").clicked() {
             let evolution = run.evolution.clone();
-            desk.ask_to_save("Save the history as CSV", "evolution.csv", move |path| {
+            services.ask_to_save("Save the history as CSV", "evolution.csv", move |path| {
                 crate::files::table::write(path, evolution.rows())
             });
         }

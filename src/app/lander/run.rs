@@ -4,6 +4,7 @@ use super::show::{Bill, Show};
 use crate::app::job::Job;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::block_on;
 use crate::lander::batch::Flyer;
 use crate::lander::evolve::optimizer::ranking;
 use crate::lander::evolve::{Evolution, Generation, Settings};
@@ -44,7 +45,7 @@ impl Run {
         let job = Job::start(Bred::default(), move |shared| {
             let (mut flyer, mut latest) = (Flyer::new(&engine)?, Vec::new());
             for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
-                let Some((genomes, scores)) = evolution.step(&mut flyer, &mut |_| true)? else { break };
+                let Some((genomes, scores)) = block_on(evolution.step(&mut flyer, &mut |_| true))? else { break };
                 let order = ranking(&scores.iter().map(|score| score.fitness()).collect::<Vec<_>>());
                 shared.lock().kept.push(order.into_iter().take(KEPT).map(|place| genomes[place]).collect());
                 latest = genomes;

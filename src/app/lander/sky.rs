@@ -13,7 +13,7 @@ const GOLD: Color32 = hex(0xffc428);
 const GREEN: Color32 = hex(0x3cd878);
 const RED: Color32 = hex(0xf04838);
 /// Past this many, rockets are drawn as darts.
-const MOST_DETAILED: usize = 120;
+const MAX_DETAILED: usize = 120;
 
 /// The same number from 0 to 1 for the same two numbers.
 fn scatter(a: u32, b: u32) -> f32 {
@@ -45,7 +45,7 @@ pub(super) fn draw(ui: &Ui, rect: Rect, show: &Show) {
         let flight = &show.flights[place];
         let (frame, outcome) = (flight.at(time_s).1, show.outcome_now(flight));
         let at = pen.moved([frame.rocket.x, frame.rocket.y]);
-        if show.flights.len() > MOST_DETAILED && place != leader {
+        if show.flights.len() > MAX_DETAILED && place != leader {
             let colour = [Color32::WHITE, GREEN, RED].get(outcome as usize).copied().unwrap_or(Color32::GRAY);
             at.turned(-frame.rocket.tilt).shape([[-0.4, 0.0], [0.4, 0.0], [0.0, 2.0]], colour.gamma_multiply(0.75));
         } else {

@@ -2,13 +2,14 @@
 
 use egui::Ui;
 
-use crate::app::desk::Desk;
 use crate::app::job::Job;
+use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
+use crate::gpu::block_on;
 use crate::numbers::{grouped, percent_with_interval};
 use crate::plot::{Chart, ORANGE};
-use crate::race::settings::MOST_TRIALS;
+use crate::race::settings::MAX_TRIALS;
 use crate::race::tally::Tally;
 use crate::race::{Settings, figures, sweep};
 use crate::stats::wilson95;
@@ -26,11 +27,11 @@ pub(super) struct BatchView {
     job: Option<((Settings, u64, u64), Job<SoFar>)>,
 }
 
-fn start(desk: &Desk, job: sweep::Job, from: SoFar) -> Job<SoFar> {
-    let (engine, done) = (desk.background.clone(), from.tally.trials());
+fn start(services: &Services, job: sweep::Job, from: SoFar) -> Job<SoFar> {
+    let (engine, done) = (services.background.clone(), from.tally.trials());
     Job::start(from, move |shared| {
-        let mut batch = job.batch(&engine, done..job.trials)?;
-        while let Some(slice) = if shared.go_on() { batch.next_slice()? } else { None } {
+        let mut batch = job.batch(&engine, done..job.trials);
+        while let Some(slice) = if shared.go_on() { block_on(batch.next_slice())? } else { None } {
             let SoFar { tally, history } = &mut *shared.lock();
             slice.iter().for_each(|scored| tally.add(&scored.tally));
             if history.last().is_none_or(|&(trials, _)| tally.trials() > trials + trials / 10) {
@@ -58,47 +59,47 @@ impl BatchView {
         self.job.as_mut().map_or(Ok(()), |(_, job)| job.poll())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, settings: Settings, seed: u64) {
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services, settings: Settings, seed: u64) {
         let (wanted, whole) =
             ((settings, seed, self.trials), sweep::Job { seed, trials: self.trials, settings, vary: Vec::new() });
         if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
             // More trials of the same race go on from those that are done.
             let kept = Some(job.lock().clone())
                 .filter(|done| (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials);
-            self.job = Some((wanted, start(desk, whole.clone(), kept.unwrap_or_default())));
+            self.job = Some((wanted, start(services, whole.clone(), kept.unwrap_or_default())));
         }
-        let (_, job) = self.job.get_or_insert_with(|| (wanted, start(desk, whole.clone(), SoFar::default())));
+        let (_, job) = self.job.get_or_insert_with(|| (wanted, start(services, whole.clone(), SoFar::default())));
         let so_far = job.lock().clone();
         let (summary, done) = (so_far.tally.summary(&settings), so_far.tally.trials());
 
         ui.horizontal_wrapped(|ui| {
-            widgets::count_field(ui, "Trials", &mut self.trials, 1..=MOST_TRIALS, 110.0);
+            widgets::count_field(ui, "Trials", &mut self.trials, 1..=MAX_TRIALS, 110.0);
             if job.is_running() {
                 if ui.button("Stop").clicked() {
                     job.stop();
                 }
             } else if done < whole.trials {
                 if ui.button("Go on").clicked() {
-                    *job = start(desk, whole.clone(), so_far.clone());
+                    *job = start(services, whole.clone(), so_far.clone());
                 }
             } else if ui.button("Ten times as many").clicked() {
-                self.trials = (10 * self.trials).min(MOST_TRIALS);
+                self.trials = (10 * self.trials).min(MAX_TRIALS);
                 ui.ctx().request_repaint();
             }
-            desk.command_button(
+            services.command_button(
                 ui,
                 "Copy command",
                 &format!("fieldtrial race run --trials {} --seed {seed}{}", done.max(1), settings.flags()),
             );
             if ui.button("Save table…").clicked() {
                 let row = serde_json::Value::Object(whole.row(0, &summary));
-                desk.ask_to_save("Save the batch as CSV", "race.csv", move |path| {
+                services.ask_to_save("Save the batch as CSV", "race.csv", move |path| {
                     crate::files::table::write(path, [row.clone()])
                 });
             }
             if ui.button("Save picture…").clicked() {
                 let figure = figures::histograms(&settings, &so_far.tally);
-                desk.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| {
+                services.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| {
                     crate::plot::save(&figure, path)
                 });
             }

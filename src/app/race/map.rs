@@ -2,10 +2,11 @@
 
 use egui::Ui;
 
-use crate::app::desk::Desk;
 use crate::app::job::Job;
+use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
+use crate::gpu::block_on;
 use crate::plot::{Figure, Panel, perceptual};
 use crate::race::Settings;
 use crate::race::column::{Column, WIN_RATE};
@@ -36,13 +37,13 @@ fn range_of(setting: &Setting) -> String {
     format!("{}={low}:{high}:{step}", setting.name)
 }
 
-fn start(desk: &Desk, job: sweep::Job) -> Job<Drawn> {
-    let engine = desk.background.clone();
+fn start(services: &Services, job: sweep::Job) -> Job<Drawn> {
+    let engine = services.background.clone();
     Job::start(None, move |shared| {
         for job in ROUNDS.map(|trials| sweep::Job { trials, ..job.clone() }) {
             job.check()?;
-            let (mut totals, mut batch) = (Totals::starting_at(0), job.batch(&engine, 0..job.total())?);
-            while let Some(slice) = batch.next_slice()? {
+            let (mut totals, mut batch) = (Totals::starting_at(0), job.batch(&engine, 0..job.total()));
+            while let Some(slice) = block_on(batch.next_slice())? {
                 slice.iter().for_each(|scored| totals.add(&job, &scored.tally));
                 if !shared.go_on() {
                     return Ok(());
@@ -89,7 +90,7 @@ impl MapView {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, settings: &mut Settings, seed: u64) -> Result<()> {
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services, settings: &mut Settings, seed: u64) -> Result<()> {
         // The varied settings are left at their defaults, so that clicking a cell does not redraw the map.
         let (axes, mut fixed) = (self.axes, *settings);
         axes.iter().for_each(|axis| axis.set(&mut fixed, axis.get(&Settings::default())));
@@ -101,7 +102,7 @@ impl MapView {
             vary: ranges.iter().map(|range| range.parse()).collect::<Result<_>>()?,
         };
         self.job.take_if(|(old, _)| *old != wanted);
-        let drawn = self.job.get_or_insert_with(|| (wanted.clone(), start(desk, wanted))).1.lock().clone();
+        let drawn = self.job.get_or_insert_with(|| (wanted.clone(), start(services, wanted))).1.lock().clone();
 
         egui::Panel::right("map controls").resizable(false).exact_size(252.0).show(ui, |ui| {
             self.choose_axes(ui);
@@ -112,14 +113,14 @@ impl MapView {
             widgets::note(ui, &format!("The hare's wins in % of {trials} trials a cell. The line is 50%, and the ring is this race. Click a cell to race it."));
             ui.horizontal_wrapped(|ui| {
                 let [x, y] = &ranges;
-                desk.command_button(ui, "Copy command", &format!("fieldtrial race sweep --vary {x} --vary {y} --trials {} --seed {seed}{}", job.trials, fixed.flags()));
+                services.command_button(ui, "Copy command", &format!("fieldtrial race sweep --vary {x} --vary {y} --trials {} --seed {seed}{}", job.trials, fixed.flags()));
                 if ui.button("Save table…").clicked() {
-                    desk.ask_to_save("Save the map as CSV", "race-map.csv", move |path| {
+                    services.ask_to_save("Save the map as CSV", "race-map.csv", move |path| {
                         crate::files::table::write(path, totals.summaries(&job).map(|(point, summary)| job.row(point, &summary).into()))
                     });
                 }
                 if ui.button("Save picture…").clicked() {
-                    desk.ask_to_save("Save the map, as PNG or SVG", "race-map.png", move |path| crate::plot::save(&figure, path));
+                    services.ask_to_save("Save the map, as PNG or SVG", "race-map.png", move |path| crate::plot::save(&figure, path));
                 }
             });
         });

@@ -7,10 +7,10 @@ mod track;
 
 use egui::Ui;
 
-use super::desk::Desk;
+use super::services::Services;
 use super::widgets::{self, Playback};
 use crate::error::Result;
-use crate::race::settings::{Choices, MOST_TRIALS, SETTINGS, Setting};
+use crate::race::settings::{Choices, MAX_TRIALS, SETTINGS, Setting};
 use crate::race::{Settings, figures};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +111,7 @@ impl RaceLab {
         }
     }
 
-    fn transport(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn transport(&mut self, ui: &mut Ui, services: &mut Services) {
         let was_playing = self.playback.playing;
         let step = self.playback.show(ui, 100.0);
         let Some(track) = &mut self.track else { return };
@@ -121,25 +121,25 @@ impl RaceLab {
         if ui.button("Again").clicked() || (self.playback.playing && !was_playing && track.is_over()) {
             (track.time_s, self.playback.playing) = (0.0, true);
         }
-        widgets::count_field(ui, "Trial", &mut self.trial, 0..=MOST_TRIALS - 1, 54.0);
+        widgets::count_field(ui, "Trial", &mut self.trial, 0..=MAX_TRIALS - 1, 54.0);
         if ui.button("Next trial").clicked() {
-            self.trial = (self.trial + 1) % MOST_TRIALS;
+            self.trial = (self.trial + 1) % MAX_TRIALS;
         }
         let (settings, seed, trial) = track.of;
-        desk.command_button(
+        services.command_button(
             ui,
             "Copy this race's command",
             &format!("fieldtrial race trace --trial {trial} --seed {seed}{}", settings.flags()),
         );
         if ui.button("Save paths…").clicked() {
             let figure = figures::paths(&settings, &track.trace, trial);
-            desk.ask_to_save("Save both paths, as PNG or SVG", "race-paths.png", move |path| {
+            services.ask_to_save("Save both paths, as PNG or SVG", "race-paths.png", move |path| {
                 crate::plot::save(&figure, path)
             });
         }
     }
 
-    fn lower_half(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn lower_half(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         ui.horizontal(|ui| {
             for (view, name) in [
                 (Below::Batch, "Many races"),
@@ -166,8 +166,8 @@ impl RaceLab {
                 });
             }
             _ if self.track.is_none() => {}
-            Below::Batch => self.batch.show(ui, desk, self.settings, self.seed),
-            Below::Map => self.map.show(ui, desk, &mut self.settings, self.seed)?,
+            Below::Batch => self.batch.show(ui, services, self.settings, self.seed),
+            Below::Map => self.map.show(ui, services, &mut self.settings, self.seed)?,
         }
         Ok(())
     }
@@ -178,13 +178,13 @@ impl super::Lab for RaceLab {
         self.playback.rate()
     }
 
-    fn play(&mut self, desk: &mut Desk, seconds: f64) -> Result<f64> {
+    fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
         let wanted = (self.settings, self.seed, self.trial);
         if self.settings.check().is_err() {
             (self.track, self.playback.playing) = (None, false);
         } else if self.track.as_ref().is_none_or(|track| track.of != wanted) {
             self.playback.playing |= self.track.as_ref().is_none_or(track::Track::is_over);
-            self.track = Some(track::Track::new(&desk.engine, wanted)?);
+            self.track = Some(track::Track::new(&services.engine, wanted)?);
         }
         if let Some(track) = &mut self.track {
             track.play(seconds);
@@ -193,13 +193,13 @@ impl super::Lab for RaceLab {
         self.batch.poll().and(self.map.poll()).map(|()| 0.0)
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         widgets::side_panel(ui, egui::Panel::left("race settings"), 286.0, |ui| self.settings_panel(ui));
         let height = (0.43 * ui.available_height()).clamp(250.0, 420.0);
         let lower =
             egui::Panel::bottom("many races").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
-        lower.show(ui, |ui| self.lower_half(ui, desk)).inner?;
-        widgets::bar(ui, "race transport", |ui| self.transport(ui, desk));
+        lower.show(ui, |ui| self.lower_half(ui, services)).inner?;
+        widgets::bar(ui, "race transport", |ui| self.transport(ui, services));
         let rect = ui.available_rect_before_wrap();
         ui.painter().rect_filled(rect, 0.0, widgets::themed(ui, 0xe4efd4, 0x1c2a22));
         match (&self.track, self.settings.check()) {
@@ -213,7 +213,7 @@ impl super::Lab for RaceLab {
                     Some(ui.visuals().error_fg_color),
                 )
             }
-            (Some(track), _) => track.draw(ui, rect, desk),
+            (Some(track), _) => track.draw(ui, rect, services),
             (None, _) => {}
         }
         Ok(())
@@ -229,14 +229,14 @@ impl super::Lab for RaceLab {
         self.playback.playing = false;
     }
 
-    fn receive(&mut self, _: &mut Desk, opening: super::Opening) -> Result<()> {
+    fn receive(&mut self, _: &mut Services, opening: super::Opening) -> Result<()> {
         if let super::Opening::Race(choices) = opening {
             *self = Self::new(&choices, choices.seed.or(Some(self.seed)));
         }
         Ok(())
     }
 
-    fn move_to(&mut self, _: &Desk) -> Result<()> {
+    fn move_to(&mut self, _: &Services) -> Result<()> {
         // The batch keeps its counts, and its error has been told.
         _ = self.batch.finish();
         self.map.forget();

@@ -4,8 +4,8 @@ use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
 use glam::DVec2;
 
 use super::racers;
-use crate::app::desk::Desk;
 use crate::app::screen::CloudView;
+use crate::app::services::Services;
 use crate::app::widgets::{pen::Pen, plate, rgb, themed};
 use crate::engine::Engine;
 use crate::error::Result;
@@ -71,7 +71,7 @@ impl Track {
         }
     }
 
-    pub fn draw(&self, ui: &Ui, rect: Rect, desk: &Desk) {
+    pub fn draw(&self, ui: &Ui, rect: Rect, services: &Services) {
         let (settings, painter) = (self.of.0, ui.painter().with_clip_rect(rect));
         let (goal, paths) = (DVec2::new(settings.distance, 0.0), [self.walked(0), self.walked(1)]);
         // The view holds the start, the goal and all that has been walked.
@@ -113,7 +113,7 @@ impl Track {
             (3.0, themed(ui, 0xffffff, 0x8a9a8e)),
         );
 
-        if let Some((screen, (_, [tortoise_along, hare_along]))) = desk.screen.as_ref().zip(self.cloud_at) {
+        if let Some((screen, (_, [tortoise_along, hare_along]))) = services.screen.as_ref().zip(self.cloud_at) {
             let [tortoise_step, hare_step] = settings.racers().map(|racer| (racer.step * scale) as f32);
             let (half, from_middle) = (rect.size() / 2.0, place(goal) - rect.center());
             let (half_width, half_height, goal_x, goal_y) = (half.x, half.y, from_middle.x, -from_middle.y);

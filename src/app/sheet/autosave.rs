@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::stage::Stage;
-use crate::app::desk::Desk;
 use crate::app::job::Job;
+use crate::app::services::Services;
 use crate::error::Result;
 use crate::files;
 use crate::sheet::save::Save;
@@ -27,8 +27,8 @@ pub(super) struct Autosave {
 }
 
 impl Autosave {
-    pub fn new(desk: &Desk) -> Self {
-        let path = desk.kept("autosave.sheet").filter(|_| !desk.is_posing);
+    pub fn new(services: &Services) -> Self {
+        let path = services.kept("autosave.sheet").filter(|_| !services.is_posing);
         let earlier = path.clone().filter(|path| path.is_file());
         Self { path, earlier, edits: 0, kept: (0, 0), due: Instant::now(), writing: None, latest: None }
     }
@@ -51,7 +51,7 @@ impl Autosave {
             if closing { job.wait() } else { job.poll() }?;
         }
         self.writing.take_if(|job| !job.is_running());
-        if self.edits == 0 || self.kept == (self.edits, stage.simulation.now) {
+        if self.edits == 0 || self.kept == (self.edits, stage.simulation.now()) {
             return Ok(self.writing.as_ref().map(|_| Duration::from_millis(200)));
         }
         let (began, wait) = (Instant::now(), self.due.saturating_duration_since(Instant::now()));
@@ -61,7 +61,8 @@ impl Autosave {
         stage.arrive()?;
         let save = self.latest.insert(Arc::new(stage.save()?)).clone();
         // However large the sheet, this takes at most a fiftieth of the window's time.
-        (self.kept, self.due) = ((self.edits, stage.simulation.now), Instant::now() + EVERY.max(began.elapsed() * 50));
+        (self.kept, self.due) =
+            ((self.edits, stage.simulation.now()), Instant::now() + EVERY.max(began.elapsed() * 50));
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(files::failed(&path))?;
         if let Some(earlier) = self.earlier.as_mut().filter(|earlier| **earlier == path) {
             // A copy, so that there is an autosave at every moment.

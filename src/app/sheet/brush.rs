@@ -8,14 +8,16 @@ use glam::DVec2;
 use super::canvas::{Easel, Gesture};
 use crate::app::widgets;
 use crate::numbers::rounded;
-use crate::sheet::area::Area;
-use crate::sheet::scene::{Action, CELSIUS, Tool, seconds_at, step_at};
+use crate::sheet::data::species::Species;
+use crate::sheet::layout::{seconds_at, step_at};
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::{Action, CELSIUS, Tool};
 use crate::sheet::simulation::Simulation;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Material(usize),
-    Animal(usize),
+    Animal(Species),
     Match,
     Hotplate,
     Lid,
@@ -141,7 +143,7 @@ impl Brush {
 
     /// What a gesture does in this frame.
     pub fn action(&mut self, gesture: &Gesture, simulation: &Simulation) -> Option<Action> {
-        let (now, &at) = (simulation.now, gesture.path_mm.last()?);
+        let (now, &at) = (simulation.now(), gesture.path_mm.last()?);
         self.stroke.take_if(|_| gesture.began);
         let (from, then) = *self.stroke.get_or_insert((gesture.path_mm[0], now));
         self.stroke = (!gesture.ended).then_some((from, now));
@@ -154,7 +156,7 @@ impl Brush {
             return None;
         }
         let mut area = Area { path_mm, radius_mm: self.radius_mm };
-        let (length_mm, facts) = (area.length_mm(), &simulation.sheets[0].scene.facts);
+        let (length_mm, facts) = (area.length_mm(), &simulation.scene().facts);
         let mut placed = |tool: Tool, lasts: i32| {
             area.path_mm.truncate(if self.is_straight() { 2 } else { 1 });
             first.then_some((tool, lasts))

@@ -4,18 +4,19 @@ use egui::{Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, U
 use glam::DVec2;
 
 use super::live::Live;
-use crate::app::desk::Desk;
 use crate::app::screen::{SheetPicture, SheetView};
+use crate::app::services::Services;
 use crate::app::widgets::{self, charts, hex, pen::Pen};
 use crate::error::Result;
-use crate::sheet::animals::look::Blob;
-use crate::sheet::area::Area;
-use crate::sheet::picture::View;
-use crate::sheet::readout::Reading;
-use crate::sheet::scene::{Action, Tool, seconds_at};
+use crate::sheet::draw::Blob;
+use crate::sheet::draw::picture::View;
+use crate::sheet::layout::seconds_at;
+use crate::sheet::measure::Reading;
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::{Action, Tool};
 use crate::sheet::simulation::Simulation;
 
-const MOST_ZOOM: f32 = 24.0;
+const MAX_ZOOM: f32 = 24.0;
 
 /// What the pointer, or the keyboard's cursor, did on the sheet in one frame.
 #[derive(Default)]
@@ -151,7 +152,7 @@ impl Canvas {
                 .on_hover_text(format!("{label} (key {})", keys[0].symbol_or_name()))
                 .clicked();
             if clicked || keys.iter().any(|&key| widgets::shortcut(ui, egui::Modifiers::NONE, key)) {
-                self.zoom = zoom.clamp(0.0, MOST_ZOOM.log2());
+                self.zoom = zoom.clamp(0.0, MAX_ZOOM.log2());
             }
         }
     }
@@ -173,7 +174,7 @@ impl Canvas {
         }
         if let Some(pointer) = response.hover_pos() {
             let more = ui.input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta.y / 200.0);
-            let zoom = (self.zoom + more).clamp(0.0, MOST_ZOOM.log2());
+            let zoom = (self.zoom + more).clamp(0.0, MAX_ZOOM.log2());
             self.moved_mm +=
                 ((pointer - easel.paper.center()) / easel.scale + self.moved_mm) * ((self.zoom - zoom).exp2() - 1.0);
             self.zoom = zoom;
@@ -238,8 +239,8 @@ impl Canvas {
 
     /// Takes the space that is left, and hears what is done there. `draw` follows, once that has had its effect.
     pub fn listen(&mut self, ui: &mut Ui, simulation: &Simulation) -> (Easel, Gesture) {
-        let (table, grid) = (ui.available_rect_before_wrap(), simulation.grid);
-        let size_mm = vec2(grid.width as f32, grid.height as f32) * simulation.sheets[0].scene.cell_mm as f32;
+        let (table, grid) = (ui.available_rect_before_wrap(), simulation.grid());
+        let size_mm = vec2(grid.width as f32, grid.height as f32) * simulation.scene().cell_mm as f32;
         let easel = self.easel(ui, table, size_mm);
         let response = ui.interact(easel.paper.intersect(table), widgets::picture_id(), egui::Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The sheet"));
@@ -259,9 +260,9 @@ impl Canvas {
         (easel, gesture)
     }
 
-    pub fn draw(&mut self, desk: &Desk, easel: &Easel, simulation: &mut Simulation) {
-        let (grid, shown) = (simulation.grid, (simulation.now, self.view));
-        if let Some(screen) = &desk.screen {
+    pub fn draw(&mut self, services: &Services, easel: &Easel, simulation: &mut Simulation) {
+        let (grid, shown) = (*simulation.grid(), (simulation.now(), self.view));
+        if let Some(screen) = &services.screen {
             let picture = match self.picture.take() {
                 Some((drawn, picture)) if drawn == shown => picture,
                 old => screen.load_sheet(old.map(|(_, picture)| picture), &grid, simulation.paint(self.view as i32)),
@@ -271,7 +272,7 @@ impl Canvas {
             let view = SheetView {
                 cells_across: grid.width as f32,
                 cells_down: grid.height as f32,
-                cell_mm: simulation.sheets[0].scene.cell_mm as f32,
+                cell_mm: simulation.scene().cell_mm as f32,
                 time_s: (seconds_at(shown.0) % 1000.0) as f32,
                 lit: f32::from(self.view == View::Paper),
                 pixel_mm: 1.0 / (easel.scale * easel.painter.pixels_per_point()),
@@ -284,9 +285,11 @@ impl Canvas {
             screen.draw_sheet(&easel.painter, visible, &picture, view);
             self.picture = Some((shown, picture));
         }
-        let sheet = &simulation.sheets[0];
-        sheet.under_way().filter(|action| action.steps.len() > 30).for_each(|action| easel.appliance(action));
-        draw_blobs(Pen::new(&easel.painter, easel.paper.min, easel.scale), &sheet.wildlife.blobs(), 1.0);
+        simulation
+            .actions_under_way()
+            .filter(|action| action.steps.len() > 30)
+            .for_each(|action| easel.appliance(action));
+        draw_blobs(Pen::new(&easel.painter, easel.paper.min, easel.scale), &simulation.wildlife().blobs(), 1.0);
     }
 
     /// The view's legend, and what lies under the pointer.
@@ -315,7 +318,8 @@ impl Canvas {
             self.hovered = Live::default();
             return Ok(());
         };
-        let fetch = || Ok(simulation.fetch_readings(&[Area::disk(at, 0.5)])?.map(move |mut one| (at, one.remove(0))));
+        let fetch =
+            || Ok(simulation.sheet().fetch_readings(&[Area::disk(at, 0.5)])?.map(move |mut one| (at, one.remove(0))));
         if let Some((at, reading)) = self.hovered.refresh(ui.ctx(), simulation, at, fetch)? {
             let (celsius, ph) = (reading.temperature_c, reading.ph.map_or("dry".into(), |ph| format!("pH {ph:.1}")));
             let rest = format!(

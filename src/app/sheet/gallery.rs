@@ -7,7 +7,7 @@ use crate::app::widgets;
 use crate::error::{Result, bad};
 use crate::sheet::save::Start;
 use crate::sheet::scene::Scene;
-use crate::sheet::shipped::{PICTURES, SCENES};
+use crate::sheet::scene::shipped::{PICTURES, SCENES};
 
 struct Card {
     title: String,

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use super::stage::Stage;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::error::Result;
 use crate::sheet::save::{Save, Start};
 
-const MOST_STEPS: usize = 100;
-const MOST_BYTES: usize = 400_000_000;
+const MAX_STEPS: usize = 100;
+const MAX_BYTES: usize = 400_000_000;
 
 #[derive(Default)]
 pub(super) struct History {
@@ -21,7 +21,7 @@ impl History {
         let [undo, redo] = &mut self.ways;
         redo.clear();
         undo.push_back(before);
-        while undo.len() > MOST_STEPS || undo.len() > 1 && undo.iter().map(Save::bytes).sum::<usize>() > MOST_BYTES {
+        while undo.len() > MAX_STEPS || undo.len() > 1 && undo.iter().map(Save::bytes).sum::<usize>() > MAX_BYTES {
             undo.pop_front();
         }
     }
@@ -30,10 +30,10 @@ impl History {
         !self.ways[usize::from(forward)].is_empty()
     }
 
-    pub fn go(&mut self, forward: bool, desk: &Desk, stage: &mut Stage) -> Result<()> {
+    pub fn go(&mut self, forward: bool, services: &Services, stage: &mut Stage) -> Result<()> {
         let Some(save) = self.ways[usize::from(forward)].back() else { return Ok(()) };
         let present = stage.save()?;
-        stage.open(desk, &Start::Save(Box::new(save.clone())))?;
+        stage.open(services, &Start::Save(Box::new(save.clone())))?;
         self.ways[usize::from(forward)].pop_back();
         self.ways[usize::from(!forward)].push_back(present);
         Ok(())

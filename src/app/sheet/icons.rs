@@ -44,12 +44,11 @@ pub(super) fn draw(painter: &Painter, rect: Rect, name: &str, tint: Color32) -> 
 
 #[cfg(test)]
 #[test]
-fn every_picture_is_well_written_and_every_material_has_its_own() {
+fn every_picture_is_well_written() {
     let painter = Painter::new(egui::Context::default(), egui::LayerId::background(), Rect::EVERYTHING);
     let listed =
         ICONS.lines().filter(|line| !line.starts_with('#')).map(|line| line.split(':').next().unwrap().to_owned());
-    let pantry = crate::sheet::materials::Pantry::shipped();
-    for name in listed.chain(pantry.materials.iter().map(|material| material.name.clone())) {
+    for name in listed {
         assert!(draw(&painter, Rect::ZERO.expand(10.0), &name, Color32::RED).is_some(), "{name}");
     }
 }

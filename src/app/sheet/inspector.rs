@@ -8,11 +8,10 @@ use super::live::Live;
 use crate::app::widgets::{self, hex};
 use crate::error::Result;
 use crate::gpu::Transfer;
-use crate::sheet::animals::SPECIES;
-use crate::sheet::area::Area;
-use crate::sheet::planes::{Ant, FINE, TURN};
-use crate::sheet::readout::Reading;
-use crate::sheet::rules::tag_names;
+use crate::sheet::data::tags::tag_names;
+use crate::sheet::layout::{Ant, FULL_TURN, SUBCELLS};
+use crate::sheet::measure::Reading;
+use crate::sheet::scene::area::Area;
 use crate::sheet::simulation::Simulation;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,12 +31,12 @@ pub(super) struct Inspector {
 }
 
 fn place(simulation: &Simulation, ant: &Ant) -> DVec2 {
-    DVec2::new(ant.x.into(), ant.y.into()) / f64::from(FINE) * simulation.sheets[0].scene.cell_mm
+    DVec2::new(ant.x.into(), ant.y.into()) / f64::from(SUBCELLS) * simulation.scene().cell_mm
 }
 
 /// The tips of its left, middle and right feelers.
 fn feelers(simulation: &Simulation, ant: &Ant) -> [DVec2; 3] {
-    let (facts, heading) = (&simulation.sheets[0].scene.facts, f64::from(ant.heading) / f64::from(TURN) * 360.0);
+    let (facts, heading) = (&simulation.scene().facts, f64::from(ant.heading) / f64::from(FULL_TURN) * 360.0);
     let way = |side: f64| DVec2::from_angle((heading + side * facts.get("ant.feeler_deg")).to_radians());
     [-1.0, 0.0, 1.0].map(|side| place(simulation, ant) + way(side) * facts.get("ant.reach_mm"))
 }
@@ -55,7 +54,7 @@ fn ant_lines(ant: &Ant, felt: Option<&Vec<Reading>>) -> Vec<String> {
 }
 
 fn animal_lines(simulation: &Simulation, number: usize) -> Vec<String> {
-    let wildlife = &simulation.sheets[0].wildlife;
+    let wildlife = simulation.wildlife();
     let Some(animal) = wildlife.animals.get(number) else { return Vec::new() };
     let senses = &animal.senses;
     let sees = animal.meal.or(senses.things.first().copied()).map_or("nothing that it wants".into(), |(at, tags)| {
@@ -64,7 +63,7 @@ fn animal_lines(simulation: &Simulation, number: usize) -> Vec<String> {
     let underfoot =
         [["dry paper", "a pool"][usize::from(senses.in_pool)], "a place to get away from"][usize::from(senses.trouble)];
     vec![
-        format!("The {} is {}", SPECIES[animal.species].name, animal.doing.replace('-', " ")),
+        format!("The {} is {}", animal.species.name(), animal.activity.name().replace('-', " ")),
         format!("It sees {sees}"),
         format!("Smell {:.3}, wind {:.0} mm/s", senses.smell, senses.wind_mm_s.length()),
         format!("Under it: {underfoot}"),
@@ -76,7 +75,7 @@ fn animal_lines(simulation: &Simulation, number: usize) -> Vec<String> {
 impl Inspector {
     /// Takes whoever is nearest, once the ants' places have arrived.
     pub fn pick(&mut self, simulation: &Simulation, at_mm: DVec2) {
-        self.click = Some((at_mm, simulation.fetch_ants(0)));
+        self.click = Some((at_mm, simulation.sheet().fetch_ants()));
     }
 
     /// Lets go of all that came from the sheet's device, and keeps the subject.
@@ -89,7 +88,7 @@ impl Inspector {
             ui.ctx().request_repaint();
         }
         let Some((at_mm, ants)) = self.click.take_if(|(_, ants)| ants.is_ready()) else { return Ok(()) };
-        let animals = simulation.sheets[0].wildlife.animals.iter().enumerate();
+        let animals = simulation.wildlife().animals.iter().enumerate();
         let animals = animals.map(|(n, animal)| (Subject::Animal(n), animal.at.distance(at_mm) - 0.3 * animal.size_mm));
         let ants = ants.wait()?;
         let out = ants.iter().enumerate().filter(|(_, ant)| ant.paces > 0);
@@ -99,10 +98,10 @@ impl Inspector {
     }
 
     fn read_ant(&mut self, ui: &Ui, simulation: &Simulation, number: usize) -> Result<Vec<String>> {
-        self.ant.refresh(ui.ctx(), simulation, number, || Ok(simulation.fetch_ant(number)))?;
+        self.ant.refresh(ui.ctx(), simulation, number, || Ok(simulation.sheet().fetch_ant(number)))?;
         let Some(Some(ant)) = self.ant.latest_of(&number) else { return Ok(Vec::new()) };
         let tips = feelers(simulation, ant);
-        let fetch = || simulation.fetch_readings(&tips.map(|tip| Area::disk(tip, 0.1)));
+        let fetch = || simulation.sheet().fetch_readings(&tips.map(|tip| Area::disk(tip, 0.1)));
         Ok(ant_lines(ant, self.felt.refresh(ui.ctx(), simulation, tips, fetch)?))
     }
 
@@ -118,13 +117,14 @@ impl Inspector {
             widgets::note(ui, "Choose the glass and click on an animal, to see what it senses.");
         }
         lines.into_iter().for_each(|line| _ = ui.label(line));
-        let animals = simulation.sheets[0].wildlife.animals.len();
+        let animals = simulation.wildlife().animals.len();
         ui.horizontal(|ui| {
-            if ui.add_enabled(animals + simulation.grid.ants as usize > 0, egui::Button::new("Next animal")).clicked() {
+            if ui.add_enabled(animals + simulation.grid().ants as usize > 0, egui::Button::new("Next animal")).clicked()
+            {
                 let next = self.subject.map_or(0, |subject| match subject {
                     Subject::Animal(number) => number + 1,
                     Subject::Ant(number) => animals + number + 1,
-                }) % (animals + simulation.grid.ants as usize);
+                }) % (animals + simulation.grid().ants as usize);
                 self.subject = Some(if next < animals { Subject::Animal(next) } else { Subject::Ant(next - animals) });
             }
             if self.subject.is_some() && ui.button("Let it be").clicked() {
@@ -141,7 +141,7 @@ impl Inspector {
         };
         match self.subject {
             Some(Subject::Animal(number)) => {
-                let Some(animal) = simulation.sheets[0].wildlife.animals.get(number) else { return };
+                let Some(animal) = simulation.wildlife().animals.get(number) else { return };
                 animal
                     .senses
                     .ray_ends()

@@ -3,9 +3,9 @@
 use egui::{RichText, Ui};
 
 use crate::app::widgets;
-use crate::sheet::facts::Fact;
-use crate::sheet::materials::Pantry;
-use crate::sheet::sources::{self, KEY, Source};
+use crate::sheet::data::facts::Fact;
+use crate::sheet::data::materials::Catalogue;
+use crate::sheet::data::sources::{self, KEY, Source};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Part {
@@ -23,7 +23,7 @@ pub(super) struct Ledger {
     search: String,
 }
 
-fn show_source(ui: &mut Ui, source: &Source, pantry: &Pantry) {
+fn show_source(ui: &mut Ui, source: &Source, catalogue: &Catalogue) {
     egui::Frame::group(ui.style()).inner_margin(10).corner_radius(6).show(ui, |ui| {
         ui.set_width(ui.available_width().min(900.0));
         ui.horizontal_wrapped(|ui| {
@@ -32,7 +32,7 @@ fn show_source(ui: &mut Ui, source: &Source, pantry: &Pantry) {
         });
         ui.label(format!("Finding: {}", source.finding));
         ui.label(format!("Here: {}", source.here));
-        for (heading, list) in source.resting(pantry) {
+        for (heading, list) in source.resting(catalogue) {
             let list = if heading == "Tests" { list.replace('_', " ").replace(", ", "; ") } else { list };
             widgets::note(ui, &format!("{heading}: {list}"));
         }
@@ -49,22 +49,22 @@ impl Ledger {
         texts.iter().any(|text| text.to_lowercase().contains(&wanted))
     }
 
-    fn show_sources(&self, ui: &mut Ui, pantry: &Pantry) {
+    fn show_sources(&self, ui: &mut Ui, catalogue: &Catalogue) {
         let is_shown = |source: &&Source| match self.only {
             Some(name) => source.name == name,
             None => self.finds(&[&source.cite, &source.finding, &source.here, &source.topic]),
         };
         for topic in sources::all().iter().filter(is_shown).collect::<Vec<_>>().chunk_by(|a, b| a.topic == b.topic) {
             widgets::section(ui, &topic[0].topic);
-            topic.iter().for_each(|source| show_source(ui, source, pantry));
+            topic.iter().for_each(|source| show_source(ui, source, catalogue));
         }
     }
 
-    fn show_constants(&mut self, ui: &mut Ui, pantry: &Pantry) {
+    fn show_constants(&mut self, ui: &mut Ui, catalogue: &Catalogue) {
         let is_shown = |(name, fact): &(&String, &Fact)| {
             (self.part == Part::Constants || fact.beside_life().is_some()) && self.finds(&[name])
         };
-        let shown: Vec<_> = pantry.facts.all.iter().filter(is_shown).collect();
+        let shown: Vec<_> = catalogue.facts.all.iter().filter(is_shown).collect();
         egui::Grid::new("constants").striped(true).spacing([22.0, 3.0]).show(ui, |ui| {
             for title in ["constant", "play", "life", "unit", "play is", "standing", "source"] {
                 ui.strong(title);
@@ -115,10 +115,10 @@ impl Ledger {
             });
             widgets::note(ui, KEY);
         });
-        let pantry = Pantry::shipped();
+        let catalogue = Catalogue::shipped();
         widgets::page(ui, (self.part as u8, self.only), |ui| match self.part {
-            Part::Sources => self.show_sources(ui, &pantry),
-            _ => self.show_constants(ui, &pantry),
+            Part::Sources => self.show_sources(ui, &catalogue),
+            _ => self.show_constants(ui, &catalogue),
         });
     }
 }

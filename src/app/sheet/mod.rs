@@ -20,10 +20,10 @@ mod state_hash;
 use egui::Ui;
 
 use super::Opening;
-use super::desk::Desk;
+use super::services::Services;
 use crate::error::Result;
 use crate::sheet::save::Start;
-use crate::sheet::shipped::{self, SCENES};
+use crate::sheet::scene::shipped::{self, SCENES};
 use stage::Stage;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,12 +53,12 @@ fn seeded(mut start: Start, seed: Option<u64>) -> Start {
 }
 
 impl SheetLab {
-    pub fn new(desk: &Desk, start: Option<Start>, seed: Option<u64>) -> Result<Self> {
+    pub fn new(services: &Services, start: Option<Start>, seed: Option<u64>) -> Result<Self> {
         let start = start.map_or_else(|| shipped::named(SCENES[0].0).map(Start::from), Ok)?;
         Ok(Self {
             page: Page::Sandbox,
             seed,
-            sandbox: sandbox::Sandbox::new(desk, &seeded(start, seed))?,
+            sandbox: sandbox::Sandbox::new(services, &seeded(start, seed))?,
             gallery: gallery::Gallery::default(),
             experiments: None,
             ledger: ledger::Ledger::default(),
@@ -80,10 +80,10 @@ impl super::Lab for SheetLab {
         self.stage().map_or(0.0, |stage| stage.playback.rate())
     }
 
-    fn play(&mut self, desk: &mut Desk, seconds: f64) -> Result<f64> {
+    fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
         match (self.page, &mut self.experiments) {
-            (Page::Sandbox, _) => self.sandbox.stage.play(desk, seconds),
-            (Page::Experiments, Some(experiments)) => experiments.stage.play(desk, seconds),
+            (Page::Sandbox, _) => self.sandbox.stage.play(services, seconds),
+            (Page::Experiments, Some(experiments)) => experiments.stage.play(services, seconds),
             _ => Ok(0.0),
         }
     }
@@ -98,18 +98,20 @@ impl super::Lab for SheetLab {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         let cited = match self.page {
-            Page::Sandbox => self.sandbox.show(ui, desk)?,
+            Page::Sandbox => self.sandbox.show(ui, services)?,
             Page::Gallery => {
                 if let Some(start) = self.gallery.show(ui, &self.sandbox.autosave)? {
-                    self.receive(desk, Opening::Sheet(Some(start)))?;
+                    self.receive(services, Opening::Sheet(Some(start)))?;
                 }
                 None
             }
             Page::Experiments => match &mut self.experiments {
-                Some(experiments) => experiments.show(ui, desk)?,
-                empty => empty.insert(experiments::Experiments::new(desk, self.seed.unwrap_or(1))?).show(ui, desk)?,
+                Some(experiments) => experiments.show(ui, services)?,
+                empty => {
+                    empty.insert(experiments::Experiments::new(services, self.seed.unwrap_or(1))?).show(ui, services)?
+                }
             },
             Page::Sources => {
                 self.ledger.show(ui);
@@ -132,9 +134,9 @@ impl super::Lab for SheetLab {
         self.experiments.iter_mut().for_each(|experiments| experiments.stage.pause());
     }
 
-    fn receive(&mut self, desk: &mut Desk, opening: Opening) -> Result<()> {
+    fn receive(&mut self, services: &mut Services, opening: Opening) -> Result<()> {
         if let Opening::Sheet(Some(start)) = opening {
-            self.sandbox.open(desk, &seeded(start, self.seed))?;
+            self.sandbox.open(services, &seeded(start, self.seed))?;
             self.page = Page::Sandbox;
         }
         Ok(())
@@ -144,8 +146,8 @@ impl super::Lab for SheetLab {
         self.sandbox.autosave.tend(&mut self.sandbox.stage, closing)
     }
 
-    fn move_to(&mut self, desk: &Desk) -> Result<()> {
-        self.experiments.iter_mut().try_for_each(|experiments| experiments.move_to(desk))?;
-        self.sandbox.move_to(desk)
+    fn move_to(&mut self, services: &Services) -> Result<()> {
+        self.experiments.iter_mut().try_for_each(|experiments| experiments.move_to(services))?;
+        self.sandbox.move_to(services)
     }
 }

@@ -7,9 +7,10 @@ use egui::{Align2, Color32, FontId, Rect, Ui, vec2};
 use super::brush::{Brush, Kind};
 use super::{canvas, icons};
 use crate::app::widgets::{self, pen::Pen, rgb};
-use crate::sheet::animals::{SPECIES, look};
-use crate::sheet::materials::{Material, Pantry, colour};
-use crate::sheet::planes::{FAT, POWDER, SOLUTE, WATER};
+use crate::sheet::data::materials::{Catalogue, Material, colour};
+use crate::sheet::data::species::Species;
+use crate::sheet::draw::portrait;
+use crate::sheet::layout::{FAT, POWDER, SOLUTE, WATER};
 
 const GROUPS: [&str; 5] = ["Liquids", "Powders", "Solids", "Tools", "Animals"];
 
@@ -61,9 +62,9 @@ pub(super) struct Palette {
 }
 
 /// The colour of the part of a material that shows most.
-fn swatch(pantry: &Pantry, material: &Material) -> Color32 {
+fn swatch(catalogue: &Catalogue, material: &Material) -> Color32 {
     let looks = material.parts.iter().filter_map(|(part, share)| {
-        let (tint, full_g_m2) = pantry.components.iter().find(|one| one.id == part.id)?.row.look.as_ref()?;
+        let (tint, full_g_m2) = catalogue.components.iter().find(|one| one.id == part.id)?.row.look.as_ref()?;
         Some((share / full_g_m2 * if part.id == WATER { 0.01 } else { 1.0 }, colour(tint).ok()?))
     });
     looks.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Color32::WHITE, |(_, tint)| rgb(tint))
@@ -79,7 +80,7 @@ impl Entry {
         let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, 4.0 + side / 2.0), vec2(side, side));
         match self.kind {
             Kind::Animal(species) => {
-                let blobs = look::portrait(species);
+                let blobs = portrait(species);
                 let corners = blobs
                     .iter()
                     .flat_map(|blob| &blob.corners)
@@ -109,7 +110,7 @@ impl Entry {
 }
 
 impl Palette {
-    pub fn new(pantry: &Arc<Pantry>) -> Self {
+    pub fn new(catalogue: &Arc<Catalogue>) -> Self {
         let tools = |tools: &[(Kind, &str, &str, &'static str)]| -> Vec<Entry> {
             let entry = |&(kind, name, picture, help): &(Kind, &str, &str, _)| Entry {
                 kind,
@@ -121,7 +122,7 @@ impl Palette {
             tools.iter().map(entry).collect()
         };
         let mut groups = [vec![], vec![], vec![], tools(&TOOLS), vec![], tools(&TO_HAND)];
-        for (number, material) in pantry.materials.iter().enumerate() {
+        for (number, material) in catalogue.materials.iter().enumerate() {
             let group = match material.parts[0].0.id / 32 {
                 SOLUTE | FAT => 0,
                 POWDER => 1,
@@ -135,15 +136,15 @@ impl Palette {
                 } else {
                     GROUPS[group].to_lowercase()
                 },
-                tint: swatch(pantry, material),
+                tint: swatch(catalogue, material),
                 help: "Drag on the sheet to spread it. Hold still to pour.",
             });
         }
-        for (number, species) in SPECIES.iter().enumerate() {
-            groups[4].extend(tools(&[(Kind::Animal(number), species.name, "", "Click to put one on the sheet.")]));
+        for &species in Species::ALL {
+            groups[4].extend(tools(&[(Kind::Animal(species), species.name(), "", "Click to put one on the sheet.")]));
         }
         groups[4].extend(tools(&FOR_ANIMALS));
-        Self { groups, group: 0, brush: Brush::new(Kind::Material(pantry.material("cabbage-juice").unwrap_or(0))) }
+        Self { groups, group: 0, brush: Brush::new(Kind::Material(catalogue.material("cabbage-juice").unwrap_or(0))) }
     }
 
     fn tiles(&mut self, ui: &mut Ui, group: usize, across: usize, height: f32) {

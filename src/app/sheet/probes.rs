@@ -5,15 +5,16 @@ use glam::DVec2;
 
 use super::canvas::Easel;
 use super::stage::Stage;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets::{self, charts, rgb};
 use crate::error::Result;
 use crate::numbers::rounded;
 use crate::plot::{BLUE, Chart, GREEN, GREY, ORANGE, PURPLE, Rgb};
-use crate::sheet::area::Area;
-use crate::sheet::readout::Reading;
-use crate::sheet::scene::{Probe, seconds_at};
-use crate::sheet::series::Row;
+use crate::sheet::layout::seconds_at;
+use crate::sheet::measure::Reading;
+use crate::sheet::measure::series::Row;
+use crate::sheet::scene::Probe;
+use crate::sheet::scene::area::Area;
 
 type Quantity = (&'static str, fn(&Reading) -> Option<f64>);
 
@@ -52,13 +53,12 @@ pub(super) fn drop_one(stage: &mut Stage, area: Area) -> Result<()> {
             if n < 26 { String::new() } else { (n / 26 + 1).to_string() }
         )
     };
-    let free =
-        (0..).map(name).find(|name| stage.simulation.sheets[0].scene.probes.iter().all(|probe| probe.name != *name));
+    let free = (0..).map(name).find(|name| stage.simulation.scene().probes.iter().all(|probe| probe.name != *name));
     stage.simulation.add_probe(free.unwrap_or_default(), area)
 }
 
 pub(super) fn draw(easel: &Easel, stage: &Stage) {
-    for (number, probe) in stage.simulation.sheets[0].scene.probes.iter().enumerate() {
+    for (number, probe) in stage.simulation.scene().probes.iter().enumerate() {
         let above_mm = probe.area.radius_mm + f64::from(11.0 / easel.scale);
         easel.outline(&probe.area, rgb(colour(number)));
         easel.tag(probe.area.path_mm[0] - DVec2::Y * above_mm, &probe.name, rgb(colour(number)));
@@ -67,10 +67,10 @@ pub(super) fn draw(easel: &Easel, stage: &Stage) {
 
 impl Probes {
     /// Gives a probe that the user wants taken away.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, stage: &mut Stage) -> Result<Option<usize>> {
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage) -> Result<Option<usize>> {
         widgets::section(ui, "Probes");
         let (now, mut removed) = (stage.probes(ui.ctx())?, None);
-        let probes = &stage.simulation.sheets[0].scene.probes;
+        let probes = &stage.simulation.scene().probes;
         if probes.is_empty() {
             widgets::note(ui, "Choose the probe and click on the sheet, to plot what happens there.");
             return Ok(None);
@@ -105,7 +105,7 @@ impl Probes {
         }
         if ui.button("Save table…").clicked() {
             let (series, now) = (stage.series.clone(), now.clone());
-            desk.ask_to_save("Save the probes' readings", "probes.csv", move |path| series.write(path, &now));
+            services.ask_to_save("Save the probes' readings", "probes.csv", move |path| series.write(path, &now));
         }
         Ok(removed)
     }

@@ -4,48 +4,62 @@ use egui::{RichText, Ui};
 
 use super::canvas::Easel;
 use crate::app::widgets;
+use crate::sheet::event::EventKind::{self, *};
+use crate::sheet::scene::{Scene, Tool};
 use crate::sheet::simulation::Simulation;
 
+/// It tells of a rule. What is said of a material is that material's `caution`, in `materials.toml`.
 struct Remark {
-    /// The kind of event.
-    on: &'static str,
+    on: EventKind,
     is_danger: bool,
     line: &'static str,
     source: &'static str,
 }
 
-const fn danger(on: &'static str, line: &'static str, source: &'static str) -> Remark {
+const fn danger(on: EventKind, line: &'static str, source: &'static str) -> Remark {
     Remark { on, is_danger: true, line, source }
 }
 
-const fn note(on: &'static str, line: &'static str, source: &'static str) -> Remark {
+const fn note(on: EventKind, line: &'static str, source: &'static str) -> Remark {
     Remark { on, is_danger: false, line, source }
 }
 
 /// The most pressing first.
 const REMARKS: [Remark; 9] = [
-    danger("fumes", "Bleach and acid give off poisonous chlorine gas. Never mix the real ones.", "estimate"),
+    danger(Fumes, "This mixture gives off a poisonous gas.", "estimate"),
     danger(
-        "spatter",
-        "Water flashes to steam under hot oil and throws it about. If a real pan burns, cover it with a lid.",
+        Spatter,
+        "Steam bursts out from under hot fat and throws it about. If a real pan burns, cover it with a lid.",
         "fire-chiefs",
     ),
     danger(
-        "flare",
-        "Flour or a mist of oil in the air burns in a flash. Never throw flour or water on a real pan fire.",
+        Flare,
+        "Fuel that hangs in the air burns in a flash. Never throw anything on a real pan fire.",
         "fire-chiefs",
     ),
-    note(
-        "refused_food",
-        "The dog leaves that: chocolate, coffee, grapes and xylitol poison dogs. A real dog would eat them, so keep them away.",
-        "merck",
-    ),
-    note("caught_dot", "The dot went out under the cat's paw, so it has caught it. A hunt needs an end.", "kogan"),
-    note("shake", "A wet dog shakes off about 70% of the water.", "dickerson-seen"),
-    note("feather", "Pigeons shed feathers in fright.", "birds-online"),
-    note("startled", "A frightened animal goes straight away from what alarmed it.", "card"),
-    note("overflow", "That spot is full: it takes nothing more once it is 48 mm deep.", "tuned"),
+    note(RefusedFood, "The dog leaves that. A real dog would eat it, so keep it away.", "merck"),
+    note(CaughtDot, "The dot went out under the cat's paw, so it has caught it. A hunt needs an end.", "kogan"),
+    note(Shake, "A wet dog shakes off about 70% of the water.", "dickerson-seen"),
+    note(Feather, "Pigeons shed feathers in fright.", "birds-online"),
+    note(Startled, "A frightened animal goes straight away from what alarmed it.", "card"),
+    note(Overflow, "That spot is full: it takes nothing more once it is 48 mm deep.", "tuned"),
 ];
+
+impl Remark {
+    /// Its line, and the cautions of what the scene has used.
+    fn text(&self, scene: &Scene) -> String {
+        let mut sentences = vec![self.line];
+        for action in &scene.actions {
+            let Tool::Add { material, .. } = action.tool else { continue };
+            for caution in scene.catalogue.cautions(material, self.on) {
+                if !sentences.contains(&caution) {
+                    sentences.push(caution);
+                }
+            }
+        }
+        format!("{}{}", if self.is_danger { "⚠ Danger: " } else { "" }, sentences.join(" "))
+    }
+}
 
 /// How long a remark that is no warning stays, while the sheet plays.
 const SHOWN_S: f32 = 12.0;
@@ -64,9 +78,8 @@ impl Remarks {
 
     /// Gives a source that the user asks to see.
     pub fn show(&mut self, ui: &Ui, easel: &Easel, simulation: &Simulation, playing: bool) -> Option<&'static str> {
-        let is_due = |&n: &usize| {
-            !self.said[n] && simulation.sheets[0].gathered_events().any(|event| event.kind == REMARKS[n].on)
-        };
+        let is_due =
+            |&n: &usize| !self.said[n] && simulation.gathered_events().any(|event| event.kind == REMARKS[n].on);
         // Only a warning cuts in, and what it displaces comes again.
         let may_speak =
             |&n: &usize| self.showing.is_none_or(|(other, _)| REMARKS[n].is_danger && !REMARKS[other].is_danger);
@@ -79,8 +92,7 @@ impl Remarks {
         *shown_s += ui.input(|input| input.stable_dt).min(0.1) * f32::from(playing && !remark.is_danger);
         let (mut cited, mut done) = (None, *shown_s > SHOWN_S);
         widgets::card(ui, easel.table, "remark", remark.is_danger, |ui| {
-            let line = if remark.is_danger { format!("⚠ Danger: {}", remark.line) } else { remark.line.into() };
-            ui.label(RichText::new(line).strong());
+            ui.label(RichText::new(remark.text(simulation.scene())).strong());
             ui.horizontal(|ui| {
                 done |= ui.button("Got it").clicked();
                 cited = ui.link("Where this comes from").clicked().then_some(remark.source);
@@ -94,5 +106,18 @@ impl Remarks {
 #[cfg(test)]
 #[test]
 fn every_remark_cites_a_source_in_the_ledger() {
-    assert!(REMARKS.iter().all(|remark| crate::sheet::sources::find(remark.source).is_ok()));
+    assert!(REMARKS.iter().all(|remark| crate::sheet::data::sources::find(remark.source).is_ok()));
+}
+
+#[cfg(test)]
+#[test]
+fn a_remark_adds_the_cautions_of_only_those_materials_that_were_used() {
+    let text = |on: EventKind, material: &str| {
+        let scene =
+            format!("format = 1\n[[action]]\ntool = 'add'\nmaterial = '{material}'\ngrams = 1\npath_mm = [9, 9]");
+        REMARKS.iter().find(|remark| remark.on == on).unwrap().text(&Scene::parse(&scene).unwrap())
+    };
+    assert!(text(Fumes, "bleach").contains("chlorine") && !text(Fumes, "vinegar").contains("chlorine"));
+    assert!(text(RefusedFood, "grape").contains("Grapes") && !text(RefusedFood, "grape").contains("Chocolate"));
+    assert!(!text(Flare, "grape").contains("Grapes"));
 }

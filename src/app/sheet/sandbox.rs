@@ -14,13 +14,13 @@ use super::probes::{self, Probes};
 use super::remarks::Remarks;
 use super::stage::Stage;
 use super::state_hash::StateHash;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets;
 use crate::error::{Result, bad};
-use crate::sheet::area::Area;
-use crate::sheet::facts::Pace;
+use crate::sheet::data::facts::Pace;
 use crate::sheet::save::Start;
 use crate::sheet::scene::Scene;
+use crate::sheet::scene::area::Area;
 
 pub(super) struct Sandbox {
     pub stage: Stage,
@@ -40,13 +40,13 @@ pub(super) struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(desk: &Desk, start: &Start) -> Result<Self> {
-        let stage = Stage::new(desk, start)?;
+    pub fn new(services: &Services, start: &Start) -> Result<Self> {
+        let stage = Stage::new(services, start)?;
         let opening = stage.simulation.played();
         Ok(Self {
-            palette: Palette::new(&opening.pantry),
+            palette: Palette::new(&opening.catalogue),
             stage,
-            autosave: Autosave::new(desk),
+            autosave: Autosave::new(services),
             opening,
             history: History::default(),
             probes: Probes::default(),
@@ -68,8 +68,8 @@ impl Sandbox {
         Ok(())
     }
 
-    pub fn open(&mut self, desk: &Desk, start: &Start) -> Result<()> {
-        self.edit(|stage| stage.open(desk, start))?;
+    pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
+        self.edit(|stage| stage.open(services, start))?;
         // What was played stays in the autosave until something is done to the new sheet.
         (self.opening, self.inspector) = (self.stage.simulation.played(), Inspector::default());
         self.autosave.edits = 0;
@@ -78,13 +78,13 @@ impl Sandbox {
         Ok(())
     }
 
-    pub fn move_to(&mut self, desk: &Desk) -> Result<()> {
+    pub fn move_to(&mut self, services: &Services) -> Result<()> {
         self.hash = StateHash::default();
         self.inspector.forget_readings();
-        self.stage.replay(desk, self.autosave.latest.as_deref())
+        self.stage.replay(services, self.autosave.latest.as_deref())
     }
 
-    fn file_menu(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn file_menu(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         let items = [("Open…", Key::O), ("Save…", Key::S), ("Export as a scene…", Key::E), ("Save picture…", Key::P)];
         let menu = ui.menu_button("File", |ui| {
             let item = |&(name, key): &(&str, Key)| {
@@ -106,32 +106,32 @@ impl Sandbox {
         match item {
             0 => {
                 let arrive = self.arrivals.0.clone();
-                desk.ask_to_open("Open a save or a scene", move |path| {
+                services.ask_to_open("Open a save or a scene", move |path| {
                     Start::open(path).map(|start| _ = arrive.send(start))
                 });
             }
             1 => {
                 let save = self.stage.save()?;
-                desk.ask_to_save("Save this sheet", "my-sheet.sheet", move |path| save.write(path));
+                services.ask_to_save("Save this sheet", "my-sheet.sheet", move |path| save.write(path));
             }
             2 => {
                 let text = self.stage.simulation.played().to_toml();
-                if text.len() as u64 > crate::files::MOST_TOML_MB * 1_000_000 {
+                if text.len() as u64 > crate::files::MAX_TOML_MB * 1_000_000 {
                     return Err(bad!("this play is too long for a scene, which may be 16 MB; a save holds it all"));
                 }
-                desk.ask_to_save("Export all that was played, as a scene", "my-scene.toml", move |path| {
+                services.ask_to_save("Export all that was played, as a scene", "my-scene.toml", move |path| {
                     crate::files::write(path, &text)
                 });
             }
             _ => {
                 let image = self.stage.simulation.image(self.stage.canvas.view)?;
-                desk.ask_to_save("Save a picture of the sheet", "sheet.png", move |path| image.save(path));
+                services.ask_to_save("Save a picture of the sheet", "sheet.png", move |path| image.save(path));
             }
         }
         Ok(())
     }
 
-    fn transport(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
+    fn transport(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         self.stage.transport(ui)?;
         ui.separator();
         let redo_keys = [(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), (Modifiers::COMMAND, Key::Y)];
@@ -142,7 +142,7 @@ impl Sandbox {
             let button =
                 ui.add_enabled_ui(self.history.can_go(forward), |ui| widgets::glyph_button(ui, glyph, label)).inner;
             if (button.clicked() || by_keys[usize::from(!forward)]) && self.history.can_go(forward) {
-                self.history.go(forward, desk, &mut self.stage)?;
+                self.history.go(forward, services, &mut self.stage)?;
                 self.autosave.edits += 1;
             }
         }
@@ -150,13 +150,13 @@ impl Sandbox {
             .on_hover_text("Back to the scene as it was opened")
             .clicked()
         {
-            self.open(desk, &self.opening.clone().into())?;
+            self.open(services, &self.opening.clone().into())?;
         }
         if widgets::glyph_button(ui, "🗑 Clear", "Clear").on_hover_text("A clean sheet of the same size").clicked() {
-            let Scene { size_mm, cell_mm, room_c, seed, pantry, .. } = self.opening.clone();
-            let mut blank = Scene { size_mm, cell_mm, room_c, seed, ..Scene::blank(pantry) };
+            let Scene { size_mm, cell_mm, room_c, seed, catalogue, .. } = self.opening.clone();
+            let mut blank = Scene { size_mm, cell_mm, room_c, seed, ..Scene::blank(catalogue) };
             blank.facts.pace = self.stage.simulation.pace();
-            self.open(desk, &blank.into())?;
+            self.open(services, &blank.into())?;
         }
         ui.separator();
         for (pace, label, help) in [
@@ -170,19 +170,19 @@ impl Sandbox {
         }
         ui.separator();
         ui.toggle_value(&mut self.is_measuring, "Measure");
-        self.file_menu(ui, desk)
+        self.file_menu(ui, services)
     }
 
-    fn measurements(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
-        if let Some(number) = self.probes.show(ui, desk, &mut self.stage)? {
+    fn measurements(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
+        if let Some(number) = self.probes.show(ui, services, &mut self.stage)? {
             self.edit(|stage| {
-                stage.series.forget(&stage.simulation.sheets[0].scene.probes[number].name);
+                stage.series.forget(&stage.simulation.scene().probes[number].name);
                 stage.simulation.remove_probe(number)
             })?;
         }
         self.inspector.show(ui, &self.stage.simulation)?;
         widgets::section(ui, "This sheet");
-        let Scene { size_mm, cell_mm, seed, .. } = &self.stage.simulation.sheets[0].scene;
+        let Scene { size_mm, cell_mm, seed, .. } = self.stage.simulation.scene();
         widgets::note(ui, &format!("{} × {} mm, in cells of {cell_mm} mm; seed {seed}", size_mm.x, size_mm.y));
         let is_still = !self.stage.playback.playing && !self.stage.is_busy();
         let line = self.hash.line(ui.ctx(), &self.stage.simulation, is_still)?;
@@ -214,27 +214,28 @@ impl Sandbox {
         if self.stage.playback.playing { Ok(()) } else { self.stage.step_once() }
     }
 
-    fn offer_autosave(&mut self, ui: &Ui, desk: &Desk, easel: &Easel) -> Result<()> {
+    fn offer_autosave(&mut self, ui: &Ui, services: &Services, easel: &Easel) -> Result<()> {
         let Some(path) = self.autosave.earlier().cloned() else { return Ok(()) };
         let wanted = widgets::card(ui, easel.table, "autosave", false, |ui| {
             ui.label("The sheet that you last played with was kept.");
             ui.horizontal(|ui| [ui.button("Go on with it").clicked(), ui.button("Not now").clicked()]).inner
         });
         self.is_offering_autosave = wanted == [false; 2];
-        if wanted[0] { self.open(desk, &Start::open(&path)?) } else { Ok(()) }
+        if wanted[0] { self.open(services, &Start::open(&path)?) } else { Ok(()) }
     }
 
     /// Gives a source that the user asks to see.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<Option<&'static str>> {
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         // Whatever fails, the rest of the frame is still shown.
-        let mut done = self.arrivals.1.try_iter().last().map_or(Ok(()), |start| self.open(desk, &start));
-        done = done.and(widgets::bar(ui, "sheet transport", |ui| self.transport(ui, desk)));
+        let mut done = self.arrivals.1.try_iter().last().map_or(Ok(()), |start| self.open(services, &start));
+        done = done.and(widgets::bar(ui, "sheet transport", |ui| self.transport(ui, services)));
         widgets::side_panel(ui, egui::Panel::left("palette"), 280.0, |ui| self.palette.show(ui));
         if self.is_measuring {
-            done = done
-                .and(widgets::side_panel(ui, egui::Panel::right("measure"), 290.0, |ui| self.measurements(ui, desk)));
+            done = done.and(widgets::side_panel(ui, egui::Panel::right("measure"), 290.0, |ui| {
+                self.measurements(ui, services)
+            }));
         }
-        let (cell_mm, mut coarser) = (self.stage.simulation.sheets[0].scene.cell_mm, false);
+        let (cell_mm, mut coarser) = (self.stage.simulation.scene().cell_mm, false);
         self.stage.strip(ui, |ui| {
             let help =
                 format!("Play it all again in cells of {} mm, which is about four times as quick", 2.0 * cell_mm);
@@ -242,14 +243,14 @@ impl Sandbox {
         });
         if coarser {
             let scene = Scene { cell_mm: 2.0 * cell_mm, ..self.stage.simulation.played() };
-            done = done.and(self.edit(|stage| stage.catch_up_from(desk, &scene.into())));
-            self.opening.cell_mm = self.stage.simulation.sheets[0].scene.cell_mm;
+            done = done.and(self.edit(|stage| stage.catch_up_from(services, &scene.into())));
+            self.opening.cell_mm = self.stage.simulation.scene().cell_mm;
         }
 
         self.stage.canvas.drags_the_view = self.palette.brush.kind == Kind::Move;
         let (easel, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
         done = done.and(self.use_brush(&gesture));
-        self.stage.canvas.draw(desk, &easel, &mut self.stage.simulation);
+        self.stage.canvas.draw(services, &easel, &mut self.stage.simulation);
         if self.is_measuring {
             probes::draw(&easel, &self.stage);
             self.inspector.draw(&easel, &self.stage.simulation);
@@ -257,7 +258,7 @@ impl Sandbox {
         self.palette.brush.draw(&easel, &gesture);
         self.stage.canvas.captions(ui, &easel, &self.stage.simulation, gesture.hover_mm)?;
         if self.is_offering_autosave && self.autosave.earlier().is_some() {
-            return done.and(self.offer_autosave(ui, desk, &easel)).map(|()| None);
+            return done.and(self.offer_autosave(ui, services, &easel)).map(|()| None);
         }
         done.map(|()| self.remarks.show(ui, &easel, &self.stage.simulation, self.stage.playback.playing))
     }

@@ -7,20 +7,21 @@ use egui::{Align, Layout, Ui};
 
 use super::canvas::Canvas;
 use super::live::Live;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets::{self, Playback};
 use crate::error::Result;
-use crate::sheet::picture::View;
+use crate::sheet::draw::picture::View;
+use crate::sheet::layout::{seconds_at, step_at};
+use crate::sheet::measure::series::{Row, Series};
 use crate::sheet::save::{Save, Start};
-use crate::sheet::scene::{MOST_SECONDS, seconds_at, step_at};
-use crate::sheet::series::{Row, Series};
+use crate::sheet::scene::MAX_SECONDS;
 use crate::sheet::simulation::Simulation;
 
 /// How long a frame may spend on stepping before the playback slows instead.
 const PATIENCE: Duration = Duration::from_millis(30);
 const FIRST_EVERY_S: f64 = 0.5;
 /// Past this, every other row is dropped.
-const MOST_ROWS: usize = 4000;
+const MAX_ROWS: usize = 4000;
 
 pub(super) struct Stage {
     pub simulation: Simulation,
@@ -37,8 +38,8 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn new(desk: &Desk, start: &Start) -> Result<Self> {
-        let (simulation, series) = start.begin(&desk.engine)?;
+    pub fn new(services: &Services, start: &Start) -> Result<Self> {
+        let (simulation, series) = start.begin(&services.engine)?;
         Ok(Self {
             simulation,
             series: series.unwrap_or(Series::new(FIRST_EVERY_S)),
@@ -52,9 +53,9 @@ impl Stage {
     }
 
     /// Puts another sheet in this one's place, or keeps this one if that fails.
-    pub fn open(&mut self, desk: &Desk, start: &Start) -> Result<()> {
-        let Self { simulation, series, .. } = Self::new(desk, start)?;
-        self.canvas.forget(simulation.sheets[0].scene.size_mm != self.simulation.sheets[0].scene.size_mm);
+    pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
+        let Self { simulation, series, .. } = Self::new(services, start)?;
+        self.canvas.forget(simulation.scene().size_mm != self.simulation.scene().size_mm);
         (self.simulation, self.series, self.hurrying_to, self.pace) = (simulation, series, 0, Default::default());
         self.probes = Live::default();
         Ok(())
@@ -63,34 +64,34 @@ impl Stage {
     /// The probes' latest readings. There are none until the first have arrived.
     pub fn probes(&mut self, context: &egui::Context) -> Result<Row> {
         let latest = self.probes.refresh(context, &self.simulation, (), || Row::fetch(&self.simulation))?;
-        Ok(latest.cloned().unwrap_or(Row { step: self.simulation.now, probes: Vec::new() }))
+        Ok(latest.cloned().unwrap_or(Row { step: self.simulation.now(), probes: Vec::new() }))
     }
 
     /// Opens `start`, and hurries to the present.
-    pub fn catch_up_from(&mut self, desk: &Desk, start: &Start) -> Result<()> {
-        let now = self.simulation.now.max(self.hurrying_to);
-        self.open(desk, start).map(|()| self.hurrying_to = now)
+    pub fn catch_up_from(&mut self, services: &Services, start: &Start) -> Result<()> {
+        let now = self.simulation.now().max(self.hurrying_to);
+        self.open(services, start).map(|()| self.hurrying_to = now)
     }
 
-    /// Plays everything again on the desk's engine, from an earlier save of this same play if there is one. This needs
+    /// Plays everything again on the services's engine, from an earlier save of this same play if there is one. This needs
     /// nothing from the device that has been running it.
-    pub fn replay(&mut self, desk: &Desk, earlier: Option<&Save>) -> Result<()> {
+    pub fn replay(&mut self, services: &Services, earlier: Option<&Save>) -> Result<()> {
         let scene = self.simulation.played();
         let start = match earlier.and_then(|save| save.going_on_as(&scene)) {
             Some(save) => Start::Save(Box::new(save)),
             None => scene.into(),
         };
-        self.catch_up_from(desk, &start)
+        self.catch_up_from(services, &start)
     }
 
     pub fn save(&mut self) -> Result<Save> {
         // A sheet in the window has no end in view, so `sheet run` on its save reads it as it is.
-        self.simulation.sheets[0].scene.seconds = seconds_at(self.simulation.now);
+        self.simulation.end_scene_now();
         Save::of(&mut self.simulation, Some(&self.series))
     }
 
     pub fn is_busy(&self) -> bool {
-        self.simulation.now < self.hurrying_to || self.canvas.is_held()
+        self.simulation.now() < self.hurrying_to || self.canvas.is_held()
     }
 
     pub fn pause(&mut self) {
@@ -110,32 +111,32 @@ impl Stage {
             stepped |= steps > 0;
             !stepped || began.elapsed() < PATIENCE
         };
-        self.series.run_to(&mut self.simulation, until.min(step_at(MOST_SECONDS - 10.0)), go_on)?;
-        if self.series.rows.len() > MOST_ROWS {
+        self.series.run_to(&mut self.simulation, until.min(step_at(MAX_SECONDS - 10.0)), go_on)?;
+        if self.series.rows.len() > MAX_ROWS {
             self.series.thin();
         }
         Ok(())
     }
 
     pub fn step_once(&mut self) -> Result<()> {
-        let next = self.simulation.now + 1;
+        let next = self.simulation.now() + 1;
         self.series.run_to(&mut self.simulation, next, &mut |_| true).map(drop)
     }
 
     /// Gives the seconds that it could not get to in this frame.
-    pub fn play(&mut self, desk: &Desk, seconds: f64) -> Result<f64> {
-        if self.simulation.now < self.hurrying_to {
+    pub fn play(&mut self, services: &Services, seconds: f64) -> Result<f64> {
+        if self.simulation.now() < self.hurrying_to {
             return self.run_to(self.hurrying_to).map(|()| seconds);
         }
-        let (before, due) = (self.simulation.now, step_at(self.owed_s + seconds));
+        let (before, due) = (self.simulation.now(), step_at(self.owed_s + seconds));
         if seconds == 0.0 {
             self.pace = Default::default();
             return Ok(0.0);
         }
         self.owed_s += seconds - seconds_at(due);
         self.run_to(before + due)?;
-        let done = self.simulation.now - before;
-        if let Some(last) = self.pace.1.replace(Instant::now()).filter(|_| !desk.is_posing) {
+        let done = self.simulation.now() - before;
+        if let Some(last) = self.pace.1.replace(Instant::now()).filter(|_| !services.is_posing) {
             // After a visit to another page, the time away is not slowness.
             let wall_s = last.elapsed().as_secs_f64().min(0.5);
             let [simulated, wall] = self.pace.0.map(|sum| sum * (-wall_s).exp());
@@ -175,8 +176,8 @@ impl Stage {
                 self.canvas.zoom_buttons(ui);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.spacing_mut().item_spacing.x = 8.0;
-                    ui.label(format!("{:.1} s", seconds_at(self.simulation.now)));
-                    if self.simulation.now < self.hurrying_to {
+                    ui.label(format!("{:.1} s", seconds_at(self.simulation.now())));
+                    if self.simulation.now() < self.hurrying_to {
                         ui.add(
                             egui::Label::new(format!("catching up to {:.0} s", seconds_at(self.hurrying_to)))
                                 .truncate(),

@@ -1,7 +1,7 @@
 //! The paused sheet's state hash, counted over several frames so that the window never waits for it.
 
 use crate::error::Result;
-use crate::sheet::census::CensusUnderWay;
+use crate::sheet::measure::census::CensusUnderWay;
 use crate::sheet::simulation::{Moment, Simulation};
 
 #[derive(Default)]

@@ -28,13 +28,13 @@ fn sheet_with_all_to_read(engine: &Engine) -> Window {
 fn the_window_never_waits_for_a_reading_and_asks_for_none_while_nothing_changes() {
     let engine = Engine::open("gpu").unwrap();
     let mut window = sheet_with_all_to_read(&engine);
-    let traffic = || std::mem::take(&mut *engine.gpu.as_ref().unwrap().traffic.lock().unwrap());
+    let traffic = || engine.gpu.as_ref().unwrap().traffic.take();
     traffic();
     read_everything(&mut window);
-    let reading = traffic();
-    assert!(reading.waits == 0 && reading.copied_bytes.len() > 4, "{reading:?}");
+    let [copies, _, waits] = traffic();
+    assert!(waits == 0 && copies > 4, "{copies} copies, {waits} waits");
     window.0.run_steps(20);
-    assert!(traffic().copied_bytes.is_empty());
+    assert_eq!(traffic(), [0; 3]);
 }
 
 #[test]
@@ -66,14 +66,14 @@ fn the_check_tries_the_races_histograms_however_short_the_slices() {
 fn nothing_holds_a_lost_device_once_the_window_has_moved_to_the_twin() {
     let engine = Engine::open("gpu").unwrap();
     let mut window = sheet_with_all_to_read(&engine);
-    window.0.state_mut().desk.screen =
+    window.0.state_mut().services.screen =
         Some(crate::app::screen::Screen::new(engine.gpu.clone().unwrap(), wgpu::TextureFormat::Rgba8Unorm));
     read_everything(&mut window);
     window.clicks(&["Experiments", "Race", "Lander", "Sheet", "Sandbox"]);
-    window.0.state_mut().desk.screen = None;
+    window.0.state_mut().services.screen = None;
 
     let gpu = engine.gpu.unwrap();
-    let (holders, buffer) = (gpu.holders(), gpu.zeroed::<u32>(1));
+    let (holders, buffer) = (gpu.holders(), gpu.zeroed::<u32>("kept", 1));
     gpu.device.destroy();
     drop(gpu);
     window.0.state_mut().take_the_twin(&crate::Error::Device("lost".into())).unwrap();

@@ -1,4 +1,5 @@
 use super::*;
+use crate::gpu::block_on;
 use crate::lander::evolve::Evolution;
 use crate::lander::genome;
 use crate::lander::world::Weather;
@@ -9,7 +10,7 @@ fn the_flights_on_screen_are_those_that_evolution_scored_and_a_landing_earns_a_l
     let open = || Window::open(Engine::twin(), Opening::Lander(None), Some(folder.path().join("new")), 0.1);
     let mut evolution = Evolution::new(Default::default()).unwrap();
     let mut flyer = crate::lander::batch::Flyer::new(&Engine::twin()).unwrap();
-    (0..26).for_each(|_| drop(evolution.step(&mut flyer, &mut |_| true)));
+    (0..26).for_each(|_| drop(block_on(evolution.step(&mut flyer, &mut |_| true))));
 
     let mut window = open();
     window.wait_for("Generation 0");

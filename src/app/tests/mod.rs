@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use super::{App, Desk, Opening};
+use super::{App, Opening, Services};
 use crate::engine::Engine;
 use crate::race::settings::Choices;
 use crate::sheet::scene::Scene;
@@ -21,7 +21,7 @@ struct Window(egui_kittest::Harness<'static, App>);
 
 impl Window {
     fn open(engine: Engine, opening: Opening, folder: Option<PathBuf>, frame_s: f32) -> Self {
-        let app = App::new(Desk::new([engine.clone(), engine], "cpu", folder), opening, None).unwrap();
+        let app = App::new(Services::new([engine.clone(), engine], "cpu", folder), opening, None).unwrap();
         let builder = egui_kittest::Harness::builder().with_size([1280.0, 720.0]).with_step_dt(frame_s);
         let harness = builder.build_ui_state(|ui, app: &mut App| app.show(ui), app);
         super::widgets::set_style(&harness.ctx);

@@ -1,8 +1,8 @@
 use egui::{Key, Modifiers};
 
 use super::*;
+use crate::sheet::layout::step_at;
 use crate::sheet::save::Start;
-use crate::sheet::scene::step_at;
 
 pub(super) const SMALL: &str = "size_mm = [32, 24]; cell_mm = 1";
 
@@ -55,7 +55,7 @@ pub(super) fn hash_of(path: &std::path::Path) -> String {
     if let Start::Scene(_) = start {
         simulation.run_to(step_at(start.scene().seconds), &mut |_| true).unwrap();
     }
-    simulation.census(0).unwrap().state_hash
+    simulation.census().unwrap().state_hash
 }
 
 #[test]
@@ -225,7 +225,7 @@ fn bleach_with_vinegar_brings_a_warning() {
     let mut window = Window::sheet(Engine::twin(), SMALL, None);
     window.stroke(&["Play", "bleach"], &[[0.5, 0.5]]);
     window.stroke(&["vinegar"], &[[0.5, 0.5]]);
-    window.wait_for("Danger: Bleach and acid");
+    window.wait_for("Danger: This mixture gives off a poisonous gas. Bleach gives off chlorine");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::cli::session::*;
 use crate::error::{Result, bad, within};
 use crate::files::merge::Shards;
 use crate::files::shard::Shard;
+use crate::gpu::block_on;
 use crate::lander::batch::Flyer;
 use crate::lander::compare::{Job, Landings, Row};
 use crate::lander::evolve::Settings;
@@ -77,11 +78,12 @@ impl Compare {
         let engine = session.engine_for(&crate::lander::CHECK, self.shard)?;
         let mut flyer = Flyer::new(&engine)?;
         let progress =
-            Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_a_seed())), "flights");
+            Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_per_seed())), "flights");
         let mut done = Vec::new();
         let mut work = || {
             for &seed in &job.seeds[ours.start as usize..ours.end as usize] {
-                let Some(landings) = job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights))? else {
+                let Some(landings) = block_on(job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights)))?
+                else {
                     return Ok(false);
                 };
                 done.push(landings);

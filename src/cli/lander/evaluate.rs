@@ -11,7 +11,8 @@ use crate::error::{Result, bad, within};
 use crate::files;
 use crate::files::merge::Shards;
 use crate::files::shard::Shard;
-use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::gpu::block_on;
+use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::fitness::Score;
 use crate::lander::genome::{self, Genome};
 use crate::lander::world::{Series, Use, Weather};
@@ -53,8 +54,8 @@ struct Job {
 
 impl Job {
     fn check(&self) -> Result<()> {
-        let pilots = within("the number of genomes", self.genomes.len(), 1..=genome::MOST_PILOTS)?;
-        within("worlds", self.worlds, 1..=MOST_FLIGHTS / pilots as u64)?;
+        let pilots = within("the number of genomes", self.genomes.len(), 1..=genome::MAX_PILOTS)?;
+        within("worlds", self.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
         self.genomes.iter().try_for_each(|genes| genome::checked(genes).map(drop))
     }
 
@@ -78,7 +79,8 @@ impl Evaluate {
         let (mut flyer, mut scores) = (Flyer::new(&engine)?, vec![Score::default(); job.genomes.len()]);
         let progress = Progress::start(&engine, Some((ours.end - ours.start) * scores.len() as u64), "flights");
         let series = Series { seed: job.seed, weather: job.weather, purpose: Use::Evaluation };
-        let whole = flyer.add_scores(series, &job.genomes, ours, &mut scores, &mut |flights| progress.go_on(flights));
+        let whole =
+            block_on(flyer.add_scores(series, &job.genomes, ours, &mut scores, &mut |flights| progress.go_on(flights)));
         report(session, progress.finish(job.seed, &job.settings(), whole), &job, &scores, &self.out, self.shard)
     }
 }

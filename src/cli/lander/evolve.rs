@@ -8,8 +8,9 @@ use serde_json::{Map, Value, json};
 use crate::cli::session::*;
 use crate::error::{Result, bad, within};
 use crate::files::{self, checkpoint};
-use crate::lander::batch::{Flyer, MOST_FLIGHTS};
-use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution, Kind, MOST_GENERATIONS, Settings};
+use crate::gpu::block_on;
+use crate::lander::batch::{Flyer, MAX_FLIGHTS};
+use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution, Kind, MAX_GENERATIONS, Settings};
 use crate::lander::world::Weather;
 use crate::lander::{figures, genome};
 use crate::numbers::{grouped, parse_count, parse_number, percent_with_interval};
@@ -135,7 +136,7 @@ impl Evolve {
         if let Some(why) = idle {
             return Err(bad!("{why}"));
         }
-        let generations = within("generations", self.generations.unwrap_or(state.generations), 1..=MOST_GENERATIONS)?;
+        let generations = within("generations", self.generations.unwrap_or(state.generations), 1..=MAX_GENERATIONS)?;
         let done = state.evolution.history.len();
         if generations < done as u64 {
             return Err(bad!(
@@ -143,7 +144,7 @@ impl Evolve {
             ));
         }
         let champion_worlds =
-            within("champion-worlds", self.champion_worlds.unwrap_or(state.champion_worlds), 1..=MOST_FLIGHTS)?;
+            within("champion-worlds", self.champion_worlds.unwrap_or(state.champion_worlds), 1..=MAX_FLIGHTS)?;
         Ok(State { generations, champion_worlds, ..state })
     }
 
@@ -165,7 +166,7 @@ impl Evolve {
         let mut work = || {
             for _ in 0..left {
                 if !progress.go_on(0)
-                    || state.evolution.step(&mut flyer, &mut |flights| progress.go_on(flights))?.is_none()
+                    || block_on(state.evolution.step(&mut flyer, &mut |flights| progress.go_on(flights)))?.is_none()
                 {
                     return Ok(false);
                 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::cli::session::*;
 use crate::error::{Result, within};
-use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::figures;
 use crate::lander::flight::Flight;
 use crate::lander::physics::OUTCOMES;
@@ -34,7 +34,7 @@ pub(in crate::cli) struct Fly {
 impl Fly {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let genes = super::pilot_or_champion(&self.pilot, self.weather)?;
-        within("world", self.world, 0..=MOST_FLIGHTS - 1)?;
+        within("world", self.world, 0..=MAX_FLIGHTS - 1)?;
         Paths::default().reading(&self.pilot).writing(&self.out).plotting(&self.plot).check(session)?;
         let series = Series { seed: session.seed(), weather: self.weather, purpose: Use::Evaluation };
         let engine = session.engine_for(&crate::lander::CHECK, None)?;

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::cli::session::{Ended, Session, print_line};
 use crate::error::{Error, Result, bad, within};
-use crate::lander::batch::{Flyer, MOST_FLIGHTS};
+use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::fitness::Score;
-use crate::lander::genome::{Genome, MOST_PILOTS, checked};
+use crate::lander::genome::{Genome, MAX_PILOTS, checked};
 use crate::lander::world::{Series, Use, Weather};
 use crate::numbers::parse_count;
 
@@ -53,15 +53,15 @@ impl Serve {
 
 fn answer(flyer: &mut Flyer, series: Series, line: &[u8]) -> Result<Value> {
     let request: Request = serde_json::from_slice(line).map_err(|why| bad!("{why}"))?;
-    let pilots = within("the number of genomes", request.genomes.len(), 1..=MOST_PILOTS)?;
+    let pilots = within("the number of genomes", request.genomes.len(), 1..=MAX_PILOTS)?;
     let genome = |(n, genes): (usize, &Vec<f64>)| checked(genes).map_err(|error| error.at(format!("genome {}", n + 1)));
     let genomes: Vec<Genome> = request.genomes.iter().enumerate().map(genome).collect::<Result<_>>()?;
     let count = |name: &str, number: Option<serde_json::Number>, range: std::ops::RangeInclusive<u64>| match number {
         Some(number) => within(name, parse_count(&number.to_string()).map_err(|error| error.at(name))?, range),
         None => Ok(*range.start()),
     };
-    let first = count("first_world", request.first_world, 0..=u64::MAX - MOST_FLIGHTS)?;
-    let worlds = count("worlds", request.worlds, 1..=MOST_FLIGHTS / pilots as u64)?;
+    let first = count("first_world", request.first_world, 0..=u64::MAX - MAX_FLIGHTS)?;
+    let worlds = count("worlds", request.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
     let scores = flyer.scores(series, &genomes, first..first + worlds)?;
     let (fitness, landed): (Vec<f64>, Vec<u64>) =
         scores.iter().map(|score: &Score| (score.fitness(), score.landed())).unzip();

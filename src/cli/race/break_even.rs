@@ -43,7 +43,7 @@ impl BreakEven {
         span.check(&job)?;
         Paths::default().reading(&self.settings.config).writing(&self.out).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
-        job.batch(&engine, 0..0)?;
+        crate::gpu::block_on(crate::race::batch::warm_up(&engine))?;
         let progress = Progress::start(&engine, None, "trials");
         let (crossings, whole) = search(&engine, &job, span, |trials| progress.go_on(trials));
         let is_whole = matches!(whole, Ok(true));

@@ -12,6 +12,7 @@ use crate::error::{Result, bad};
 use crate::files::NewFile;
 use crate::files::checkpoint::{self, Keeper};
 use crate::files::shard::Shard;
+use crate::gpu::block_on;
 use crate::numbers::parse_count;
 use crate::race::batch::Scored;
 use crate::race::settings::DEFAULT_TRIALS;
@@ -132,7 +133,8 @@ impl Shared {
         let mut state = found.unwrap_or(state);
 
         let (left, engine) = (state.left(), session.engine_for(&crate::race::CHECK, state.shard)?);
-        let mut batch = job.batch(&engine, left.clone())?.keeping_records(per_trial.is_some());
+        block_on(crate::race::batch::warm_up(&engine))?;
+        let mut batch = job.batch(&engine, left.clone()).keeping_records(per_trial.is_some());
         // If the rows cannot be written, the totals are still worth finishing.
         let mut rows = per_trial.as_deref().map(NewFile::create).transpose();
         let mut add_rows = |text: &dyn Fn() -> String| {
@@ -146,7 +148,7 @@ impl Shared {
         let progress = Progress::start(&engine, Some(left.end - left.start), "trials");
         let mut work = || {
             let mut is_wanted = add_rows(&|| "trial,tortoise_s,hare_s,outcome\n".into());
-            while let Some(slice) = batch.next_slice()? {
+            while let Some(slice) = block_on(batch.next_slice())? {
                 for scored in &slice {
                     is_wanted &= add_rows(&|| trial_rows(&job, scored));
                     state.totals.add(&job, &scored.tally);

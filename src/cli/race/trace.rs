@@ -31,7 +31,7 @@ impl Trace {
         job.check()?;
         Paths::default().reading(&self.settings.config).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
-        job.batch(&engine, 0..0)?;
+        crate::gpu::block_on(crate::race::batch::warm_up(&engine))?;
         let progress = Progress::start(&engine, None, "steps");
         let trace = trace::Trace::of(&engine, &job.settings, job.seed, self.trial)?;
         let heading = progress.finish(job.seed, &job.settings, Ok(true));

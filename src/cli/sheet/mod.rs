@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::session::{Ended, Session};
 use crate::error::Result;
-use crate::sheet::materials::Pantry;
+use crate::sheet::data::materials::Catalogue;
 use crate::sheet::scene::Scene;
-use crate::sheet::shipped::SCENES;
+use crate::sheet::scene::shipped::SCENES;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -49,11 +49,11 @@ fn scenes(session: &Session) -> Result<()> {
 }
 
 fn facts(session: &Session) -> Result<()> {
-    let pantry = Pantry::shipped();
-    let lines = pantry.facts.all.iter().map(|(name, fact)| {
+    let catalogue = Catalogue::shipped();
+    let lines = catalogue.facts.all.iter().map(|(name, fact)| {
         let [play, life] = fact.values;
         let life = if play == life { String::new() } else { format!(" (life: {life})") };
         format!("{name:38}{play}{life} {}, {}", fact.unit, fact.source.standing.name())
     });
-    session.print(|| json!({ "facts": super::sources::constants(&pantry) }), || lines.collect::<Vec<_>>().join("\n"))
+    session.print(|| json!({ "facts": super::sources::constants(&catalogue) }), || lines.collect::<Vec<_>>().join("\n"))
 }

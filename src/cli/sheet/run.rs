@@ -10,14 +10,15 @@ use crate::files::checkpoint::{Keeper, check_same, check_useful};
 use crate::files::table::fields;
 use crate::numbers::{grouped, parse_number, rounded};
 use crate::sheet::animals::Animal;
-use crate::sheet::census::Census;
-use crate::sheet::events::Event;
-use crate::sheet::picture::View;
-use crate::sheet::readout::Reading;
+use crate::sheet::draw::picture::View;
+use crate::sheet::event::Event;
+use crate::sheet::layout::{seconds_at, step_at};
+use crate::sheet::measure::Reading;
+use crate::sheet::measure::census::Census;
+use crate::sheet::measure::series::{Row, Series};
 use crate::sheet::rules::RULES_VERSION;
 use crate::sheet::save::{Save, Start, is_save};
-use crate::sheet::scene::{MOST_SECONDS, Scene, seconds_at, step_at};
-use crate::sheet::series::{Row, Series};
+use crate::sheet::scene::{MAX_SECONDS, Scene};
 use crate::sheet::simulation::Simulation;
 
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ impl Run {
         }
         let scene = start.scene();
         scene.seed = session.flags.seed.unwrap_or(scene.seed);
-        scene.seconds = within("seconds", self.seconds.unwrap_or(scene.seconds.max(least_s)), 0.0..=MOST_SECONDS)?;
+        scene.seconds = within("seconds", self.seconds.unwrap_or(scene.seconds.max(least_s)), 0.0..=MAX_SECONDS)?;
         if step_at(scene.seconds) < step_at(least_s) {
             return Err(bad!(
                 "seconds is {}, but it is the total, and the save is already at {}",
@@ -77,7 +78,7 @@ impl Run {
                 rounded(least_s, 6)
             ));
         }
-        let every = within("every", self.every.unwrap_or(1.0), 0.016..=MOST_SECONDS)?;
+        let every = within("every", self.every.unwrap_or(1.0), 0.016..=MAX_SECONDS)?;
         if self.series.is_some() && scene.seconds / every * scene.probes.len().max(1) as f64 > 1e6 {
             return Err(bad!("every is {every}, but a series holds at most 1,000,000 readings"));
         }
@@ -131,7 +132,7 @@ impl Run {
         drop(start);
         let mut series = series.or(self.series.as_ref().map(|_| Series::new(self.every.unwrap_or(1.0))));
 
-        let progress = Progress::start(&engine, Some((end - simulation.now) as u64), "steps");
+        let progress = Progress::start(&engine, Some((end - simulation.now()) as u64), "steps");
         let mut work = || loop {
             let go_on = &mut |steps| progress.go_on(steps) && !keeper.is_due();
             let whole = match &mut series {
@@ -139,7 +140,7 @@ impl Run {
                 None => simulation.run_to(end, go_on),
             };
             if whole? || !progress.go_on(0) {
-                break Ok(simulation.now >= end);
+                break Ok(simulation.now() >= end);
             }
             let saved = keeper.save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path));
             keeper.forgive(saved)?;
@@ -165,8 +166,8 @@ impl Run {
             })
             .then(|| self.png.as_ref().map_or(Ok(()), |path| simulation.image(self.view)?.save(path)));
 
-        let (census, events, t_s) = (simulation.census(0)?, simulation.events(0)?, seconds_at(last.step));
-        let animals: Vec<Value> = simulation.sheets[0].wildlife.animals.iter().map(Animal::report).collect();
+        let (census, events, t_s) = (simulation.census()?, simulation.events()?, seconds_at(last.step));
+        let animals: Vec<Value> = simulation.wildlife().animals.iter().map(Animal::report).collect();
         let json = || {
             let named: Map<String, Value> =
                 last.probes.iter().map(|(name, reading)| (name.clone(), json!(reading))).collect();

@@ -12,9 +12,10 @@ use crate::files::checkpoint::{self, Keeper};
 use crate::files::merge::Shards;
 use crate::files::shard::Shard;
 use crate::numbers::{parse_count, parse_number};
-use crate::sheet::scene::{MOST_SECONDS, Scene};
+use crate::sheet::save;
+use crate::sheet::scene::shipped;
+use crate::sheet::scene::{MAX_SECONDS, Scene};
 use crate::sheet::sweep::{Axis, Job, Run};
-use crate::sheet::{save, shipped};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Sweep {
@@ -65,7 +66,7 @@ impl Sweep {
         let earlier = saved.map(Job::open).transpose()?.unwrap_or_default();
         for (n, (_, scene)) in scenes.iter_mut().enumerate() {
             let usual = earlier.get(n).map_or(scene.seconds, |earlier| earlier.seconds);
-            scene.seconds = within("seconds", self.seconds.unwrap_or(usual), 0.0..=MOST_SECONDS)?;
+            scene.seconds = within("seconds", self.seconds.unwrap_or(usual), 0.0..=MAX_SECONDS)?;
             if scene.seconds != usual && saved.is_some() {
                 return Err(bad!(
                     "--seconds is {}, but the checkpoint has {usual}; leave the flag out, or start afresh",

@@ -11,9 +11,10 @@ use crate::engine::Engine;
 use crate::error::{Result, bad, within};
 use crate::files::checkpoint::{self, Keeper};
 use crate::files::shard::Shard;
+use crate::gpu::block_on;
 use crate::sheet::rules::{RULES_VERSION, first_rules};
+use crate::sheet::save::Snapshot;
 use crate::sheet::scene::Scene;
-use crate::sheet::snapshot::Snapshot;
 use crate::sheet::sweep::{Job, Run};
 
 pub(super) const CHECKPOINT: &str = "sheet sweep checkpoint";
@@ -105,15 +106,15 @@ impl State {
         keeper: &mut Keeper,
     ) -> Result<bool> {
         while !self.left().is_empty() && progress.go_on(0) {
-            let mut batch = self.job.batch(engine, scenes, self.left(), &self.under_way)?;
+            let mut batch = block_on(self.job.batch(engine, scenes, self.left(), &self.under_way))?;
             let runs = loop {
-                if let Some(runs) = batch.run(&mut |steps| progress.go_on(steps) && !keeper.is_due())? {
+                if let Some(runs) = block_on(batch.run(&mut |steps| progress.go_on(steps) && !keeper.is_due()))? {
                     break runs;
                 }
                 // One batch may take hours, so a checkpoint holds its sheets as they are.
                 if keeper.is_wanted() {
                     let began = std::time::Instant::now();
-                    let snapshots = batch.simulation.snapshots()?;
+                    let snapshots = block_on(batch.simulation.snapshots())?;
                     keeper.count_as_saving(began.elapsed());
                     self.under_way.splice(..snapshots.len().min(self.under_way.len()), snapshots);
                 }

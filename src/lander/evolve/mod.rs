@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Flyer, MOST_FLIGHTS};
+use super::batch::{Flyer, MAX_FLIGHTS};
 use super::fitness::Score;
-use super::genome::{Genome, MOST_PILOTS, checked};
+use super::genome::{Genome, MAX_PILOTS, checked};
 use super::world::{Series, Use, Weather};
 use crate::error::{Result, bad, within};
 use crate::random::{FOR_BREEDING, generator, stream};
 use optimizer::{Optimizer, ranking};
 
-pub(crate) const MOST_GENERATIONS: u64 = 1_000_000;
+pub(crate) const MAX_GENERATIONS: u64 = 1_000_000;
 pub(crate) const DEFAULT_CHAMPION_WORLDS: u64 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -62,8 +62,8 @@ impl Default for Settings {
 
 impl Settings {
     pub fn check(&self) -> Result<()> {
-        within("population", self.population, 2..=MOST_PILOTS)?;
-        within("worlds", self.worlds, 1..=MOST_FLIGHTS / self.population as u64)?;
+        within("population", self.population, 2..=MAX_PILOTS)?;
+        within("worlds", self.worlds, 1..=MAX_FLIGHTS / self.population as u64)?;
         within("mutation", self.mutation, 0.0..=1.0)?;
         within("sigma", self.sigma, 0.001..=1.0)?;
         within("landing-bonus", self.landing_bonus, 0.0..=1e6)?;
@@ -187,7 +187,7 @@ impl Evolution {
     }
 
     /// Runs one generation, and gives its genomes and scores. If `go_on` stops it, nothing has changed.
-    pub fn step(
+    pub async fn step(
         &mut self,
         flyer: &mut Flyer,
         go_on: &mut dyn FnMut(u64) -> bool,
@@ -195,7 +195,7 @@ impl Evolution {
         let (settings, number, mut optimizer) = (&self.settings, self.history.len(), self.optimizer.clone());
         let genomes = optimizer.as_mut().ask(&mut generator(stream(settings.seed, FOR_BREEDING, number as u64, 0)));
         let Some(scores) =
-            flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on)?
+            flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on).await?
         else {
             return Ok(None);
         };
@@ -232,7 +232,7 @@ impl Evolution {
         let (series, heat) = (self.settings.series(Use::Choosing), worlds.div_ceil(20));
         let mut scores = vec![Score::default(); field.len()];
         for (stage, places) in [(0..heat, 6), (heat..worlds, 1)] {
-            flyer.add_scores(series, &field, stage, &mut scores, go_on)?;
+            crate::gpu::block_on(flyer.add_scores(series, &field, stage, &mut scores, go_on))?;
             let mut ranked: Vec<(Genome, Score)> = field.into_iter().zip(scores).collect();
             ranked.sort_by_key(|(_, score)| std::cmp::Reverse((score.landed(), score.points)));
             (field, scores) = ranked.into_iter().take(places).unzip();

@@ -4,10 +4,12 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use super::behaviour::Turn;
 use super::deeds::{Deed, Touch};
-use super::{Animal, Turn, unit};
-use crate::sheet::area::Area;
-use crate::sheet::planes::IS_DRINK;
+use super::geometry::unit;
+use super::{Activity, Animal};
+use crate::sheet::layout::IS_DRINK;
+use crate::sheet::scene::area::Area;
 
 /// Its mouth reaches this many of its sizes ahead.
 const MOUTH: f64 = 0.56;
@@ -15,13 +17,13 @@ const MOUTH: f64 = 0.56;
 impl Animal {
     /// Rests, walks somewhere, and rests again.
     pub(super) fn roam(&mut self, turn: &Turn, mm_s: f64) {
-        if self.doing == "walking" {
+        if self.activity == Activity::Walking {
             let arrived = self.at.distance(self.goal) < 1.0 || self.for_s > 6.0 * self.size_mm / mm_s.max(1.0);
             if arrived || !self.make_for(turn, self.goal, mm_s) {
-                self.begin("resting");
+                self.begin(Activity::Resting);
             }
-        } else if self.doing != "resting" {
-            self.begin("resting");
+        } else if self.activity != Activity::Resting {
+            self.begin(Activity::Resting);
         } else if self.for_s > turn.figure("rest_s") {
             self.choose_a_walk(0.4);
         }
@@ -34,7 +36,7 @@ impl Animal {
             let goal = self.at + way * self.size_mm.max(25.0) * (0.4 + self.chance());
             if self.senses.is_open(goal, 0.3 * self.size_mm) {
                 self.goal = goal;
-                return self.begin("walking");
+                return self.begin(Activity::Walking);
             }
         }
     }
@@ -53,7 +55,7 @@ impl Animal {
             self.turn_to(place - self.at, turn.figure("turn_rad_s"));
             return Some(Some(meal));
         }
-        self.begin("approaching");
+        self.begin(Activity::Approaching);
         self.last_bite_s = turn.time_s;
         if !self.make_for(turn, place, mm_s) || self.for_s > 200.0 / mm_s.max(0.1) {
             (self.meal, self.for_s) = (None, 0.0);
@@ -62,9 +64,9 @@ impl Animal {
     }
 
     /// Bites until the sheet gives no more there.
-    pub(super) fn eat(&mut self, turn: &mut Turn, (place, tags): (DVec2, i32), doing: &'static str) {
+    pub(super) fn eat(&mut self, turn: &mut Turn, (place, tags): (DVec2, i32), doing: Activity) {
         let drinks = tags & turn.traits.eats == 0;
-        self.begin(if drinks { "drinking" } else { doing });
+        self.begin(if drinks { Activity::Drinking } else { doing });
         if turn.is_beat() {
             let bite = Touch::Take {
                 mg: turn.figure("bite_mg"),
@@ -78,7 +80,7 @@ impl Animal {
 
     /// A wader's coat takes up what it stands in, whatever else it is doing.
     pub(super) fn soak(&self, turn: &mut Turn) {
-        if turn.traits.wades && turn.is_beat() && self.senses.in_pool && self.doing != "shaking" {
+        if turn.traits.wades && turn.is_beat() && self.senses.in_pool && self.activity != Activity::Shaking {
             let soak = Touch::Take { mg: turn.figure("soak_mg"), eats: 0, refuses: 0 };
             turn.deeds.push(Deed::Touch(Area::disk(self.senses.glance.from, 0.15 * self.size_mm), soak));
         }
@@ -98,7 +100,7 @@ impl Animal {
     pub(super) fn follow_smell(&mut self, turn: &Turn, mm_s: f64) -> bool {
         let follows = self.smells(turn) && self.shunned.is_empty();
         if follows {
-            self.begin("following-a-smell");
+            self.begin(Activity::FollowingASmell);
             // A smell that leads nowhere, or to no food of its own, is given up.
             if !self.make_for(turn, self.at + self.upwind() * self.size_mm, mm_s) || self.for_s > 400.0 / mm_s.max(0.1)
             {
@@ -109,7 +111,7 @@ impl Animal {
     }
 
     /// Eats what it sees, or follows its nose. Says whether it did either.
-    pub(super) fn forage(&mut self, turn: &mut Turn, mm_s: f64, eating: &'static str) -> bool {
+    pub(super) fn forage(&mut self, turn: &mut Turn, mm_s: f64, eating: Activity) -> bool {
         match self.approach_food(turn, mm_s) {
             Some(Some(meal)) => self.eat(turn, meal, eating),
             Some(None) => {}

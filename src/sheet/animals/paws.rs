@@ -2,17 +2,18 @@
 
 use glam::DVec2;
 
-use super::{Animal, DT_S};
+use super::Animal;
+use crate::sheet::layout::DT_S;
 
 /// Under the shoulders and hips, in the animal's sizes. The first two swing together, and so do the last two.
 const HOMES: [[f64; 2]; 4] = [[0.24, -0.17], [-0.24, 0.18], [0.24, 0.17], [-0.24, -0.18]];
 
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Paws {
     pub at: [DVec2; 4],
     /// Which pair is in the air, and the time until it lands.
     pub swinging: Option<(usize, f64)>,
-    last_pair: usize,
+    pub last_pair: usize,
 }
 
 impl Paws {

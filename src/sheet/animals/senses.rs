@@ -4,24 +4,33 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2};
 
-use super::{Animal, SENSE_STEPS, Traits, Walls, bearing, unit};
-use crate::sheet::planes::*;
-use crate::sheet::rules::whole;
-use crate::sheet::scene::{Scene, seconds_at};
+use super::behaviour::Traits;
+use super::geometry::{bearing, unit};
+use super::walls::Walls;
+use super::{Activity, Animal};
+use crate::sheet::data::units::whole;
+use crate::sheet::layout::*;
+use crate::sheet::scene::Scene;
+use crate::sheet::scene::stamps::Surface;
+
+/// Animals ask the layers this often, and hear the reply when they next ask.
+pub(crate) const SENSE_STEPS: i32 = 4;
+
+pub(super) type Request = [i32; REQUEST_WORDS as usize];
 
 /// Where and when an animal looked, and the angle of its first ray.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Glance {
     pub from: DVec2,
     pub time_s: f64,
-    angle: f64,
+    pub angle: f64,
 }
 
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Senses {
     pub glance: Glance,
     /// How far each ray was clear.
-    clear_mm: [f64; RAYS as usize],
+    pub clear_mm: [f64; RAYS as usize],
     /// Whether it stood where it must not stay, and then the nearest free spot, if it saw one.
     pub trouble: bool,
     pub refuge: Option<DVec2>,
@@ -50,24 +59,26 @@ impl Senses {
 }
 
 impl Animal {
-    /// The request's words between the sheet and the slot. The rays turn a little each time, to miss nothing for long.
-    pub(super) fn ask(&mut self, scene: &Scene, grid: &Grid, traits: &Traits, now: i32) -> [i32; 7] {
-        let angle = (now / SENSE_STEPS % 4096 * 1565) % (TURN / RAYS);
-        self.asked =
-            Some(Glance { from: self.at, time_s: seconds_at(now), angle: f64::from(angle) / f64::from(TURN) * TAU });
-        let place = (self.at / scene.cell_mm * f64::from(FINE))
-            .as_ivec2()
-            .clamp(IVec2::ZERO, IVec2::new(grid.width, grid.height) * FINE - 1);
-        let sight = whole(traits.figures["sight_reach_mm"] / scene.cell_mm).clamp(1, 4096);
-        [
-            place.x,
-            place.y,
-            angle,
-            sight,
-            traits.eats | traits.refuses | self.also_wants,
-            traits.avoids,
-            traits.wades.into(),
-        ]
+    /// The rays turn a little each time, to miss nothing for long.
+    pub(super) fn ask(&mut self, surface: Surface, traits: &Traits, slot: i32, now: i32) -> Request {
+        let Surface { scene, grid, .. } = surface;
+        let angle = (now / SENSE_STEPS % 4096 * 1565) % (FULL_TURN / RAYS);
+        let radians = f64::from(angle) / f64::from(FULL_TURN) * TAU;
+        self.asked = Some(Glance { from: self.at, time_s: seconds_at(now), angle: radians });
+        let last = IVec2::new(grid.width, grid.height) * SUBCELLS - 1;
+        let place = (self.at / scene.cell_mm * f64::from(SUBCELLS)).as_ivec2().clamp(IVec2::ZERO, last);
+
+        let mut request = Request::default();
+        request[REQUEST_SHEET as usize] = surface.number;
+        request[REQUEST_X as usize] = place.x;
+        request[REQUEST_Y as usize] = place.y;
+        request[REQUEST_FIRST_ANGLE as usize] = angle;
+        request[REQUEST_SIGHT as usize] = whole(traits.figure("sight_reach_mm") / scene.cell_mm).clamp(1, 4096);
+        request[REQUEST_WANTS as usize] = traits.eats | traits.refuses | self.also_wants;
+        request[REQUEST_AVOIDS as usize] = traits.avoids;
+        request[REQUEST_WADES as usize] = traits.wades.into();
+        request[REQUEST_SLOT as usize] = slot;
+        request
     }
 
     pub(super) fn hear(&mut self, scene: &Scene, walls: &Walls, replies: &[i32]) {
@@ -77,17 +88,17 @@ impl Animal {
             glance,
             trouble: word(SENSED_TROUBLE) != 0,
             in_pool: word(SENSED_POOL) != 0,
-            smell: f64::from(word(SENSED_ODOUR)) / 32_768.0,
-            wind_mm_s: DVec2::new(word(SENSED_WIND).into(), word(SENSED_WIND + 1).into()) / WIND_PER_MM_S,
+            smell: f64::from(word(SENSED_ODOUR)) / THICKEST_GAS,
+            wind_mm_s: DVec2::new(word(SENSED_WIND_X).into(), word(SENSED_WIND_Y).into()) / WIND_PER_MM_S,
             ..Senses::default()
         };
         let mut refuges = Vec::new();
         for ray in 0..RAYS {
+            let found = |what: i32| word(SENSED_RAYS + ray * RAY_WORDS + what);
             let [clear, free, wanted, tags, odour] =
-                std::array::from_fn(|n| word(SENSED_RAYS + ray * RAY_WORDS + n as i32));
-            let (way, mm) = (unit(glance.angle + f64::from(ray) / f64::from(RAYS) * TAU), |cells: i32| {
-                f64::from(cells) * scene.cell_mm
-            });
+                [RAY_CLEAR, RAY_FREE_SPOT, RAY_WANTED, RAY_WANTED_TAGS, RAY_ODOUR].map(found);
+            let way = unit(glance.angle + f64::from(ray) / f64::from(RAYS) * TAU);
+            let mm = |cells: i32| f64::from(cells) * scene.cell_mm;
             senses.clear_mm[ray as usize] = mm(clear);
             senses.smellward += way * f64::from(odour);
             senses.things.extend((wanted != NONE).then(|| (glance.from + way * mm(wanted + 1), tags)));
@@ -103,7 +114,7 @@ impl Animal {
         let eaten = word(SENSED_POUCH + POUCH_EATEN);
         if eaten > 0 {
             let grams = f64::from(eaten) * scene.cell_mm * scene.cell_mm * 1e-6 / MASS_PER_G_M2;
-            *(if self.doing == "drinking" { &mut self.drunk_g } else { &mut self.eaten_g }) += grams;
+            *(if self.activity == Activity::Drinking { &mut self.drunk_g } else { &mut self.eaten_g }) += grams;
             self.last_bite_s = glance.time_s;
         }
         for id in (0..POUCH_EATEN).filter(|&id| word(SENSED_POUCH + id) > 0) {

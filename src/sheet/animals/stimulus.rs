@@ -2,29 +2,29 @@
 //! Only minds read it, so it is a list on the host, not a plane.
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 
-use super::{Animal, DT_S};
-use crate::sheet::area::Area;
-use crate::sheet::scene::{Action, Scene, Tool, seconds_at};
+use super::Animal;
+use crate::sheet::layout::DT_S;
+use crate::sheet::layout::seconds_at;
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::{Action, Scene, Tool};
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Source {
-    at: DVec2,
+#[derive(Clone)]
+pub(crate) struct Stimulus {
+    pub at: DVec2,
     /// The distance at which it gives an alarm of 1.
-    reach_mm: f64,
+    pub reach_mm: f64,
     /// The animal that made it, and the size of one that is merely moving, which frightens only smaller ones.
-    by: Option<usize>,
-    size_mm: f64,
+    pub by: Option<usize>,
+    pub size_mm: f64,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Stimuli {
+#[derive(Clone, Default)]
+pub(crate) struct Stimuli {
     /// Each with the time at which it was made.
-    noises: Vec<(Source, f64)>,
-    motions: Vec<Source>,
+    pub noises: Vec<(Stimulus, f64)>,
+    pub motions: Vec<Stimulus>,
     /// What is coming down, or pushing, in this step.
-    #[serde(skip)]
     pub falling: Vec<Area>,
     pub hand: Option<DVec2>,
     pub dot: Option<DVec2>,
@@ -32,7 +32,7 @@ pub(super) struct Stimuli {
 
 impl Stimuli {
     pub fn noise(&mut self, at: DVec2, reach_mm: f64, by: Option<usize>, time_s: f64) {
-        self.noises.push((Source { at, reach_mm, by, size_mm: f64::MAX }, time_s));
+        self.noises.push((Stimulus { at, reach_mm, by, size_mm: f64::MAX }, time_s));
     }
 
     pub fn begin_step<'a>(
@@ -59,7 +59,7 @@ impl Stimuli {
                 }
                 Tool::Hand => {
                     let at = *self.hand.insert(travelled());
-                    self.motions.push(Source {
+                    self.motions.push(Stimulus {
                         at,
                         reach_mm: reach(fact("alarm.hand_mm"), speed()),
                         by: None,
@@ -74,7 +74,7 @@ impl Stimuli {
         }
         let on_foot =
             animals.iter().enumerate().filter(|(_, animal)| animal.has_paws() && animal.velocity != DVec2::ZERO);
-        self.motions.extend(on_foot.map(|(number, animal)| Source {
+        self.motions.extend(on_foot.map(|(number, animal)| Stimulus {
             at: animal.at,
             reach_mm: reach(animal.size_mm, animal.velocity.length()),
             by: Some(number),

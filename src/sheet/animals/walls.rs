@@ -5,19 +5,19 @@ use std::collections::HashMap;
 
 use glam::{DVec2, IVec2};
 
-use crate::sheet::area::Cover;
-use crate::sheet::planes::{CELLS, Grid, SIDE};
+use crate::sheet::layout::{Grid, TILE_CELLS, TILE_SIDE};
+use crate::sheet::scene::area::Cover;
 
 #[derive(Clone, Default)]
 pub(crate) struct Walls {
     /// For each tile that has any wall, the step until which each of its cells was free of one.
-    tiles: HashMap<IVec2, [i32; CELLS as usize]>,
+    tiles: HashMap<IVec2, [i32; TILE_CELLS as usize]>,
     cell_mm: f64,
 }
 
 fn tile_and_place(cell: IVec2) -> (IVec2, usize) {
-    let within = cell.rem_euclid(IVec2::splat(SIDE));
-    (cell - within, (within.y * SIDE + within.x) as usize)
+    let within = cell.rem_euclid(IVec2::splat(TILE_SIDE));
+    (cell - within, (within.y * TILE_SIDE + within.x) as usize)
 }
 
 impl Walls {

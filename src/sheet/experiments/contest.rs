@@ -3,7 +3,7 @@
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::sheet::scene::Scene;
-use crate::sheet::shipped;
+use crate::sheet::scene::shipped;
 use crate::sheet::sweep::{Axis, Job, Run, Wins};
 
 /// One condition of a contest.

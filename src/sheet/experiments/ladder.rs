@@ -1,9 +1,10 @@
 //! The heat ladder: ten things at one temperature, and where each of them changes.
 
 use crate::error::Result;
-use crate::sheet::area::Area;
-use crate::sheet::readout::Reading;
-use crate::sheet::scene::{Action, Scene, Tool, step_at};
+use crate::sheet::layout::step_at;
+use crate::sheet::measure::Reading;
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::{Action, Scene, Tool};
 use crate::sheet::simulation::Simulation;
 
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = 0.0..=450.0;
@@ -18,7 +19,7 @@ pub(crate) struct Rung {
 }
 
 /// Between this threshold and the next, only a flame lights it.
-pub(crate) const BY_A_FLAME: &str = "lights from a flame";
+pub(crate) const BY_PER_FLAME: &str = "lights from a flame";
 const CATCHES: &str = "catches by itself";
 
 pub(crate) const RUNGS: [Rung; 10] = [
@@ -47,21 +48,21 @@ pub(crate) const RUNGS: [Rung; 10] = [
     },
     Rung {
         name: "wax",
-        ours: &[("melts", "wax.melts_c"), (BY_A_FLAME, "melted-wax.lights_c"), (CATCHES, "melted-wax.catches_c")],
+        ours: &[("melts", "wax.melts_c"), (BY_PER_FLAME, "melted-wax.lights_c"), (CATCHES, "melted-wax.catches_c")],
         published: Some(("icsc", "flashes at 199", [199.0; 2])),
     },
     Rung {
         name: "butter",
         ours: &[
             ("melts", "butterfat.melts_c"),
-            (BY_A_FLAME, "melted-butter.lights_c"),
+            (BY_PER_FLAME, "melted-butter.lights_c"),
             (CATCHES, "melted-butter.catches_c"),
         ],
         published: Some(("buda-ortins", "never caught by itself", [f64::INFINITY; 2])),
     },
     Rung {
         name: "oil",
-        ours: &[(BY_A_FLAME, "oil.lights_c"), (CATCHES, "oil.catches_c")],
+        ours: &[(BY_PER_FLAME, "oil.lights_c"), (CATCHES, "oil.catches_c")],
         published: Some(("buda-ortins", "catches at 406 to 435", [406.0, 435.0])),
     },
 ];
@@ -74,13 +75,13 @@ pub(crate) fn heat_to(simulation: &mut Simulation, celsius: f64) -> Result<()> {
 
 /// Holds a match to everything.
 pub(crate) fn strike(simulation: &mut Simulation) -> Result<()> {
-    let lasts = step_at(simulation.sheets[0].scene.facts.get("match.life_s"));
+    let lasts = step_at(simulation.scene().facts.get("match.life_s"));
     on_each(simulation, Tool::Match, 2.0, lasts)
 }
 
 fn on_each(simulation: &mut Simulation, tool: Tool, radius_mm: f64, lasts: i32) -> Result<()> {
-    let steps = simulation.now..simulation.now.saturating_add(lasts);
-    simulation.sheets[0].scene.probes.clone().into_iter().try_for_each(|probe| {
+    let steps = simulation.now()..simulation.now().saturating_add(lasts);
+    simulation.scene().probes.clone().into_iter().try_for_each(|probe| {
         simulation.act(Action { tool: tool.clone(), area: Area { radius_mm, ..probe.area }, steps: steps.clone() })
     })
 }
@@ -88,7 +89,7 @@ fn on_each(simulation: &mut Simulation, tool: Tool, radius_mm: f64, lasts: i32) 
 /// What has become of a thing, in a word or two, from what its probe reads.
 pub(crate) fn state(scene: &Scene, name: &str, reading: &Reading) -> &'static str {
     let grams = |name: &str| {
-        let place = scene.pantry.components.iter().position(|component| component.name == name);
+        let place = scene.catalogue.components.iter().position(|component| component.name == name);
         place.and_then(|place| reading.grams.get(place).copied()).unwrap_or(0.0)
     };
     let by_share = |share: f64, words: [&'static str; 3]| words[usize::from(share > 0.02) + usize::from(share > 0.9)];

@@ -1,7 +1,7 @@
 //! The cabbage strip: our colours from pH 0 to 14, beside the words of two school charts.
 
-use crate::sheet::picture::View;
-use crate::sheet::planes::PH_STEPS;
+use crate::sheet::draw::picture::View;
+use crate::sheet::layout::STEPS_PER_PH;
 use crate::sheet::simulation::Simulation;
 
 /// From acid to alkaline. The charts agree on this order only, so the words have no pH of their own.
@@ -15,9 +15,9 @@ const OUR_WORDS: [&str; 8] = ["red", "pink", "violet", "purple", "blue", "teal",
 
 /// The colour that the sheet gives cabbage juice at a pH, and our word for it.
 pub(crate) fn colour_at(simulation: &Simulation, ph: f64) -> ([u8; 3], &'static str) {
-    let step = (ph.clamp(0.0, 14.0) * f64::from(PH_STEPS)).round() as usize;
+    let step = (ph.clamp(0.0, 14.0) * f64::from(STEPS_PER_PH)).round() as usize;
     let [r, g, b, _] = simulation.scale_colours(View::Ph).nth(step).unwrap_or_default();
-    let named = simulation.sheets[0].scene.pantry.indicator.iter().zip(OUR_WORDS);
+    let named = simulation.scene().catalogue.indicator.iter().zip(OUR_WORDS);
     let nearest = named.min_by(|(a, _), (b, _)| (a.0 - ph).abs().total_cmp(&(b.0 - ph).abs()));
     ([r, g, b], nearest.map_or("", |(_, word)| word))
 }

@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use crate::error::Result;
-use crate::sheet::facts::Pace;
-use crate::sheet::materials::Pantry;
-use crate::sheet::planes::{Ant, FINE};
+use crate::sheet::data::facts::Pace;
+use crate::sheet::data::materials::Catalogue;
+use crate::sheet::layout::{Ant, SUBCELLS};
+use crate::sheet::scene::shipped;
 use crate::sheet::scene::{Scene, Tool};
-use crate::sheet::shipped;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Trail {
@@ -22,7 +22,7 @@ pub(crate) struct Trail {
 const NEAR_MM: f64 = 6.0;
 
 pub(crate) fn mean_life_s(fade: Pace) -> f64 {
-    Pantry::shipped().facts.all["scent.mean_life_s"].values[fade as usize]
+    Catalogue::shipped().facts.all["scent.mean_life_s"].values[fade as usize]
 }
 
 impl Trail {
@@ -47,7 +47,7 @@ impl Trail {
 /// The ants that are on the loop or on other drawn scent, and all the ants. What they have laid themselves does not
 /// count, since one that has strayed always has its own trail behind it.
 pub(crate) fn on_the_trail(scene: &Scene, ants: &[Ant]) -> [usize; 2] {
-    let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) / f64::from(FINE) * scene.cell_mm);
+    let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) / f64::from(SUBCELLS) * scene.cell_mm);
     let drawn = || scene.actions.iter().filter(|action| matches!(action.tool, Tool::Scent { .. }));
     [places.filter(|&at| drawn().any(|drawn| drawn.area.nearest_to(at).distance(at) <= NEAR_MM)).count(), ants.len()]
 }

@@ -1,29 +1,36 @@
 //! Scenes: a sheet, what is done to it and when, and where it is measured. See `docs/scenes.md`.
 
+pub(crate) mod area;
 mod identity;
+mod nearest;
+pub(crate) mod new_ants;
+pub(crate) mod random;
 mod read;
+pub(crate) mod shipped;
+pub(crate) mod stamps;
 mod write;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::area::Area;
-use super::facts::{Facts, Pace};
-use super::materials::Pantry;
-use super::planes::{MOST_PROBES, STEPS_A_SECOND};
-use super::rules::{Scales, Tables};
+use super::data::facts::{Facts, Pace};
+use super::data::materials::Catalogue;
+use super::data::species::Species;
+use super::data::units::Units;
+use super::layout::{MAX_PROBES, seconds_at, step_at};
 use crate::error::{Result, bad, within};
+use area::Area;
 
-pub(crate) const MOST_SECONDS: f64 = 1e6;
-pub(crate) const MOST_ANTS: u64 = 4_000_000;
-pub(crate) const MOST_ANIMALS: u64 = 1000;
+pub(crate) const MAX_SECONDS: f64 = 1e6;
+pub(crate) const MAX_ANTS: u64 = 4_000_000;
+pub(crate) const MAX_ANIMALS: u64 = 1000;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -40.0..=600.0;
-const MOST_CELLS_A_SIDE: i32 = 4096;
+const MAX_CELLS_PER_SIDE: i32 = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tool {
-    /// `material` is its place in the pantry.
+    /// `material` is its place in the catalogue.
     Add {
         material: usize,
         grams: f64,
@@ -52,9 +59,8 @@ pub(crate) enum Tool {
         heading_deg: f64,
     },
     Scout,
-    /// `species` is its place in `animals::SPECIES`.
     Animal {
-        species: usize,
+        species: Species,
         count: u64,
         heading_deg: f64,
     },
@@ -106,8 +112,8 @@ pub(crate) struct Scene {
     pub size_mm: DVec2,
     pub cell_mm: f64,
     pub room_c: f64,
-    pub pantry: Arc<Pantry>,
-    /// The pantry's, at this scene's pace and with its overrides.
+    pub catalogue: Arc<Catalogue>,
+    /// The catalogue's, at this scene's pace and with its overrides.
     pub facts: Facts,
     pub overrides: Vec<(String, f64)>,
     pub actions: Vec<Action>,
@@ -138,27 +144,33 @@ impl Tool {
         }
     }
 
-    /// The ants, and the other animals, that it places.
-    pub fn places(&self) -> [u64; 2] {
+    /// What it places.
+    pub fn population(&self) -> Population {
         match *self {
-            Self::Nest { count } | Self::Ants { count, .. } => [count, 0],
-            Self::Scout => [1, 0],
-            Self::Animal { count, .. } => [0, count],
-            _ => [0; 2],
+            Self::Nest { count } | Self::Ants { count, .. } => Population { ants: count, larger_animals: 0 },
+            Self::Scout => Population { ants: 1, larger_animals: 0 },
+            Self::Animal { count, .. } => Population { ants: 0, larger_animals: count },
+            _ => Population::default(),
         }
     }
 }
 
-pub(crate) fn step_at(seconds: f64) -> i32 {
-    (seconds * f64::from(STEPS_A_SECOND)).round() as i32
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Population {
+    pub ants: u64,
+    pub larger_animals: u64,
 }
 
-pub(crate) fn seconds_at(step: i32) -> f64 {
-    f64::from(step) / f64::from(STEPS_A_SECOND)
+impl std::ops::Add for Population {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self { ants: self.ants + more.ants, larger_animals: self.larger_animals + more.larger_animals }
+    }
 }
 
 impl Scene {
-    pub fn blank(pantry: Arc<Pantry>) -> Self {
+    pub fn blank(catalogue: Arc<Catalogue>) -> Self {
         Self {
             about: String::new(),
             seconds: 10.0,
@@ -166,8 +178,8 @@ impl Scene {
             size_mm: DVec2::new(310.0, 230.0),
             cell_mm: 0.5,
             room_c: 20.0,
-            facts: pantry.facts.clone(),
-            pantry,
+            facts: catalogue.facts.clone(),
+            catalogue,
             overrides: Vec::new(),
             actions: Vec::new(),
             changes: Vec::new(),
@@ -179,17 +191,13 @@ impl Scene {
         (self.size_mm / self.cell_mm).round().max(DVec2::ONE).as_ivec2().into()
     }
 
-    /// The ants, and the other animals, that its actions place.
-    pub fn census_of_actions(&self) -> [u64; 2] {
-        self.actions.iter().map(|action| action.tool.places()).fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]])
+    /// What its actions place.
+    pub fn population(&self) -> Population {
+        self.actions.iter().fold(Population::default(), |all, action| all + action.tool.population())
     }
 
-    pub fn scales(&self) -> Scales<'_> {
-        Scales { pantry: &self.pantry, facts: &self.facts, cell_mm: self.cell_mm, room_c: self.room_c }
-    }
-
-    pub fn tables(&self) -> Result<Tables> {
-        self.scales().tables(self.seed, &self.probes)
+    pub fn units(&self) -> Units<'_> {
+        Units { catalogue: &self.catalogue, facts: &self.facts, cell_mm: self.cell_mm, room_c: self.room_c }
     }
 
     /// Overrides a fact from the start.
@@ -202,7 +210,7 @@ impl Scene {
 
     pub fn check_cells(&self) -> Result<()> {
         match self.cells() {
-            [across, down] if across.max(down) > MOST_CELLS_A_SIDE => {
+            [across, down] if across.max(down) > MAX_CELLS_PER_SIDE => {
                 Err(bad!("size_mm and cell_mm make {across} × {down} cells, but at most 4096 × 4096 are allowed"))
             }
             _ => Ok(()),
@@ -220,7 +228,7 @@ impl Scene {
         if self.probes.iter().any(|earlier| earlier.name == probe.name) {
             return Err(bad!("there are two probes named \"{}\"", probe.name));
         }
-        within("the number of probes", self.probes.len() + 1, 1..=MOST_PROBES as usize)?;
+        within("the number of probes", self.probes.len() + 1, 1..=MAX_PROBES as usize)?;
         self.probes.push(probe);
         Ok(())
     }

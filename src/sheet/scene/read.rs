@@ -6,7 +6,6 @@ use glam::DVec2;
 
 use super::*;
 use crate::files::keys::{self, Item, Keys};
-use crate::sheet::animals::SPECIES;
 
 /// Each tool's name and its own keys.
 const TOOLS: [(&str, &[&str]); 16] = [
@@ -52,19 +51,19 @@ fn each_fact(keys: &Keys, mut set: impl FnMut(&str, f64) -> Result<()>) -> Resul
 
 impl Scene {
     pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_with(text, Pantry::shipped())
+        Self::parse_with(text, Catalogue::shipped())
     }
 
-    pub fn parse_with(text: &str, pantry: Arc<Pantry>) -> Result<Self> {
+    pub fn parse_with(text: &str, catalogue: Arc<Catalogue>) -> Result<Self> {
         keys::read(text, |top| {
             top.check_format(true)?;
             let known = [
                 "format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c", "facts", "action",
                 "change", "probe",
             ];
-            let (keys, mut scene) = (top.keys(&known)?, Self::blank(pantry));
+            let (keys, mut scene) = (top.keys(&known)?, Self::blank(catalogue));
             scene.about = keys.get("about").map_or(Ok(""), Item::text)?.into();
-            scene.seconds = keys.number("seconds", 0.0..=MOST_SECONDS)?.unwrap_or(scene.seconds);
+            scene.seconds = keys.number("seconds", 0.0..=MAX_SECONDS)?.unwrap_or(scene.seconds);
             scene.seed = keys.get("seed").map_or(Ok(scene.seed), Item::count)?;
             scene.size_mm = keys.get("size_mm").map_or(Ok(scene.size_mm), |size| pair(size, 0.1..=16_384.0))?;
             scene.cell_mm = keys.number("cell_mm", 0.1..=4.0)?.unwrap_or(scene.cell_mm);
@@ -75,13 +74,12 @@ impl Scene {
             let list = |key| {
                 keys.get(key).map_or(Ok(Vec::new()), |item| if item.is_table() { Ok(vec![item]) } else { item.list() })
             };
-            let (mut ants, mut others) = (0, 0);
+            let mut all = Population::default();
             for item in list("action")? {
                 let action = scene.action(item)?;
-                let [more_ants, more_others] = action.tool.places();
-                ants = within("the count of all ants", ants + more_ants, 0..=MOST_ANTS)
-                    .map_err(|error| item.here(error))?;
-                others = within("the count of all other animals", others + more_others, 0..=MOST_ANIMALS)
+                all = all + action.tool.population();
+                within("the count of all ants", all.ants, 0..=MAX_ANTS)
+                    .and(within("the count of all other animals", all.larger_animals, 0..=MAX_ANIMALS))
                     .map_err(|error| item.here(error))?;
                 scene.actions.push(action);
             }
@@ -108,12 +106,12 @@ impl Scene {
         let tool = tool.ok_or_else(|| item.here(bad!("an action needs `tool`")))?;
         let (name, own) = TOOLS[tool.name("tool", TOOLS.map(|(name, _)| name))?];
         let keys = item.keys(&[&shared, own].concat())?;
-        let count = |item: Item| within("count", item.count()?, 0..=MOST_ANTS).map_err(|error| item.here(error));
+        let count = |item: Item| within("count", item.count()?, 0..=MAX_ANTS).map_err(|error| item.here(error));
         let tool = match name {
             "add" => Tool::Add {
                 material: keys
                     .need("material")?
-                    .name("material", self.pantry.materials.iter().map(|material| &material.name))?,
+                    .name("material", self.catalogue.materials.iter().map(|material| &material.name))?,
                 grams: keys.need("grams")?.number_within(1e-9..=1e9)?,
                 celsius: keys.number("celsius", CELSIUS)?,
             },
@@ -129,12 +127,10 @@ impl Scene {
             "animal" => {
                 let count = keys.get("count").map_or(Ok(1), count)?;
                 let heading_deg = keys.number("heading_deg", -360.0..=360.0)?.unwrap_or(0.0);
-                match keys
-                    .need("species")?
-                    .name("species", SPECIES.iter().map(|species| species.name).chain(["ant"]))?
-                {
-                    species if species < SPECIES.len() => Tool::Animal { species, count, heading_deg },
-                    _ => Tool::Ants { count, heading_deg },
+                let names = Species::ALL.iter().map(|species| species.name()).chain(["ant"]);
+                match Species::ALL.get(keys.need("species")?.name("species", names)?) {
+                    Some(&species) => Tool::Animal { species, count, heading_deg },
+                    None => Tool::Ants { count, heading_deg },
                 }
             }
             "scout" => Tool::Scout,
@@ -143,9 +139,9 @@ impl Scene {
             "hand" => Tool::Hand,
             _ => Tool::Laser,
         };
-        let at_s = keys.number("at_s", 0.0..=MOST_SECONDS)?.unwrap_or(0.0);
+        let at_s = keys.number("at_s", 0.0..=MAX_SECONDS)?.unwrap_or(0.0);
         let start = step_at(at_s);
-        let end = match (keys.number("until_s", 0.0..=MOST_SECONDS)?, &tool) {
+        let end = match (keys.number("until_s", 0.0..=MAX_SECONDS)?, &tool) {
             (Some(until_s), _) if until_s <= at_s => {
                 return Err(keys.need("until_s")?.must_be(&format!("after at_s, which is {at_s}")));
             }
@@ -168,12 +164,12 @@ impl Scene {
         if area.path_mm.len() > 1 {
             return Err(keys.need("at_mm")?.must_be("one point, as [x, y]"));
         }
-        Ok(Probe { name: name.into(), area, from: step_at(keys.number("from_s", 0.0..=MOST_SECONDS)?.unwrap_or(0.0)) })
+        Ok(Probe { name: name.into(), area, from: step_at(keys.number("from_s", 0.0..=MAX_SECONDS)?.unwrap_or(0.0)) })
     }
 
     fn change(&self, item: Item) -> Result<Change> {
         let keys = item.keys(&["at_s", "pace", "facts"])?;
-        let (step, mut facts) = (step_at(keys.need("at_s")?.number_within(0.0..=MOST_SECONDS)?), Vec::new());
+        let (step, mut facts) = (step_at(keys.need("at_s")?.number_within(0.0..=MAX_SECONDS)?), Vec::new());
         each_fact(&keys, |name, value| {
             let name = self.facts.check(name, value)?;
             if Change::FIXED.contains(&name) {

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use glam::DVec2;
 
 use super::*;
-use crate::sheet::animals::SPECIES;
 
 fn quoted(text: &str) -> toml::Value {
     text.into()
@@ -68,14 +67,14 @@ impl Scene {
         match *tool {
             Tool::Add { material, grams, celsius } => {
                 let celsius = celsius.map_or(String::new(), |celsius| format!("celsius = {celsius:?}\n"));
-                format!("material = {}\ngrams = {grams:?}\n{celsius}", quoted(&self.pantry.materials[material].name))
+                format!("material = {}\ngrams = {grams:?}\n{celsius}", quoted(&self.catalogue.materials[material].name))
             }
             Tool::Hotplate { celsius } => format!("celsius = {celsius:?}\n"),
             Tool::Fan { wind_mm_s } => format!("wind_mm_s = {}\n", point(wind_mm_s)),
             Tool::Scent { strength } => format!("strength = {strength:?}\n"),
             Tool::Nest { count } => format!("count = {count}\n"),
             Tool::Ants { count, heading_deg } => animal("ant", count, heading_deg),
-            Tool::Animal { species, count, heading_deg } => animal(SPECIES[species].name, count, heading_deg),
+            Tool::Animal { species, count, heading_deg } => animal(species.name(), count, heading_deg),
             _ => String::new(),
         }
     }

@@ -5,8 +5,9 @@ use rand::RngExt;
 
 use super::{Bench, Scene, text};
 use crate::engine::Engine;
-use crate::sheet::animals::{Animal, SPECIES};
-use crate::sheet::planes::FINE;
+use crate::sheet::animals::{Activity, Animal};
+use crate::sheet::data::species::Species;
+use crate::sheet::layout::SUBCELLS;
 use crate::testing::assert_near;
 
 const MIDDLE: DVec2 = DVec2::splat(200.0);
@@ -19,24 +20,24 @@ fn with(species: &str, seed: u64, top: &str, actions: &[&str]) -> Bench {
 
 impl Bench {
     fn animal(&self) -> &Animal {
-        &self.0.sheets[0].wildlife.animals[0]
+        &self.0.wildlife().animals[0]
     }
 
     /// The first animal after each of the next steps.
     fn watch(&mut self, seconds: f64) -> Vec<Animal> {
-        let first = self.0.now + 1;
+        let first = self.0.now() + 1;
         (first..first + (60.0 * seconds) as i32).map(|step| self.at(f64::from(step) / 60.0).animal().clone()).collect()
     }
 }
 
 /// What it did, in order, each with the time at which it began.
-fn story(frames: &[Animal]) -> Vec<(&'static str, f64)> {
-    let mut story: Vec<_> = (1..).zip(frames).map(|(step, frame)| (frame.doing, f64::from(step) / 60.0)).collect();
+fn story(frames: &[Animal]) -> Vec<(Activity, f64)> {
+    let mut story: Vec<_> = (1..).zip(frames).map(|(step, frame)| (frame.activity, f64::from(step) / 60.0)).collect();
     story.dedup_by_key(|(doing, _)| *doing);
     story
 }
 
-fn began(story: &[(&str, f64)], doing: &str) -> Option<f64> {
+fn began(story: &[(Activity, f64)], doing: Activity) -> Option<f64> {
     story.iter().find(|(what, _)| *what == doing).map(|(_, time_s)| *time_s)
 }
 
@@ -85,7 +86,7 @@ fn the_fly_grooms_in_order_and_is_never_under_the_swat() {
     for seed in 1..4 {
         let story = story(&with("fly", seed, "", &[]).watch(5.0));
         let groomed: Vec<&str> =
-            story.iter().filter_map(|(doing, _)| doing.strip_prefix("grooming-")).take(5).collect();
+            story.iter().filter_map(|(doing, _)| doing.name().strip_prefix("grooming-")).take(5).collect();
         assert_eq!(groomed, ["eyes", "antennae", "abdomen", "wings", "thorax"]);
         for pace in ["play", "life"] {
             let mut swatted = with("fly", seed, &format!("pace = '{pace}'"), &["swat; [200, 200]; 25; at_s = 0.25"]);
@@ -98,7 +99,7 @@ fn the_fly_grooms_in_order_and_is_never_under_the_swat() {
 fn at_life_pace_the_fly_sets_itself_for_200_ms_and_jumps_between_away_and_forward() {
     let frames = with("fly", 1, "pace = 'life'", &["hammer; [200, 230]; 3; at_s = 0.25"]).watch(0.6);
     let story = story(&frames);
-    assert_near(began(&story, "flying").unwrap() - began(&story, "bracing").unwrap(), 0.2, 0.001);
+    assert_near(began(&story, Activity::Flying).unwrap() - began(&story, Activity::Bracing).unwrap(), 0.2, 0.001);
     assert_near(frames[frames.len() - 1].velocity.to_angle().to_degrees(), -45.0, 1.0);
 }
 
@@ -121,15 +122,16 @@ fn the_fly_surges_upwind_and_casts_across_on_time_in_a_fans_plume() {
         let [met, lost] = [smelly.iter().position(|&it| it), smelly.iter().rposition(|&it| it).map(|last| last + 1)]
             .map(|step| (step.unwrap() + 1) as f64 / 60.0);
         let story = story(&frames);
-        assert_near(began(&story, "surging").unwrap() - met, 0.19, 0.06);
-        assert_near(began(&story, "casting").unwrap() - lost, 0.45, 0.06);
-        let way = |doing| frames.iter().filter(|fly| fly.doing == doing).map(|fly| fly.velocity.abs()).sum::<DVec2>();
+        assert_near(began(&story, Activity::Surging).unwrap() - met, 0.19, 0.06);
+        assert_near(began(&story, Activity::Casting).unwrap() - lost, 0.45, 0.06);
+        let way =
+            |doing| frames.iter().filter(|fly| fly.activity == doing).map(|fly| fly.velocity.abs()).sum::<DVec2>();
         assert!(
             frames[299].at.x < 170.0
-                && way("surging").x > 3.0 * way("surging").y
-                && way("casting").y > 2.0 * way("casting").x
+                && way(Activity::Surging).x > 3.0 * way(Activity::Surging).y
+                && way(Activity::Casting).y > 2.0 * way(Activity::Casting).x
         );
-        assert_eq!(began(&self::story(&with("fly", seed, "", &[fan]).watch(4.0)), "surging"), None);
+        assert_eq!(began(&self::story(&with("fly", seed, "", &[fan]).watch(4.0)), Activity::Surging), None);
     }
 }
 
@@ -138,7 +140,7 @@ fn the_cat_catches_the_dot_and_the_dog_lets_it_be() {
     for seed in 1..4 {
         let laser = "laser; [[100, 100], [300, 100], [320, 160]]; 1; until_s = 4";
         let mut cat = with("cat", seed, "", &[laser]);
-        assert!(cat.at(4.1).events("caught_dot") == 1 && cat.animal().doing == "proud");
+        assert!(cat.at(4.1).events("caught_dot") == 1 && cat.animal().activity == Activity::Proud);
         assert_eq!(with("cat", seed, "", &["laser; [20, 20]; 1; until_s = 0.5"]).at(2.0).events("caught_dot"), 0);
         assert_eq!(with("dog", seed, "", &[laser]).at(4.1).animal().at, with("dog", seed, "", &[]).at(4.1).animal().at);
     }
@@ -197,8 +199,8 @@ fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
         let rolls: Vec<f64> = bench
             .watch(6.0)
             .iter()
-            .skip_while(|dog| dog.doing != "shaking")
-            .take_while(|dog| dog.doing == "shaking")
+            .skip_while(|dog| dog.activity != Activity::Shaking)
+            .take_while(|dog| dog.activity == Activity::Shaking)
             .map(|dog| dog.roll)
             .collect();
         let crossings: Vec<f64> = (0..)
@@ -220,7 +222,7 @@ fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
 #[test]
 fn the_dog_bows_and_its_wag_leans_to_one_side() {
     let frames = with("dog", 1, "", &[]).watch(60.0);
-    assert!(began(&story(&frames), "bowing").is_some());
+    assert!(began(&story(&frames), Activity::Bowing).is_some());
     assert_near((frames.iter().map(|dog| dog.wag).sum::<f64>() / 3600.0).to_degrees(), 14.0, 1.5);
 }
 
@@ -229,7 +231,7 @@ fn the_snail_keeps_its_pace_leaves_a_wet_track_draws_in_and_keeps_off_salt() {
     for (seed, pace, mm_s) in [(1, "play", 3.6), (2, "play", 3.6), (3, "life", 1.0)] {
         let mut bench = with("snail", seed, &format!("pace = '{pace}'"), &["hammer; [200, 220]; 3; at_s = 11"]);
         assert_near(bench.at(10.0).animal().walked_mm / 10.0, mm_s, 0.02 * mm_s);
-        assert!(bench.read([194.0, 200.0], 4.0).water_g > 0.0 && bench.at(12.0).animal().doing == "hiding");
+        assert!(bench.read([194.0, 200.0], 4.0).water_g > 0.0 && bench.at(12.0).animal().activity == Activity::Hiding);
     }
     for seed in 1..4 {
         let furthest = |material: &str| {
@@ -264,7 +266,8 @@ fn mayhem(seed: u64) -> Scene {
     let mut random = crate::random::generator([seed as u32, 2, 3, 4]);
     let place =
         |name| format!("animal; [80, 60]; 50; species = '{name}'; count = {}", if name == "ant" { 60 } else { 3 });
-    let mut actions: Vec<String> = SPECIES.iter().map(|species| species.name).chain(["ant"]).map(place).collect();
+    let mut actions: Vec<String> =
+        Species::ALL.iter().map(|species| species.name()).chain(["ant"]).map(place).collect();
     let tools = [
         ("swat", ""),
         ("match", ""),
@@ -291,13 +294,13 @@ fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cel
     for seed in 1..25 {
         let (mut bench, mut bad_for) = (Bench::of(&Engine::twin(), mayhem(seed)), [0; 78]);
         for tenth in 1..=90 {
-            let (now, sheet) = (bench.at(f64::from(tenth) / 10.0).0.now, &bench.0.sheets[0]);
+            let (now, sheet) = (bench.at(f64::from(tenth) / 10.0).0.now(), bench.0.sheet().state);
             let ants = bench
                 .0
-                .ants_on(0)
+                .ants()
                 .unwrap()
                 .into_iter()
-                .map(|ant| (DVec2::new(ant.x.into(), ant.y.into()) * 2.0 / f64::from(FINE), 0.0));
+                .map(|ant| (DVec2::new(ant.x.into(), ant.y.into()) * 2.0 / f64::from(SUBCELLS), 0.0));
             let all: Vec<(DVec2, f64)> =
                 sheet.wildlife.animals.iter().map(|one| (one.at, one.height)).chain(ants).collect();
             assert_eq!(all.len(), 78);
@@ -322,6 +325,6 @@ fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cel
 
 #[test]
 fn animals_live_the_same_life_on_gpu_and_twin() {
-    let [twin, gpu] = Engine::both().map(|engine| Bench::of(&engine, mayhem(9)).at(2.5).0.census(0).unwrap());
+    let [twin, gpu] = Engine::both().map(|engine| Bench::of(&engine, mayhem(9)).at(2.5).0.census().unwrap());
     assert_eq!(twin, gpu);
 }

@@ -31,7 +31,7 @@ fn ants_follow_a_trail_whether_it_is_strong_or_faint() {
                 &top,
                 &[&format!("scent; {LOOP}; 3; strength = {strength}"), "nest; [30, 50]; 2; count = 30"],
             );
-            bench.at(30.0).0.probes(0).unwrap()[0].1.ant_visits
+            bench.at(30.0).0.probes().unwrap()[0].1.ant_visits
         };
         let [strong, faint, none] = [1.0, 0.1, 0.0].map(far_side);
         assert!(strong.min(faint) > 60 && none < 25, "{strong}, {faint}, {none}");
@@ -42,7 +42,7 @@ fn ants_follow_a_trail_whether_it_is_strong_or_faint() {
 fn ants_lay_trail_and_walk_at_their_speed() {
     let top = "size_mm = [100, 100]; [facts]; ant.wander_rad_s = 0; ant.turn_rad_s = 0; ant.searching_share = 1; ant.feeling_pause_s = 0";
     let mut bench = Bench::new(top, &["animal; [50.25, 50.25]; 0.1; species = 'ant'; heading_deg = 30"]);
-    let ant = bench.at(2.0).0.ants_on(0).unwrap()[0];
+    let ant = bench.at(2.0).0.ants().unwrap()[0];
     let place = glam::DVec2::new(ant.x.into(), ant.y.into()) / 8192.0;
     assert_near(place.distance([50.25, 50.25].into()), 40.0, 0.5);
     // 0.08 on a trail 1 mm wide and 40 long, over 10,000 mm², with a second's fading on average.
@@ -56,7 +56,7 @@ fn ants_cross_no_wall_water_or_fine_powder() {
             "size_mm = [60, 20]; cell_mm = 1",
             &[barrier, &["nest; [5, 10]; 2; count = 200; at_s = 1"]].concat(),
         );
-        bench.at(15.0).0.ants_on(0).unwrap().iter().filter(|ant| ant.x > 40 * 4096).count()
+        bench.at(15.0).0.ants().unwrap().iter().filter(|ant| ant.x > 40 * 4096).count()
     };
     assert!(across(&[]) > 5);
     for barrier in
@@ -67,7 +67,7 @@ fn ants_cross_no_wall_water_or_fine_powder() {
 }
 
 fn delivered(bench: &Bench) -> i64 {
-    bench.0.census(0).unwrap().ants.delivered
+    bench.0.census().unwrap().ants.delivered
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_colony_finds_food_a_trail_forms_and_crumbs_arrive_faster_than_without_scent
         let [with, without] = ["", "facts.'ant.laying_share' = 0"].map(|facts| {
             let top = format!("size_mm = [200, 160]; cell_mm = 1; seed = {seed}; pace = '{pace}'; facts.'crumbs.smell_share' = 0; {facts}");
             let mut bench = Bench::new(&top, &["nest; [50, 80]; 3; count = 80", "1 crumbs; [145, 80]; 6"]);
-            let (census, left_g) = (bench.at(seconds).0.census(0).unwrap(), bench.all().dust_g);
+            let (census, left_g) = (bench.at(seconds).0.census().unwrap(), bench.all().dust_g);
             // Each crumb is 0.2 mg, or what was left in its cell; the ledger's unit is 4 ng.
             assert!((1.0 - left_g) <= 0.0002 * (census.ants.delivered as usize + census.ants.carrying) as f64 + 1e-9);
             assert!(census.ledger.mass.left > 0 && census.ledger.mass.left as f64 * 4e-9 <= 1.0 - left_g + 1e-9);
@@ -102,13 +102,13 @@ fn thousands_contest_one_crumb_and_one_gets_it_on_gpu_and_twin_alike() {
         let claiming = bench
             .at(4.0 / 60.0)
             .0
-            .ants_on(0)
+            .ants()
             .unwrap()
             .iter()
-            .filter(|ant| ant.task == crate::sheet::planes::CLAIMING)
+            .filter(|ant| ant.task == crate::sheet::layout::CLAIMING)
             .count();
         assert!(claiming > 2000 && delivered(bench.at(0.5)) == 1 && bench.all().dust_g == 0.0);
-        bench.0.census(0).unwrap()
+        bench.0.census().unwrap()
     });
     assert_eq!(twin, gpu);
 }
@@ -125,11 +125,11 @@ fn ratio_steering_holds_a_faint_loop_that_difference_steering_loses() {
             let near = |bench: &Bench| {
                 let places = bench
                     .0
-                    .ants_on(0)
+                    .ants()
                     .unwrap()
                     .into_iter()
                     .map(|ant| glam::DVec2::new(ant.x.into(), ant.y.into()) / 4096.0);
-                places.filter(|&at| bench.0.sheets[0].scene.actions[0].area.nearest_to(at).distance(at) < 4.0).count()
+                places.filter(|&at| bench.0.scene().actions[0].area.nearest_to(at).distance(at) < 4.0).count()
             };
             (10..20).map(|second| near(bench.at(second.into()))).sum::<usize>() as f64 / 140.0
         };
@@ -146,7 +146,7 @@ fn speed_is_the_same_on_and_off_a_trail() {
             "animal; [30, 50]; 0.1; species = 'ant'",
         ];
         let mut bench = Bench::new("size_mm = [100, 100]", &actions);
-        let ants: Vec<_> = (1..=60).map(|step| bench.at(f64::from(step) / 60.0).0.ants_on(0).unwrap()[0]).collect();
+        let ants: Vec<_> = (1..=60).map(|step| bench.at(f64::from(step) / 60.0).0.ants().unwrap()[0]).collect();
         assert!(ants.iter().all(|ant| ant.on_trail == strength));
         let mm: f64 =
             ants.array_windows().map(|[a, b]| f64::from(a.x - b.x).hypot(f64::from(a.y - b.y)) / 8192.0).sum();
@@ -158,7 +158,7 @@ fn speed_is_the_same_on_and_off_a_trail() {
 fn a_scout_lays_a_trail_to_where_it_is_sent() {
     let mut bench =
         Bench::new("size_mm = [100, 60]; cell_mm = 1", &["nest; [10, 30]; 2; count = 0", "scout; [80, 30]; 3"]);
-    let ant = bench.at(3.6).0.ants_on(0).unwrap()[0];
+    let ant = bench.at(3.6).0.ants().unwrap()[0];
     assert!((ant.x / 4096 - 80).abs() < 8 && bench.read([50.0, 30.0], 5.0).scent > 0.003, "{ant:?}");
 }
 
@@ -178,7 +178,7 @@ fn at_life_pace_ants_lay_only_after_finding_food_and_43_per_cent_more_for_sweet(
 fn a_crowd_of_ants_favours_neither_side() {
     let mut bench =
         Bench::new("size_mm = [100, 100]; cell_mm = 1", &["animal; [10, 50]; 4; species = 'ant'; count = 4000"]);
-    let below = bench.at(1.0).0.ants_on(0).unwrap().iter().filter(|ant| ant.y > 50 * 4096).count();
+    let below = bench.at(1.0).0.ants().unwrap().iter().filter(|ant| ant.y > 50 * 4096).count();
     assert_near(below as f64 / 4000.0, 0.5, 0.05);
 }
 
@@ -187,6 +187,6 @@ fn an_ant_that_meets_a_wall_at_a_slant_goes_on_its_way_without_a_stop() {
     let top = "size_mm = [100, 60]; cell_mm = 1; [facts]; ant.wander_rad_s = 0; ant.laying_share = 0";
     let mut bench =
         Bench::new(top, &["wall; [[0, 40], [100, 40]]; 1", "animal; [10, 30]; 0.1; species = 'ant'; heading_deg = 30"]);
-    let ants = bench.at(3.5).0.ants_on(0).unwrap();
+    let ants = bench.at(3.5).0.ants().unwrap();
     assert!(ants.iter().all(|ant| ant.x > 65 * 4096 && ant.paces == 210), "{ants:?}");
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Bench, Scene, text};
 use crate::engine::Engine;
-use crate::sheet::materials::{FACTS, MATERIALS, Pantry};
-use crate::sheet::planes::{INDICATOR_AT, PH_STEPS, VIEW_PH};
+use crate::sheet::data::materials::{Catalogue, FACTS, MATERIALS};
+use crate::sheet::layout::{INDICATOR_COLOURS, STEPS_PER_PH, VIEW_PH};
 use crate::testing::assert_near;
 
 fn is_pink([r, g, b]: [u8; 3]) -> bool {
@@ -35,21 +35,21 @@ fn the_ph_of_ideal_solutions_matches_the_published_table_on_both_paths() {
         .enumerate()
         .map(|(n, (with, _))| format!("s{n} = {{ rest = 'water', with = {{ {with} }}, by = 'atoms' }}\n"))
         .collect();
-    let pantry = Arc::new(Pantry::parse(FACTS, &(MATERIALS.to_owned() + &rows)).unwrap());
+    let catalogue = Arc::new(Catalogue::parse(FACTS, &(MATERIALS.to_owned() + &rows)).unwrap());
     let actions: Vec<String> = (0..9).map(|n| format!("0.002 s{n}; [{}.5, 0.5]; 0.1", 4 * n)).collect();
     let actions: Vec<&str> = ["wall; [0, 0]; 99"].into_iter().chain(actions.iter().map(String::as_str)).collect();
     let scene =
-        Scene::parse_with(&text("size_mm = [36, 1]; cell_mm = 1; facts.'fizz.escape_per_s' = 0", &actions), pantry)
+        Scene::parse_with(&text("size_mm = [36, 1]; cell_mm = 1; facts.'fizz.escape_per_s' = 0", &actions), catalogue)
             .unwrap();
     for engine in Engine::both() {
         let mut bench = Bench::of(&engine, scene.clone());
         bench.at(0.1);
-        let picture = bench.0.picture(crate::sheet::picture::View::Ph).unwrap();
+        let picture = bench.0.picture(crate::sheet::draw::picture::View::Ph).unwrap();
         assert_eq!(picture[0], VIEW_PH);
         for (n, (_, ph)) in solutions.into_iter().enumerate() {
             // What the device's own cell holds, by the colour that it is painted; and what a probe reads.
-            let around = (ph - 0.1) * f64::from(PH_STEPS);
-            let colours = &bench.0.sheets[0].tables.curves[INDICATOR_AT as usize + around.ceil() as usize..][..10];
+            let around = (ph - 0.1) * f64::from(STEPS_PER_PH);
+            let colours = &bench.0.tables().curves[INDICATOR_COLOURS.0 as usize + around.ceil() as usize..][..10];
             assert!(colours.contains(&picture[64 + 4 * n]), "solution {n}");
             assert_near(bench.read([4.0 * n as f64 + 0.5, 0.5], 0.1).ph.unwrap(), ph, 0.03);
         }
@@ -123,13 +123,14 @@ fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
         "{FACTS}\n[tartaric]\npka1_ph = [2.98, 'estimate']\npka2_ph = [4.34, 'estimate']\nweight_g_mol = [150.09, 'atoms']"
     );
     let row = "wine-acid = { rest = 'water', with = { tartaric = 2 }, by = 'estimate' }";
-    let pantry =
-        Arc::new(Pantry::parse(&facts, &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntartaric = {}\n") + row)).unwrap());
+    let catalogue = Arc::new(
+        Catalogue::parse(&facts, &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntartaric = {}\n") + row)).unwrap(),
+    );
     for engine in Engine::both() {
         let with = |other: &str| {
             let scene =
                 text("size_mm = [8, 8]; cell_mm = 1", &["0.05 wine-acid; [4, 4]; 9", &format!("{other}; [4, 4]; 9")]);
-            Bench::of(&engine, Scene::parse_with(&scene, pantry.clone()).unwrap()).at(4.0).all()
+            Bench::of(&engine, Scene::parse_with(&scene, catalogue.clone()).unwrap()).at(4.0).all()
         };
         assert!(is_pink(with("0.02 cabbage-juice").colour));
         // Two protons a molecule, less the 0.034 M that stays dissolved.

@@ -7,12 +7,13 @@ use glam::DVec2;
 use super::{Bench, text};
 use crate::engine::Engine;
 use crate::gpu::adapters::Adapters;
-use crate::sheet::area::Area;
-use crate::sheet::census::CensusUnderWay;
-use crate::sheet::scene::{Probe, Scene, seconds_at};
-use crate::sheet::series::Series;
+use crate::sheet::layout::seconds_at;
+use crate::sheet::measure::census::CensusUnderWay;
+use crate::sheet::measure::series::Series;
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::random::random_scene;
+use crate::sheet::scene::{Probe, Scene};
 use crate::sheet::simulation::Simulation;
-use crate::sheet::trial::jumble;
 use crate::testing::assert_near;
 
 #[test]
@@ -22,16 +23,18 @@ fn a_probe_of_30_mm_is_one_small_copy_that_arrives_unwaited() {
     let scene = Scene::parse(&text(top, &["0.25 sand; [30, 40]; 3", "0.1 vinegar; [45, 25]; 4"])).unwrap();
     let mut bench = Bench::of(&engine, scene);
     bench.at(0.05);
-    let traffic = || std::mem::take(&mut *engine.gpu.as_ref().unwrap().traffic.lock().unwrap());
+    let traffic = || engine.gpu.as_ref().unwrap().traffic.take();
     traffic();
 
-    let coming = bench.0.fetch_probes(0).unwrap();
+    let coming = bench.0.sheet().fetch_probes().unwrap();
     while !coming.is_ready() {
         std::thread::yield_now();
     }
-    let (reading, traffic) = (coming.wait().unwrap().remove(0).1, traffic());
+    let reading = coming.wait().unwrap().remove(0).1;
+    let [copies, bytes, waits] = traffic();
     // The cells themselves are 6 MB.
-    assert!(traffic.waits == 0 && matches!(traffic.copied_bytes[..], [..200_000]), "{traffic:?}");
+    assert_eq!((copies, waits), (1, 0));
+    assert!(bytes < 200_000, "{bytes}");
     assert_near(reading.dust_g, 0.25, 1e-6);
     assert_near(reading.ph.unwrap(), 2.4, 0.1);
 }
@@ -39,37 +42,38 @@ fn a_probe_of_30_mm_is_one_small_copy_that_arrives_unwaited() {
 #[test]
 fn a_series_costs_no_waits_but_those_of_the_steps() {
     let engine = Engine::open("gpu").unwrap();
-    let mut simulation = Simulation::new(&engine, jumble(4, 1.0, 20)).unwrap();
+    let mut simulation = Simulation::new(&engine, random_scene(4, 1.0, 20)).unwrap();
     let (gpu, mut series) = (engine.gpu.unwrap(), Series::new(1.0 / 60.0));
-    gpu.traffic.lock().unwrap().waits = 0;
+    gpu.traffic.take();
     series.run_to(&mut simulation, 20, &mut |_| true).unwrap();
-    assert!(series.rows.len() == 20 && gpu.traffic.lock().unwrap().waits <= 20);
+    let [.., waits] = gpu.traffic.take();
+    assert!(series.rows.len() == 20 && waits <= 20);
 }
 
 #[test]
 fn probes_that_cover_too_much_for_one_copy_read_what_each_does_alone() {
     // 256 probes of up to 100 tiles, where a copy holds 16,384.
-    let mut scene = Scene { size_mm: DVec2::splat(160.0), probes: Vec::new(), ..jumble(2, 1.0, 10) };
+    let mut scene = Scene { size_mm: DVec2::splat(160.0), probes: Vec::new(), ..random_scene(2, 1.0, 10) };
     for number in 0..256 {
         let area = Area::disk(DVec2::splat(60.0), 80.0 + f64::from(number) / 4.0);
         scene.probes.push(Probe { name: number.to_string(), area, from: i32::MAX });
     }
     let mut bench = Bench::of(&Engine::twin(), scene.clone());
-    let grid = bench.at(0.2).0.grid;
-    assert!(scene.probes.iter().map(|probe| probe.area.cover(&grid, 1.0).0.len()).sum::<usize>() > 20_000);
-    for (probe, (_, reading)) in scene.probes.iter().zip(bench.0.probes(0).unwrap()) {
-        assert_eq!(reading, bench.0.read(0, &probe.area).unwrap(), "{}", probe.name);
+    let grid = *bench.at(0.2).0.grid();
+    assert!(scene.probes.iter().map(|probe| probe.area.cover(&grid, 1.0).tile_count()).sum::<usize>() > 20_000);
+    for (probe, (_, reading)) in scene.probes.iter().zip(bench.0.probes().unwrap()) {
+        assert_eq!(reading, bench.read_area(probe.area.clone()), "{}", probe.name);
     }
 }
 
 #[test]
 fn a_census_that_never_waits_equals_the_one_that_does() {
     // Of 156 tiles, which take two copies.
-    let scene = Scene { size_mm: DVec2::new(200.0, 180.0), ..jumble(3, 1.0, 4) };
+    let scene = Scene { size_mm: DVec2::new(200.0, 180.0), ..random_scene(3, 1.0, 4) };
     for engine in [Engine::twin(), Engine::open("gpu").unwrap()] {
         let mut bench = Bench::of(&engine, scene.clone());
-        let expected = bench.at(0.05).0.census(0).unwrap();
-        let waits = || engine.gpu.as_ref().map(|gpu| gpu.traffic.lock().unwrap().waits);
+        let expected = bench.at(0.05).0.census().unwrap();
+        let waits = || engine.gpu.as_ref().map(|gpu| gpu.traffic.waits.load(std::sync::atomic::Ordering::Relaxed));
         let (before, mut census) = (waits(), CensusUnderWay::start(&bench.0));
         let counted = std::iter::repeat_with(|| census.poll(&bench.0).unwrap()).flatten().next();
         assert_eq!((counted, waits()), (Some(expected), before));

@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use super::Bench;
 use crate::engine::Engine;
+use crate::sheet::scene::shipped;
 use crate::sheet::scene::{Scene, Tool};
-use crate::sheet::shipped;
 
 /// A shipped scene as it is; moved, on other cells; and resized, with other amounts and another seed.
 fn variations(name: &str) -> Vec<Scene> {
@@ -42,7 +42,7 @@ fn with_instead(scene: &Scene, name: &str) -> Scene {
     let Some(Tool::Add { material, .. }) = control.actions.last_mut().map(|action| &mut action.tool) else {
         panic!("no cause")
     };
-    *material = scene.pantry.materials.iter().position(|material| material.name == name).unwrap();
+    *material = scene.catalogue.materials.iter().position(|material| material.name == name).unwrap();
     control
 }
 
@@ -116,7 +116,7 @@ fn baking_soda_across_a_trail_wipes_it_out_and_stops_the_traffic() {
         let [soda, control] = [scene.clone(), with_instead(&scene, "sand")].map(|scene| {
             let mut bench = Bench::of(&Engine::twin(), scene);
             let [before, after, end] =
-                [25.0, 26.0, 50.0].map(|seconds| bench.at(seconds).0.probes(0).unwrap().remove(0).1);
+                [25.0, 26.0, 50.0].map(|seconds| bench.at(seconds).0.probes().unwrap().remove(0).1);
             assert!(before.ant_visits > 30 && before.scent > 0.1);
             (end.scent, end.ant_visits - after.ant_visits)
         });
@@ -127,9 +127,8 @@ fn baking_soda_across_a_trail_wipes_it_out_and_stops_the_traffic() {
 #[test]
 fn a_hammer_near_one_pigeon_sends_up_the_far_one_by_the_near_ones_take_off() {
     for scene in turnings("two-pigeons") {
-        let startled = |scene: &Scene| {
-            run(scene).0.sheets[0].wildlife.animals.iter().map(|one| one.first_startled_s).collect::<Vec<_>>()
-        };
+        let startled =
+            |scene: &Scene| run(scene).0.wildlife().animals.iter().map(|one| one.first_startled_s).collect::<Vec<_>>();
         let mut alone = scene.clone();
         alone.actions.remove(0);
         let both = startled(&scene);
@@ -144,7 +143,7 @@ fn the_dog_sniffs_and_leaves_all_that_is_bad_for_it_and_eats_the_cheese() {
             let mut scene = scene.clone();
             scene.actions.swap(1, 2);
             let bench = run(&with_instead(&scene, food));
-            let (eaten_g, probes) = (bench.0.sheets[0].wildlife.animals[0].eaten_g, bench.0.probes(0).unwrap());
+            let (eaten_g, probes) = (bench.0.wildlife().animals[0].eaten_g, bench.0.probes().unwrap());
             let (refusals, untouched) = (bench.events("refused_food"), probes[0].1.depth_mm > 1.0);
             match food {
                 "cheese" => assert!(refusals == 0 && !untouched && eaten_g > 1.5, "{eaten_g}"),

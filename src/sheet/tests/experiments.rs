@@ -2,12 +2,12 @@
 
 use super::Bench;
 use crate::engine::Engine;
+use crate::sheet::data::facts::Pace;
 use crate::sheet::experiments::contest::{Contest, DOUBLE_BRIDGE, RICH_AND_POOR};
 use crate::sheet::experiments::trail::{Trail, on_the_trail};
 use crate::sheet::experiments::{ladder, strip};
-use crate::sheet::facts::Pace;
 use crate::sheet::scene::Scene;
-use crate::sheet::shipped;
+use crate::sheet::scene::shipped;
 use crate::sheet::sweep::{Job, Wins};
 
 fn counted(contest: &Contest, colonies: u64) -> Vec<Wins> {
@@ -53,7 +53,7 @@ fn ratio_steering_holds_the_loop_at_both_strengths_and_difference_steering_only_
             let mut bench = Bench::of(&Engine::twin(), scene);
             let on_it = |second: u8| {
                 let simulation = &bench.at(second.into()).0;
-                on_the_trail(&simulation.sheets[0].scene, &simulation.ants_on(0).unwrap())[0]
+                on_the_trail(simulation.scene(), &simulation.ants().unwrap())[0]
             };
             (20..40).map(on_it).sum::<usize>() as f64 / 280.0
         });
@@ -65,13 +65,13 @@ fn ratio_steering_holds_the_loop_at_both_strengths_and_difference_steering_only_
 fn each_thing_on_the_ladder_changes_at_its_rung() {
     let mut bench = Bench::of(&Engine::twin(), shipped::named("heat-ladder").unwrap());
     let mut after = |celsius: f64, strike: bool| {
-        let start_s = f64::from(bench.0.now) / 60.0;
+        let start_s = f64::from(bench.0.now()) / 60.0;
         ladder::heat_to(&mut bench.0, celsius).unwrap();
         bench.at(start_s + 8.0);
         strike.then(|| ladder::strike(&mut bench.0).unwrap());
-        let probes = bench.at(start_s + 10.0).0.probes(0).unwrap();
+        let probes = bench.at(start_s + 10.0).0.probes().unwrap();
         assert!(probes.iter().map(|(name, _)| name).eq(ladder::RUNGS.iter().map(|rung| rung.name)));
-        probes.iter().map(|(name, reading)| ladder::state(&bench.0.sheets[0].scene, name, reading)).collect::<Vec<_>>()
+        probes.iter().map(|(name, reading)| ladder::state(bench.0.scene(), name, reading)).collect::<Vec<_>>()
     };
     assert_eq!(
         after(20.0, false),
@@ -94,7 +94,7 @@ fn each_thing_on_the_ladder_changes_at_its_rung() {
 #[test]
 fn the_strips_marks_are_the_kitchens_values_in_the_colours_of_the_scale() {
     let mut bench = Bench::of(&Engine::twin(), shipped::named("cabbage-strip").unwrap());
-    let probes = bench.at(5.0).0.probes(0).unwrap();
+    let probes = bench.at(5.0).0.probes().unwrap();
     let ph = |name: &str| probes.iter().find(|(other, _)| other == name).unwrap().1.ph.unwrap();
     let kitchen = [
         ("lemon juice", 2.1, 2.3),
@@ -122,6 +122,6 @@ fn a_run_of_a_sweep_is_the_run_of_its_seed_and_facts_alone_on_either_device() {
     });
     let mut alone = Scene { seed: 8, ..scene };
     alone.set("air.cell_mm", 8.0).and(alone.set("ant.speed_mm_s", 10.0)).unwrap();
-    assert_eq!(twin[5].state_hash, Bench::of(&Engine::twin(), alone).at(0.5).0.census(0).unwrap().state_hash);
+    assert_eq!(twin[5].state_hash, Bench::of(&Engine::twin(), alone).at(0.5).0.census().unwrap().state_hash);
     assert_eq!(twin, gpu);
 }

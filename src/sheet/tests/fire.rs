@@ -19,7 +19,7 @@ fn front_speeds(top: &str) -> Vec<f64> {
     let mut bench = Bench::new(&format!("size_mm = [24, 24]; {top}"), &["match; [2, 2]; 2"]);
     bench.at(22.0);
     let speed = |degrees: f64| {
-        let cell = bench.0.sheets[0].scene.cell_mm;
+        let cell = bench.0.scene().cell_mm;
         let [near, far] = [6.0, 18.0]
             .map(|mm| (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5) * cell);
         let [from, to] = [near, far].map(|place| bench.read(place, 0.01).first_burning_s.unwrap());

@@ -37,7 +37,7 @@ fn equal_masses_of_water_at_20_and_80_mix_to_50() {
 #[test]
 fn wet_paper_holds_at_100_c_until_dry_and_the_steam_takes_2260_j_a_gram() {
     let mut pan = Bench::pan("", &["0.1 water", "hotplate; celsius = 200"]);
-    let joules_added = |pan: &Bench| pan.0.census(0).unwrap().ledger.energy.added as f64 * 4e-7;
+    let joules_added = |pan: &Bench| pan.0.census().unwrap().ledger.energy.added as f64 * 4e-7;
     let (water, energy) = (pan.at(5.0).all().water_g, joules_added(&pan));
     let boiled = water - pan.at(25.0).all().water_g;
     assert_near((joules_added(&pan) - energy) / boiled, 2260.0, 0.05 * 2260.0);
@@ -70,7 +70,7 @@ fn ice_holds_at_0_while_it_melts_and_takes_its_latent_heat() {
     assert_eq!(Bench::pan("", &["0.05 water", "hotplate; celsius = -10"]).at(20.0).all().water_g, 0.0);
 }
 
-fn held_at(top: &str, material: &str, celsius: f64, seconds: f64) -> crate::sheet::readout::Reading {
+fn held_at(top: &str, material: &str, celsius: f64, seconds: f64) -> crate::sheet::measure::Reading {
     Bench::pan(top, &["foil", &format!("0.04 {material}"), &format!("hotplate; celsius = {celsius}")]).at(seconds).all()
 }
 
@@ -109,19 +109,20 @@ fn at_life_pace_yolk_sets_from_56_and_1_65_times_faster_for_each_degree() {
 #[test]
 fn sugars_brown_from_their_own_temperatures() {
     assert!(held_at("", "sugar", 165.0, 20.0).browning == 0.0 && held_at("", "sugar", 175.0, 20.0).browning > 0.5);
-    let pantry = crate::sheet::materials::Pantry::parse(
-        crate::sheet::materials::FACTS,
+    let catalogue = crate::sheet::data::materials::Catalogue::parse(
+        crate::sheet::data::materials::FACTS,
         &format!(
             "{}fructose = {{ rest = 'fructose' }}\nglucose = {{ rest = 'glucose' }}",
-            crate::sheet::materials::MATERIALS
+            crate::sheet::data::materials::MATERIALS
         ),
     );
-    let pantry = std::sync::Arc::new(pantry.unwrap());
+    let catalogue = std::sync::Arc::new(catalogue.unwrap());
     for (sugar, celsius) in [("fructose", 105.0), ("glucose", 150.0)] {
         let browning = |celsius: f64| {
             let actions =
                 [&format!("0.002 {sugar}; [1, 1]; 9")[..], &format!("hotplate; [1, 1]; 9; celsius = {celsius}")];
-            let scene = super::Scene::parse_with(&super::text("size_mm = [2, 2]", &actions), pantry.clone()).unwrap();
+            let scene =
+                super::Scene::parse_with(&super::text("size_mm = [2, 2]", &actions), catalogue.clone()).unwrap();
             Bench::of(&crate::Engine::twin(), scene).at(20.0).all().browning
         };
         assert!(browning(celsius - 2.0) == 0.0 && browning(celsius + 2.0) > 0.5, "{sugar}");

@@ -4,6 +4,7 @@ mod animals;
 mod ants;
 mod calorimetry;
 mod chemistry;
+mod coverage;
 mod devices;
 mod emergence;
 mod exactness;
@@ -12,6 +13,7 @@ mod fire;
 mod frying;
 mod heat;
 mod matter;
+mod plain_rules;
 mod saves;
 mod scenes;
 mod sources;
@@ -19,11 +21,12 @@ mod walls;
 
 use glam::DVec2;
 
-use super::area::Area;
-use super::readout::Reading;
-use super::scene::{Scene, step_at};
-use super::simulation::Simulation;
 use crate::engine::Engine;
+use crate::sheet::layout::step_at;
+use crate::sheet::measure::Reading;
+use crate::sheet::scene::Scene;
+use crate::sheet::scene::area::Area;
+use crate::sheet::simulation::Simulation;
 
 /// A scene's text, from its top keys and its actions. In each, `;` parts the keys, and an action starts with its
 /// tool, its path and its radius.
@@ -71,7 +74,11 @@ impl Bench {
     }
 
     fn read(&self, at_mm: impl Into<DVec2>, radius_mm: f64) -> Reading {
-        self.0.read(0, &Area::disk(at_mm.into(), radius_mm)).unwrap()
+        self.read_area(Area::disk(at_mm.into(), radius_mm))
+    }
+
+    fn read_area(&self, area: Area) -> Reading {
+        self.0.sheet().fetch_readings(&[area]).unwrap().wait().unwrap().remove(0)
     }
 
     fn all(&self) -> Reading {
@@ -79,7 +86,7 @@ impl Bench {
     }
 
     fn events(&self, kind: &str) -> usize {
-        self.0.events(0).unwrap().iter().filter(|event| event.kind == kind).count()
+        self.0.events().unwrap().iter().filter(|event| event.kind.to_string() == kind).count()
     }
 
     /// How far from `centre`, at an angle, `holds` stops being true.
@@ -93,7 +100,7 @@ impl Bench {
 impl Drop for Bench {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            let census = self.0.census(0).unwrap();
+            let census = self.0.census().unwrap();
             assert_eq!((census.ledger.mass.residual, census.ledger.energy.residual, census.least), (0, 0, 0));
         }
     }

@@ -4,19 +4,20 @@ use proptest::prelude::*;
 
 use super::Bench;
 use crate::engine::Engine;
-use crate::sheet::area::Area;
-use crate::sheet::facts::Pace;
+use crate::gpu::block_on;
+use crate::sheet::data::facts::Pace;
+use crate::sheet::measure::series::Series;
 use crate::sheet::save::{Save, Start};
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::random::random_scene;
 use crate::sheet::scene::{Action, Scene, Tool};
-use crate::sheet::series::Series;
-use crate::sheet::simulation::Simulation;
-use crate::sheet::trial::jumble;
+use crate::sheet::simulation::{SheetBatch, Simulation};
 use crate::testing::assert_near;
 
 /// All that a run reports.
 fn end_of(mut simulation: Simulation, step: i32) -> String {
     simulation.run_to(step, &mut |_| true).unwrap();
-    format!("{:?}", (simulation.census(0).unwrap(), simulation.events(0).unwrap(), simulation.probes(0).unwrap()))
+    format!("{:?}", (simulation.census().unwrap(), simulation.events().unwrap(), simulation.probes().unwrap()))
 }
 
 fn bytes_of(simulation: &mut Simulation) -> Vec<u8> {
@@ -36,8 +37,8 @@ fn restored(engine: &Engine, bytes: &[u8]) -> crate::error::Result<Simulation> {
 }
 
 /// As a file would give it, and with room for tiles that nothing touches.
-fn roomy_jumble(seed: u64, steps: i32) -> Scene {
-    let mut scene = jumble(seed, [0.5, 1.0, 4.0][seed as usize % 3], steps);
+fn roomy_random_scene(seed: u64, steps: i32) -> Scene {
+    let mut scene = random_scene(seed, [0.5, 1.0, 4.0][seed as usize % 3], steps);
     scene.size_mm *= 1.0 + (seed % 2) as f64;
     Scene::parse(&scene.to_toml()).unwrap()
 }
@@ -45,7 +46,7 @@ fn roomy_jumble(seed: u64, steps: i32) -> Scene {
 #[test]
 fn a_save_at_any_step_goes_on_as_an_unbroken_run_does() {
     for (seed, step) in (0..).zip([0, 1, 33, 64, 70, 89, 90, 91, 92, 119]) {
-        let (scene, twin) = (roomy_jumble(seed, 120), Engine::twin());
+        let (scene, twin) = (roomy_random_scene(seed, 120), Engine::twin());
         let resumed = restored(&twin, &saved_at(&twin, scene.clone(), step)).unwrap();
         assert_eq!(end_of(resumed, 150), end_of(Simulation::new(&twin, scene).unwrap(), 150), "at step {step}");
     }
@@ -53,7 +54,7 @@ fn a_save_at_any_step_goes_on_as_an_unbroken_run_does() {
 
 #[test]
 fn a_save_made_on_one_device_goes_on_on_the_other() {
-    let ([twin, gpu], scene) = (Engine::both(), roomy_jumble(4, 80));
+    let ([twin, gpu], scene) = (Engine::both(), roomy_random_scene(4, 80));
     let unbroken = end_of(Simulation::new(&twin, scene.clone()).unwrap(), 90);
     for (first, second) in [(&gpu, &twin), (&twin, &gpu)] {
         assert_eq!(end_of(restored(second, &saved_at(first, scene.clone(), 45)).unwrap(), 90), unbroken);
@@ -62,18 +63,18 @@ fn a_save_made_on_one_device_goes_on_on_the_other() {
 
 #[test]
 fn sheets_that_step_together_go_on_from_their_snapshots_in_any_company() {
-    let ([twin, gpu], scene) = (Engine::both(), roomy_jumble(4, 80));
+    let ([twin, gpu], scene) = (Engine::both(), roomy_random_scene(4, 80));
     let scenes: Vec<Scene> = (5..8).map(|seed| Scene { seed, ..scene.clone() }).collect();
-    let unbroken = scenes.iter().map(|scene| Bench::of(&twin, scene.clone()).at(1.5).0.census(0).unwrap());
+    let unbroken = scenes.iter().map(|scene| Bench::of(&twin, scene.clone()).at(1.5).0.census().unwrap());
     let unbroken: Vec<_> = unbroken.collect();
     for (first, second) in [(&gpu, &twin), (&twin, &gpu)] {
-        let mut together = Simulation::of_many(first, scenes.clone(), false).unwrap();
-        together.run_to(61, &mut |_| true).unwrap();
-        let snapshots = together.snapshots().unwrap();
+        let mut together = block_on(SheetBatch::new(first, scenes.clone())).unwrap();
+        block_on(together.run_to(61, &mut |_| true)).unwrap();
+        let snapshots = block_on(together.snapshots()).unwrap();
         for company in [0..1, 1..3] {
-            let mut again = Simulation::restore_many(second, &snapshots[company.clone()]).unwrap();
-            again.run_to(90, &mut |_| true).unwrap();
-            let ends: Vec<_> = (0..company.len()).map(|sheet| again.census(sheet).unwrap()).collect();
+            let mut again = block_on(SheetBatch::restore(second, &snapshots[company.clone()])).unwrap();
+            block_on(again.run_to(90, &mut |_| true)).unwrap();
+            let ends: Vec<_> = again.each_sheet().map(|sheet| block_on(sheet.census()).unwrap()).collect();
             assert_eq!(ends, unbroken[company]);
         }
     }
@@ -98,7 +99,7 @@ fn a_cut_or_damaged_save_is_refused() {
 #[test]
 fn what_was_played_is_a_scene_that_ends_in_the_same_state() {
     for seed in 0..6 {
-        let mut script = roomy_jumble(seed, 100);
+        let mut script = roomy_random_scene(seed, 100);
         let mut actions = std::mem::take(&mut script.actions);
         actions.sort_by_key(|action| action.steps.start);
         let mut live = Simulation::new(&Engine::twin(), script).unwrap();
@@ -151,10 +152,10 @@ proptest! {
 
     #[test]
     fn a_written_scene_reads_back_the_same(seed: u64, about in ".{0,40}") {
-        let first = Scene::parse(&Scene { about: about.clone(), ..jumble(seed, 0.7, 1000) }.to_toml()).unwrap();
+        let first = Scene::parse(&Scene { about: about.clone(), ..random_scene(seed, 0.7, 1000) }.to_toml()).unwrap();
         let again = Scene::parse(&first.to_toml()).unwrap();
         let tools = |scene: &Scene| scene.actions.iter().map(|action| (action.tool.clone(), action.area.clone(), action.steps.start)).collect::<Vec<_>>();
-        prop_assert_eq!(tools(&first), tools(&jumble(seed, 0.7, 1000)));
+        prop_assert_eq!(tools(&first), tools(&random_scene(seed, 0.7, 1000)));
         prop_assert_eq!((again.seed, again.about, again.actions, again.changes, again.probes), (seed, about, first.actions, first.changes, first.probes));
     }
 }

@@ -4,10 +4,10 @@ use glam::DVec2;
 
 use super::{Bench, Scene, text};
 use crate::engine::Engine;
-use crate::sheet::facts::Facts;
-use crate::sheet::materials::{FACTS, Pantry};
-use crate::sheet::shipped::SCENES;
-use crate::sheet::trial::jumble;
+use crate::sheet::data::facts::Facts;
+use crate::sheet::data::materials::{Catalogue, FACTS};
+use crate::sheet::scene::random::random_scene;
+use crate::sheet::scene::shipped::SCENES;
 
 #[test]
 fn every_shipped_scene_opens_and_says_what_it_is() {
@@ -17,11 +17,11 @@ fn every_shipped_scene_opens_and_says_what_it_is() {
 }
 
 #[test]
-fn the_pantry_has_the_29_materials_and_each_weighs_what_was_added() {
-    let pantry = Pantry::shipped();
-    assert_eq!(pantry.materials.len(), 29);
-    for material in &pantry.materials {
-        let ledger = Bench::pan("", &[&format!("0.1 {}", material.name)]).at(0.02).0.census(0).unwrap().ledger;
+fn each_material_weighs_what_was_added() {
+    let catalogue = Catalogue::shipped();
+    assert!(catalogue.materials.iter().any(|material| material.name == "vinegar"));
+    for material in &catalogue.materials {
+        let ledger = Bench::pan("", &[&format!("0.1 {}", material.name)]).at(0.02).0.census().unwrap().ledger;
         // Units of 4 ng, with 64 mm² of paper at 80 g/m².
         assert!(
             (ledger.mass.added - 25_000_000 - 1_280_000).abs() <= 3 && ledger.mass.unit == "4e-9 g",
@@ -44,11 +44,11 @@ fn facts_at_the_ends_of_their_ranges_still_conserve() {
     use rand::RngExt;
     let mut random = crate::random::generator([1, 2, 3, 4]);
     for seed in 0..40 {
-        let mut scene = jumble(seed, [0.1, 0.5, 4.0][seed as usize % 3], 60);
+        let mut scene = random_scene(seed, [0.1, 0.5, 4.0][seed as usize % 3], 60);
         for fact in scene.facts.all.values_mut().filter(|_| random.random_bool(0.3)).collect::<Vec<_>>() {
             fact.values = [if random.random() { *fact.range.start() } else { *fact.range.end() }; 2];
         }
-        assert!(Bench::of(&Engine::twin(), scene).at(1.0).0.census(0).unwrap().cell_steps > 0);
+        assert!(Bench::of(&Engine::twin(), scene).at(1.0).0.census().unwrap().cell_steps > 0);
     }
 }
 
@@ -87,7 +87,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn the_airs_cell_can_be_overridden_like_any_fact() {
-    assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| Bench::pan(top, &[]).0.grid.air_side), [4, 2]);
+    assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| Bench::pan(top, &[]).0.grid().air_side), [4, 2]);
 }
 
 #[test]

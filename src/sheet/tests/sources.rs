@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::sheet::data::materials::Catalogue;
+use crate::sheet::data::sources::{self, Standing, Use};
 use crate::sheet::experiments::{contest, ladder};
-use crate::sheet::materials::Pantry;
-use crate::sheet::sources::{self, Standing, Use};
 
 /// The names of all the tests under a folder.
 fn tests_under(folder: &Path) -> Vec<String> {
@@ -24,14 +24,14 @@ fn tests_under(folder: &Path) -> Vec<String> {
 
 #[test]
 fn every_constant_and_test_that_a_source_claims_exists() {
-    let (pantry, tests) = (Pantry::shipped(), tests_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));
+    let (catalogue, tests) = (Catalogue::shipped(), tests_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));
     for source in sources::all() {
         assert!(std::ptr::eq(sources::find(&source.name).unwrap(), source), "{} is listed twice", source.name);
         source.tests.iter().for_each(|test| assert!(tests.contains(test), "{}: no test {test}", source.name));
         source
             .shaped
             .iter()
-            .for_each(|name| assert!(pantry.facts.find(name).is_some(), "{}: no constant {name}", source.name));
+            .for_each(|name| assert!(catalogue.facts.find(name).is_some(), "{}: no constant {name}", source.name));
     }
     let cited = ladder::RUNGS.iter().filter_map(|rung| Some(rung.published?.0));
     assert!(
@@ -43,22 +43,22 @@ fn every_constant_and_test_that_a_source_claims_exists() {
 
 #[test]
 fn what_a_source_is_said_to_be_used_for_is_what_rests_on_it() {
-    let pantry = Pantry::shipped();
+    let catalogue = Catalogue::shipped();
     for source in sources::all() {
         let (name, is) = (&source.name, |how| source.uses.contains(&how));
-        assert!(is(Use::Applied) || source.constants(&pantry).is_empty(), "{name} gives constants");
+        assert!(is(Use::Applied) || source.constants(&catalogue).is_empty(), "{name} gives constants");
         assert!(
-            !is(Use::Applied) || source.constants(&pantry).len() + source.materials(&pantry).len() > 0,
+            !is(Use::Applied) || source.constants(&catalogue).len() + source.materials(&catalogue).len() > 0,
             "{name} gives nothing"
         );
         assert!(!is(Use::Reproduced) || !source.tests.is_empty(), "{name} has no test");
-        assert!(!is(Use::NotUsed) || source.resting(&pantry).is_empty(), "{name} is used");
+        assert!(!is(Use::NotUsed) || source.resting(&catalogue).is_empty(), "{name} is used");
     }
 }
 
 #[test]
 fn a_constant_says_how_far_play_is_from_life_and_only_life_has_its_sources_standing() {
-    let facts = &Pantry::shipped().facts.all;
+    let facts = &Catalogue::shipped().facts.all;
     let far =
         ["scent.mean_life_s", "snail.walk_mm_s", "yolk.turns_c", "water.boils_c"].map(|name| facts[name].beside_life());
     assert_eq!(

@@ -5,7 +5,8 @@ use rand::RngExt;
 
 use super::Bench;
 use crate::random::{FOR_CHECKS, generator, stream};
-use crate::sheet::planes::FINE;
+use crate::sheet::animals::Activity;
+use crate::sheet::layout::SUBCELLS;
 
 /// A square pen of the thinnest wall, turned by chance, with `inmates` in it and all kinds of trouble to come. Its
 /// corners are `reach_mm` from the middle of a sheet three times as wide. Gives how far out a cell is, where 1 is the
@@ -48,8 +49,8 @@ fn no_ant_leaves_a_pen_whatever_falls_on_it() {
         troubles.rotate_left(1);
         let (mut bench, how_far_out) =
             pen(seed, 12.0 * f64::sqrt(cell_mm), cell_mm, "species = 'ant'; count = 200", &troubles);
-        let ants = bench.at(5.0).0.ants_on(0).unwrap();
-        let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) * cell_mm / f64::from(FINE));
+        let ants = bench.at(5.0).0.ants().unwrap();
+        let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) * cell_mm / f64::from(SUBCELLS));
         let furthest = places.map(how_far_out).fold(0.0, f64::max);
         assert!((0.5..1.0).contains(&furthest), "seed {seed}: {furthest}");
     }
@@ -63,11 +64,14 @@ fn no_animal_on_foot_leaves_a_pen_whatever_drives_it() {
         let (mut bench, how_far_out) = pen(seed, 60.0, 2.0, &format!("species = '{species}'; count = 4"), &troubles);
         let mut has_flown = [false; 4];
         for step in 1..320 {
-            for (animal, has_flown) in
-                bench.at(f64::from(step) / 60.0).0.sheets[0].wildlife.animals.iter().zip(&mut has_flown)
+            for (animal, has_flown) in bench.at(f64::from(step) / 60.0).0.wildlife().animals.iter().zip(&mut has_flown)
             {
-                *has_flown |= animal.doing == "flying";
-                assert!(*has_flown || how_far_out(animal.at) < 1.0, "seed {seed}: a {species} is {}", animal.doing);
+                *has_flown |= animal.activity == Activity::Flying;
+                assert!(
+                    *has_flown || how_far_out(animal.at) < 1.0,
+                    "seed {seed}: a {species} is {:?}",
+                    animal.activity
+                );
             }
         }
     }
@@ -78,8 +82,8 @@ fn a_flooded_ant_still_gets_to_dry_paper_on_its_own_side() {
     let actions =
         ["wall; [[20, 0], [20, 20]]; 1", "animal; [17, 10]; 1; species = 'ant'; count = 50", "0.03 water; [17, 10]; 6"];
     let mut bench = Bench::new("size_mm = [40, 20]", &actions);
-    for ant in bench.at(0.1).0.ants_on(0).unwrap() {
-        let place = DVec2::new(ant.x.into(), ant.y.into()) * 0.5 / f64::from(FINE);
+    for ant in bench.at(0.1).0.ants().unwrap() {
+        let place = DVec2::new(ant.x.into(), ant.y.into()) * 0.5 / f64::from(SUBCELLS);
         assert!(place.x < 19.0 && place.distance(DVec2::new(17.0, 10.0)) > 5.5, "{place}");
     }
 }
@@ -90,8 +94,8 @@ fn a_wall_that_is_built_on_animals_does_not_push_them_through_the_one_that_it_to
         let animals = format!("animal; [68, 45]; 1; species = '{species}'; count = 5");
         let actions = ["wall; [[70, 0], [70, 90]]; 0.5", &animals, "wall; [[66, 22], [66, 68]]; 4; at_s = 0.05"];
         let mut bench = Bench::new("size_mm = [110, 90]", &actions);
-        let ants = bench.at(1.0).0.ants_on(0).unwrap().into_iter().map(|ant| f64::from(ant.x) * 0.5 / f64::from(FINE));
-        let across: Vec<f64> = ants.chain(bench.0.sheets[0].wildlife.animals.iter().map(|one| one.at.x)).collect();
+        let ants = bench.at(1.0).0.ants().unwrap().into_iter().map(|ant| f64::from(ant.x) * 0.5 / f64::from(SUBCELLS));
+        let across: Vec<f64> = ants.chain(bench.0.wildlife().animals.iter().map(|one| one.at.x)).collect();
         assert!(across.len() == 5 && across.iter().all(|&x| x < 69.5), "{species}: {across:?}");
         assert!(across.iter().any(|&x| x < 62.0), "{species}: {across:?}");
     }

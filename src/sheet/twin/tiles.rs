@@ -1,156 +1,103 @@
-//! Each pass over one tile, strip by strip.
+//! Each pass over one tile. It takes the tile's first cell.
 
-use super::air::{Span, joined};
+use std::cell::RefCell;
+
+use super::neighbours::{Neighbours, Workspace};
+use super::per_cell::*;
+use super::strip::{STRIPS_PER_TILE, Strip};
+use super::vector;
 use crate::math::vectorised;
-use crate::sheet::layers::{self, *};
-use crate::sheet::planes::*;
+use crate::sheet::layout::arithmetic::has;
+use crate::sheet::layout::*;
+use crate::sheet::rules::memory::Cell;
+use crate::sheet::rules::scent::fade_scent;
 
-/// A cell past the edge has no conductance, so it takes no part.
-#[inline(always)]
-fn conduct(k: &mut Strip) {
-    look_at(k, [HEAT, CONDUCTANCE]);
-    let (heat, own_conductance, mut arriving) = (there(k, HERE, HEAT), there(k, HERE, CONDUCTANCE), all(0));
-    let mut is_stirred = false;
-    for face in 0..4 {
-        let (other_heat, other) = (there(k, side(face), HEAT), there(k, side(face), CONDUCTANCE));
-        let difference = cells!(|n| other_heat[n].wrapping_sub(heat[n]));
-        let conductance = cells!(|n| other[n].min(own_conductance[n]));
-        if union(&which!(k, |n| is_conducting(k, difference[n], conductance[n]))) != 0 {
-            is_stirred = true;
-            arriving = cells!(|n| arriving[n].wrapping_add(conducted(
-                k,
-                x_of(k, n),
-                y_of(k, n),
-                face,
-                difference[n],
-                conductance[n]
-            )));
+/// A way to run the rules of the grid over a tile. Tests have one that takes a cell at a time.
+pub(crate) trait TilePasses: Send + Sync {
+    /// `cover` is where the stamp's patch for this tile starts.
+    fn stamp(&self, first: Cell, cover: i32);
+
+    fn flow(&self, first: Cell, layers: i32);
+
+    fn settle(&self, first: Cell, layers: i32);
+}
+
+pub(super) struct InStrips;
+
+impl TilePasses for InStrips {
+    fn stamp(&self, first: Cell, cover: i32) {
+        stamp_strips(first, cover);
+    }
+
+    fn flow(&self, mut first: Cell, layers: i32) {
+        thread_local! {
+            static WORKSPACE: RefCell<Workspace> = RefCell::default();
+        }
+        if has(layers, SCENT_AWAKE) {
+            fade_scents(&mut first);
+        }
+        if has(layers, HEAT_AWAKE) {
+            WORKSPACE.with_borrow_mut(|workspace| flow_strips(first, layers, workspace));
+        } else {
+            first.sign_off();
         }
     }
-    if is_stirred {
-        k.woken |= HEAT_AWAKE;
-        pend(k, ENERGY, arriving);
+
+    fn settle(&self, first: Cell, layers: i32) {
+        settle_strips(first, layers);
     }
 }
 
-vectorised!(
-    pub(super) fn flow<'a>(mut k: Ctx<'a>, layers: i32, room: &'a mut Vec<Rimmed>) {
-        if layers & SCENT_AWAKE != 0 {
-            let (left, top) = (k.x, k.y);
-            for y in (top..k.grid.height.min(top + SIDE)).step_by(2) {
-                for x in (left..k.grid.width.min(left + SIDE)).step_by(2) {
-                    go_to(&mut k, x, y);
-                    fade(&mut k);
-                }
-            }
-            go_to(&mut k, left, top);
-        }
-        let k = &mut Strip::new(k);
-        if layers & HEAT_AWAKE != 0 {
-            k.look_around(room);
-            for strip in 0..STRIPS {
-                if !k.enter(strip) {
-                    break;
-                }
-                conduct(k);
-                if near(k, FLAGS) & FLAMES != 0 {
-                    watch_flames(k);
-                }
-                if layers & MATTER_AWAKE != 0 {
-                    flow_matter(k);
+vectorised! {
+    fn fade_scents(cell: &mut Cell) {
+        for row in (0..TILE_SIDE).step_by(2) {
+            for column in (0..TILE_SIDE).step_by(2) {
+                if cell.enter(row * TILE_SIDE + column) {
+                    fade_scent(cell);
                 }
             }
         }
-        k.sign_off();
+        cell.enter(0);
     }
-);
-
-/// Settles the cells that are bare, and says which those were.
-#[inline(always)]
-fn try_bare(k: &mut Strip, layers: i32) -> Cells {
-    let (claims, seen) = (claims(k), pended(k, FLAGS));
-    let mut anything = cells!(|n| (layers & RESTOCK) | claims[n] | seen[n]);
-    for phase in 0..SHEET {
-        let present = held(k, phase);
-        anything = cells!(|n| anything[n] | present[n]);
-        if layers & MATTER_AWAKE != 0 {
-            let coming = pended(k, HOLDS + phase);
-            anything = cells!(|n| anything[n] | coming[n]);
-        }
-    }
-    only!(k, |n| anything[n] == 0, return all(0));
-    let (energy, capacity, flags, plate) = (own(k, ENERGY), own(k, CAPACITY), own(k, FLAGS), own(k, PLATE));
-    let (heat, peak, arrived) = (own(k, HEAT), own(k, PEAK), pended(k, ENERGY));
-    let [mut energies, mut heats, mut peaks, mut marks, mut added, mut left, mut woken] = [all(0); 7];
-    for n in 0..LANES {
-        let before = Bare {
-            energy: energy[n],
-            capacity: capacity[n],
-            flags: flags[n],
-            plate: plate[n],
-            heat: heat[n],
-            ..Bare::default()
-        };
-        let after = settle_bare(k, x_of(k, n), y_of(k, n), before, arrived[n]);
-        (energies[n], heats[n], peaks[n], marks[n]) = (after.energy, after.heat, peak[n].max(after.heat), after.flags);
-        (added[n], left[n], woken[n]) = (after.added, after.left, after.woken);
-    }
-    only!(k, |n| woken[n] != NONE, return all(0));
-    collect(k, ENERGY);
-    put(k, ENERGY, energies);
-    put(k, FLAGS, marks);
-    put(k, HEAT, heats);
-    put(k, PEAK, peaks);
-    book(k, ENERGY_ADDED, added);
-    book(k, ENERGY_LEFT, left);
-    stir(k, HEAT_AWAKE, woken);
-    k.on
 }
 
-vectorised!(
-    pub(super) fn settle(k: Ctx, layers: i32) {
-        let k = &mut Strip::new(k);
-        k.books[CELL_STEPS as usize] += i64::from(SIDE.min(k.grid.width - k.x) * SIDE.min(k.grid.height - k.y));
-        for strip in 0..STRIPS {
-            if !k.enter(strip) {
-                break;
+vectorised! {
+    fn stamp_strips(first: Cell, cover: i32) {
+        let mut strip = Strip::new(first, None);
+        for number in 0..STRIPS_PER_TILE {
+            let Some(on) = strip.enter(number) else { break };
+            vector::apply_stamp(&mut strip, &on, 0, cover);
+        }
+        strip.first.sign_off();
+    }
+}
+
+vectorised! {
+    fn flow_strips(first: Cell, layers: i32, workspace: &mut Workspace) {
+        let neighbours = Neighbours::of(&first, workspace);
+        let mut strip = Strip::new(first, Some(&neighbours));
+        for number in 0..STRIPS_PER_TILE {
+            let Some(on) = strip.enter(number) else { break };
+            vector::flow_heat(&mut strip, &on);
+            if has(layers, MATTER_AWAKE) {
+                vector::flow_matter(&mut strip, &on);
             }
-            let is_done = try_bare(k, layers);
-            only!(k, |n| is_done[n] == 0, continue);
-            layers::settle(k, layers);
         }
-        k.sign_off();
+        strip.first.sign_off();
     }
-);
-
-/// The patch whose words start at `start`.
-pub(super) fn stamp(k: Ctx, start: i32) {
-    let k = &mut Strip::new(k);
-    for strip in 0..STRIPS {
-        if k.enter(strip) {
-            layers::stamp(k, start);
-        }
-    }
-    k.sign_off();
 }
 
-/// Some air cells of the row at which `k` stands. Gives those that have anything in them.
-pub(super) fn blow(mut k: Ctx, span: Span) -> Span {
-    let mut stirred = 0..0;
-    for x in span {
-        k.x = x;
-        if layers::blow(&mut k) {
-            stirred = joined(stirred, x..x + 1);
+vectorised! {
+    fn settle_strips(first: Cell, layers: i32) {
+        let mut strip = Strip::new(first, None);
+        for number in 0..STRIPS_PER_TILE {
+            let Some(on) = strip.enter(number) else { break };
+            let is_done = vector::settle_bare(&mut strip, &on, layers);
+            let rest = narrowed!(on, |n| !is_done.at(n));
+            if rest.any() {
+                vector::settle(&mut strip, &rest, layers);
+            }
         }
-    }
-    stirred
-}
-
-/// Ants of one sheet.
-pub(super) fn walk(mut k: Ctx, ants: &mut [Ant]) {
-    for ant in ants {
-        k.ant = *ant;
-        layers::walk(&mut k);
-        *ant = k.ant;
+        strip.first.sign_off();
     }
 }

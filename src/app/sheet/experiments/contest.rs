@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Ui, pos2, vec2};
 
-use super::{Desk, Easel, Experiment, Gesture, Result, Scene, Stage};
+use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::job::Job;
 use crate::app::widgets::{self, rgb};
 use crate::numbers::percent_with_interval;
@@ -54,9 +54,9 @@ impl ContestView {
     }
 
     /// Goes on from the runs that are done.
-    fn count(&mut self, desk: &Desk) {
+    fn count(&mut self, services: &Services) {
         let (engine, contest, wanted, mut runs) =
-            (desk.background.clone(), self.contest, (self.seed, self.colonies), self.runs());
+            (services.background.clone(), self.contest, (self.seed, self.colonies), self.runs());
         runs.iter_mut().for_each(|runs| runs.truncate(self.colonies as usize));
         self.job = Some(Job::start(runs.clone(), move |shared| {
             contest.run(&engine, wanted, &mut runs, &|| shared.go_on(), |runs| *shared.lock() = runs.to_vec())
@@ -69,7 +69,7 @@ impl Experiment for ContestView {
         self.contest.arms[self.watched.0].colony(self.seed.wrapping_add(self.watched.1))
     }
 
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk, _: &mut Stage) -> Result<bool> {
+    fn controls(&mut self, ui: &mut Ui, services: &mut Services, _: &mut Stage) -> Result<bool> {
         self.job.as_mut().map_or(Ok(()), Job::poll)?;
         let before = self.watched;
         ui.label(format!("On the sheet: colony {}", self.watched.1 + 1));
@@ -87,16 +87,16 @@ impl Experiment for ContestView {
             if let Some(job) = self.job.as_ref().filter(|job| job.is_running() && !changed) {
                 ui.button("Stop counting").clicked().then(|| job.stop());
             } else if changed || self.job.is_none() || is_short && ui.button("Count on").clicked() {
-                self.count(desk);
+                self.count(services);
             }
         });
         let save = ui.horizontal(|ui| {
-            desk.command_button(ui, "Copy command", &self.contest.command(self.seed, self.colonies));
+            services.command_button(ui, "Copy command", &self.contest.command(self.seed, self.colonies));
             ui.button("Save table…").clicked()
         });
         if save.inner {
             let rows = self.contest.rows(self.seed, &self.runs())?;
-            desk.ask_to_save("Save a row for each colony", "colonies.csv", move |path| {
+            services.ask_to_save("Save a row for each colony", "colonies.csv", move |path| {
                 crate::files::table::write(path, rows.clone())
             });
         }
@@ -141,8 +141,8 @@ impl Experiment for ContestView {
 
     fn on_sheet(&mut self, easel: &Easel, _: &Gesture, stage: &mut Stage) -> Result<()> {
         let readings = stage.probes(easel.painter.ctx())?.probes;
-        for (probe, (name, reading)) in stage.simulation.sheets[0].scene.probes.iter().zip(readings) {
-            let visits = if stage.simulation.now > probe.from {
+        for (probe, (name, reading)) in stage.simulation.scene().probes.iter().zip(readings) {
+            let visits = if stage.simulation.now() > probe.from {
                 format!(": {} ants", reading.ant_visits)
             } else {
                 String::new()

@@ -2,13 +2,13 @@
 
 use egui::{Align2, FontId, Rect, Ui, pos2, vec2};
 
-use super::{Desk, Easel, Experiment, Gesture, Result, Scene, Stage};
+use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::widgets::{self, rgb};
 use crate::plot::{BLUE, ORANGE};
-use crate::sheet::experiments::ladder::{self, BY_A_FLAME, CELSIUS, RUNGS, Rung};
-use crate::sheet::facts::Facts;
+use crate::sheet::data::facts::Facts;
+use crate::sheet::experiments::ladder::{self, BY_PER_FLAME, CELSIUS, RUNGS, Rung};
 use crate::sheet::scene::Tool;
-use crate::sheet::shipped;
+use crate::sheet::scene::shipped;
 
 pub(super) struct LadderView {
     celsius: f64,
@@ -26,7 +26,7 @@ fn draw_rung(ui: &Ui, rect: Rect, rung: &Rung, facts: &Facts, celsius: f64) {
     let x = |celsius: f64| rect.left() + rect.width() * (celsius / CELSIUS.end()).min(1.0) as f32;
     painter.hline(rect.x_range(), y, (1.0, ui.visuals().weak_text_color().gamma_multiply(0.4)));
     for [(what, from), (_, to)] in rung.ours.array_windows() {
-        if *what == BY_A_FLAME {
+        if *what == BY_PER_FLAME {
             painter.hline(x(facts.get(from))..=x(facts.get(to)), y, (7.0, rgb(ORANGE).gamma_multiply(0.4)));
         }
     }
@@ -54,7 +54,7 @@ impl Experiment for LadderView {
         Ok(scene)
     }
 
-    fn controls(&mut self, ui: &mut Ui, _: &mut Desk, stage: &mut Stage) -> Result<bool> {
+    fn controls(&mut self, ui: &mut Ui, _: &mut Services, stage: &mut Stage) -> Result<bool> {
         ui.spacing_mut().slider_width = 180.0;
         ui.label("Temperature");
         let slider = egui::Slider::new(&mut self.celsius, CELSIUS).step_by(1.0).suffix(" °C");
@@ -75,7 +75,7 @@ impl Experiment for LadderView {
     }
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
-        let (probes, scene) = (stage.probes(ui.ctx())?.probes, &stage.simulation.sheets[0].scene);
+        let (probes, scene) = (stage.probes(ui.ctx())?.probes, stage.simulation.scene());
         // On a narrow window the words go, and the drawing stays.
         let words = if ui.available_width() > 900.0 { [170.0, 290.0, 190.0] } else { [170.0, 0.0, 0.0] };
         let width = ui.available_width() - words.iter().sum::<f32>() - 40.0;

@@ -9,11 +9,11 @@ use egui::Ui;
 
 use super::canvas::{Easel, Gesture};
 use super::stage::Stage;
-use crate::app::desk::Desk;
+use crate::app::services::Services;
 use crate::app::widgets;
 use crate::error::Result;
+use crate::sheet::draw::picture::View;
 use crate::sheet::experiments::contest::{DOUBLE_BRIDGE, RICH_AND_POOR};
-use crate::sheet::picture::View;
 use crate::sheet::scene::Scene;
 
 trait Experiment {
@@ -21,7 +21,7 @@ trait Experiment {
     fn scene(&self) -> Result<Scene>;
 
     /// Says whether the sheet must start again.
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk, stage: &mut Stage) -> Result<bool>;
+    fn controls(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage) -> Result<bool>;
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()>;
 
@@ -54,7 +54,7 @@ pub(super) struct Experiments {
 }
 
 impl Experiments {
-    pub fn new(desk: &Desk, seed: u64) -> Result<Self> {
+    pub fn new(services: &Services, seed: u64) -> Result<Self> {
         let all: [Box<dyn Experiment>; 5] = [
             Box::new(trail::TrailView::default()),
             Box::new(ladder::LadderView::default()),
@@ -62,7 +62,7 @@ impl Experiments {
             Box::new(contest::ContestView::new(&DOUBLE_BRIDGE, seed)),
             Box::new(contest::ContestView::new(&RICH_AND_POOR, seed)),
         ];
-        let mut stage = Stage::new(desk, &Scene { seed, ..all[0].scene()? }.into())?;
+        let mut stage = Stage::new(services, &Scene { seed, ..all[0].scene()? }.into())?;
         stage.canvas.view = LISTED[0].3;
         Ok(Self { stage, seed, chosen: 0, all })
     }
@@ -71,21 +71,21 @@ impl Experiments {
         self.all[self.chosen].is_busy()
     }
 
-    pub fn move_to(&mut self, desk: &Desk) -> Result<()> {
+    pub fn move_to(&mut self, services: &Services) -> Result<()> {
         self.all.iter_mut().for_each(|experiment| experiment.forget_readings());
-        self.stage.replay(desk, None)
+        self.stage.replay(services, None)
     }
 
-    fn restart(&mut self, desk: &Desk) -> Result<()> {
+    fn restart(&mut self, services: &Services) -> Result<()> {
         self.all[self.chosen].forget_readings();
         let scene = self.all[self.chosen].scene()?;
         // A contest numbers its colonies itself.
         let seed = if self.chosen < 3 { self.seed } else { scene.seed };
         self.stage.playback.playing = true;
-        self.stage.open(desk, &Scene { seed, ..scene }.into())
+        self.stage.open(services, &Scene { seed, ..scene }.into())
     }
 
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<Option<&'static str>> {
+    fn controls(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         let before = self.chosen;
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
             LISTED
@@ -95,27 +95,27 @@ impl Experiments {
         });
         let (_, question, source, view, _) = LISTED[self.chosen];
         if self.chosen != before {
-            self.restart(desk).inspect_err(|_| self.chosen = before)?;
+            self.restart(services).inspect_err(|_| self.chosen = before)?;
             self.stage.canvas.view = view;
         }
         ui.separator();
         widgets::section(ui, question);
-        if self.all[self.chosen].controls(ui, desk, &mut self.stage)? {
-            self.restart(desk)?;
+        if self.all[self.chosen].controls(ui, services, &mut self.stage)? {
+            self.restart(services)?;
         }
         ui.add_space(4.0);
         Ok(ui.link("Where this comes from").clicked().then_some(source))
     }
 
     /// Gives a source that the user asks to see.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<Option<&'static str>> {
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         let again = widgets::bar(ui, "experiment transport", |ui| {
             self.stage.transport(ui).map(|()| widgets::glyph_button(ui, "⟲ Start again", "Start again").clicked())
         });
         if again? {
-            self.restart(desk)?;
+            self.restart(services)?;
         }
-        let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| self.controls(ui, desk))?;
+        let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| self.controls(ui, services))?;
         let (experiment, height) =
             (&mut self.all[self.chosen], LISTED[self.chosen].4.min(0.62 * ui.available_height()));
         let below = egui::Panel::bottom("readouts").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
@@ -123,7 +123,7 @@ impl Experiments {
         below.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, readouts).inner).inner?;
         self.stage.strip(ui, |_| {});
         let (easel, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
-        self.stage.canvas.draw(desk, &easel, &mut self.stage.simulation);
+        self.stage.canvas.draw(services, &easel, &mut self.stage.simulation);
         experiment.on_sheet(&easel, &gesture, &mut self.stage)?;
         self.stage.canvas.captions(ui, &easel, &self.stage.simulation, gesture.hover_mm).map(|()| cited)
     }
@@ -131,7 +131,7 @@ impl Experiments {
 
 /// Writes each probe's name above it.
 fn name_the_probes(easel: &Easel, stage: &Stage, above_mm: f64) {
-    for probe in &stage.simulation.sheets[0].scene.probes {
+    for probe in &stage.simulation.scene().probes {
         easel.tag(probe.area.path_mm[0] - glam::DVec2::Y * above_mm, &probe.name, egui::Color32::from_gray(70));
     }
 }

@@ -3,13 +3,13 @@
 use egui::{Align2, Color32, FontId, Rect, Ui, pos2, vec2};
 use glam::DVec2;
 
-use super::{Desk, Easel, Experiment, Gesture, Result, Scene, Stage};
+use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::sheet::live::Live;
 use crate::app::widgets::{self, pen::Pen, rgb};
-use crate::sheet::area::Area;
 use crate::sheet::experiments::strip::{CHARTS, colour_at};
-use crate::sheet::readout::Reading;
-use crate::sheet::shipped;
+use crate::sheet::measure::Reading;
+use crate::sheet::scene::area::Area;
+use crate::sheet::scene::shipped;
 
 pub(super) struct StripView {
     ph: f64,
@@ -37,7 +37,7 @@ impl Experiment for StripView {
         shipped::named("cabbage-strip")
     }
 
-    fn controls(&mut self, ui: &mut Ui, _: &mut Desk, stage: &mut Stage) -> Result<bool> {
+    fn controls(&mut self, ui: &mut Ui, _: &mut Services, stage: &mut Stage) -> Result<bool> {
         ui.spacing_mut().slider_width = 190.0;
         ui.label("Choose a pH");
         widgets::slider(ui, "Choose a pH", egui::Slider::new(&mut self.ph, 0.0..=14.0).step_by(0.1).fixed_decimals(1));
@@ -91,7 +91,7 @@ impl Experiment for StripView {
         super::name_the_probes(easel, stage, 11.0);
         self.click_mm = gesture.path_mm.last().copied().or(self.click_mm);
         let Some(at) = self.click_mm else { return Ok(()) };
-        let fetch = || stage.simulation.fetch_readings(&[Area::disk(at, 1.0)]);
+        let fetch = || stage.simulation.sheet().fetch_readings(&[Area::disk(at, 1.0)]);
         if let Some(readings) = self.clicked.refresh(easel.painter.ctx(), &stage.simulation, at, fetch)? {
             self.ph = readings[0].ph.unwrap_or(self.ph);
         }

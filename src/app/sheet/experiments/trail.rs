@@ -2,15 +2,15 @@
 
 use egui::Ui;
 
-use super::{Desk, Easel, Experiment, Gesture, Result, Scene, Stage};
+use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::sheet::brush::{Brush, Kind};
 use crate::app::sheet::live::Live;
 use crate::app::widgets::{self, charts};
 use crate::plot::{BLUE, Chart, GREEN, ORANGE};
+use crate::sheet::data::facts::Pace;
 use crate::sheet::experiments::trail::{Trail, mean_life_s, on_the_trail};
-use crate::sheet::facts::Pace;
-use crate::sheet::planes::Ant;
-use crate::sheet::scene::seconds_at;
+use crate::sheet::layout::Ant;
+use crate::sheet::layout::seconds_at;
 
 pub(super) struct TrailView {
     trail: Trail,
@@ -42,7 +42,7 @@ impl Experiment for TrailView {
         self.trail.scene()
     }
 
-    fn controls(&mut self, ui: &mut Ui, _: &mut Desk, stage: &mut Stage) -> Result<bool> {
+    fn controls(&mut self, ui: &mut Ui, _: &mut Services, stage: &mut Stage) -> Result<bool> {
         let before = self.trail;
         choice(ui, "Ants steer by their feelers'", &mut self.trail.by_ratio, [(true, "ratio"), (false, "difference")]);
         choice(ui, "All scent is", &mut self.trail.scale, [(1.0, "strong, ×1"), (0.1, "faint, ×0.1")]);
@@ -56,10 +56,10 @@ impl Experiment for TrailView {
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
         let simulation = &stage.simulation;
-        let fetch = || Ok(simulation.fetch_ants(0).zip(simulation.fetch_strongest_scent()));
+        let fetch = || Ok(simulation.sheet().fetch_ants().zip(simulation.sheet().fetch_strongest_scent()));
         let seen = self.seen.refresh(ui.ctx(), simulation, (), fetch)?;
         let (ants, strongest) = seen.map_or((&[][..], 0.0), |(ants, strongest)| (ants, *strongest));
-        let ([on, all], now_s) = (on_the_trail(&simulation.sheets[0].scene, ants), seconds_at(simulation.now));
+        let ([on, all], now_s) = (on_the_trail(simulation.scene(), ants), seconds_at(simulation.now()));
         self.counts.retain(|[time_s, _]| *time_s <= now_s && *time_s > now_s - 600.0);
         if all > 0 && self.counts.last().is_none_or(|[time_s, _]| now_s - time_s >= 0.25) {
             self.counts.push([now_s, on as f64]);

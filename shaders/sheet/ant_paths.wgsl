@@ -1,0 +1,143 @@
+// Where an ant can go: walls, floods and heat, and its ways round them. Places are in subcells.
+
+// From `OPEN_PAPER` to `OFF_THE_SHEET`. An ant never steps to where it is greater, so one that
+// stands in a flood may wade, and still keeps off a wall.
+fn hindrance(x: i32, y: i32) -> i32 {
+    let site = site_at(x >> 12, y >> 12);
+    if !is_on_sheet(site) {
+        return OFF_THE_SHEET;
+    }
+    let flags = load_at(site, FLAGS);
+    let shunned = is_trouble(site) || has(flags, SCRUBBED) || load_at(site, FAT_DEPTH) > 0;
+    let on_paper = select(OPEN_PAPER, SHUNNED, shunned);
+    return select(on_paper, WALLED, has(flags, WALL));
+}
+
+// The step until which a place on the sheet was free of walls.
+fn free_until(x: i32, y: i32) -> i32 {
+    let site = site_at(x >> 12, y >> 12);
+    return select(SATURATED, load_at(site, WALL_BUILT), has(load_at(site, FLAGS), WALL));
+}
+
+// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells
+// that touch at a corner. An ant on which a wall was built may leave through that one, but not
+// through an older one that it touches.
+fn is_walled_off(ant: ptr<function, Ant>, goal_x: i32, goal_y: i32) -> bool {
+    var x = ant.x;
+    var y = ant.y;
+    var parts_left = 1 + (max(abs(goal_x - x), abs(goal_y - y)) >> 12);
+    var is_stopped = false;
+    while !is_stopped && parts_left > 0 {
+        let next_x = x + (goal_x - x) / parts_left;
+        let next_y = y + (goal_y - y) / parts_left;
+        let round_the_corner = max(free_until(next_x, y), free_until(x, next_y));
+        is_stopped = min(free_until(next_x, next_y), round_the_corner) < free_until(x, y);
+        x = next_x;
+        y = next_y;
+        parts_left -= 1;
+    }
+    return is_stopped;
+}
+
+// Whatever falls on an ant, floods it or heats its spot moves it to the nearest better place on
+// its side of any wall, behind it if it can. With no such place in sight, it stays.
+fn displace(ant: ptr<function, Ant>) {
+    let standing_on = hindrance(ant.x, ant.y);
+    // A bit for each of eight ways that is done with, so that none is followed cell by cell twice.
+    let all_ways = 255;
+    var closed = 0;
+    var reach = SUBCELLS;
+    while closed != all_ways && reach < SUBCELLS * max(grid.width, grid.height) {
+        for (var way = 0; way < 8; way++) {
+            let angle = ant.heading + FULL_TURN / 2 + way * (3 * FULL_TURN / 8);
+            let x = ant.x + cosine(angle, reach);
+            let y = ant.y + sine(angle, reach);
+            if has(closed, bit(way)) || hindrance(x, y) >= standing_on {
+                continue;
+            }
+            closed |= bit(way);
+            if !is_walled_off(ant, x, y) {
+                ant.x = x;
+                ant.y = y;
+                ant.heading = angle & (FULL_TURN - 1);
+                closed = all_ways;
+            }
+        }
+        reach += reach / 2;
+    }
+}
+
+// Half the ants favour their left. If all favoured one side, a crowd would take that side at every
+// fork.
+fn to_its_side(ant: ptr<function, Ant>, angle: i32) -> i32 {
+    return negate_if(angle, has(ant.number, 1));
+}
+
+// Whether a pace at this angle leads nowhere worse. The way there is tried too, so that no thin or
+// diagonal wall is stepped over.
+fn can_pace(ant: ptr<function, Ant>, angle: i32) -> bool {
+    let params = &sheet_params[sheet.number];
+    let across = cosine(angle, params.ants.pace);
+    let down = sine(angle, params.ants.pace);
+    let x = ant.x + across;
+    let y = ant.y + down;
+    let leaves_its_cell = has((x ^ ant.x) | (y ^ ant.y), -SUBCELLS);
+    if !leaves_its_cell {
+        return true;
+    }
+    var worst = min(hindrance(x, ant.y), hindrance(ant.x, y));
+    let parts = 1 + (params.ants.pace >> 12);
+    for (var part = 0; part < parts; part++) {
+        worst = max(worst, hindrance(x - across * part / parts, y - down * part / parts));
+    }
+    // That settles most paces, but not one of several cells, which has corners along it, nor one
+    // within a wall.
+    let is_simple = parts == 1 && worst < WALLED;
+    return worst <= hindrance(ant.x, ant.y) && (is_simple || !is_walled_off(ant, x, y));
+}
+
+// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it skirts.
+fn detour(ant: ptr<function, Ant>, wanted: i32, attempt: i32) -> i32 {
+    let either_way =
+        to_its_side(ant, negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)));
+    let off_the_edge = negate_if((attempt - 1) * (FULL_TURN / 24), ant.skirting > 0);
+    return (wanted + select(off_the_edge, either_way, ant.skirting == 0)) & (FULL_TURN - 1);
+}
+
+// The open heading that is nearest the wanted one, or `NONE`. In a first round it also looks a
+// body's length ahead, so as not to turn into the next corner.
+fn open_heading(ant: ptr<function, Ant>, wanted: i32) -> i32 {
+    let params = &sheet_params[sheet.number];
+    if can_pace(ant, wanted) {
+        return wanted;
+    }
+    var found = NONE;
+    var attempt = 0;
+    while found == NONE && attempt < 32 {
+        let angle = detour(ant, wanted, 2 + (attempt & 15));
+        let x = ant.x + cosine(angle, params.ants.body_length);
+        let y = ant.y + sine(angle, params.ants.body_length);
+        let is_clear = attempt >= 16 || hindrance(x, y) == OPEN_PAPER;
+        if is_clear && can_pace(ant, angle) {
+            found = angle;
+        }
+        attempt += 1;
+    }
+    return found;
+}
+
+// Whether anything bars the way, as far as its feelers reach, at an angle to its way home.
+fn is_way_barred(ant: ptr<function, Ant>, angle: i32) -> bool {
+    let params = &sheet_params[sheet.number];
+    let across = ant.home_x - ant.x;
+    let down = ant.home_y - ant.y;
+    let size = max(abs(across), abs(down));
+    let along_x = div_shift(cosine(angle, across) - sine(angle, down), size, 12);
+    let along_y = div_shift(sine(angle, across) + cosine(angle, down), size, 12);
+    let end = 1 + (params.ants.reach >> 12);
+    var worst = OPEN_PAPER;
+    for (var cells = 1; cells < end; cells++) {
+        worst = max(worst, hindrance(ant.x + cells * along_x, ant.y + cells * along_y));
+    }
+    return worst > OPEN_PAPER;
+}

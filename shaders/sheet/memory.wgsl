@@ -1,0 +1,209 @@
+// How a rule reaches memory. src/sheet/rules/memory.rs has the same functions over the host's.
+
+@group(0) @binding(GRID_BINDING) var<uniform> grid: Grid;
+@group(0) @binding(PARAMS_BINDING) var<storage, read> sheet_params: array<Params>;
+@group(0) @binding(PROPERTIES_BINDING) var<storage, read> properties: array<Properties>;
+@group(0) @binding(CURVES_BINDING) var<storage, read> curves: array<i32>;
+@group(0) @binding(COUNTERS_BINDING) var<storage, read_write> counters: array<atomic<i32>>;
+// What the host has sent to this pass, and room for its answer.
+@group(0) @binding(MESSAGE_BINDING) var<storage, read_write> message_words: array<i32>;
+// The cells and their pending changes lie in as many banks as they need. src/sheet/gpu/banks.rs
+// writes their bindings, and `cells_word`, `set_cells_word`, `pending_word` and `set_pending_word`.
+
+// The address of a cell's first plane.
+alias Site = i32;
+const OFF_SHEET: Site = NONE;
+
+struct SheetData {
+    // Among the sheets that step together.
+    number: i32,
+    now: i32,
+    // The step for which what is disturbed must wake: this one until its tiles are scheduled, and
+    // the next one after that.
+    wake_step: i32,
+}
+
+struct Cell {
+    x: i32,
+    y: i32,
+    tile: i32,
+    // Its place in its tile.
+    local: i32,
+    site: Site,
+
+    // These planes change too often to go through memory. `derive_planes` writes them back.
+    energy: i32,
+    capacity: i32,
+    flags: i32,
+
+    // The layers that it has disturbed, and what it has booked, until its pass enters them.
+    woken: i32,
+    ledger: array<i32, ACCOUNTS>,
+}
+
+// This thread's.
+var<private> sheet: SheetData;
+var<private> cell: Cell;
+
+// Where cells are.
+
+fn is_inside(x: i32, y: i32) -> bool {
+    return (u32(x) < u32(grid.width)) & (u32(y) < u32(grid.height));
+}
+
+fn tile_at(x: i32, y: i32) -> i32 {
+    return sheet.number * grid.tiles_per_sheet + (y >> 4) * grid.tiles_across + (x >> 4);
+}
+
+fn local_at(x: i32, y: i32) -> i32 {
+    return (y & 15) * TILE_SIDE + (x & 15);
+}
+
+fn site_at(x: i32, y: i32) -> Site {
+    return select(OFF_SHEET, tile_at(x, y) * grid.tile_stride + local_at(x, y), is_inside(x, y));
+}
+
+// A neighbour, at most one cell away on each axis.
+fn site_beside(across: i32, down: i32) -> Site {
+    return site_at(cell.x + across, cell.y + down);
+}
+
+fn is_on_sheet(site: Site) -> bool {
+    return site != OFF_SHEET;
+}
+
+// Planes.
+
+// Any cell's, in a pass that writes none.
+fn load_at(site: Site, plane: Plane) -> i32 {
+    return cells_word(site, plane);
+}
+
+fn load(plane: Plane) -> i32 {
+    return cells_word(cell.site, plane);
+}
+
+fn store(plane: Plane, value: i32) {
+    set_cells_word(cell.site, plane, value);
+}
+
+// The mask of the components of a phase that the cell holds.
+fn held(phase: Phase) -> i32 {
+    return load(MASKS + phase);
+}
+
+// A component's mass, or its moles if it is an ion.
+fn amount(id: Id) -> i32 {
+    return load(properties[row_of(id)].plane);
+}
+
+fn pending(plane: Plane) -> i32 {
+    return pending_word(cell.site, plane);
+}
+
+fn add_pending(plane: Plane, change: i32) {
+    set_pending_word(cell.site, plane, pending(plane) + change);
+}
+
+fn or_pending(plane: Plane, bits: i32) {
+    set_pending_word(cell.site, plane, pending(plane) | bits);
+}
+
+fn take_pending(plane: Plane) -> i32 {
+    let value = pending(plane);
+    set_pending_word(cell.site, plane, 0);
+    return value;
+}
+
+// What a tile reports when its pass ends.
+
+fn book(account: Account, size: i32) {
+    cell.ledger[account] += size;
+}
+
+fn keep_awake(layers: i32) {
+    cell.woken |= layers;
+}
+
+// Counters.
+
+fn record_address(region: Region, record: i32) -> i32 {
+    return grid.regions[region].start + record * grid.regions[region].record_words;
+}
+
+// On DirectX 12 and OpenGL this is a read-modify-write, so what all threads read belongs elsewhere.
+fn read_counter(address: i32) -> i32 {
+    return atomicLoad(&counters[address]);
+}
+
+fn write_counter(address: i32, value: i32) {
+    atomicStore(&counters[address], value);
+}
+
+fn add_to_counter(address: i32, more: i32) {
+    atomicAdd(&counters[address], more);
+}
+
+fn or_counter(address: i32, bits: i32) {
+    if bits != 0 && (read_counter(address) & bits) != bits {
+        atomicOr(&counters[address], bits);
+    }
+}
+
+fn max_counter(address: i32, value: i32) {
+    atomicMax(&counters[address], value);
+}
+
+// Of a word of the inbox of the cell at x and y.
+fn inbox_address(x: i32, y: i32, word: InboxWord) -> i32 {
+    return record_address(INBOX_REGION, tile_at(x, y)) + word * PLANE_WORDS + local_at(x, y);
+}
+
+// Where an inbox has the mass of a fat, or of something aloft.
+fn inbox_mass_word(id: Id) -> InboxWord {
+    return FIXED_INBOX_WORDS + properties[row_of(id)].plane - grid.first_flying_plane;
+}
+
+fn inbox_mask_word(phase: Phase) -> InboxWord {
+    return grid.inbox_words - 2 + phase - FAT;
+}
+
+// Tables and messages.
+
+// Of this sheet's `properties` of a component.
+fn row_of(id: Id) -> i32 {
+    return sheet.number * IDS + id;
+}
+
+fn look_up(curve: Curve, place: i32) -> i32 {
+    return curves[sheet.number * grid.curve_words + curve + place];
+}
+
+fn message(word: i32) -> i32 {
+    return message_words[word];
+}
+
+// The lowest id in a phase's mask.
+fn first_component(mask: i32, phase: Phase) -> Id {
+    return IDS_PER_PHASE * phase + firstTrailingBit(mask);
+}
+
+// A survey's record. It starts as zeros.
+
+var<workgroup> survey_record: array<atomic<i32>, MAX_RECORD_WORDS>;
+
+// The first of a component's two sums.
+fn component_sum(id: Id) -> Sum {
+    return FIXED_SUMS + 2 * (properties[row_of(id)].plane - FIXED_PLANES);
+}
+
+fn add_to_sum(sum: Sum, value: i32) {
+    if value != 0 {
+        atomicAdd(&survey_record[RECORD_SUMS + 2 * sum], value & 0xffff);
+        atomicAdd(&survey_record[RECORD_SUMS + 2 * sum + 1], value >> 16);
+    }
+}
+
+fn max_in_record(word: i32, value: i32) {
+    atomicMax(&survey_record[word], value);
+}

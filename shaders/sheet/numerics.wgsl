@@ -1,0 +1,43 @@
+// Random numbers, powers and sines, in whole numbers.
+
+// Noise from 0 to `UNITY` for a cell in this step. It is a hash, so any thread can work out any
+// cell's, and no result depends on the order of the threads.
+fn dither_at(x: i32, y: i32, stream: Stream) -> i32 {
+    let params = &sheet_params[sheet.number];
+    return hash(params.seed, x + y * 4096, sheet.now, stream);
+}
+
+fn dither(stream: Stream) -> i32 {
+    return dither_at(cell.x, cell.y, stream);
+}
+
+// What a slow process takes of `size` in this step. It keeps the cell awake even in the steps in
+// which that rounds to nothing.
+fn slow_share(size: i32, share: i32, stream: Stream) -> i32 {
+    if size <= 0 || share <= 0 {
+        return 0;
+    }
+    keep_awake(HEAT_AWAKE);
+    return share_of(size, share, dither(stream));
+}
+
+// The same for a flux, which is mass in a step × 2⁸.
+fn slow_flux(flux: i32, stream: Stream) -> i32 {
+    return slow_share(flux, UNITY / 256, stream);
+}
+
+// a × 2^(doublings / 256).
+fn doubled(a: i32, doublings: i32) -> i32 {
+    let factor = look_up(EXP2_CURVE, doublings & 255);
+    return shift(mul_shift(a, factor, 16), doublings >> 8);
+}
+
+// size × sin(angle).
+fn sine(angle: i32, size: i32) -> i32 {
+    return mul_shift(size, look_up(SINE_CURVE, ((angle + 32) >> 6) & 1023), 14);
+}
+
+// size × cos(angle).
+fn cosine(angle: i32, size: i32) -> i32 {
+    return sine(angle + FULL_TURN / 4, size);
+}

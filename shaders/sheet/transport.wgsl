@@ -1,0 +1,82 @@
+// How matter gets from one cell to another: over a face, or through the air.
+
+// Nothing flows into or out of a wall, or into a full cell.
+fn is_open(giver: Site, taker: Site) -> bool {
+    let can_give = !has(load_at(giver, FLAGS), WALL);
+    let can_take = !has(load_at(taker, FLAGS), WALL | FULL);
+    return can_give && can_take;
+}
+
+// The noise that rounds what crosses a face, outward or `inward`. It is the giver's, so both cells
+// round alike. A giver's faces have noises evenly spaced, and shares under 1 / `faces`, so however
+// they round they never take more than it has.
+fn face_noise(face: i32, inward: i32, faces: i32, stream: Stream) -> i32 {
+    let giver_x = cell.x + inward * face_x(face);
+    let giver_y = cell.y + inward * face_y(face);
+    let spacing = (face ^ inward) * (UNITY / faces);
+    return (dither_at(giver_x, giver_y, stream) + spacing) & (UNITY - 1);
+}
+
+// Advection: a share of each component of a phase crosses a face, with its sensible heat. Either
+// this cell is the giver, or it takes from the giver.
+fn advect(giver: Site, phase: Phase, share: i32, noise: i32) {
+    let mask = load_at(giver, MASKS + phase);
+    if mask == 0 {
+        return;
+    }
+    var energy = 0;
+    for (var rest = mask; rest != 0; rest &= rest - 1) {
+        let id = first_component(rest, phase);
+        let component = &properties[row_of(id)];
+        let mass = share_of(load_at(giver, component.plane), share, noise);
+        let change = negate_if(mass, giver == cell.site);
+        add_pending(component.plane, change);
+        if phase != ION {
+            energy += sensible_heat(id, change, load_at(giver, TEMPERATURE));
+        }
+    }
+    if phase != ION {
+        add_pending(ENERGY, energy);
+    }
+    or_pending(MASKS + phase, mask);
+    keep_awake(HEAT_AWAKE | MATTER_AWAKE);
+}
+
+// Sends matter through the air to the cell at x and y, where it arrives in the next step, or else
+// off the sheet.
+fn throw_to(x: i32, y: i32, id: Id, mass: i32, temperature: i32, is_alight: bool) {
+    let energy = sensible_heat(id, mass, temperature);
+    add(id, -mass);
+    if !is_inside(x, y) {
+        lose_energy(energy);
+        book(MASS_LEFT, mass);
+        return;
+    }
+    cell.energy -= energy;
+    let news = ANYTHING_ARRIVES | select(0, ARRIVES_ALIGHT, is_alight);
+    or_counter(inbox_address(x, y, INBOX_NEWS), news);
+    add_to_counter(inbox_address(x, y, INBOX_ENERGY), energy);
+    add_to_counter(inbox_address(x, y, inbox_mass_word(id)), mass);
+    or_counter(inbox_address(x, y, inbox_mask_word(phase_of(id))), bit(id));
+    wake_tile(tile_at(x, y), HEAT_AWAKE | MATTER_AWAKE);
+}
+
+// Takes in what was thrown here in the last step.
+fn receive() {
+    let news = read_inbox(INBOX_NEWS);
+    if news == 0 {
+        return;
+    }
+    write_inbox(INBOX_NEWS, 0);
+    or_pending(FLAGS, select(0, IN_FLAME, has(news, ARRIVES_ALIGHT)));
+    add_pending(ENERGY, take_from_inbox(INBOX_ENERGY));
+    for (var phase = FAT; phase < POWDER; phase++) {
+        let mask = take_from_inbox(inbox_mask_word(phase));
+        or_pending(MASKS + phase, mask);
+        for (var rest = mask; rest != 0; rest &= rest - 1) {
+            let id = first_component(rest, phase);
+            let component = &properties[row_of(id)];
+            add_pending(component.plane, take_from_inbox(inbox_mass_word(id)));
+        }
+    }
+}

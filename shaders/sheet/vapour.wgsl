@@ -1,0 +1,84 @@
+// Water into steam: boiling, flashing under hot fat, and drying.
+
+// Boils away up to so much water. The steam takes m · L, and leaves at the boiling point whatever
+// the cell's own temperature.
+fn boil_off(limit: i32) {
+    let params = &sheet_params[sheet.number];
+    let mass = min(amount(WATER), limit);
+    if mass <= 0 {
+        return;
+    }
+    let latent = mul_shift(mass, params.vapour.latent_heat, 16);
+    let sensible = sensible_heat(WATER, mass, params.vapour.boiling_point);
+    lose_energy(latent + sensible);
+    add(WATER, -mass);
+    book(MASS_LEFT, mass);
+    give_off(STEAM, min(mass, MAX_PUFF));
+    spatter(mass);
+}
+
+// All the energy above the boiling point goes into steam, so wet paper holds at 100 °C.
+fn boil() {
+    let params = &sheet_params[sheet.number];
+    let spare = energy_above(params.vapour.boiling_point);
+    if spare > 0 && amount(WATER) > 0 {
+        boil_off(div_shift(spare, params.vapour.latent_heat, 16));
+    }
+}
+
+// Water or ice that reaches hot fat sinks, and boils under it before the two can mix. It takes the
+// heat that the cell had above the boiling point before it came, which the planes `TEMPERATURE`
+// and `CAPACITY` still tell.
+fn flash() {
+    let params = &sheet_params[sheet.number];
+    if load(FAT_DEPTH) <= 0 || load(TEMPERATURE) < params.frying.spits_at {
+        return;
+    }
+    let liquid = &properties[row_of(WATER)];
+    let ice_id = liquid.freezes_into;
+    let solid = &properties[row_of(ice_id)];
+    let water = amount(WATER);
+    let ice = amount(ice_id);
+    if water == 0 && ice == 0 {
+        return;
+    }
+    // Fat that has flowed away in this step has taken its heat along.
+    let wet_capacity = heat_capacity(WATER, water) + heat_capacity(ice_id, ice);
+    let hot_capacity = clamp(cell.capacity - wet_capacity, 0, load(CAPACITY));
+    let superheat = load(TEMPERATURE) - params.vapour.boiling_point;
+    let spare = mul_shift(hot_capacity, superheat, 12);
+    let cost = params.vapour.flashing_heat + select(0, solid.heat_of_fusion, ice > 0);
+    let flashed = div_shift(spare, cost, 16);
+    change_phase(ice_id, WATER, clamp(flashed - water, 0, ice));
+    boil_off(flashed);
+}
+
+// Evaporation follows the vapour's density, which halves for every 16 K or so below the boiling
+// point (Clausius–Clapeyron).
+fn steaming_flux(temperature: i32) -> i32 {
+    let params = &sheet_params[sheet.number];
+    let below_boiling = temperature - params.vapour.boiling_point;
+    let doublings = mul_shift(below_boiling, params.vapour.steaming_growth, 16);
+    return doubled(params.vapour.steaming, doublings);
+}
+
+// Open water evaporates. What warm water loses beyond water at the room's temperature, it pays for
+// with its own heat. The room pays for the rest, which would otherwise freeze it at `play` pace.
+fn evaporate() {
+    let params = &sheet_params[sheet.number];
+    let is_covered = has(cell.flags, UNDER_LID) || load(FAT_DEPTH) > params.liquid.retained_depth;
+    if amount(WATER) == 0 || is_covered {
+        return;
+    }
+    let temperature = min(temperature_now(), params.vapour.boiling_point);
+    let extra_flux = steaming_flux(temperature) - steaming_flux(ROOM_TEMPERATURE);
+    let steaming = slow_flux(extra_flux, STREAM_STEAMING);
+    let steamed = min(steaming, amount(WATER));
+    if steamed != 0 {
+        remove(WATER, steamed);
+        lose_energy(mul_shift(steamed, params.vapour.latent_heat, 16));
+        give_off(STEAM, min(steamed, MAX_PUFF));
+    }
+    let drying = slow_flux(params.vapour.drying, STREAM_DRYING);
+    remove(WATER, min(drying, amount(WATER)));
+}

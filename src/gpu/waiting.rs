@@ -1,0 +1,47 @@
+//! Waiting for a device without blocking.
+//!
+//! Long work is written as futures, which give way whenever the device has not yet answered, and
+//! after each slice. A browser, which allows nothing else, can poll them between frames. Everything
+//! native drives them with [`block_on`].
+
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::task::{Context, Poll, Waker};
+
+/// Sleeps until the device has answered.
+type Sleep = Box<dyn FnOnce()>;
+
+thread_local! {
+    /// For what the future that was last polled on this thread awaits.
+    static SLEEP: Cell<Option<Sleep>> = const { Cell::new(None) };
+}
+
+/// Tells [`block_on`] how to sleep through the wait, and not spin.
+pub(super) fn offer_sleep(sleep: Sleep) {
+    SLEEP.set(Some(sleep));
+}
+
+pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    loop {
+        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return result;
+        }
+        if let Some(sleep) = SLEEP.take() {
+            sleep();
+        }
+    }
+}
+
+/// Gives way once. The twin never waits, so without this one poll would run a whole job.
+pub(super) async fn give_way() {
+    let mut has_given_way = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut has_given_way, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await
+}

@@ -1,0 +1,217 @@
+//! Each component's constants, as kernels read them.
+
+use super::curves::ACID_CURVE_WORDS;
+use super::materials::{Component, colour};
+use super::tags::tag_bits;
+use super::units::{Units, fixed, packed, rate, specific_energy, whole};
+use crate::error::{Result, bad};
+use crate::gpu::shared_struct;
+use crate::sheet::layout::*;
+
+shared_struct! {
+    /// Rates are shares of `UNITY` for each step, and "× 2ⁿ" marks other fixed points. A threshold
+    /// that is never reached is `SATURATED`.
+    struct Properties {
+        plane: Plane,
+        tags: i32,
+
+        // For each unit of mass, × 2¹⁶.
+        volume: i32,
+        /// Liquid that it keeps from flowing.
+        retention: i32,
+        /// Its part in a blanket that puts out fire, where a whole one is 2¹².
+        smothering: i32,
+        smell: i32,
+        heat_of_fusion: i32,
+        heat_of_combustion: i32,
+
+        // For each unit of mass, × 2²⁰, in the units of the planes of these names.
+        capacity: i32,
+        conductance: i32,
+
+        /// The rise over one cell at its angle of repose.
+        repose: i32,
+        lifts_at: i32,
+        /// A powder's or a fat's self in the air, and the other way round.
+        flies_as: Id,
+        lands_as: Id,
+
+        melts_into: Id,
+        freezes_into: Id,
+        melting_point: i32,
+
+        turns_into: Id,
+        turns_at: i32,
+        /// The rate at `turns_at`, and its doublings for each kelvin, × 2¹⁶.
+        turning: i32,
+        turning_growth: i32,
+        /// The pH above which alkali hurries it.
+        own_ph: i32,
+
+        dissolves_into: Id,
+        /// Mass for each mass of water, × 2¹⁶.
+        solubility: i32,
+        /// Of the salt that it dissolves into: the acid, and the cations' charge for each of that.
+        acid: Id,
+        charge: i32,
+        /// Of this acid or that salt, for each unit of mass, × 2¹⁶.
+        ions: i32,
+
+        /// An acid's.
+        titration_curve: Curve,
+        /// Free acid for each unit of solution, × 2¹⁶: above the first it fizzes off, and above the
+        /// second its fumes are a danger. 0 is never.
+        gas_limit: i32,
+        fumes_limit: i32,
+        /// The pH below which any of it fumes.
+        fumes_ph: i32,
+        /// The sugar that it eats at its best, by its own mass.
+        fermenting: i32,
+
+        smoke_point: i32,
+        /// From here a flame lights it.
+        fire_point: i32,
+        autoignition: i32,
+
+        tint: i32,
+        /// 256 at the mass that shows the tint fully, × 2¹⁶.
+        tint_strength: i32,
+    }
+}
+
+/// Those of every component, by id.
+pub(crate) fn properties(units: &Units) -> Result<Vec<Properties>> {
+    let mut all = vec![Properties::default(); IDS as usize];
+    let mut next_curve = Curve(FIXED_CURVE_WORDS);
+    for component in &units.catalogue.components {
+        let reader = Reader { units, component };
+        let found = reader.properties().map_err(|error| error.at(&component.name))?;
+        all[component.id as usize] = Properties { titration_curve: next_curve, ..found };
+        if component.is_acid() {
+            next_curve = next_curve + ACID_CURVE_WORDS;
+        }
+    }
+    Ok(all)
+}
+
+/// Looks up one component's figures.
+struct Reader<'a> {
+    units: &'a Units<'a>,
+    component: &'a Component,
+}
+
+impl Reader<'_> {
+    fn figure(&self, name: &str) -> Option<f64> {
+        self.units.catalogue.figure(self.units.facts, self.component, name)
+    }
+
+    fn needed(&self, name: &str) -> Result<f64> {
+        self.figure(name).ok_or_else(|| bad!("facts.toml has no {name} for it"))
+    }
+
+    fn id(&self, name: &Option<String>) -> Result<Id> {
+        name.as_ref().map_or(Ok(NONE), |name| self.units.catalogue.id(name))
+    }
+
+    fn threshold(&self, name: &str) -> i32 {
+        self.figure(name).map_or(SATURATED, |celsius| self.units.of_celsius(celsius))
+    }
+
+    fn concentration(&self, name: &str) -> i32 {
+        self.figure(name).map_or(0, |molar| fixed(molar * IONS_PER_MOL_M2 / DEPTH_PER_MM, 16))
+    }
+
+    fn ph(&self, name: &str) -> Option<i32> {
+        self.figure(name).map(|ph| whole(ph * f64::from(STEPS_PER_PH)))
+    }
+
+    fn properties(&self) -> Result<Properties> {
+        let Self { units, component } = *self;
+        let slope = libm::tan(self.figure("repose_deg").unwrap_or(45.0).min(80.0).to_radians());
+        let smothering = |g_m2| fixed(1.0 / (g_m2 * MASS_PER_G_M2), 28);
+        let mut properties = Properties {
+            plane: component.plane,
+            tags: tag_bits(&component.row.tags)?,
+            retention: fixed(self.figure("holds_times").unwrap_or(0.0), 16),
+            smothering: self.figure("smothers_g_m2").map_or(0, smothering),
+            smell: fixed(self.figure("smell_share").unwrap_or(0.0) / 64.0, 16),
+            heat_of_combustion: self.figure("burning_j_g").map_or(0, specific_energy),
+            repose: whole(slope * units.cell_mm * DEPTH_PER_MM),
+            lifts_at: self.figure("lifts_mm_s").map_or(SATURATED, |mm_s| whole(mm_s * WIND_PER_MM_S)),
+            flies_as: units.catalogue.id(&format!("{}-aloft", component.name)).unwrap_or(NONE),
+            lands_as: if component.phase() == ALOFT { self.id(&component.row.like)? } else { NONE },
+            gas_limit: self.concentration("gas_molar"),
+            fumes_limit: self.concentration("fumes_molar"),
+            fumes_ph: self.ph("fumes_ph").map_or(0, |ph| ph.clamp(0, MAX_PH)),
+            fermenting: rate(self.figure("fermenting_per_s").unwrap_or(0.0)),
+            smoke_point: self.threshold("smokes_c"),
+            fire_point: self.threshold("lights_c"),
+            autoignition: self.threshold("catches_c"),
+            ..Properties::default()
+        };
+        self.read_bulk(&mut properties)?;
+        self.read_melting(&mut properties)?;
+        self.read_turning(&mut properties)?;
+        self.read_dissolving(&mut properties)?;
+        if let Some((tint, g_m2)) = &component.row.look {
+            properties.tint = packed(colour(tint)?);
+            properties.tint_strength = fixed(256.0 / (g_m2 * MASS_PER_G_M2), 16).max(1);
+        }
+        Ok(properties)
+    }
+
+    fn read_bulk(&self, properties: &mut Properties) -> Result<()> {
+        // Ions are bookkeeping, and what is in the air is at the room's temperature.
+        if [ION, ALOFT].contains(&self.component.phase()) {
+            return Ok(());
+        }
+        let density = self.needed("density_kg_m3")?;
+        let kg_m2 = 1e-3 / MASS_PER_G_M2;
+        let cell_m2 = self.units.cell_mm * self.units.cell_mm * 1e-6;
+        let capacity = self.needed("capacity_j_kg_k")? * kg_m2 * ENERGY_PER_J_M2;
+        let conductance = self.needed("conductivity_w_m_k")? * kg_m2 / density * DT_S * ENERGY_PER_J_M2 / cell_m2;
+        properties.volume = fixed(1000.0 / density, 16);
+        properties.capacity = fixed(16.0 * capacity, 20);
+        // Capped so that conduction and flow together never take more heat than a cell has.
+        properties.conductance = fixed(256.0 * conductance.min(capacity / 36.0), 20);
+        Ok(())
+    }
+
+    /// A solid and its liquid share the solid's figures.
+    fn read_melting(&self, properties: &mut Properties) -> Result<()> {
+        let melts_into_this = |other: &&Component| other.row.melts.as_ref() == Some(&self.component.name);
+        let frozen = self.units.catalogue.components.iter().find(melts_into_this);
+        let solid = Reader { component: frozen.unwrap_or(self.component), ..*self };
+        properties.melts_into = self.id(&self.component.row.melts)?;
+        properties.freezes_into = frozen.map_or(NONE, |frozen| frozen.id);
+        properties.melting_point = solid.threshold("melts_c");
+        properties.heat_of_fusion = specific_energy(solid.figure("melting_j_g").unwrap_or(1.0));
+        Ok(())
+    }
+
+    fn read_turning(&self, properties: &mut Properties) -> Result<()> {
+        properties.turns_into = self.id(&self.component.row.turns)?;
+        properties.own_ph = self.ph("own_ph").unwrap_or(MAX_PH);
+        if properties.turns_into != NONE {
+            properties.turns_at = self.units.of_celsius(self.needed("turns_c")?);
+            properties.turning = rate(self.needed("turning_per_s")?);
+            properties.turning_growth = fixed(libm::log2(self.needed("turning_per_k")?), 16);
+        }
+        Ok(())
+    }
+
+    fn read_dissolving(&self, properties: &mut Properties) -> Result<()> {
+        let catalogue = self.units.catalogue;
+        let dissolved = self.component.row.dissolves.as_ref();
+        let dissolved = dissolved.map(|name| catalogue.ingredient(name)).transpose()?;
+        let ionised = dissolved.or_else(|| catalogue.find_ingredient(&self.component.name));
+        properties.dissolves_into = dissolved.map_or(NONE, |into| into.id);
+        properties.acid = dissolved.and_then(|into| into.acid).unwrap_or(NONE);
+        properties.charge = dissolved.map_or(0, |into| into.charge);
+        properties.ions = fixed(ionised.map_or(0.0, |it| self.units.ions_per_mass(it)), 16);
+        if dissolved.is_some() {
+            properties.solubility = fixed(self.needed("solubility_times")?, 16);
+        }
+        Ok(())
+    }
+}

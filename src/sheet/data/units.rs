@@ -1,0 +1,119 @@
+//! From facts in real units to the whole numbers that kernels use. `layout/units.rs` defines those.
+
+use std::f64::consts::TAU;
+
+use super::facts::Facts;
+use super::materials::{Catalogue, Ingredient};
+use crate::sheet::layout::*;
+
+/// The nearest whole number, saturated.
+pub(crate) fn whole(value: f64) -> i32 {
+    value.round().clamp((-SATURATED).into(), SATURATED.into()) as i32
+}
+
+/// A fixed-point number with so many bits after the point.
+pub(crate) fn fixed(value: f64, bits: i32) -> i32 {
+    whole(libm::ldexp(value, bits))
+}
+
+/// A share of `UNITY`, and at most all of it.
+pub(crate) fn share(value: f64) -> i32 {
+    fixed(value.min(1.0), 28)
+}
+
+/// The share that a first-order process takes in one step: 1 − e^(−k·Δt).
+pub(crate) fn rate(per_s: f64) -> i32 {
+    share(-libm::expm1(-per_s * DT_S))
+}
+
+/// Energy for each unit of mass, × 2¹⁶.
+pub(crate) fn specific_energy(j_g: f64) -> i32 {
+    fixed(j_g * ENERGY_PER_J_M2 / MASS_PER_G_M2, 16)
+}
+
+/// Mass in one step, × 2⁸.
+pub(crate) fn mass_flux(g_m2_s: f64) -> i32 {
+    fixed(g_m2_s * MASS_PER_G_M2 * DT_S, 8)
+}
+
+/// The share of a difference that diffuses over a face in one step: D·Δt / Δx². It is capped at
+/// `stable`, so that four faces never take more than a cell has.
+pub(crate) fn diffusion(mm2_s: f64, side_mm: f64, stable: f64) -> i32 {
+    share((mm2_s * DT_S / (side_mm * side_mm)).min(stable))
+}
+
+pub(crate) fn angle(radians: f64) -> i32 {
+    whole(radians / TAU * f64::from(FULL_TURN))
+}
+
+pub(crate) fn scent_strength(share: f64) -> i32 {
+    whole(share * f64::from(FULL_SCENT))
+}
+
+/// sRGB in one word, with red lowest.
+pub(crate) fn packed([red, green, blue]: [u8; 3]) -> i32 {
+    i32::from_le_bytes([red, green, blue, 0])
+}
+
+/// One sheet's facts, with all that their conversion depends on.
+pub(crate) struct Units<'a> {
+    pub catalogue: &'a Catalogue,
+    pub facts: &'a Facts,
+    pub cell_mm: f64,
+    pub room_c: f64,
+}
+
+impl Units<'_> {
+    /// In the unit that ends its name.
+    pub fn fact(&self, name: &str) -> f64 {
+        self.facts.get(name)
+    }
+
+    pub fn of_celsius(&self, celsius: f64) -> i32 {
+        whole((celsius - self.room_c) * TEMPERATURE_PER_K)
+    }
+
+    /// Of a fact in °C.
+    pub fn temperature(&self, name: &str) -> i32 {
+        self.of_celsius(self.fact(name))
+    }
+
+    /// Of a fact in K.
+    pub fn temperature_difference(&self, name: &str) -> i32 {
+        whole(self.fact(name) * TEMPERATURE_PER_K)
+    }
+
+    /// Of a fact in mm.
+    pub fn depth(&self, name: &str) -> i32 {
+        whole(self.fact(name) * DEPTH_PER_MM)
+    }
+
+    /// Of a fact in g/m².
+    pub fn mass(&self, name: &str) -> i32 {
+        whole(self.fact(name) * MASS_PER_G_M2)
+    }
+
+    /// Of a fact in W/m²/K: as in the plane `CONDUCTANCE`, but not yet rounded.
+    pub fn conductance(&self, name: &str) -> f64 {
+        self.fact(name) * ENERGY_PER_J_M2 * DT_S * 256.0
+    }
+
+    pub fn subcells(&self, mm: f64) -> i32 {
+        whole(mm / self.cell_mm * f64::from(SUBCELLS))
+    }
+
+    /// Ions for each unit of mass of an acid or a salt; 0 for anything else.
+    pub fn ions_per_mass(&self, ingredient: &Ingredient) -> f64 {
+        let weight = self.facts.find(&format!("{}.weight_g_mol", ingredient.name));
+        weight.map_or(0.0, |weight| IONS_PER_MOL_M2 / MASS_PER_G_M2 / weight)
+    }
+
+    /// Cells along the side of an air cell.
+    pub fn air_side(&self) -> i32 {
+        whole(self.fact("air.cell_mm") / self.cell_mm).clamp(1, 64)
+    }
+
+    pub fn air_cell_mm(&self) -> f64 {
+        self.cell_mm * f64::from(self.air_side())
+    }
+}

@@ -1,0 +1,54 @@
+//! The sheet's shader module: what Rust declares, and then the files of `shaders/sheet/`.
+
+use super::{banks, queues, stamps};
+use crate::gpu::{Source, shared_table};
+use crate::sheet::data::properties::Properties;
+use crate::sheet::{layout, rules};
+
+shared_table! {
+    /// After these come the banks.
+    numbers Bindings: FIXED_BINDINGS {
+        GRID_BINDING,
+        PARAMS_BINDING,
+        PROPERTIES_BINDING,
+        CURVES_BINDING,
+        COUNTERS_BINDING,
+        CLOCK_BINDING,
+        // WebGPU promises only eight storage buffers, so each pass binds just those of these that
+        // it uses.
+        MESSAGE_BINDING,
+        ANTS_BINDING,
+        WORK_BINDING,
+        QUEUES_BINDING,
+        QUEUE_WORDS_BINDING,
+    }
+}
+
+/// The fixed-point arithmetic alone.
+pub(crate) fn arithmetic(source: Source) -> Source {
+    let declared = source.with(crate::random::wgsl).with(layout::units_wgsl);
+    declared.code(include_str!("../../../shaders/sheet/arithmetic.wgsl"))
+}
+
+/// Every file of `shaders/sheet/` by name, as `build.rs` has found them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sheet_shaders.rs"));
+
+pub(crate) fn source(banks: usize) -> Source {
+    edited_source(banks::MODULE_NAMES[banks - 1], banks, |_, text| text.into())
+}
+
+/// `edit` gets each file's name and text.
+pub(crate) fn edited_source(name: &'static str, banks: usize, mut edit: impl FnMut(&str, &str) -> String) -> Source {
+    let parts = [
+        crate::gpu::wgsl,
+        crate::random::wgsl,
+        layout::wgsl,
+        Source::structure::<Properties>,
+        rules::declare,
+        Bindings::wgsl,
+        queues::wgsl,
+        stamps::StampedTileWords::wgsl,
+    ];
+    let declared = parts.into_iter().fold(Source::new(name), Source::with).code(&banks::wgsl(banks));
+    FILES.iter().fold(declared, |source, (name, text)| source.code(&edit(name, text)))
+}

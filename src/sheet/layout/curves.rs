@@ -1,0 +1,44 @@
+//! Each sheet's lookup tables, which `data/curves.rs` fills.
+
+use super::units::MAX_PH;
+use crate::gpu::{Source, shared_consts, shared_table};
+
+shared_table! {
+    /// After these comes a curve for each acid.
+    typed Curve: FIXED_CURVE_WORDS {
+        /// 2^(n / 256) × 65,536.
+        EXP2_CURVE[256],
+        /// The sine of n / 1,024 turns, × 16,384.
+        SINE_CURVE[1024],
+        /// −log₂(n / 255) × 256.
+        ABSORBANCE_CURVE[256],
+        /// The perceptual colour scale.
+        COLOUR_SCALE[256],
+        /// Yeast's vigour at each °C.
+        VIGOUR_CURVE[128],
+        /// Free protons for each unit of water, at each step of pH.
+        PROTON_CURVE[MAX_PH + 1],
+        INDICATOR_COLOURS[MAX_PH + 1],
+        /// `ProbeWords` for each probe.
+        PROBE_LIST[MAX_PROBES * PROBE_WORDS],
+    }
+}
+
+shared_table! {
+    /// Lengths are in subcells.
+    numbers ProbeWords: PROBE_WORDS {
+        /// The step from which it counts ants.
+        PROBE_FROM,
+        PROBE_X,
+        PROBE_Y,
+        PROBE_RADIUS,
+    }
+}
+
+shared_consts! {
+    MAX_PROBES: i32 = 256;
+}
+
+pub(super) fn wgsl_of_curves(source: Source) -> Source {
+    source.with(Curve::wgsl).with(ProbeWords::wgsl).with(constants)
+}

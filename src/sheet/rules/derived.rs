@@ -1,0 +1,167 @@
+//! The planes that follow from a cell's state. Each cell works them out at the end of its step, so
+//! that its neighbours can read them in the next one.
+
+use super::acidity::solve_ph;
+use super::matter::{add, energy_above, heat_capacity, lose_energy, open_cell, temperature_now};
+use super::prelude::*;
+use super::signals::give_off;
+
+/// Clears the bits of components that have run out.
+fn tidy_mask(cell: &mut Cell, phase: Phase) {
+    let mut present = 0;
+    for id in components(held(cell, phase), phase) {
+        present |= select(0, bit(id), amount(cell, id) != 0);
+    }
+    store(cell, MASKS + phase, present);
+}
+
+/// Heat above the ceiling leaves at once. So does whatever rounding has left over in a cell that
+/// has lost its matter.
+fn limit_temperature(cell: &mut Cell) {
+    let params = cell.params;
+    let too_hot = max(energy_above(cell, params.heat.ceiling), 0);
+    let too_cold = min(energy_above(cell, MIN_TEMPERATURE), 0);
+    lose_energy(cell, too_hot + too_cold);
+}
+
+/// Splits the water that nothing holds back into what the paper has soaked up, which wicks, and a
+/// pool on top, which spreads. Says whether there is enough to drink.
+fn derive_water(cell: &mut Cell, held_back: i32) -> bool {
+    let params = cell.params;
+    let mut unburnt = div_shift(params.matter.paper, params.matter.paper, 12);
+    if amount(cell, PAPER) != params.matter.paper {
+        unburnt = div_shift(amount(cell, PAPER), params.matter.paper, 12);
+    }
+    let in_paper = mul_shift(unburnt, params.liquid.soaked_depth, 12);
+    let soakable = select(in_paper, 0, has(cell.flags, FOIL));
+    let retained = params.liquid.retained_depth;
+    let loose = max(amount(cell, WATER) - held_back, 0);
+    let wicking = max(min(loose, soakable) - retained, 0);
+    store(cell, FREE_WATER, max(loose - soakable - params.liquid.pinning_depth, 0));
+    store(cell, WICKING_WATER, select(wicking, NONE, soakable <= retained));
+    return loose > soakable + retained;
+}
+
+/// A mixture's slope of repose is the mean of its powders', by volume. `steepness` is their sum,
+/// over 2²³.
+fn derive_pile(cell: &mut Cell, powder_depth: i32, steepness: i32) {
+    let params = cell.params;
+    let mut repose = params.dust.cell_side;
+    if steepness > 64 {
+        repose = div_shift(steepness, powder_depth, 23);
+    }
+    store(cell, POWDER_DEPTH, powder_depth);
+    store(cell, REPOSE, repose);
+}
+
+/// The air is told of changes in smell, and keeps their sum.
+fn derive_smell(cell: &mut Cell, smell: i32) {
+    give_off(cell, ODOUR, smell - load(cell, SMELL));
+    store(cell, SMELL, smell);
+}
+
+/// Writes back the planes that rules keep in `cell`. A cell in which they have changed stays awake.
+fn close_cell(cell: &mut Cell, flags: i32) {
+    if cell.energy != load(cell, ENERGY) || flags != load(cell, FLAGS) {
+        keep_awake(cell, HEAT_AWAKE);
+    }
+    store(cell, ENERGY, cell.energy);
+    store(cell, FLAGS, flags);
+    store(cell, CAPACITY, cell.capacity);
+    store(cell, TEMPERATURE, temperature_now(cell));
+}
+
+/// The room that ions and what is aloft take, as a depth, so that they too can fill a cell.
+fn bulk_without_depth(cell: &Cell) -> i32 {
+    let mut bulk = 0;
+    for id in components(held(cell, ION), ION) {
+        bulk = max(bulk, abs(amount(cell, id)) / IONS_PER_DEPTH);
+    }
+    for id in components(held(cell, ALOFT), ALOFT) {
+        bulk = max(bulk, amount(cell, id));
+    }
+    return bulk;
+}
+
+/// Mixtures are ideal: heat capacities, volumes and smells add, and components conduct side by side.
+pub(crate) fn derive_planes(cell: &mut Cell) {
+    let params = cell.params;
+    let mut capacity = 0;
+    let mut conductance = 0;
+    let mut depth = 0;
+    let mut fat_depth = 0;
+    let mut powder_depth = 0;
+    let mut water_held_back = 0;
+    let mut fat_held_back = 0;
+    let mut steepness = 0;
+    let mut fine_mass = 0;
+    let mut smell = 0;
+    let mut tags = 0;
+    for phase in 0..PHASES {
+        if held(cell, phase) == 0 {
+            continue;
+        }
+        tidy_mask(cell, phase);
+        if phase == ION || phase == ALOFT {
+            continue;
+        }
+        for id in components(held(cell, phase), phase) {
+            let component = properties(cell, id);
+            let mass = amount(cell, id);
+            let is_under_foil = phase == SHEET && has(cell.flags, FOIL);
+            capacity += heat_capacity(cell, id, mass);
+            conductance += select(mul_shift(mass, component.conductance, 20), 0, is_under_foil);
+            if phase == SHEET {
+                continue;
+            }
+            let volume = mul_shift(mass, component.volume, 16);
+            depth += volume;
+            if phase == FAT {
+                fat_depth += volume;
+            }
+            if phase == POWDER {
+                powder_depth += volume;
+                steepness += mul_shift(volume, component.repose, 23);
+            }
+            if component.retention != 0 {
+                let held_back = min(mul_shift(mass, component.retention, 16), 2 * FULL_DEPTH);
+                if phase == FAT {
+                    fat_held_back += held_back;
+                } else {
+                    water_held_back = min(water_held_back + held_back, SATURATED);
+                }
+            }
+            if has(component.tags, IS_FINE) {
+                fine_mass += mass;
+            }
+            if component.smell != 0 {
+                smell += mul_shift(mass, component.smell, 16);
+            }
+            tags |= select(0, component.tags, mass >= NOTICEABLE_MASS);
+        }
+    }
+    cell.capacity = capacity;
+    limit_temperature(cell);
+
+    let is_full = max(depth, bulk_without_depth(cell)) >= FULL_DEPTH;
+    let is_scrubbed = amount(cell, WATER) > params.liquid.wet || fine_mass > params.dust.barrier_mass;
+    let marks = select(0, FULL, is_full) | select(0, SCRUBBED, is_scrubbed);
+    close_cell(cell, without(cell.flags, FULL | SCRUBBED) | marks);
+    store(cell, CONDUCTANCE, conductance);
+    store(cell, DEPTH, depth);
+    store(cell, FAT_DEPTH, fat_depth);
+    store(cell, FREE_FAT, max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0));
+    store(cell, PH, solve_ph(cell));
+    derive_pile(cell, powder_depth, steepness);
+    derive_smell(cell, min(smell, 1024));
+    let is_drinkable = derive_water(cell, water_held_back);
+    store(cell, TAGS, without(tags, select(IS_DRINK, 0, is_drinkable)));
+}
+
+/// The state of a new cell. Only the host does this.
+pub(crate) fn lay_paper(cell: &mut Cell) {
+    let params = cell.params;
+    open_cell(cell);
+    add(cell, PAPER, params.matter.paper);
+    derive_planes(cell);
+}

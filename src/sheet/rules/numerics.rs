@@ -1,0 +1,49 @@
+//! Random numbers, powers and sines, in whole numbers.
+
+use super::prelude::*;
+
+/// Noise from 0 to `UNITY` for a cell in this step. It is a hash, so any thread can work out any
+/// cell's, and no result depends on the order of the threads.
+#[inline(always)]
+pub(super) fn dither_at(sheet: &SheetData, x: i32, y: i32, stream: Stream) -> i32 {
+    let params = sheet.params;
+    return hash(params.seed, x + y * 4096, sheet.now, stream);
+}
+
+#[inline(always)]
+pub(super) fn dither(cell: &Cell, stream: Stream) -> i32 {
+    return dither_at(cell, cell.x, cell.y, stream);
+}
+
+/// What a slow process takes of `size` in this step. It keeps the cell awake even in the steps in
+/// which that rounds to nothing.
+pub(super) fn slow_share(cell: &mut Cell, size: i32, share: i32, stream: Stream) -> i32 {
+    if size <= 0 || share <= 0 {
+        return 0;
+    }
+    keep_awake(cell, HEAT_AWAKE);
+    return share_of(size, share, dither(cell, stream));
+}
+
+/// The same for a flux, which is mass in a step × 2⁸.
+pub(super) fn slow_flux(cell: &mut Cell, flux: i32, stream: Stream) -> i32 {
+    return slow_share(cell, flux, UNITY / 256, stream);
+}
+
+/// a × 2^(doublings / 256).
+pub(super) fn doubled(sheet: &SheetData, a: i32, doublings: i32) -> i32 {
+    let factor = look_up(sheet, EXP2_CURVE, doublings & 255);
+    return shift(mul_shift(a, factor, 16), doublings >> 8);
+}
+
+/// size × sin(angle).
+#[inline(always)]
+pub(super) fn sine(sheet: &SheetData, angle: i32, size: i32) -> i32 {
+    return mul_shift(size, look_up(sheet, SINE_CURVE, ((angle + 32) >> 6) & 1023), 14);
+}
+
+/// size × cos(angle).
+#[inline(always)]
+pub(super) fn cosine(sheet: &SheetData, angle: i32, size: i32) -> i32 {
+    return sine(sheet, angle + FULL_TURN / 4, size);
+}

@@ -1,0 +1,52 @@
+//! The ants' trail, on a grid of 2 × 2 cells. Its strength is a share of `FULL_SCENT`.
+
+use super::fire::STREAM_MIST_BURNING;
+use super::numerics::dither;
+use super::place::scent_address;
+use super::prelude::*;
+
+layer! {
+    params ScentParams(units) {
+        fading = rate(1.0 / units.fact("scent.mean_life_s"));
+        faintest = scent_strength(units.fact("scent.least_share"));
+        /// The scent of `FULL_MARK`.
+        laying = {
+            let laid_mm2 = units.fact("ant.laying_share") * units.fact("ant.speed_mm_s") * DT_S;
+            scent_strength((laid_mm2 / (4.0 * units.cell_mm * units.cell_mm)).min(1.0))
+        };
+    }
+    streams {}
+}
+
+/// Water, fine powder and fire destroy a trail. All four cells are in this tile, and one past the
+/// sheet's edge has no flags.
+#[inline(always)]
+fn is_scrubbed(cell: &Cell) -> bool {
+    let below = cell.site + TILE_SIDE;
+    let upper_flags = load_at(cell, cell.site, FLAGS) | load_at(cell, cell.site + 1, FLAGS);
+    let lower_flags = load_at(cell, below, FLAGS) | load_at(cell, below + 1, FLAGS);
+    return has(upper_flags | lower_flags, SCRUBBED | PAPER_ALIGHT);
+}
+
+/// A trail evaporates exponentially, with the mean life that Beckers measured, and takes the ants'
+/// new marks. The top left cell of each scent cell runs this.
+#[inline(always)]
+pub(crate) fn fade_scent(cell: &mut Cell) {
+    let params = cell.params;
+    let scent = scent_address(cell, cell.x, cell.y);
+    let before = read_counter(cell, scent + SCENT_STRENGTH);
+    let arriving = read_counter(cell, scent + ANTS_ARRIVING);
+    if (before | arriving | read_counter(cell, scent + ANTS_PRESENT)) == 0 {
+        return;
+    }
+    let marks = read_counter(cell, scent + SCENT_MARKS);
+    // It borrows a stream that has nothing to do with trails; another would change every result.
+    let faded = before - share_of(before, params.scent.fading, dither(cell, STREAM_MIST_BURNING));
+    let strength = min(faded + mul_shift(marks, params.scent.laying, 6), FULL_SCENT);
+    let is_gone = is_scrubbed(cell) || (strength < params.scent.faintest && marks == 0);
+    write_counter(cell, scent + SCENT_STRENGTH, select(strength, 0, is_gone));
+    write_counter(cell, scent + SCENT_MARKS, 0);
+    write_counter(cell, scent + ANTS_ARRIVING, 0);
+    write_counter(cell, scent + ANTS_PRESENT, arriving);
+    keep_awake(cell, SCENT_AWAKE);
+}

@@ -1,0 +1,180 @@
+//! Going on from a snapshot. It may come from a file, so nothing in it is trusted.
+
+use super::migration::Renumbering;
+use super::snapshot::{Named, SLOTS, Snapshot};
+use crate::engine::Engine;
+use crate::error::{Result, bad};
+use crate::gpu::{Transfer, block_on};
+use crate::sheet::layout::*;
+use crate::sheet::scene::MAX_SECONDS;
+use crate::sheet::simulation::{SheetBatch, Simulation};
+use crate::sheet::stored::animals::Stores;
+use crate::sheet::stored::names::*;
+
+impl Simulation {
+    /// A simulation that goes on exactly as the one of the snapshot would have.
+    pub fn restore(engine: &Engine, snapshot: &Snapshot) -> Result<Self> {
+        block_on(SheetBatch::restore(engine, std::slice::from_ref(snapshot))).map(Self::of_batch)
+    }
+}
+
+/// Each name's values, `count` of them. One that the snapshot lacks is newer than it, and all zero.
+fn readers<'a, 'n>(
+    stored: &'a Named,
+    names: impl Iterator<Item = &'n str> + Clone,
+    count: usize,
+) -> Result<Vec<Box<dyn Iterator<Item = i32> + 'a>>> {
+    if let Some(unknown) = stored.keys().find(|name| names.clone().all(|known| known != *name)) {
+        return Err(bad!("it holds \"{unknown}\", which this fieldtrial does not know"));
+    }
+    let reader = |name: &str| -> Result<Box<dyn Iterator<Item = i32>>> {
+        Ok(match stored.get(name) {
+            Some(runs) => Box::new(runs.words(name, count)?),
+            None => Box::new(std::iter::repeat(0)),
+        })
+    };
+    names.map(reader).collect()
+}
+
+/// Reads planes back a tile at a time.
+struct TileReader<'a> {
+    planes: Vec<StoredPlane>,
+    readers: Vec<Box<dyn Iterator<Item = i32> + 'a>>,
+}
+
+impl<'a> TileReader<'a> {
+    fn new(stored: &'a Named, planes: Vec<StoredPlane>, tiles: usize) -> Result<Self> {
+        let readers = readers(stored, planes.iter().map(|plane| plane.name.as_str()), tiles * TILE_CELLS as usize)?;
+        Ok(Self { planes, readers })
+    }
+
+    fn next_tile(&mut self, renumbering: &Renumbering) -> Result<Vec<i32>> {
+        let mut words = Vec::with_capacity(self.planes.len() * PLANE_WORDS as usize);
+        for (plane, reader) in self.planes.iter().zip(&mut self.readers) {
+            for value in reader.take(TILE_CELLS as usize) {
+                words.push(match plane.mask_of {
+                    Some(phase) => renumbering.mask(value, phase)?,
+                    None if (-SATURATED..=SATURATED).contains(&value) => value,
+                    None => return Err(bad!("its \"{}\" holds what no sheet can", plane.name)),
+                });
+            }
+            words.resize(words.len().next_multiple_of(PLANE_WORDS as usize), 0);
+        }
+        Ok(words)
+    }
+}
+
+impl SheetBatch {
+    /// The snapshots must be of the same step, and of sheets that can step together.
+    pub async fn restore(engine: &Engine, snapshots: &[Snapshot]) -> Result<Self> {
+        let mut batch = Self::new(engine, snapshots.iter().map(|snapshot| snapshot.scene.clone()).collect()).await?;
+        let mut replies = Vec::new();
+        for (number, snapshot) in snapshots.iter().enumerate() {
+            batch.load(number, snapshot, &mut replies).map_err(|error| error.at("the save is damaged"))?;
+        }
+        batch.now = snapshots[0].step;
+        batch.device.set_clock(batch.now);
+        batch.replies = (!replies.is_empty()).then(|| Transfer::ready(replies));
+        Ok(batch)
+    }
+
+    /// `replies` are those of the sheets so far.
+    fn load(&mut self, number: usize, snapshot: &Snapshot, replies: &mut Vec<i32>) -> Result<()> {
+        if !(0..=step_at(MAX_SECONDS)).contains(&snapshot.step) {
+            return Err(bad!("its time is not one that a sheet can reach"));
+        }
+        let renumbering = Renumbering::new(&snapshot.component_ids, &snapshot.scene.catalogue);
+        self.load_animals(number, snapshot, &renumbering, replies)?;
+        let state = &mut self.sheets[number];
+        state.events = snapshot.events.restore()?;
+        state.skip_to(&self.grid, snapshot.step, &mut *self.device)?;
+        self.load_tiles(number, snapshot, &renumbering)?;
+        self.load_regions(number, snapshot)?;
+        self.load_ants(number, snapshot)
+    }
+
+    fn load_animals(
+        &mut self,
+        number: usize,
+        snapshot: &Snapshot,
+        renumbering: &Renumbering,
+        replies: &mut Vec<i32>,
+    ) -> Result<()> {
+        let mut wildlife = snapshot.wildlife.restore()?;
+        if !wildlife.is_possible(&snapshot.scene, snapshot.replies.len()) {
+            return Err(bad!("its animals do not fit its scene"));
+        }
+        for animal in &mut wildlife.animals {
+            let renumbered = animal.coat.iter().map(|(&id, &amount)| Ok((renumbering.id(id)?, amount)));
+            animal.coat = renumbered.collect::<Result<_>>()?;
+        }
+        let first_slot = replies.len() as i32 / SLOT_WORDS;
+        wildlife.move_slots(first_slot);
+        self.sheets[number].wildlife = wildlife;
+
+        let slots = region_words(snapshot, SLOTS, snapshot.replies.len())?;
+        let start = self.grid.records(SLOT_REGION, first_slot..first_slot).start;
+        self.device.set_counters(start, &renumbering.slots(&slots)?);
+        replies.extend(renumbering.slots(&snapshot.replies)?);
+        Ok(())
+    }
+
+    fn load_tiles(&mut self, number: usize, snapshot: &Snapshot, renumbering: &Renumbering) -> Result<()> {
+        let Snapshot { scene, tiles, .. } = snapshot;
+        let is_on_sheet = |tile: &i32| (0..self.grid.tiles_per_sheet).contains(tile);
+        if !(tiles.is_sorted_by(|a, b| a < b) && tiles.iter().all(is_on_sheet)) {
+            return Err(bad!("its tiles do not fit its scene"));
+        }
+        let mut cells = TileReader::new(&snapshot.planes, cell_planes(&scene.catalogue), tiles.len())?;
+        let mut inboxes = TileReader::new(&snapshot.inboxes, inbox_planes(&scene.catalogue), tiles.len())?;
+        for &tile in tiles {
+            let words = cells.next_tile(renumbering)?;
+            // Rules use it as an index.
+            if !plane_of(&words, PH).iter().all(|ph| (0..=MAX_PH).contains(ph)) {
+                return Err(bad!("its tile {tile} holds what no sheet can"));
+            }
+            let tile = self.grid.tiles_of(number).start + tile;
+            self.device.set_tile(tile, &words);
+            let inbox = self.grid.records(INBOX_REGION, tile..tile + 1);
+            self.device.set_counters(inbox.start, &inboxes.next_tile(renumbering)?);
+        }
+        Ok(())
+    }
+
+    fn load_regions(&mut self, number: usize, snapshot: &Snapshot) -> Result<()> {
+        for (region, name) in REGION_NAMES {
+            let addresses = self.grid.sheet_region(region, number);
+            let words = region_words(snapshot, name, addresses.len())?;
+            if region == EVENT_REGION && !words.iter().all(|word| (0..=EARLIEST_EVENT).contains(word)) {
+                return Err(bad!("it has an event that cannot be"));
+            }
+            self.device.set_counters(addresses.start, &words);
+        }
+        let visits = snapshot.ant_visits.iter().take(snapshot.scene.probes.len()).map(|&visits| visits as i32);
+        self.device.set_counters(self.grid.sheet_region(VISIT_REGION, number).start, &visits.collect::<Vec<_>>());
+        Ok(())
+    }
+
+    fn load_ants(&mut self, number: usize, snapshot: &Snapshot) -> Result<()> {
+        let begun = snapshot.scene.actions.iter().filter(|action| action.steps.start < snapshot.step);
+        let count = begun.map(|action| action.tool.population().ants as usize).sum();
+        let mut ants = vec![Ant::default(); count];
+        let columns = readers(&snapshot.ants, ANT_FIELDS.iter().map(|(name, _)| *name), count)?;
+        for (column, (_, field)) in columns.into_iter().zip(ANT_FIELDS) {
+            ants.iter_mut().zip(column).for_each(|(ant, value)| *field(ant) = value);
+        }
+        let (across, down) = (0..self.grid.width * SUBCELLS, 0..self.grid.height * SUBCELLS);
+        if !ants.iter().all(|ant| ant.sheet == 0 && across.contains(&ant.x) && down.contains(&ant.y)) {
+            return Err(bad!("it has an ant off the sheet"));
+        }
+        ants.iter_mut().for_each(|ant| ant.sheet = number as i32);
+        self.sheets[number].ant_count = count as i32;
+        self.grid.ants += count as i32;
+        self.device.add_ants(&ants)
+    }
+}
+
+fn region_words(snapshot: &Snapshot, name: &str, length: usize) -> Result<Vec<i32>> {
+    let runs = snapshot.regions.get(name).ok_or_else(|| bad!("{name} is missing"))?;
+    Ok(runs.words(name, length)?.collect())
+}

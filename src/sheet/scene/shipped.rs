@@ -1,0 +1,51 @@
+//! The scenes that come with the program.
+
+use std::path::Path;
+
+use crate::error::{Result, find_name};
+use crate::sheet::scene::Scene;
+
+macro_rules! scenes {
+    ($($name:literal),*) => {
+        /// Each one's name and text. The window opens on the first.
+        pub(crate) const SCENES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../../assets/scenes/", $name, ".toml")))),*];
+        /// Each one's picture, as a PNG.
+        #[cfg(feature = "app")]
+        pub(crate) const PICTURES: &[&[u8]] = &[$(include_bytes!(concat!("../../../assets/gallery/", $name, ".png"))),*];
+    };
+}
+
+scenes![
+    "kitchen-table",
+    "four-fields",
+    "cabbage-colours",
+    "secret-ink",
+    "oil-and-water",
+    "flour-flare",
+    "ash-ring",
+    "picnic",
+    "ant-colony",
+    "soda-on-the-trail",
+    "two-pigeons",
+    "dog-and-chocolate",
+    "blank",
+    "trail-loop",
+    "heat-ladder",
+    "cabbage-strip",
+    "double-bridge-1",
+    "double-bridge-1.4",
+    "double-bridge-2",
+    "rich-and-poor"
+];
+
+/// A file, or else a shipped scene.
+pub(crate) fn open(name: &Path) -> Result<Scene> {
+    match name.metadata() {
+        Ok(found) if !found.is_dir() => crate::files::load(name, Scene::parse),
+        _ => named(&name.to_string_lossy()).map_err(|error| error.at(format!("there is no file {}", name.display()))),
+    }
+}
+
+pub(crate) fn named(name: &str) -> Result<Scene> {
+    Scene::parse(SCENES[find_name("scene", name, SCENES.iter().map(|(name, _)| name))?].1)
+}

@@ -1,0 +1,64 @@
+//! Agreement between the GPU and the twin says nothing of a rule that no scene reaches. Here every
+//! block of every rule leaves a mark when the device runs it.
+
+use clap::ValueEnum;
+
+use super::exactness::compared_batches;
+use crate::engine::Engine;
+use crate::gpu::block_on;
+use crate::sheet::draw::picture::View;
+use crate::sheet::gpu::{Needs, OnGpu, shaders};
+use crate::sheet::layout::SLOT_REGION;
+use crate::sheet::rules::Tables;
+use crate::sheet::simulation::{SheetBatch, Simulation, grid_for};
+
+/// The marks lie in the slots from this one on, which no animal of these scenes takes.
+const FIRST_FREE_SLOT: i32 = 50;
+
+/// The shader with its marks, and the place of each.
+fn marked_source() -> (crate::gpu::Source, Vec<String>) {
+    let mut places = Vec::new();
+    let source = shaders::edited_source("sheet, with marks", 1, |file, text| {
+        let mut marked = String::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            marked += line;
+            if crate::verify::mirror::is_rule_file(file) && line.ends_with('{') {
+                marked += &format!(" mark({});", places.len());
+                places.push(format!("{file}.wgsl:{number}: {}", line.trim()));
+            }
+            marked += "\n";
+        }
+        marked
+    });
+    let mark = format!("fn mark(n: i32) {{ write_counter(record_address(SLOT_REGION, {FIRST_FREE_SLOT}) + n, 1); }}");
+    (source.code(&mark), places)
+}
+
+#[test]
+fn the_scenes_on_which_gpu_and_twin_are_compared_reach_every_branch_of_every_rule() {
+    let engine = Engine::open("gpu").unwrap();
+    let gpu = engine.gpu.as_ref().unwrap();
+    let places = marked_source().1;
+    let mut is_reached = vec![false; places.len()];
+    for (scenes, steps) in compared_batches() {
+        let grid = grid_for(&scenes).unwrap();
+        let tables: Vec<Tables> = scenes.iter().map(|scene| Tables::of(scene).unwrap()).collect();
+        let needs = Needs { ants: false, larger_animals: false, probes: false };
+        let device = block_on(OnGpu::new(gpu, grid, &tables, needs, |_| marked_source().0)).unwrap();
+        let mut batch = SheetBatch::on_device(&engine, scenes, tables, grid, Box::new(device)).unwrap();
+        block_on(batch.run_to(steps, &mut |_| true)).unwrap();
+        let mut simulation = Simulation::of_batch(batch);
+        simulation.probes().unwrap();
+        for &view in View::value_variants() {
+            simulation.picture(view).unwrap();
+        }
+        let start = grid.records(SLOT_REGION, FIRST_FREE_SLOT..FIRST_FREE_SLOT).start;
+        let marks = simulation.batch.device.counters(start..start + places.len() as i32).wait().unwrap();
+        for (is_reached, mark) in is_reached.iter_mut().zip(marks) {
+            *is_reached |= mark != 0;
+        }
+    }
+    let missed: Vec<&String> =
+        places.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached).map(|(place, _)| place).collect();
+    assert!(places.len() > 300 && missed.is_empty(), "of {}, these are never run: {missed:#?}", places.len());
+}

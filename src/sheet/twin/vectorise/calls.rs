@@ -1,0 +1,182 @@
+//! Calls. A rule is compiled once for each pattern of uniform and varying arguments that it gets.
+
+use syn::{ExprCall, FnArg, ItemFn, ReturnType};
+
+use super::expressions::Value;
+use super::statements::Body;
+use super::{Output, Result, Sources, text_of};
+
+/// A function with no more loops than this is inlined. A larger one is compiled once for each
+/// width of vector, which keeps the program small.
+const MAX_INLINED_LOOPS: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Compiled {
+    name: String,
+    has_varying_result: bool,
+    /// Those that it brings into its caller.
+    inlined_loops: usize,
+}
+
+/// Each parameter's name and type, without spaces.
+fn parameters(function: &ItemFn) -> Vec<(String, String)> {
+    let typed = function.sig.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(typed) => Some((text_of(&typed.pat), text_of(&typed.ty).replace(' ', ""))),
+        FnArg::Receiver(_) => None,
+    });
+    typed.collect()
+}
+
+fn result_type(function: &ItemFn) -> Option<String> {
+    match &function.sig.output {
+        ReturnType::Default => None,
+        ReturnType::Type(_, result) => Some(text_of(result).replace(' ', "")),
+    }
+}
+
+/// The type of its first parameter, if that is the cell or its sheet.
+fn context_type(function: &ItemFn) -> Option<String> {
+    let (_, kind) = parameters(function).into_iter().next()?;
+    let is_context = ["Cell", "SheetData", "Strip"].iter().any(|context| kind.contains(context));
+    (is_context && !kind.contains("PerCell")).then_some(kind)
+}
+
+/// Its parameters besides the context and the mask.
+fn plain_parameters(function: &ItemFn) -> Vec<(String, String)> {
+    let rest = parameters(function).into_iter().skip(context_type(function).iter().count());
+    rest.filter(|(_, kind)| kind != "&Mask").collect()
+}
+
+fn takes_mutable_cell(function: &ItemFn) -> bool {
+    context_type(function).is_some_and(|kind| kind.starts_with("&mut"))
+}
+
+/// Compiles a rule for arguments of which `varying` says which vary, unless that has been done.
+pub(super) fn compile(sources: &Sources, output: &mut Output, rule: &ItemFn, varying: &[bool]) -> Result<Compiled> {
+    let mut name = rule.sig.ident.to_string();
+    let mut signature = Vec::new();
+    if context_type(rule).is_some() {
+        signature.push(format!("cell: &{}Strip", if takes_mutable_cell(rule) { "mut " } else { "" }));
+    }
+    signature.push("on: &Mask".into());
+    let mut variables = Vec::new();
+    for ((parameter, kind), &is_varying) in plain_parameters(rule).into_iter().zip(varying) {
+        if is_varying {
+            name += &format!("_by_{parameter}");
+            signature.push(format!("{parameter}: &PerCell<{kind}>"));
+        } else {
+            signature.push(format!("{parameter}: {kind}"));
+        }
+        variables.push((parameter, is_varying));
+    }
+    if let Some(known) = output.compiled.get(&name) {
+        return Ok(known.clone());
+    }
+
+    let translate = |output: &mut Output, has_varying_result| {
+        let body = Body::translate(sources, output, &rule.block, &variables, has_varying_result);
+        body.map_err(|why| format!("in `{}`: {why}", rule.sig.ident))
+    };
+    // Whether the result varies is known only once every `return` has been seen.
+    let mut body = translate(output, false)?;
+    if body.has_varying_result {
+        body = translate(output, true)?;
+    }
+    let result = match result_type(rule) {
+        Some(kind) if body.has_varying_result => format!(" -> PerCell<{kind}>"),
+        Some(kind) => format!(" -> {kind}"),
+        None => String::new(),
+    };
+    let function = format!("pub(super) fn {name}({}){result} {{\n{}}}", signature.join(", "), body.code);
+    let is_inlined = body.loops <= MAX_INLINED_LOOPS;
+    output.code += &match is_inlined {
+        true => format!("#[inline(always)]\n{function}\n\n"),
+        false => format!("vectorised! {{\n{function}\n}}\n\n"),
+    };
+    let inlined_loops = if is_inlined { body.loops } else { 0 };
+    let compiled = Compiled { name: name.clone(), has_varying_result: body.has_varying_result, inlined_loops };
+    output.compiled.insert(name, compiled.clone());
+    Ok(compiled)
+}
+
+impl<'a> Body<'a> {
+    fn original(&self, name: &str) -> Option<&'a ItemFn> {
+        self.sources.rules.get(name).or(self.sources.built_in.get(name))
+    }
+
+    pub fn changes_cell(&self, call: &ExprCall) -> bool {
+        self.original(&text_of(&call.func)).is_some_and(takes_mutable_cell)
+    }
+
+    pub fn call(&mut self, call: &ExprCall) -> Result<Value> {
+        let name = text_of(&call.func);
+        let context = self.original(&name).and_then(context_type);
+        let mut arguments = Vec::new();
+        for argument in call.args.iter().skip(context.iter().count()) {
+            arguments.push(self.expression(argument)?);
+        }
+        let has_varying_input =
+            arguments.iter().any(Value::is_varying) || context.as_ref().is_some_and(|kind| kind.contains("Cell"));
+        // Something like `div_shift` needs its vector form only for varying input.
+        let is_needed = |by_hand: &&ItemFn| {
+            has_varying_input || plain_parameters(by_hand).iter().all(|(_, kind)| !kind.contains("PerCell"))
+        };
+        if let Some(by_hand) = self.sources.by_hand.get(&name).filter(is_needed) {
+            return self.call_by_hand(by_hand, &arguments);
+        }
+        if let Some(rule) = self.sources.rules.get(&name) {
+            return self.call_rule(rule, &arguments);
+        }
+        let each = context.iter().map(|_| "cell".to_owned()).chain(arguments.iter().map(Value::of_cell));
+        Ok(Value::made_from(format!("{name}({})", each.collect::<Vec<_>>().join(", ")), &arguments))
+    }
+
+    /// Code for a reference to a `PerCell`, to be passed to `callee`.
+    fn lent(&mut self, value: &Value, callee: &ItemFn) -> String {
+        match value {
+            Value::Stored { name, borrows } if !(*borrows && takes_mutable_cell(callee)) => format!("&{name}"),
+            other => format!("&{}", self.temporary(&other.owned())),
+        }
+    }
+
+    fn call_by_hand(&mut self, function: &ItemFn, arguments: &[Value]) -> Result<Value> {
+        let name = &function.sig.ident;
+        let mut passed: Vec<String> = context_type(function).iter().map(|_| "cell".into()).collect();
+        if parameters(function).iter().any(|(_, kind)| kind == "&Mask") {
+            passed.push(format!("&{}", self.mask));
+            self.loops += 1;
+        }
+        for ((parameter, kind), argument) in plain_parameters(function).iter().zip(arguments) {
+            passed.push(match argument {
+                _ if kind.contains("PerCell") => self.lent(argument, function),
+                Value::Uniform(code) => code.clone(),
+                _ => return Err(format!("the `{parameter}` of `{name}` varies, but must be uniform")),
+            });
+        }
+        let result = self.temporary(&format!("by_hand::{name}({})", passed.join(", ")));
+        Ok(match result_type(function) {
+            Some(kind) if kind.contains("PerCell") || kind.contains("Mask") => {
+                // A named lifetime is that of the cells, which outlive the strip.
+                let borrows = kind.starts_with('&') && !kind.starts_with("&'a");
+                Value::Stored { name: result, borrows }
+            }
+            _ => Value::Uniform(result),
+        })
+    }
+
+    fn call_rule(&mut self, rule: &ItemFn, arguments: &[Value]) -> Result<Value> {
+        let varying: Vec<bool> = arguments.iter().map(Value::is_varying).collect();
+        let compiled = compile(self.sources, self.output, rule, &varying)?;
+        let mut passed: Vec<String> = context_type(rule).iter().map(|_| "cell".into()).collect();
+        passed.push(format!("&{}", self.mask));
+        for argument in arguments {
+            passed.push(if argument.is_varying() { self.lent(argument, rule) } else { argument.of_cell() });
+        }
+        self.loops += compiled.inlined_loops;
+        let result = self.temporary(&format!("{}({})", compiled.name, passed.join(", ")));
+        Ok(match compiled.has_varying_result {
+            true => Value::Stored { name: result, borrows: false },
+            false => Value::Uniform(result),
+        })
+    }
+}

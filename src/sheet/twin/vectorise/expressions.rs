@@ -1,0 +1,110 @@
+//! Expressions. A varying one becomes code for the cell `n`, to go inside a loop over the strip.
+
+use syn::{BinOp, Expr, UnOp};
+
+use super::statements::Body;
+use super::{Result, text_of};
+
+#[derive(Clone)]
+pub(super) enum Value {
+    Uniform(String),
+    /// Code for the cell `n`.
+    Formula(String),
+    /// A `PerCell` that exists already. One that `borrows` the strip must not outlive its next change.
+    Stored {
+        name: String,
+        borrows: bool,
+    },
+}
+
+impl Value {
+    pub fn is_varying(&self) -> bool {
+        !matches!(self, Self::Uniform(_))
+    }
+
+    /// Its code for the cell `n`.
+    pub fn of_cell(&self) -> String {
+        match self {
+            Self::Uniform(code) | Self::Formula(code) => code.clone(),
+            Self::Stored { name, .. } => format!("{name}.at(n)"),
+        }
+    }
+
+    /// Code for a `PerCell` of its own.
+    pub fn owned(&self) -> String {
+        match self {
+            Self::Uniform(code) => format!("PerCell::all({code})"),
+            Self::Formula(code) => format!("per_cell!(|n| {code})"),
+            Self::Stored { name, .. } => format!("{name}.copied()"),
+        }
+    }
+
+    /// `code`, which has been built from `parts`.
+    pub fn made_from<'a>(code: String, parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        if parts.into_iter().any(Self::is_varying) { Self::Formula(code) } else { Self::Uniform(code) }
+    }
+}
+
+impl Body<'_> {
+    /// Calls within it are written out first, each as a statement.
+    pub fn expression(&mut self, expression: &Expr) -> Result<Value> {
+        match expression {
+            Expr::Lit(_) => Ok(Value::Uniform(text_of(expression))),
+            Expr::Paren(inner) => self.expression(&inner.expr),
+            Expr::Path(_) => Ok(self.variable(&text_of(expression))),
+            Expr::Field(field) => {
+                let name = text_of(expression).replace(' ', "").replace("sheet.", "cell.");
+                let is_varying =
+                    text_of(&field.base) == "cell" && self.sources.varying_fields.contains(&text_of(&field.member));
+                Ok(if is_varying { Value::Stored { name, borrows: true } } else { Value::Uniform(name) })
+            }
+            Expr::Unary(unary) => {
+                let operand = self.expression(&unary.expr)?;
+                let code = match unary.op {
+                    UnOp::Neg(_) if operand.is_varying() => format!("i32::wrapping_neg({})", operand.of_cell()),
+                    sign => format!("({}{})", text_of(&sign), operand.of_cell()),
+                };
+                Ok(Value::made_from(code, [&operand]))
+            }
+            Expr::Binary(binary) => {
+                let left = self.expression(&binary.left)?;
+                let right = self.expression(&binary.right)?;
+                operation(&left, binary.op, &right)
+            }
+            Expr::Call(call) if self.changes_cell(call) => {
+                Err(format!("`{}` changes the cell, so it needs a statement of its own", text_of(&call.func)))
+            }
+            Expr::Call(call) => self.call(call),
+            other => Err(format!("`{}` has no vector form", text_of(other))),
+        }
+    }
+
+    /// The whole of a statement or of its right-hand side, which alone may change the cell.
+    pub fn whole_expression(&mut self, expression: &Expr) -> Result<Value> {
+        match expression {
+            Expr::Call(call) => self.call(call),
+            other => self.expression(other),
+        }
+    }
+}
+
+/// Cells outside the mask compute too, on values that may mean nothing, so varying arithmetic wraps.
+/// It has no branches either, so both sides of `&&` and `||` are worked out.
+pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<Value> {
+    let (a, b) = (left.of_cell(), right.of_cell());
+    let sign = text_of(&operator);
+    if !left.is_varying() && !right.is_varying() {
+        return Ok(Value::Uniform(format!("({a} {sign} {b})")));
+    }
+    Ok(Value::Formula(match sign.as_str() {
+        "+" => format!("wrapping_add({a}, {b})"),
+        "-" => format!("i32::wrapping_sub({a}, {b})"),
+        "*" => format!("i32::wrapping_mul({a}, {b})"),
+        "&&" => format!("({a} & {b})"),
+        "||" => format!("({a} | {b})"),
+        "/" | "%" | "<<" | ">>" if right.is_varying() => {
+            return Err(format!("the right side of `{sign}` varies; use `div_shift` or `shift`"));
+        }
+        _ => format!("({a} {sign} {b})"),
+    }))
+}
