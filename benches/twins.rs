@@ -8,7 +8,8 @@ use fieldtrial::sheet::Sheet;
 use fieldtrial::{Engine, Error, race};
 
 fn main() -> Result<(), Error> {
-    let (twin, mut criterion) = (Engine::open("cpu")?, Criterion::default().sample_size(10).configure_from_args());
+    let twin = Engine::open("cpu")?;
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let mut group = criterion.benchmark_group("twin");
     group.warm_up_time(Duration::from_secs(1));
 

@@ -97,7 +97,9 @@ impl Compiler {
     }
 
     fn statistics(&self, module: &naga::Module, entry: &str) -> Result<BTreeMap<String, u64>> {
-        let (code, bindings, entry) = (to_spirv(module, entry)?, bindings(module), CString::new(entry)?);
+        let code = to_spirv(module, entry)?;
+        let bindings = bindings(module);
+        let entry = CString::new(entry)?;
         let device = &self.device;
         // SAFETY: naga has validated the module, the layout is made from it, and RADV's statistics are all `u64`.
         unsafe {

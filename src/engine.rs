@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::gpu::adapters::{Adapters, Kind, first_that_works};
+use crate::gpu::adapters::{Adapters, first_that_works};
 use crate::gpu::choice::Choice;
+use crate::gpu::kind::DeviceKind;
 use crate::gpu::{Gpu, Slices};
 
 /// A device to simulate on. Clones share it.
@@ -29,7 +30,7 @@ pub struct Engine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct DeviceInfo {
     pub name: String,
-    pub kind: Kind,
+    pub kind: DeviceKind,
 }
 
 impl Engine {
@@ -48,7 +49,8 @@ impl Engine {
     }
 
     pub(crate) fn among(adapters: &Adapters, choice: &Choice, shard: u64) -> Result<Self> {
-        let (candidates, is_automatic) = (adapters.candidates(choice, shard)?, *choice == Choice::Auto);
+        let candidates = adapters.candidates(choice, shard)?;
+        let is_automatic = *choice == Choice::Auto;
         if candidates.is_empty() {
             return Ok(Self::twin());
         }
@@ -83,14 +85,14 @@ impl Engine {
     pub(crate) fn info(&self) -> DeviceInfo {
         match &self.gpu {
             Some(gpu) => DeviceInfo::of(&gpu.adapter.get_info()),
-            None => DeviceInfo { name: "Rust twin".into(), kind: Kind::Cpu },
+            None => DeviceInfo { name: "Rust twin".into(), kind: DeviceKind::Cpu },
         }
     }
 }
 
 impl DeviceInfo {
     pub fn of(adapter: &wgpu::AdapterInfo) -> Self {
-        Self { name: adapter.name.clone(), kind: Kind::of(adapter) }
+        Self { name: adapter.name.clone(), kind: DeviceKind::of(adapter) }
     }
 }
 

@@ -82,7 +82,8 @@ pub(crate) fn find_name<S: AsRef<str>>(what: &str, name: &str, known: impl IntoI
     }
     let wanted = plain_name(name);
     known.iter().position(|known| plain_name(known) == wanted).ok_or_else(|| {
-        let (name, wanted) = (abridged(name, 80), abridged(&wanted, 80));
+        let name = abridged(name, 80);
+        let wanted = abridged(&wanted, 80);
         let likeness = |known: &str| strsim::jaro_winkler(&plain_name(&abridged(known, 80)), &wanted);
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
         let all = if known.len() <= 40 { format!(" (known: {})", known.join(", ")) } else { String::new() };

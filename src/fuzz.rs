@@ -21,15 +21,16 @@ const ODD: &str = "0|-1|-0|1e308|1e-320|nan|inf|1e15|4294967296|1844674407370955
 
 /// So many cases, or as many as fit in the time that the variable asks for.
 fn cases(count: u64, mut case: impl FnMut(&mut Random)) {
-    let (began, seconds) = (Instant::now(), std::env::var("FIELDTRIAL_FUZZ_S").map_or(0, |text| text.parse().unwrap()));
+    let began = Instant::now();
+    let seconds = std::env::var("FIELDTRIAL_FUZZ_S").map_or(0, |text| text.parse().unwrap());
     let numbers = (0..).take_while(|&number| number < count || began.elapsed().as_secs() < seconds);
     println!("{} cases", numbers.map(|number| case(&mut generator(stream(1, FOR_CHECKS, number, 9)))).count());
 }
 
 /// A few stretches of a text replaced, by odd things or by other stretches of it. A number tends to go whole.
 fn mutated(random: &mut Random, seeds: &[&str]) -> String {
-    let (mut text, odd): (Vec<char>, Vec<&str>) =
-        (seeds.choose(random).unwrap().chars().collect(), ODD.split('|').collect());
+    let mut text: Vec<char> = seeds.choose(random).unwrap().chars().collect();
+    let odd: Vec<&str> = ODD.split('|').collect();
     for _ in 0..random.random_range(1..4) {
         let [start, from] = [(); 2].map(|()| random.random_range(0..=text.len()));
         let digits = text[start..].iter().take_while(|one| one.is_ascii_digit() || **one == '.').count();
@@ -59,7 +60,7 @@ fn counts_ranges_and_shards() {
                 "ant.rich_share=0,1",
             ],
         );
-        _ = (numbers::parse_count(&text), text.parse::<crate::files::shard::Shard>());
+        _ = (numbers::parse_count(&text), text.parse::<crate::job::shard::Shard>());
         _ = (text.parse::<race::sweep::Axis>(), text.parse::<crate::sheet::sweep::Axis>());
         let values = numbers::parse_values(&text).unwrap_or(vec![0.0]);
         assert!(
@@ -72,10 +73,8 @@ fn counts_ranges_and_shards() {
 #[test]
 fn configs_pilots_and_tables() {
     let row = "0.5;0,25;1;0;0.1;0.2;0.3;0.4;0.5;0.6;0.7;0.8;0.9;0.1;0.2\r\n";
-    let (table, config) = (
-        format!("Pilots\n\n{row}{}", row.replace(',', ".")),
-        "time_limit = 60\ntrials = 1e6\nshorten = true\n[hare]\nerror = 70",
-    );
+    let table = format!("Pilots\n\n{row}{}", row.replace(',', "."));
+    let config = "time_limit = 60\ntrials = 1e6\nshorten = true\n[hare]\nerror = 70";
     cases(3000, |random| {
         let text = mutated(random, &[include_str!("../assets/pilots/fair.toml"), &table, config]);
         _ = (lander::genome::parse_pilot(&text), lander::genome::parse_genomes(&text));
@@ -125,19 +124,24 @@ fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/format-1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// With a sound checksum, which no damage by chance has. One that opens must be readable.
+/// With a sound checksum, which no damage by chance has. One that opens must be readable, and go on.
 #[test]
 fn saves() {
     let whole: Value = serde_json::from_reader(flate2::read::GzDecoder::new(&fixture("save.sheet")[..])).unwrap();
     cases(150, |random| {
-        let (mut value, mut packed) =
-            (whole.clone(), flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none()));
+        let mut value = whole.clone();
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
         let part = if random.random_bool(0.9) { &mut value["sheet"] } else { &mut value };
         spoil(random, part);
         std::io::Write::write_all(&mut packed, value.to_string().as_bytes()).unwrap();
         let Ok(save) = Save::parse(&packed.finish().unwrap()) else { return };
-        if let Ok(simulation) = Simulation::restore(&Engine::twin(), &save.sheet) {
-            simulation.census().and(simulation.probes()).and(simulation.events()).unwrap();
+        if let Ok(mut simulation) = Simulation::restore(&Engine::twin(), &save.sheet) {
+            // Far enough for the animals to sense twice, and for events to be gathered.
+            for steps in [0, 70] {
+                simulation.run_to(simulation.now() + steps, &mut |_| true).unwrap();
+                simulation.census().and(simulation.probes()).and(simulation.events()).unwrap();
+            }
+            simulation.image(crate::sheet::draw::picture::View::Paper).unwrap();
         }
     });
 }
@@ -156,7 +160,8 @@ fn checkpoints_and_shards() {
         ("lander-compare.shard", "lander merge"),
         ("sheet-sweep.shard", "sheet merge"),
     ];
-    let (folder, files) = (tempfile::tempdir().unwrap(), commands.map(|(name, _)| fixture(&format!("{name}.json"))));
+    let folder = tempfile::tempdir().unwrap();
+    let files = commands.map(|(name, _)| fixture(&format!("{name}.json")));
     let path = folder.path().join("spoilt.json");
     cases(600, |random| {
         let number = random.random_range(0..commands.len());

@@ -24,7 +24,8 @@ pub(crate) fn operating_system() -> Option<String> {
 
 /// All the memory that this process could have: the machine's, or the limit of its container or its Slurm job.
 pub(crate) fn memory_bytes() -> Option<u64> {
-    let (mut system, ours) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let mut system = System::new();
+    let ours = sysinfo::get_current_pid().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[ours]), false, ProcessRefreshKind::nothing());
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;

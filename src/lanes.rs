@@ -61,11 +61,3 @@ pub(crate) fn each_flagged<const LANES: usize>(flags: &[u8; LANES], active: usiz
         }
     }
 }
-
-/// Empty [`Lanes`] of a type.
-macro_rules! lanes {
-    ($kind:ty; $lanes:expr) => {
-        $crate::lanes::Lanes::<$kind, { size_of::<$kind>() / 4 }, { $lanes }>::new()
-    };
-}
-pub(crate) use lanes;

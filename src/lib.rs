@@ -18,6 +18,7 @@ mod files;
 mod fuzz;
 mod gpu;
 mod host;
+mod job;
 pub mod lander;
 mod lanes;
 mod math;

@@ -51,6 +51,29 @@ pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
     min(max(x, low), high)
 }
 
+// These have the names and the order that WGSL gives them, so that a rule reads the same in both.
+
+/// a × b + c, rounded once.
+#[inline(always)]
+pub(crate) fn fma(a: f32, b: f32, c: f32) -> f32 {
+    a.mul_add(b, c)
+}
+
+#[inline(always)]
+pub(crate) fn abs(x: f32) -> f32 {
+    x.abs()
+}
+
+#[inline(always)]
+pub(crate) fn sqrt(x: f32) -> f32 {
+    x.sqrt()
+}
+
+#[inline(always)]
+pub(crate) fn copysign(size: f32, like: f32) -> f32 {
+    size.copysign(like)
+}
+
 /// The same angle, within half a turn of 0.
 #[inline(always)]
 pub(crate) fn wrap_turns(turns: f32) -> f32 {

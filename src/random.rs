@@ -42,7 +42,8 @@ pub(crate) fn mul_wide(a: u32, b: u32) -> [u32; 2] {
 #[inline(always)]
 pub(crate) fn philox(mut c: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
     for _ in 0..PHILOX_ROUNDS {
-        let (p, q) = (mul_wide(PHILOX_M0, c[0]), mul_wide(PHILOX_M1, c[2]));
+        let p = mul_wide(PHILOX_M0, c[0]);
+        let q = mul_wide(PHILOX_M1, c[2]);
         c = [q[1] ^ c[1] ^ key[0], q[0], p[1] ^ c[3] ^ key[1], p[0]];
         key = [key[0].wrapping_add(PHILOX_W0), key[1].wrapping_add(PHILOX_W1)];
     }
@@ -58,7 +59,8 @@ pub(crate) fn stream(seed: u64, purpose: u32, index: u64, entity: u32) -> Stream
 #[inline(always)]
 pub(crate) fn draw(state: &mut Stream) -> u32 {
     let s = *state;
-    let (c, d) = (s[2] ^ s[0], s[3] ^ s[1]);
+    let c = s[2] ^ s[0];
+    let d = s[3] ^ s[1];
     *state = [s[0] ^ d, s[1] ^ c, c ^ (s[1] << 9), d.rotate_left(11)];
     s[0].wrapping_add(s[3]).rotate_left(7).wrapping_add(s[0])
 }

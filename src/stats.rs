@@ -8,7 +8,9 @@ pub(crate) fn wilson95(hits: u64, trials: u64) -> [f64; 2] {
     if trials == 0 {
         return [0.0, 1.0];
     }
-    let (n, k, z2) = (trials as f64, hits as f64, Z95 * Z95);
+    let n = trials as f64;
+    let k = hits as f64;
+    let z2 = Z95 * Z95;
     let centre = (k + z2 / 2.0) / (n + z2);
     let half = Z95 * (k * (n - k) / n + z2 / 4.0).sqrt() / (n + z2);
     [if hits == 0 { 0.0 } else { centre - half }, if hits == trials { 1.0 } else { centre + half }]

@@ -1,21 +1,30 @@
-// Twin: src/lander/fitness.rs.
+// What a flight is worth.
 
+// 1 at 0, and 0 at the limit. The square makes a near thing costly and perfection cheap, which
+// breeds caution.
 fn margin(value: f32, limit: f32) -> f32 {
     return max(1.0 - (value * value) / (limit * limit), 0.0);
 }
 
-fn fitness(r: Rocket, site: Site, outcome: u32, nearest_squared: f32) -> f32 {
-    let soft = margin(r.vy, SAFE_SINK_M_S) + margin(r.vx, SAFE_DRIFT_M_S);
-    let neat = margin(r.x - site.pad_x, PAD_HALF_M) + margin(r.tilt, SAFE_TILT_RAD);
-    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * r.fuel / TANK_S;
+// From 1 to 2 for a landing, and at most 0.95 for anything else. `nearest_squared` is the square
+// of its nearest approach to the pad, in m².
+fn fitness(rocket: Rocket, site: Site, outcome: u32, nearest_squared: f32) -> f32 {
+    let soft = margin(rocket.vy, SAFE_SINK_M_S) + margin(rocket.vx, SAFE_DRIFT_M_S);
+    let neat = margin(rocket.x - site.pad_x, PAD_HALF_M) + margin(rocket.tilt, SAFE_TILT_RAD);
+    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * rocket.fuel / TANK_S;
 
+    let speed = sqrt(rocket.vx * rocket.vx + rocket.vy * rocket.vy);
     let near = HALF_NEAR_M / (HALF_NEAR_M + sqrt(nearest_squared));
-    let slow = HALF_SLOW_M_S / (HALF_SLOW_M_S + sqrt(r.vx * r.vx + r.vy * r.vy));
-    let dawdled = (outcome == TIMED_OUT) | (r.fuel <= 0.0);
+    let slow = HALF_SLOW_M_S / (HALF_SLOW_M_S + speed);
+    // A hovering rocket runs dry before the clock does, and then falls; that is no try at landing
+    // either.
+    let dawdled = (outcome == TIMED_OUT) | (rocket.fuel <= 0.0);
     let attempt = near * select(0.5 + 0.45 * slow, 0.35 + 0.1 * slow, dawdled);
     return select(attempt, landing, outcome == LANDED);
 }
 
-fn points(score: f32) -> u32 {
-    return u32(score * f32(POINTS_PER_FITNESS) + 0.5);
+// Rounded to the nearest.
+fn points(worth: f32) -> u32 {
+    let scaled = worth * f32(POINTS_PER_FITNESS) + 0.5;
+    return u32(scaled);
 }

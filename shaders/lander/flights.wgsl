@@ -1,4 +1,5 @@
-// One thread flies one pilot through one world, or two through two. Twin: src/lander/twin.rs.
+// How a device flies: one thread takes one pilot through one world, or two through two. There is
+// no physics here. src/lander/twin.rs has a processor's way.
 
 @group(0) @binding(0) var<uniform> work: Work;
 @group(0) @binding(1) var<storage, read> pilots: array<Pilot>;
@@ -10,9 +11,7 @@ struct Flight {
     pilot: Pilot,
     site: Site,
     now: Frame,
-    // Over the highest ground on its way.
-    above: f32,
-    shove: f32,
+    senses: Senses,
     nearest_squared: f32,
     steps: u32,
     outcome: u32,
@@ -23,70 +22,69 @@ struct Flight {
     right: vec4f,
 }
 
-fn take_off(f: ptr<function, Flight>, world: ptr<function, World>, number: u32) {
+fn take_off(flight: ptr<function, Flight>, world: ptr<function, World>, number: u32) {
     let place = add_wide(vec2u(work.first_world_low, work.first_world_high), number % work.worlds);
     let start = stream(vec2u(work.seed_low, work.seed_high), FOR_WORLDS, place, work.purpose);
-    f.number = number;
-    f.pilot = pilots[number / work.worlds];
-    f.site = make_world(world, start, vec2f(work.steady_m_s, work.gust_m_s));
-    f.now.rocket = launch(f.site);
-    f.nearest_squared = 1e9;
-    look_around(f, world, 0u);
+    flight.number = number;
+    flight.pilot = pilots[number / work.worlds];
+    flight.site = make_world(world, start, vec2f(work.steady_m_s, work.gust_m_s));
+    flight.now.rocket = launch(flight.site);
+    flight.nearest_squared = 1e9;
+    look_around(flight, world, 0u);
 }
 
-fn look_down(f: ptr<function, Flight>) {
-    let seen = terrain(select(f.left, f.right, f.now.rocket.x >= f.right.x), f.now.rocket.x);
-    f.now.ground = seen.x;
-    f.above = f.now.rocket.y - seen.y;
+fn look_down(flight: ptr<function, Flight>) {
+    let seen = terrain(select(flight.left, flight.right, flight.now.rocket.x >= flight.right.x), flight.now.rocket.x);
+    flight.now.ground = seen.x;
+    flight.senses.above = flight.now.rocket.y - seen.y;
 }
 
-fn look_around(f: ptr<function, Flight>, world: ptr<function, World>, steps: u32) {
-    let point = min(point_at(f.now.rocket.x - select(0.0, SPACING_M, f.now.rocket.vx < 0.0)), POINTS - 3u);
-    f.left = stretch_from(world, point);
-    f.right = stretch_from(world, point + 1u);
-    look_down(f);
-    f.steps = steps;
-    f.outcome = ending(f.now.rocket, f.site, f.now.ground, steps);
+fn look_around(flight: ptr<function, Flight>, world: ptr<function, World>, steps: u32) {
+    let point = min(point_at(flight.now.rocket.x - select(0.0, SPACING_M, flight.now.rocket.vx < 0.0)), POINTS - 3u);
+    flight.left = stretch_from(world, point);
+    flight.right = stretch_from(world, point + 1u);
+    look_down(flight);
+    flight.steps = steps;
+    flight.outcome = ending(flight.now.rocket, flight.site, flight.now.ground, steps);
 }
 
-fn lacking_of(f: Flight) -> f32 {
-    let height = wanted_height(f.pilot, f.now.rocket, f.site, f.above, f.shove);
-    return wanted_climb(f.pilot, height.x, height.y) - f.now.rocket.vy;
+fn lacking_of(flight: Flight) -> f32 {
+    let goal = wanted_height(flight.pilot, flight.now.rocket, flight.site, flight.senses);
+    return lacking_climb(flight.pilot, flight.now.rocket, goal);
 }
 
-fn lean_of(f: Flight, lacking: f32) -> f32 {
-    let sideways = wanted_push(f.pilot, f.now.rocket, f.site, f.above, f.shove);
-    return wanted_lean(f.pilot, f.now.rocket, f.site, sideways, lacking);
+fn lean_of(flight: Flight, lacking: f32) -> f32 {
+    let push = wanted_push(flight.pilot, flight.now.rocket, flight.site, flight.senses);
+    return wanted_lean(flight.pilot, flight.now.rocket, flight.site, push, lacking);
 }
 
-fn advance(f: ptr<function, Flight>, controls: vec2f, push: vec3f, step_of_second: u32) {
-    let wind = blow(f.gusts, step_of_second);
-    let rocket = fly(f.now.rocket, controls.x, push, wind);
-    f.shove = feel(f.now.rocket, rocket, controls.y, f.shove);
-    f.now = Frame(rocket, controls.x, controls.y, wind, 0.0);
-    let miss = vec2f(rocket.x - f.site.pad_x, rocket.y - f.site.pad_y);
-    f.nearest_squared = min(f.nearest_squared, fma(miss.x, miss.x, miss.y * miss.y));
+fn advance(flight: ptr<function, Flight>, controls: Controls, shares: Leverage, step_of_second: u32) {
+    let wind = wind_at(flight.gusts.x, flight.gusts.y, step_of_second);
+    let rocket = fly(flight.now.rocket, controls.throttle, shares, wind);
+    flight.senses.air_push = feel(flight.now.rocket, rocket, controls.gimbal, flight.senses.air_push);
+    flight.now = Frame(rocket, controls.throttle, controls.gimbal, wind, 0.0);
+    flight.nearest_squared = min(flight.nearest_squared, miss_squared(rocket, flight.site));
 }
 
-fn has_strayed(f: Flight) -> bool {
-    return !is_over(f.now.rocket, f.now.ground, f.left.x, 2.0 * SPACING_M);
+fn has_strayed(flight: Flight) -> bool {
+    return !is_over(flight.now.rocket, flight.now.ground, flight.left.x, 2.0 * SPACING_M);
 }
 
-fn film(f: Flight) {
+fn film(flight: Flight) {
     if work.frames > 0u {
-        frames[f.number * work.frames + (f.steps + work.lap_steps - 1u) / work.lap_steps] = f.now;
+        frames[flight.number * work.frames + (flight.steps + work.lap_steps - 1u) / work.lap_steps] = flight.now;
     }
 }
 
-fn score(f: Flight, group: u32) {
+fn score(flight: Flight, group: u32) {
     // A thread that was cut short must not count.
-    if f.outcome != FLYING {
-        let sum = f.number / work.flights_per_sum * work.copies + group % work.copies;
-        let earned = points(fitness(f.now.rocket, f.site, f.outcome, f.nearest_squared));
-        atomicAdd(&sums[sum][f.outcome - 1u], 1u);
+    if flight.outcome != FLYING {
+        let sum = flight.number / work.flights_per_sum * work.copies + group % work.copies;
+        let earned = points(fitness(flight.now.rocket, flight.site, flight.outcome, flight.nearest_squared));
+        atomicAdd(&sums[sum][flight.outcome - 1u], 1u);
         atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
         atomicAdd(&sums[sum][5], earned >> POINTS_SPLIT);
-        atomicAdd(&sums[sum][6], f.steps);
+        atomicAdd(&sums[sum][6], flight.steps);
     }
 }
 
@@ -124,10 +122,10 @@ fn fly_from(first: u32, group: u32, paired: bool) {
                 let lean = vec2f(lean_of(a, lacking.x), lean_of(b, lacking.y));
                 let controls_a = steer(a.pilot, a.now.rocket, lean.x, lacking.x);
                 let controls_b = steer(b.pilot, b.now.rocket, lean.y, lacking.y);
-                let push_a = leverage(a.now.rocket, controls_a.y);
-                let push_b = leverage(b.now.rocket, controls_b.y);
-                advance(&a, controls_a, push_a, steps - second * STEPS_PER_SECOND);
-                advance(&b, controls_b, push_b, steps - second * STEPS_PER_SECOND);
+                let shares_a = leverage(a.now.rocket, controls_a.gimbal);
+                let shares_b = leverage(b.now.rocket, controls_b.gimbal);
+                advance(&a, controls_a, shares_a, steps - second * STEPS_PER_SECOND);
+                advance(&b, controls_b, shares_b, steps - second * STEPS_PER_SECOND);
                 look_down(&a);
                 look_down(&b);
                 steps++;

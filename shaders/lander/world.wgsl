@@ -80,7 +80,3 @@ fn terrain(stretch: vec4f, x: f32) -> vec2f {
     let under = fma(stretch.z, x - stretch.x, stretch.y);
     return vec2f(under, max(under, stretch.w));
 }
-
-fn blow(gusts: vec2f, step_of_second: u32) -> f32 {
-    return fma(gusts.y - gusts.x, f32(step_of_second) * DT_S, gusts.x);
-}

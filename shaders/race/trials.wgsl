@@ -1,7 +1,7 @@
 // One thread runs a whole trial. Twin: src/race/twin.rs.
 
 @group(0) @binding(0) var<uniform> work: Work;
-@group(0) @binding(1) var<storage, read> heats: array<Heat>;
+@group(0) @binding(1) var<storage, read> assignments: array<Assignment>;
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> records: array<Record>;
 // Trials that outlast one dispatch.
@@ -9,12 +9,12 @@
 // A trace's gaps and headings, two steps to each.
 @group(0) @binding(5) var<storage, read_write> strides: array<vec4f>;
 
-fn heat_of(group: u32) -> u32 {
+fn assignment_of(group: u32) -> u32 {
     var low = 0u;
-    var high = arrayLength(&heats);
+    var high = arrayLength(&assignments);
     while high - low > 1u {
         let middle = (low + high) / 2u;
-        let past = heats[middle].first_group > group;
+        let past = assignments[middle].first_group > group;
         high = select(high, middle, past);
         low = select(middle, low, past);
     }
@@ -71,13 +71,19 @@ fn walk(course: Course, start: Walker, racer: u32) -> Walker {
     return walker;
 }
 
-fn note(heat: Heat, place: u32, group: u32, record: Record) {
-    if heat.copies == 0u {
-        records[heat.results_at + place] = record;
+// The bin of a racer's histogram that a time falls in.
+fn bin(course: Course, steps: f32) -> u32 {
+    let above = max(bitcast<i32>(steps) - course.first_bits, 0);
+    return min((u32(above) + (1u << (BIN_SHIFT - 1u))) >> BIN_SHIFT, course.bins - 1u);
+}
+
+fn note(assignment: Assignment, place: u32, group: u32, record: Record) {
+    if assignment.copies == 0u {
+        records[assignment.results_at + place] = record;
         return;
     }
-    let courses = heat.courses;
-    let tally = heat.results_at + (group % heat.copies) * (UNDECIDED + courses[0].bins + courses[1].bins);
+    let courses = assignment.courses;
+    let tally = assignment.results_at + (group % assignment.copies) * (UNDECIDED + courses[0].bins + courses[1].bins);
     atomicAdd(&counts[tally + record.outcome - 1u], 1u);
     if record.steps[0] >= 0.0 {
         atomicAdd(&counts[tally + UNDECIDED + bin(courses[0], record.steps[0])], 1u);
@@ -87,15 +93,15 @@ fn note(heat: Heat, place: u32, group: u32, record: Record) {
     }
 }
 
-// A thread runs a few trials, one after another, for each reading of its heat.
+// A thread runs a few trials, one after another, for each reading of its assignment.
 fn run(group: u32, lane: u32, carries: bool) {
-    let heat = heats[heat_of(group)];
-    let courses = heat.courses;
+    let assignment = assignments[assignment_of(group)];
+    let courses = assignment.courses;
     let seed = vec2u(work.seed_low, work.seed_high);
-    let first = (group - heat.first_group) * TRIALS_PER_GROUP;
-    for (var place = first + lane; place < min(first + TRIALS_PER_GROUP, heat.trials); place += THREADS_PER_GROUP) {
-        let kept_at = heat.first_group * TRIALS_PER_GROUP + place;
-        let trial = add_wide(vec2u(heat.first_trial[0], heat.first_trial[1]), place);
+    let first = (group - assignment.first_group) * TRIALS_PER_GROUP;
+    for (var place = first + lane; place < min(first + TRIALS_PER_GROUP, assignment.trials); place += THREADS_PER_GROUP) {
+        let kept_at = assignment.first_group * TRIALS_PER_GROUP + place;
+        let trial = add_wide(vec2u(assignment.first_trial[0], assignment.first_trial[1]), place);
         var walkers = array(set_out(courses[0], seed, trial, 0u), set_out(courses[1], seed, trial, 1u));
         var is_noted = false;
         if carries && work.number > 0u {
@@ -107,7 +113,7 @@ fn run(group: u32, lane: u32, carries: bool) {
             carried[kept_at] = walkers;
         }
         if !(is_noted | is_walking(courses[0], walkers[0]) | is_walking(courses[1], walkers[1])) {
-            note(heat, place, group, judge(courses, walkers));
+            note(assignment, place, group, judge(courses, walkers));
         }
     }
 }

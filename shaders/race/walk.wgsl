@@ -1,4 +1,4 @@
-// Twin: src/race/walk.rs, which has the reasons.
+// The model: one racer's steps, and who wins. Twin: src/race/walk.rs.
 
 fn set_out(course: Course, seed: vec2u, trial: vec2u, racer: u32) -> Walker {
     let s = stream(seed, FOR_RACE, trial, racer);
@@ -10,65 +10,75 @@ fn is_walking(course: Course, walker: Walker) -> bool {
     return (walker.swerve < 0.0) & (walker.steps <= course.limit_steps);
 }
 
+// Two headings, in turns from the bearing of the goal's centre, from a pair of normals' length and a draw.
 fn headings_from(course: Course, radius: f32, bits: u32) -> vec2f {
     let way = normal_direction(bits);
     let spread = course.error * radius;
     return vec2f(wrap_turns(fma(spread, way.x, course.bias)), wrap_turns(fma(spread, way.y, course.bias)));
 }
 
+// The next two headings.
 fn aim(course: Course, walker: ptr<function, Walker>) -> vec2f {
-    var s = vec4u((*walker).stream[0], (*walker).stream[1], (*walker).stream[2], (*walker).stream[3]);
+    var s = vec4u(walker.stream[0], walker.stream[1], walker.stream[2], walker.stream[3]);
     let radius = normal_radius(draw(&s));
     let bits = draw(&s);
-    (*walker).stream = array(s.x, s.y, s.z, s.w);
+    walker.stream = array(s.x, s.y, s.z, s.w);
     return headings_from(course, radius, bits);
 }
 
+// sin²(heading / 2), which is all that a step needs of its heading.
 fn swerve_of(heading: f32) -> f32 {
     let half = sin_pi(heading);
     return half * half;
 }
 
+// Whether so many steps surely leave it more than a step from the goal.
 fn is_far(walker: Walker, steps: f32) -> bool {
     return walker.whole > steps;
 }
 
+// What `stride` does, to the bit, to a walker that is far. It leaves the step to be counted.
 fn far_stride(course: Course, walker: ptr<function, Walker>, swerve: f32) {
-    let d = (*walker).whole + (*walker).part + course.radius;
+    let d = walker.whole + walker.part + course.radius;
     let bend = 4.0 * d * swerve;
     let straight = d - 1.0;
-    let part = (*walker).part + (bend / (sqrt(fma(straight, straight, bend)) + straight) - 1.0);
+    let part = walker.part + (bend / (sqrt(fma(straight, straight, bend)) + straight) - 1.0);
     let carry = floor(part);
-    (*walker).whole += carry;
-    (*walker).part = part - carry;
+    walker.whole += carry;
+    walker.part = part - carry;
 }
 
+// The length of a step that starts `d` from the centre.
 fn reach(course: Course, d: f32) -> f32 {
     return min(1.0, d + course.overshoot);
 }
 
+// One step. A step that touches the goal is not taken: the walker stays at its start and notes its heading.
 fn stride(course: Course, walker: ptr<function, Walker>, swerve: f32) {
-    let gap = (*walker).whole + (*walker).part;
+    let gap = walker.whole + walker.part;
     let d = gap + course.radius;
     let s = reach(course, d);
+    // With the half angle, d′² = (d − s)² + 4·d·s·sin²(θ/2). Nothing cancels, and a true aim gains exactly s.
     let lost = 2.0 * d * swerve;
     let bend = 2.0 * s * lost;
     let straight = abs(d - s);
     let change = bend / max(sqrt(fma(straight, straight, bend)) + straight, 1e-30) + max(-s, s - 2.0 * d);
 
+    // The step's line is nearest the centre after `ahead`, and misses it there by √(d² − ahead²).
     let ahead = d - lost;
     let passes = (ahead > 0.0) & (ahead <= s) & (lost * (d + ahead) <= course.radius * course.radius);
     let arrives = passes | (gap + change <= 0.0);
-    let walking = (*walker).swerve < 0.0;
+    let walking = walker.swerve < 0.0;
     let moves = walking & !arrives;
-    let part = (*walker).part + select(0.0, change, moves);
+    let part = walker.part + select(0.0, change, moves);
     let carry = floor(part);
-    (*walker).whole += carry;
-    (*walker).part = part - carry;
-    (*walker).steps += u32(moves);
-    (*walker).swerve = select((*walker).swerve, swerve, walking & arrives);
+    walker.whole += carry;
+    walker.part = part - carry;
+    walker.steps += u32(moves);
+    walker.swerve = select(walker.swerve, swerve, walking & arrives);
 }
 
+// The share of its last step after which the walker touches the goal; `NOT_YET` if not within the time limit.
 fn last_part(course: Course, walker: Walker) -> f32 {
     let gap = walker.whole + walker.part;
     let d = gap + course.radius;
@@ -85,6 +95,8 @@ fn judge(courses: array<Course, 2>, walkers: array<Walker, 2>) -> Record {
     let part = vec2f(last_part(courses[0], walkers[0]), last_part(courses[1], walkers[1]));
     let steps = vec2u(walkers[0].steps, walkers[1].steps);
     let period = vec2u(courses[0].period, courses[1].period);
+    // Whole steps are compared in integers, so that a long race is judged as finely as a short one. The wrapped
+    // difference is right whenever the race is close.
     let rough = f32(steps.x) * f32(period.x) - f32(steps.y) * f32(period.y);
     let exact = f32(bitcast<i32>(steps.x * period.x - steps.y * period.y));
     let lead = select(rough, exact, abs(rough) < 1e9) + (part.x * f32(period.x) - part.y * f32(period.y));
@@ -95,9 +107,4 @@ fn judge(courses: array<Course, 2>, walkers: array<Walker, 2>) -> Record {
     let outcome = select(select(UNDECIDED, HARE_WINS, finished.y), select(TORTOISE_WINS, of_both, finished.y), finished.x);
     let time = select(vec2f(NOT_YET), vec2f(steps) + part, finished);
     return Record(array(time.x, time.y), outcome);
-}
-
-fn bin(course: Course, steps: f32) -> u32 {
-    let above = max(bitcast<i32>(steps) - course.first_bits, 0);
-    return min((u32(above) + (1u << (BIN_SHIFT - 1u))) >> BIN_SHIFT, course.bins - 1u);
 }

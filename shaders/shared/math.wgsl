@@ -23,3 +23,7 @@ fn ln(x: f32) -> f32 {
     let square = f * f;
     return fma(fma(high, square * square, low), f, f32(exponent) * LN_2);
 }
+
+fn copysign(size: f32, like: f32) -> f32 {
+    return bitcast<f32>((bitcast<u32>(size) & 0x7fffffffu) | (bitcast<u32>(like) & 0x80000000u));
+}

@@ -9,7 +9,8 @@ pub(super) const MIN_SIZE: [f32; 2] = [960.0, 540.0];
 
 /// From right to left.
 pub(super) fn buttons(ui: &mut Ui) {
-    let (context, dark) = (ui.ctx().clone(), ui.visuals().dark_mode);
+    let context = ui.ctx().clone();
+    let dark = ui.visuals().dark_mode;
     if ui.button(if dark { "Light" } else { "Dark" }).clicked() {
         context.set_theme(egui::Theme::from_dark_mode(!dark));
     }

@@ -86,7 +86,8 @@ fn try_adapter(event_loop: &ActiveEventLoop, adapters: &Adapters, number: usize)
     let surface = adapters.instance.create_surface(&window).map_err(|why| cannot_draw(&format!(": {why}")))?;
     let size = window.inner_size();
     let config = surface.get_default_config(adapter, size.width.max(1), size.height.max(1));
-    let (config, gpu) = (config.ok_or_else(|| cannot_draw(""))?, adapters.open(number)?);
+    let config = config.ok_or_else(|| cannot_draw(""))?;
+    let gpu = adapters.open(number)?;
     surface.configure(&gpu.device, &config);
     gpu.check().map_err(|_| cannot_draw(": its surface could not be set up"))?;
     Ok(gpu)

@@ -64,7 +64,8 @@ impl FileRequest {
     }
 
     pub fn show(&mut self, ui: &mut Ui, dialog: &rfd::AsyncFileDialog) -> Answer {
-        let (mut confirmed, mut cancelled) = (false, false);
+        let mut confirmed = false;
+        let mut cancelled = false;
         let modal = egui::Modal::new("file".into()).show(ui.ctx(), |ui| {
             ui.heading(self.title);
             ui.horizontal(|ui| {

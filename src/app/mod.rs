@@ -1,9 +1,9 @@
 //! The window: a tab for each lab.
 
 mod appearance;
+mod background;
 mod display;
 mod file_request;
-mod job;
 mod lander;
 mod native;
 mod opening;
@@ -162,7 +162,8 @@ impl App {
         let Some(lab) = &mut self.labs[self.tab] else { return Ok(()) };
         let played = match &mut self.screenshot {
             Some((shot, calm)) => lab.play(&mut self.services, shot.at_s).map(|left_s| {
-                (shot.at_s, *calm) = (left_s, if left_s > 0.0 || lab.is_busy() { 0 } else { *calm + 1 });
+                shot.at_s = left_s;
+                *calm = if left_s > 0.0 || lab.is_busy() { 0 } else { *calm + 1 };
             }),
             None => lab
                 .play(&mut self.services, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)))

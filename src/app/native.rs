@@ -34,8 +34,10 @@ impl eframe::App for Window<'_> {
 fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<()> {
     // It may have been lost already, while the first lab was being checked.
     gpu.check()?;
-    let (instance, adapter, device, queue) =
-        (gpu.instance.clone(), gpu.adapter.clone(), gpu.device.clone(), gpu.queue.clone());
+    let instance = gpu.instance.clone();
+    let adapter = gpu.adapter.clone();
+    let device = gpu.device.clone();
+    let queue = gpu.queue.clone();
     let wgpu_setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue });
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
@@ -45,7 +47,8 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
         ..Default::default()
     };
     let mut was_shown = false;
-    let (lent, shown) = (&mut *app, &mut was_shown);
+    let lent = &mut *app;
+    let shown = &mut was_shown;
     let create: eframe::AppCreator = Box::new(move |context| {
         widgets::set_style(&context.egui_ctx);
         lent.services.file_dialog = rfd::AsyncFileDialog::new().set_parent(context);
@@ -100,7 +103,8 @@ pub(crate) fn run(choice: &Choice, seed: Option<u64>, opening: Opening, screensh
     // A window cannot change its device, so after a loss the labs get a new window.
     if let Err(loss) = gpu.check() {
         drop(gpu);
-        (app.failure, app.services.screen) = (None, None);
+        app.failure = None;
+        app.services.screen = None;
         ended = app.take_the_twin(&loss).and_then(|()| {
             // DirectX 12 hands out the same lost device for as long as anything holds it.
             if !wait_until_dropped(&devices) {

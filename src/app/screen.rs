@@ -113,7 +113,8 @@ impl Screen {
                 step_mode: wgpu::VertexStepMode::Instance,
                 attributes: &attributes,
             };
-            let (module, buffers) = (&self.gpu.module(&sources()[number]), [Some(instances)]);
+            let module = &self.gpu.module(&sources()[number]);
+            let buffers = [Some(instances)];
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets =
                 &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })];
@@ -191,7 +192,8 @@ impl Screen {
                 view_formats: &[],
             })
         });
-        let (bytes_per_row, rows_per_image) = (Some(4 * grid.row_words() as u32), Some(size.height));
+        let bytes_per_row = Some(4 * grid.row_words() as u32);
+        let rows_per_image = Some(size.height);
         let layout = wgpu::TexelCopyBufferLayout { offset: 4 * IMAGES_START as u64, bytes_per_row, rows_per_image };
         let ants = match painted {
             Painted::Host(words, ants) => {
@@ -214,7 +216,8 @@ impl Screen {
 
     pub fn draw_sheet(&self, painter: &Painter, rect: Rect, picture: &SheetPicture, view: SheetView) {
         use wgpu::BindingResource::{Sampler, TextureView};
-        let (view, images) = (self.gpu.upload("view", &[view]), picture.texture.create_view(&Default::default()));
+        let view = self.gpu.upload("view", &[view]);
+        let images = picture.texture.create_view(&Default::default());
         let linear = wgpu::FilterMode::Linear;
         let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("between cells"),

@@ -58,7 +58,8 @@ impl Services {
 
     /// Leaves the GPU for good.
     pub fn take_the_twin(&mut self) {
-        (self.engine, self.background) = (Engine::twin().beside_a_window(), Engine::twin().beside_a_window());
+        self.engine = Engine::twin().beside_a_window();
+        self.background = Engine::twin().beside_a_window();
         self.device_flag = "cpu".into();
     }
 

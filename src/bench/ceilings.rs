@@ -35,7 +35,8 @@ pub(crate) fn source() -> Source {
 vectorised! {
     /// Enough chains that do not wait for each other to fill the widest processor. Gives how many it did.
     fn multiply_add(turns: u32) -> f64 {
-        let (by, mut chains) = (black_box(0.5), black_box([1f32; 96]));
+        let by = black_box(0.5);
+        let mut chains = black_box([1f32; 96]);
         for _ in 0..turns {
             for chain in &mut chains {
                 *chain = chain.mul_add(by, 1.0);
@@ -47,10 +48,13 @@ vectorised! {
 
 /// The best rate at which `work` goes, when it is given a number of rounds that doubles until it takes a while.
 fn best_rate(mut work: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
-    let (mut rounds, mut best, mut long_runs) = (1, 0.0, 0);
+    let mut rounds = 1;
+    let mut best = 0.0;
+    let mut long_runs = 0;
     while long_runs < 3 {
         let began = Instant::now();
-        let (done, took_s) = (work(rounds)?, began.elapsed().as_secs_f64());
+        let done = work(rounds)?;
+        let took_s = began.elapsed().as_secs_f64();
         best = f64::max(best, done / took_s);
         if took_s < 0.04 { rounds *= 2 } else { long_runs += 1 }
     }
@@ -60,7 +64,8 @@ fn best_rate(mut work: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
 impl Ceilings {
     pub fn measure(engine: &Engine) -> Result<Self> {
         let Some(gpu) = &engine.gpu else {
-            let (given, mut taken) = (vec![1u8; BYTES], vec![2u8; BYTES]);
+            let given = vec![1u8; BYTES];
+            let mut taken = vec![2u8; BYTES];
             let copy = |rounds| {
                 for _ in 0..rounds {
                     black_box(&mut taken)
@@ -75,7 +80,8 @@ impl Ceilings {
             };
             return Ok(Self { copy_bytes_per_s: best_rate(copy)?, multiply_adds_per_s: best_rate(sums)? });
         };
-        let (given, taken) = (gpu.zeroed::<u8>("given", BYTES), gpu.zeroed::<u8>("taken", BYTES));
+        let given = gpu.zeroed::<u8>("given", BYTES);
+        let taken = gpu.zeroed::<u8>("taken", BYTES);
         let rate = |entry, groups: u32, a_thread: f64| {
             let kernel = gpu.kernel(&source(), entry, &[Access::Read, Access::Write])?;
             let bound = kernel.bind(gpu, &[&given, &taken]);

@@ -9,12 +9,13 @@ use serde::Serialize;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::block_on;
+use crate::job::Job;
 use crate::lander::batch::Flyer;
-use crate::lander::fitness::Score;
 use crate::lander::genome::champion;
+use crate::lander::score::Score;
 use crate::lander::world::{Series, Use, Weather};
 use crate::race::course::Course;
-use crate::race::sweep::Job as RaceJob;
+use crate::race::sweep::RaceSweep;
 use crate::sheet::layout::step_at;
 use crate::sheet::scene::Scene;
 use crate::sheet::simulation::Simulation;
@@ -28,7 +29,7 @@ const BARE_BYTES_PER_STEP: f64 = 96.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Job {
+pub(crate) enum Benchmark {
     /// The default race, with histograms
     Race,
     /// 1,000 trials at each of many points
@@ -47,7 +48,7 @@ pub(crate) enum Job {
 
 #[derive(Serialize)]
 pub(crate) struct Speed {
-    pub job: Job,
+    pub job: Benchmark,
     pub unit: &'static str,
     pub per_s: f64,
     /// The ceiling that bounds it, and the share of that which it reaches.
@@ -77,9 +78,10 @@ impl Watch<'_> {
 }
 
 /// Trials and steps a second.
-fn race(engine: &Engine, job: RaceJob, watch: &mut Watch) -> Result<[f64; 2]> {
+fn race(engine: &Engine, job: RaceSweep, watch: &mut Watch) -> Result<[f64; 2]> {
     block_on(crate::race::batch::warm_up(engine))?;
-    let (mut batch, mut done) = (job.batch(engine, 0..job.total()), [0.0; 2]);
+    let mut batch = job.batch(engine, 0..job.units());
+    let mut done = [0.0; 2];
     watch.start();
     while let Some(slice) = block_on(batch.next_slice())? {
         for scored in slice {
@@ -94,8 +96,8 @@ fn race(engine: &Engine, job: RaceJob, watch: &mut Watch) -> Result<[f64; 2]> {
 }
 
 fn lander(engine: &Engine, seed: u64, watch: &mut Watch) -> Result<f64> {
-    let (mut flyer, mut scores) = (Flyer::new(engine)?, [Score::default()]);
-    block_on(flyer.warm_up())?;
+    let mut flyer = block_on(Flyer::warmed_up(engine))?;
+    let mut scores = [Score::default()];
     let series = Series { seed, weather: Weather::Fair, purpose: Use::Evaluation };
     watch.start();
     block_on(flyer.add_scores(series, &[champion(Weather::Fair)], 0..1 << 38, &mut scores, &mut |_| watch.go_on()))?;
@@ -106,7 +108,8 @@ fn lander(engine: &Engine, seed: u64, watch: &mut Watch) -> Result<f64> {
 fn sheet(engine: &Engine, text: &str, seed: u64, watch: &mut Watch) -> Result<[f64; 2]> {
     const LAID: i32 = 3;
     let scene = Scene { seed, ..Scene::parse(text)? };
-    let (end, mut simulation) = (step_at(scene.seconds), Simulation::new(engine, scene)?);
+    let end = step_at(scene.seconds);
+    let mut simulation = Simulation::new(engine, scene)?;
     simulation.run_to(LAID, &mut |_| true)?;
     let before = simulation.cell_steps()?;
     watch.start();
@@ -121,7 +124,7 @@ macro_rules! scene {
     };
 }
 
-impl Job {
+impl Benchmark {
     /// Those that run unless others are named.
     pub fn usual() -> impl Iterator<Item = Self> {
         <Self as clap::ValueEnum>::value_variants().iter().copied().filter(|&job| job != Self::SheetHuge)
@@ -136,7 +139,7 @@ impl Job {
         go_on: &dyn Fn() -> bool,
     ) -> Result<Speed> {
         let watch = &mut Watch { began: Instant::now(), span, go_on };
-        let races = |trials, vary| RaceJob { seed, trials, settings: Default::default(), vary };
+        let races = |trials, vary| RaceSweep { seed, trials, settings: Default::default(), vary };
         let of_sums = |operations: f64| Some(("multiply-adds", operations / ceilings.multiply_adds_per_s));
         let of_copies =
             |cell_steps: f64| Some(("copying", cell_steps * BARE_BYTES_PER_STEP / ceilings.copy_bytes_per_s));

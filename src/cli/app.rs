@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::session::{Ended, Paths, Session};
+use super::session::{Ended, Session};
 use crate::app::{self, Opening, Screenshot};
+use crate::cli::paths::Paths;
 use crate::error::{Result, within};
 use crate::numbers::parse_number;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::session::{Ended, Progress, Session, columns, row};
-use crate::bench::Job;
+use super::session::{Ended, Session, columns, row};
+use crate::bench::Benchmark;
 use crate::bench::ceilings::Ceilings;
 use crate::engine::Engine;
 use crate::error::{Result, within};
@@ -15,7 +15,7 @@ use crate::numbers::{grouped, parse_number, rounded};
 pub(super) struct Bench {
     /// Measure only these, as race,lander
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "JOBS")]
-    only: Vec<Job>,
+    only: Vec<Benchmark>,
     /// How long to time each job for
     #[arg(long, default_value = "2", value_parser = parse_number)]
     seconds: f64,
@@ -29,11 +29,12 @@ impl Bench {
     pub fn run(mut self, session: &Session) -> Result<Ended> {
         let span = Duration::from_secs_f64(within("seconds", self.seconds, 0.001..=3600.0)?);
         if self.only.is_empty() {
-            self.only = Job::usual().collect();
+            self.only = Benchmark::usual().collect();
         }
         let engine = Engine::open(&session.flags.device)?;
-        let progress = Progress::start(&engine, Some(self.only.len() as u64), "jobs");
-        let (ceilings, mut speeds) = (Ceilings::measure(&engine)?, Vec::new());
+        let progress = session.progress(&engine, Some(self.only.len() as u64), "jobs");
+        let ceilings = Ceilings::measure(&engine)?;
+        let mut speeds = Vec::new();
         let mut work = || {
             for job in &self.only {
                 let speed = job.measure(&engine, ceilings, session.seed(), span, &|| progress.go_on(0))?;

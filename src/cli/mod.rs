@@ -4,6 +4,7 @@
 mod app;
 mod bench;
 mod devices;
+mod jobs;
 mod lander;
 mod paths;
 mod race;
@@ -21,7 +22,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use session::{Common, Ended, Session};
+use crate::gpu::choice::Choice;
+use session::{Common, Ended, Session, Surroundings};
 
 /// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command, opens the window.
 #[derive(Parser)]
@@ -75,19 +77,29 @@ fn with_negatives(command: clap::Command) -> clap::Command {
     command.mut_args(allow).mut_subcommands(with_negatives)
 }
 
-fn run(cli: Cli) -> Result<Ended> {
-    let session = Session::new(cli.common)?;
+/// The library says what went wrong. What to type next is for the command line to say.
+fn with_advice(session: &Session, ended: Result<Ended>) -> Result<Ended> {
+    match ended {
+        Err(Error::Device(why)) if session.device() != Choice::Twin => {
+            Err(Error::Device(format!("{why}\nThe twin needs no GPU: --device cpu")))
+        }
+        other => other,
+    }
+}
+
+fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
+    let session = Session::new(cli.common, surroundings)?;
     // A mistyped fault would be planted nowhere, and seem to have passed the check.
-    if let Ok(planted) = std::env::var("FIELDTRIAL_WRONG_CONSTANT") {
-        verify::wrong_constant(&planted).map_err(|error| error.at("FIELDTRIAL_WRONG_CONSTANT"))?;
+    if let Some(planted) = &crate::gpu::HOOKS.wrong_constant {
+        verify::wrong_constant(planted).map_err(|error| error.at("FIELDTRIAL_WRONG_CONSTANT"))?;
     }
     match cli.command {
-        Some(Command::Race(command)) => command.run(&session),
-        Some(Command::Lander(command)) => command.run(&session),
-        Some(Command::Sheet(command)) => command.run(&session),
-        Some(Command::Verify(command)) => command.run(&session),
+        Some(Command::Race(command)) => with_advice(&session, command.run(&session)),
+        Some(Command::Lander(command)) => with_advice(&session, command.run(&session)),
+        Some(Command::Sheet(command)) => with_advice(&session, command.run(&session)),
+        Some(Command::Verify(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Sources(command)) => command.run(&session),
-        Some(Command::Bench(command)) => command.run(&session),
+        Some(Command::Bench(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Report(command)) => command.run(&session),
         Some(Command::Shaders(command)) => command.run(&session),
         Some(Command::Completions { shell }) => {
@@ -106,10 +118,12 @@ fn run(cli: Cli) -> Result<Ended> {
     }
 }
 
-/// Runs a command in this process. Under test, its output goes nowhere, and long work stops at its first slice.
+/// Runs a command in this process. Its output goes nowhere, and long work stops at its first slice.
 #[cfg(test)]
 pub(crate) fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    run(Cli::try_parse_from(words).expect("the test's own command")).map(drop)
+    static STOPPED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(true);
+    let surroundings = Surroundings { output: || Box::new(std::io::sink()), listen: || &STOPPED };
+    run(Cli::try_parse_from(words).expect("the test's own command"), surroundings).map(drop)
 }
 
 /// Our own warnings go to standard error. `RUST_LOG` asks for more, such as `wgpu_hal=debug`.
@@ -127,7 +141,8 @@ fn start_logging() {
 pub fn main() -> ExitCode {
     start_logging();
     let cli = Cli::from_arg_matches(&with_negatives(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
-    ExitCode::from(match run(cli) {
+    let surroundings = Surroundings { output: || Box::new(std::io::stdout().lock()), listen: signals::listen };
+    ExitCode::from(match run(cli, surroundings) {
         Ok(Ended::Whole) => 0,
         Ok(Ended::Failed) => 1,
         Ok(Ended::Stopped) => 130,

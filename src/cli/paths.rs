@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::session::{Resumable, Session};
+use super::jobs::Resumable;
+use super::session::Session;
 use crate::error::{Result, bad};
 use crate::files::output::{Destination, check_writable};
 use crate::{files, plot};
@@ -74,7 +75,8 @@ impl<'a> Paths<'a> {
                 Output::Picture => files::check_png_name(path)?,
                 _ => {}
             }
-            let (destination, name) = (check_writable(path)?, path.display());
+            let destination = check_writable(path)?;
+            let name = path.display();
             let may_continue = [Output::Save, Output::Checkpoint].contains(&output);
             let mut at_risk = inputs.iter().filter(|((_, is_continued), _)| !(may_continue && *is_continued));
             if let Some(((input, _), _)) = at_risk.find(|(_, place)| destination.is(place)) {

@@ -7,9 +7,10 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::session::{Ended, Paths, Progress, Session, joined};
+use super::session::{Ended, Session, joined};
 use crate::bench::ceilings::Ceilings;
-use crate::bench::{Job, Speed};
+use crate::bench::{Benchmark, Speed};
+use crate::cli::paths::Paths;
 use crate::engine::{DeviceInfo, Engine};
 use crate::error::{Result, within};
 use crate::files::output::Destination;
@@ -187,7 +188,7 @@ impl Report {
         let mut engine = self.stage(contents, "opening the device".into(), open)?.unwrap_or_else(Engine::twin);
         contents.device = Some(engine.info());
         let parts = if engine.gpu.is_some() { Part::value_variants() } else { &[] };
-        let progress = Progress::start(&engine, Some((parts.len() + Job::usual().count()) as u64), "stages");
+        let progress = session.progress(&engine, Some((parts.len() + Benchmark::usual().count()) as u64), "stages");
         // After one error a device refuses all work, which would hide how the other stages fare.
         let mut sound_engine = || {
             if engine.gpu.as_ref().is_some_and(|gpu| gpu.check().is_err()) {
@@ -196,7 +197,8 @@ impl Report {
             Ok(engine.clone())
         };
 
-        let (seed, span) = (session.seed(), Duration::from_secs_f64(self.seconds));
+        let seed = session.seed();
+        let span = Duration::from_secs_f64(self.seconds);
         let errors_before = contents.errors.len();
         for &part in parts {
             let compare = || part.compare(&sound_engine()?, seed);
@@ -214,7 +216,7 @@ impl Report {
         // Without them a job still has a rate, and its share is written as null.
         let unknown = Ceilings { copy_bytes_per_s: f64::NAN, multiply_adds_per_s: f64::NAN };
         let ceilings = contents.bench.ceilings.unwrap_or(unknown);
-        for job in Job::usual() {
+        for job in Benchmark::usual() {
             let measure = || job.measure(&sound_engine()?, ceilings, seed, span, &|| progress.go_on(0));
             let speed = self.stage(contents, format!("bench {}", name_of(job)), measure)?;
             if !progress.go_on(1) {
@@ -230,7 +232,8 @@ impl Report {
         Paths::default().writing([&self.out]).check(session)?;
         let mut contents = Contents::new(session.seed());
         let is_whole = self.gather(session, &mut contents)?;
-        (contents.unfinished, contents.partial) = (None, !is_whole);
+        contents.unfinished = None;
+        contents.partial = !is_whole;
         let written = self.write(&contents);
         let advice = format!("\n\nWrote {}. Attach it to your bug report.", self.out.display());
         session.print(|| json!(contents), || contents.summary() + if written.is_ok() { &advice } else { "" })?;

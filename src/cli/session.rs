@@ -4,22 +4,21 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub(super) use super::paths::Paths;
-use super::signals;
 use crate::engine::{DeviceInfo, Engine};
 use crate::error::{Error, Result, bad, within};
 pub(super) use crate::files::document::Document;
-use crate::files::merge::{Build, Shards};
-use crate::files::shard::Shard;
 use crate::files::table::fields;
 use crate::gpu::choice::Choice;
 use crate::host::COMMIT;
+use crate::job::merge::{Build, Shards};
+use crate::job::shard::Shard;
 use crate::numbers::{grouped, parse_count};
 use crate::trust::Check;
 use crate::{files, plot};
@@ -41,17 +40,6 @@ pub(super) struct Common {
     pub json: bool,
 }
 
-#[derive(clap::Args)]
-pub(super) struct Resumable {
-    /// Keep a checkpoint here: every few seconds, after Ctrl-C, and at the end. If one of this job is there, go on from
-    /// it
-    #[arg(long, value_name = "FILE")]
-    pub checkpoint: Option<PathBuf>,
-    /// Go on from a checkpoint, with its settings
-    #[arg(long, value_name = "FILE")]
-    pub resume: Option<PathBuf>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ended {
     Whole,
@@ -60,19 +48,28 @@ pub(super) enum Ended {
     Failed,
 }
 
+/// What a command has of the process that runs it.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings {
+    pub output: fn() -> Box<dyn Write>,
+    /// Called as long work begins. It gives the flag that is set when that should stop.
+    pub listen: fn() -> &'static AtomicBool,
+}
+
 pub(super) struct Session {
     pub flags: Common,
+    surroundings: Surroundings,
     /// Whether one of the command's files goes to standard output, so that the table must go to standard error.
     is_piping_a_file: Cell<bool>,
 }
 
 impl Session {
-    pub fn new(flags: Common) -> Result<Self> {
+    pub fn new(flags: Common, surroundings: Surroundings) -> Result<Self> {
         if let Some(threads) = flags.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(within("threads", threads, 1..=1024)? as usize);
             pool.build_global().map_err(|why| Error::Device(format!("cannot start {threads} threads: {why}")))?;
         }
-        Ok(Self { flags, is_piping_a_file: Cell::new(false) })
+        Ok(Self { flags, surroundings, is_piping_a_file: Cell::new(false) })
     }
 
     pub fn device(&self) -> Choice {
@@ -97,6 +94,20 @@ impl Session {
         Ok(())
     }
 
+    fn print_with(&self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, (self.surroundings.output)());
+        write(&mut out).and_then(|()| out.flush()).map_err(files::failed("-".as_ref()))
+    }
+
+    pub fn print_line(&self, text: &str) -> Result<()> {
+        self.print_with(|out| writeln!(out, "{text}"))
+    }
+
+    /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time left to show.
+    pub fn progress(&self, engine: &Engine, total: Option<u64>, unit: &'static str) -> Progress {
+        Progress::start(engine, total, unit, (self.surroundings.listen)())
+    }
+
     /// Prints `json` or `table`, as the flags ask.
     pub fn print<'a, J: Into<Document<'a>>>(
         &self,
@@ -104,11 +115,11 @@ impl Session {
         table: impl FnOnce() -> String,
     ) -> Result<()> {
         if self.flags.json {
-            print_with(|out| json().into().with(json!({ "commit": COMMIT })).write(out))
+            self.print_with(|out| json().into().with(json!({ "commit": COMMIT })).write(out))
         } else if self.is_piping_a_file.get() {
             writeln!(io::stderr(), "{}", table()).map_err(files::failed("standard error".as_ref()))
         } else {
-            print_line(&table())
+            self.print_line(&table())
         }
     }
 
@@ -152,16 +163,6 @@ pub(super) fn complain(error: &Error) {
     }
 }
 
-fn print_with(write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
-    let out: Box<dyn Write> = if cfg!(test) { Box::new(io::sink()) } else { Box::new(io::stdout().lock()) };
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    write(&mut out).and_then(|()| out.flush()).map_err(files::failed("-".as_ref()))
-}
-
-pub(super) fn print_line(text: &str) -> Result<()> {
-    print_with(|out| writeln!(out, "{text}"))
-}
-
 /// What every simulation's result begins with.
 pub(super) struct Heading {
     seed: u64,
@@ -201,12 +202,11 @@ pub(super) struct Progress {
     bar: ProgressBar,
     began: Instant,
     device: DeviceInfo,
+    stop: &'static AtomicBool,
 }
 
 impl Progress {
-    /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time left to show.
-    pub fn start(engine: &Engine, total: Option<u64>, unit: &'static str) -> Self {
-        signals::listen();
+    fn start(engine: &Engine, total: Option<u64>, unit: &'static str, stop: &'static AtomicBool) -> Self {
         let template =
             if total.is_some() { "{bar:30} {percent}%  {rate}  {eta} left  {msg}" } else { "{spinner} {rate}" };
         let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
@@ -215,13 +215,13 @@ impl Progress {
         let style =
             ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).with_key("rate", rate);
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), began: Instant::now(), device: engine.info() }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), began: Instant::now(), device: engine.info(), stop }
     }
 
     /// Books work, and says whether to go on.
     pub fn go_on(&self, done: u64) -> bool {
         self.bar.inc(done);
-        !signals::is_stopping()
+        !self.stop.load(Ordering::Relaxed)
     }
 
     pub fn say(&self, message: String) {
@@ -260,7 +260,8 @@ pub(super) fn columns(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     const HEAD: usize = 21;
     let mut rest = rows.into_iter();
     let mut rows: Vec<Vec<String>> = rest.by_ref().take(HEAD).collect();
-    let (mut tail, mut count) = (VecDeque::new(), 0);
+    let mut tail = VecDeque::new();
+    let mut count = 0;
     for row in rest {
         tail.push_back(row);
         count += 1;

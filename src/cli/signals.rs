@@ -4,19 +4,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-/// Under test, long work stops at its first slice.
-static STOP: AtomicBool = AtomicBool::new(cfg!(test));
+static STOP: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn is_stopping() -> bool {
-    STOP.load(Ordering::Relaxed)
-}
-
-/// From now on. If the system refuses, a signal simply ends the program.
-pub(super) fn listen() {
+/// From now on, a signal sets the flag. If the system refuses, it simply ends the program.
+pub(super) fn listen() -> &'static AtomicBool {
     static LISTENING: std::sync::Once = std::sync::Once::new();
-    if !cfg!(test) {
-        LISTENING.call_once(|| _ = install());
-    }
+    LISTENING.call_once(|| _ = install());
+    &STOP
 }
 
 fn on_signal() {

@@ -16,7 +16,8 @@ pub(super) struct Sources {
 /// Every constant, with its standing at each pace.
 pub(super) fn constants(catalogue: &Catalogue) -> Vec<Value> {
     let entries = catalogue.facts.all.iter().map(|(name, fact)| {
-        let ([play, life], [play_standing, standing]) = (fact.values, fact.standings());
+        let [play, life] = fact.values;
+        let [play_standing, standing] = fact.standings();
         json!({
             "name": name, "play": play, "life": life, "unit": &*fact.unit, "standing": standing,
             "play_standing": play_standing, "source": fact.source.cite, "source_name": fact.source.name,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::session::{Ended, Progress, Session, row, whole_columns};
+use super::session::{Ended, Session, row, whole_columns};
 use crate::engine::Engine;
 use crate::error::{Result, bad, find_name};
 use crate::gpu::adapters::{Adapters, first_that_works};
@@ -54,7 +54,7 @@ impl Verify {
         let engine = Engine::on(Arc::new(gpu));
 
         let parts = self.only.as_ref().map_or(Part::value_variants(), std::slice::from_ref);
-        let progress = Progress::start(&engine, Some(parts.len() as u64), "parts");
+        let progress = session.progress(&engine, Some(parts.len() as u64), "parts");
         let mut comparisons = Vec::new();
         let mut work = || {
             for (n, part) in parts.iter().enumerate() {

@@ -33,10 +33,13 @@ struct Open {
 
 /// The text with each long list left empty, and every other byte where it was.
 pub(super) fn set_aside(text: &str) -> Result<(String, LongLists)> {
-    let (mut kept, mut lists) = (String::with_capacity(text.len()), LongLists::new());
-    let (mut open, mut follows_equals): (Option<Open>, _) = (None, false);
+    let mut kept = String::with_capacity(text.len());
+    let mut lists = LongLists::new();
+    let mut open: Option<Open> = None;
+    let mut follows_equals: _ = false;
     for token in toml_parser::Source::new(text).lex() {
-        let (kind, at) = (token.kind(), token.span().start());
+        let kind = token.kind();
+        let at = token.span().start();
         match (kind, &mut open) {
             (TokenKind::Whitespace, _) => continue,
             (TokenKind::LeftSquareBracket, None) if follows_equals => {

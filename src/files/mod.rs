@@ -1,13 +1,10 @@
 //! Reading what users hand in, and writing so that a failure damages nothing.
 
-pub(crate) mod checkpoint;
 pub(crate) mod checksum;
 pub(crate) mod document;
 pub(crate) mod keys;
 mod long_lists;
-pub(crate) mod merge;
 pub(crate) mod output;
-pub(crate) mod shard;
 pub(crate) mod table;
 
 use std::fs::File;
@@ -54,7 +51,8 @@ pub(crate) fn load_table<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) 
 }
 
 fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let (file, most) = (File::open(path).map_err(unreadable(path))?, most_mb * 1_000_000);
+    let file = File::open(path).map_err(unreadable(path))?;
+    let most = most_mb * 1_000_000;
     let too_large = || bad!("{} is too large: such a file may be at most {most_mb} MB", path.display());
     let size = file.metadata().map_err(unreadable(path))?.len();
     if size > most {

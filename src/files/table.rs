@@ -50,7 +50,8 @@ impl<'a> Table<'a> {
             let shows = |cell: &&str| cell.contains(mark) && !is_grouped(cell, mark) && read(cell, mark).is_some();
             cells(record, separator).filter(shows).count()
         };
-        let (mut margin, mut commas) = (usize::MAX, 0);
+        let mut margin = usize::MAX;
+        let mut commas = 0;
         for record in records() {
             margin = margin.min(cells(&record, separator).take_while(|cell| cell.is_empty()).count());
             commas += marks(&record, ',');
@@ -86,7 +87,8 @@ fn cells(record: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
 fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, StringRecord)>> {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(separator);
-    let (mut counted_to, mut line) = (0, 1);
+    let mut counted_to = 0;
+    let mut line = 1;
     let numbered = move |record: csv::Result<StringRecord>| {
         let record = record.map_err(|why| bad!("{why}"))?;
         // A record's position lies before any blank lines that the reader passed over.
@@ -162,7 +164,8 @@ pub(crate) fn write(path: &Path, rows: impl IntoIterator<Item = Value>) -> Resul
 
 /// A table without rows is an empty file.
 pub(crate) fn write_rows(path: &Path, header: &[String], rows: impl Iterator<Item = Vec<Value>>) -> Result<()> {
-    let (mut file, mut rows) = (NewFile::create(path)?, rows.peekable());
+    let mut file = NewFile::create(path)?;
+    let mut rows = rows.peekable();
     let header = rows.peek().map(|_| header.iter().map(|name| name.as_str().into()).collect());
     file.add(|out| {
         let mut writer = csv::Writer::from_writer(out);

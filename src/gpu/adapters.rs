@@ -1,50 +1,11 @@
 //! Finding adapters, and opening the one that `--device` means.
 
-use serde::{Deserialize, Serialize};
 use wgpu::AdapterInfo;
 
 use super::Gpu;
 use super::choice::{Choice, Listed};
 use super::nvidia::Cards;
 use crate::error::{Error, Result};
-
-/// What sort of thing computes, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
-    Discrete,
-    Integrated,
-    Software,
-    Cpu,
-}
-
-impl Kind {
-    pub fn of(info: &AdapterInfo) -> Self {
-        // WARP, the software adapter of Windows, calls itself integrated where there is no display driver.
-        const WARP: (u32, u32) = (0x1414, 0x8c);
-        let is_warp = (info.vendor, info.device) == WARP || info.name.contains("Microsoft Basic");
-        match info.device_type {
-            _ if is_warp => Self::Software,
-            wgpu::DeviceType::DiscreteGpu => Self::Discrete,
-            wgpu::DeviceType::Cpu => Self::Software,
-            _ => Self::Integrated,
-        }
-    }
-
-    pub fn is_hardware(self) -> bool {
-        self < Self::Software
-    }
-
-    pub fn name(self) -> &'static str {
-        ["discrete", "integrated", "software", "cpu"][self as usize]
-    }
-}
-
-/// Whether an adapter is chosen and driven as hardware is. `FIELDTRIAL_AS_HARDWARE` makes a software driver take those
-/// paths, so that they can be tested; results still call it software.
-pub(super) fn runs_as_hardware(info: &AdapterInfo) -> bool {
-    Kind::of(info).is_hardware() || std::env::var_os("FIELDTRIAL_AS_HARDWARE").is_some()
-}
 
 /// The adapters that can run compute shaders, best first.
 pub(crate) struct Adapters {
@@ -111,16 +72,17 @@ mod tests {
     use wgpu::{Backend, DeviceType};
 
     use super::*;
+    use crate::gpu::kind::DeviceKind;
 
     #[test]
     fn the_software_adapter_of_windows_is_software_whatever_it_calls_itself() {
         let integrated = AdapterInfo::new(DeviceType::IntegratedGpu, Backend::Dx12);
         let kind = |name: &str, vendor, device| {
-            Kind::of(&AdapterInfo { name: name.into(), vendor, device, ..integrated.clone() })
+            DeviceKind::of(&AdapterInfo { name: name.into(), vendor, device, ..integrated.clone() })
         };
-        assert_eq!(kind("Pilote de rendu de base Microsoft", 0x1414, 0x8c), Kind::Software);
-        assert_eq!(kind("D3D12 (Microsoft Basic Render Driver)", 0, 0), Kind::Software);
-        assert_eq!(kind("Intel(R) UHD Graphics 620", 0x8086, 0x5917), Kind::Integrated);
+        assert_eq!(kind("Pilote de rendu de base Microsoft", 0x1414, 0x8c), DeviceKind::Software);
+        assert_eq!(kind("D3D12 (Microsoft Basic Render Driver)", 0, 0), DeviceKind::Software);
+        assert_eq!(kind("Intel(R) UHD Graphics 620", 0x8086, 0x5917), DeviceKind::Integrated);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use wgpu::AdapterInfo;
 
-use super::adapters::{Kind, runs_as_hardware};
+use super::kind::{DeviceKind, runs_as_hardware};
 use crate::error::{Error, Result, bad};
 
 /// A value of `--device`.
@@ -26,8 +26,8 @@ pub(crate) struct Listed {
 
 impl Listed {
     /// Sorts better adapters first. OpenGL is the last way to reach any of them.
-    pub(super) fn merit(info: &AdapterInfo) -> (Kind, bool) {
-        (Kind::of(info), info.backend == wgpu::Backend::Gl)
+    pub(super) fn merit(info: &AdapterInfo) -> (DeviceKind, bool) {
+        (DeviceKind::of(info), info.backend == wgpu::Backend::Gl)
     }
 
     /// Whether `auto` may compute on it.
@@ -81,7 +81,7 @@ fn named(name: &str, adapters: &[Listed], visible: Vec<usize>) -> Result<Vec<usi
         let describe =
             |(number, Listed { info, .. }): (usize, &Listed)| format!(", {number} ({}, {})", info.name, info.backend);
         let listed: String = adapters.iter().enumerate().map(describe).collect();
-        return Err(bad!("--device is \"{name}\", which is no adapter here; choose from auto, gpu, cpu{listed}"));
+        return Err(bad!("the device is \"{name}\", which is no adapter here; choose from auto, gpu, cpu{listed}"));
     }
     let found: Vec<usize> = visible.into_iter().filter(|&number| matches(&adapters[number])).collect();
     if found.is_empty() { Err(all_hidden(name)) } else { Ok(found) }
@@ -89,8 +89,8 @@ fn named(name: &str, adapters: &[Listed], visible: Vec<usize>) -> Result<Vec<usi
 
 fn all_hidden(choice: &str) -> Error {
     Error::Device(format!(
-        "CUDA_VISIBLE_DEVICES hides every adapter that --device {choice} could mean.\n\
-         Change that variable, or give an adapter's number from `fieldtrial devices`, which overrides it."
+        "CUDA_VISIBLE_DEVICES hides every adapter that \"{choice}\" could mean.\n\
+         Change that variable, or choose an adapter by its number, which overrides it."
     ))
 }
 
@@ -98,8 +98,7 @@ pub(crate) fn none_found() -> Error {
     let only = std::env::var("WGPU_BACKEND").map_or(String::new(), |name| format!(" with WGPU_BACKEND={name}"));
     Error::Device(format!(
         "no GPU adapter was found{only}: a Vulkan, Metal, DirectX 12 or OpenGL driver with compute shaders is missing.\n\
-         Install your GPU's driver, or a software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1).\n\
-         Commands without a window also run on the twin: --device cpu"
+         Install your GPU's driver, or a software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)."
     ))
 }
 

@@ -1,15 +1,14 @@
 //! How much a device is asked for, and how much it can hold.
 
-use super::adapters::Kind;
+use super::kind::DeviceKind;
 
 /// Shaders index a buffer with 32 bits. Metal offers larger ones, and then silently misreads them (wgpu issue 10305).
 const MAX_BUFFER_BYTES: u64 = (1 << 32) - 256;
 
-/// WebGPU's default limits, raised only for the sizes that large jobs and screens need. With
-/// `FIELDTRIAL_DEFAULT_LIMITS` set, they are not raised.
+/// WebGPU's default limits, raised only for the sizes that large jobs and screens need.
 pub(super) fn wanted(offered: wgpu::Limits) -> wgpu::Limits {
     let usual = wgpu::Limits::default().or_worse_values_from(&offered);
-    if std::env::var_os("FIELDTRIAL_DEFAULT_LIMITS").is_some() {
+    if super::HOOKS.default_limits {
         return usual;
     }
     wgpu::Limits {
@@ -32,7 +31,7 @@ pub(super) fn free_bytes(device: &wgpu::Device) -> Option<u64> {
         let metal = metal.raw_device();
         return Some(metal.recommendedMaxWorkingSetSize().saturating_sub(metal.currentAllocatedSize() as u64));
     }
-    (Kind::of(&device.adapter_info()) != Kind::Discrete).then(crate::host::memory_bytes).flatten()
+    (DeviceKind::of(&device.adapter_info()) != DeviceKind::Discrete).then(crate::host::memory_bytes).flatten()
 }
 
 #[cfg(test)]

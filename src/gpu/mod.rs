@@ -2,7 +2,9 @@
 
 pub(crate) mod adapters;
 pub(crate) mod choice;
+mod hooks;
 mod kernel;
+pub(crate) mod kind;
 mod limits;
 mod nvidia;
 mod readback;
@@ -12,12 +14,12 @@ mod table;
 mod waiting;
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use bytemuck::Pod;
 
 use crate::error::{Error, Result};
+pub(crate) use hooks::HOOKS;
 pub(crate) use kernel::{Access, Kernel, UNIFORM_SLOT_BYTES, wgsl};
 pub(crate) use readback::Transfer;
 pub(crate) use slices::{Effort, Pending, Slices};
@@ -32,7 +34,6 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// A generated constant to replace, as (name, WGSL value), to show that a comparison can fail.
-    /// `FIELDTRIAL_WRONG_CONSTANT=NAME=VALUE` plants one in every device.
     pub wrong_constant: Option<(String, String)>,
     /// The first error that the device reported. Nothing is trusted after it.
     fault: Arc<OnceLock<String>>,
@@ -62,16 +63,16 @@ impl Gpu {
 
         let max_buffer_bytes = device.limits().max_buffer_size.min(device.limits().max_storage_buffer_binding_size);
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |why: wgpu::Error| _ = on_error.set(why.to_string())));
         device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("the device was lost. {why}")));
-        let planted = std::env::var("FIELDTRIAL_WRONG_CONSTANT").unwrap_or_default();
         Ok(Self {
             instance,
             adapter,
             device,
             queue,
-            wrong_constant: planted.split_once('=').map(|(name, value)| (name.trim().to_uppercase(), value.into())),
+            wrong_constant: HOOKS.planted_constant(),
             fault,
             max_buffer_bytes,
             free_bytes: limits::free_bytes,
@@ -93,11 +94,11 @@ impl Gpu {
     }
 
     pub fn failure(&self, why: impl std::fmt::Display) -> Error {
-        Error::Device(format!("{} failed: {why}\nThe twin needs no GPU: --device cpu", self.adapter.get_info().name))
+        Error::Device(format!("{} failed: {why}", self.adapter.get_info().name))
     }
 
     pub fn is_hardware(&self) -> bool {
-        adapters::runs_as_hardware(&self.adapter.get_info())
+        kind::runs_as_hardware(&self.adapter.get_info())
     }
 
     /// Over how many copies to spread some atomic counts, when there are so many additions for each word. On hardware,
@@ -134,12 +135,7 @@ impl Gpu {
 
     /// Submits what `record` encodes.
     pub fn encode(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        static LEFT: LazyLock<Option<AtomicI64>> =
-            LazyLock::new(|| std::env::var("FIELDTRIAL_LOSE_DEVICE_AT").ok()?.parse().ok().map(AtomicI64::new));
-        // To show what a lost device does, this variable names a submission at which it is destroyed.
-        if LEFT.as_ref().is_some_and(|left| left.fetch_sub(1, Ordering::Relaxed) == 0) {
-            self.device.destroy();
-        }
+        HOOKS.before_submission(&self.device);
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         self.queue.submit([encoder.finish()])

@@ -29,7 +29,8 @@ impl Cards {
             (other.vendor, other.backend) == (VENDOR, adapter.backend)
                 && other.device_pci_bus_id < adapter.device_pci_bus_id
         };
-        let (index, uuid) = (all.iter().filter(is_before).count(), self.uuid(adapter).unwrap_or_default());
+        let index = all.iter().filter(is_before).count();
+        let uuid = self.uuid(adapter).unwrap_or_default();
         // As in CUDA, a UUID may be cut short, and an entry that names nothing, such as -1, ends the list.
         let is_valid = |entry: &&str| entry.parse::<usize>().is_ok() || entry.starts_with("GPU-");
         let mut entries = visible.split(',').map(str::trim).take_while(is_valid);
@@ -105,8 +106,10 @@ mod tests {
 
     #[test]
     fn a_card_that_is_present_but_out_of_reach_brings_a_warning() {
-        let (container, laptop) = (machine_with("dev/nvidiactl", ""), machine_with("dev/null", ""));
-        let (software, card) = ([adapter(0x10005, "")], [adapter(VENDOR, "0000:1a:00.0")]);
+        let container = machine_with("dev/nvidiactl", "");
+        let laptop = machine_with("dev/null", "");
+        let software = [adapter(0x10005, "")];
+        let card = [adapter(VENDOR, "0000:1a:00.0")];
         assert!(cards(&container, Some("0")).warning(&software).unwrap().contains("NVIDIA_DRIVER_CAPABILITIES"));
         assert!(cards(&container, Some("3")).warning(&card).unwrap().contains("CUDA_VISIBLE_DEVICES is \"3\""));
         assert_eq!(cards(&container, None).warning(&card), None);

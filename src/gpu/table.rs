@@ -80,6 +80,7 @@ macro_rules! shared_index {
         pub(crate) struct $name(pub i32);
 
         impl $name {
+            #[allow(dead_code, reason = "a shader may declare it by hand")]
             pub fn alias(source: $crate::gpu::Source) -> $crate::gpu::Source {
                 source.code(concat!("alias ", stringify!($name), " = i32;"))
             }

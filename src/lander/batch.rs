@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::fitness::Score;
-use super::flight::Frame;
+use super::flight_set::{FlightSet, Flown};
 use super::genome::{self, Genome};
 use super::gpu::FlightKernel;
 use super::physics::MAX_STEPS;
 use super::pilot::Pilot;
+use super::score::Score;
 use super::twin;
 use super::world::Series;
 use crate::engine::Engine;
@@ -20,44 +20,6 @@ use crate::gpu::{Effort, Pending, Slices, block_on};
 pub(crate) const MAX_FLIGHTS: u64 = 1_000_000_000_000;
 /// Up to this many, a slice's sums fit the device's 32 bits.
 const MAX_FLIGHTS_PER_SLICE: u64 = 1 << 20;
-
-/// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot by pilot.
-pub(crate) struct FlightSet {
-    pub series: Series,
-    pub pilots: Vec<Pilot>,
-    pub worlds: Range<u64>,
-    /// Whether each flight has a score of its own, or each pilot.
-    pub score_each_flight: bool,
-    /// Keeps a frame every so many steps, a divisor of 60, and at the end.
-    pub film_every: Option<u32>,
-}
-
-pub(crate) struct Flown {
-    pub scores: Vec<Score>,
-    pub frames: Vec<Frame>,
-}
-
-impl FlightSet {
-    pub fn scoring(series: Series, pilots: Vec<Pilot>, worlds: Range<u64>) -> Self {
-        Self { series, pilots, worlds, score_each_flight: false, film_every: None }
-    }
-
-    pub fn world_count(&self) -> usize {
-        (self.worlds.end - self.worlds.start) as usize
-    }
-
-    pub fn flights(&self) -> usize {
-        self.pilots.len() * self.world_count()
-    }
-
-    pub fn flights_per_sum(&self) -> usize {
-        if self.score_each_flight { 1 } else { self.world_count() }
-    }
-
-    pub fn frames_per_flight(&self) -> usize {
-        self.film_every.map_or(0, |every| (MAX_STEPS / every + 1) as usize)
-    }
-}
 
 /// Flies on one engine, and remembers how much it gets through in a slice.
 pub(crate) struct Flyer {
@@ -77,12 +39,13 @@ impl Flyer {
         Ok(Self { engine: engine.clone(), kernel, slices: Self::slices(engine) })
     }
 
-    /// Gets the kernel ready, so that compiling it does not count as work.
-    pub async fn warm_up(&self) -> Result<()> {
-        match &self.kernel {
-            Some(kernel) => kernel.warm_up().await,
-            None => Ok(()),
+    /// With its kernel ready, so that compiling it does not count as work.
+    pub async fn warmed_up(engine: &Engine) -> Result<Self> {
+        let flyer = Self::new(engine)?;
+        if let Some(kernel) = &flyer.kernel {
+            kernel.warm_up().await?;
         }
+        Ok(flyer)
     }
 
     /// Work is counted in steps, and slices are cut as if every flight lasted its 20 s.
@@ -108,12 +71,14 @@ impl Flyer {
         let pilots: Vec<Pilot> = genomes.par_iter().with_min_len(1024).map(genome::pilot).collect();
         // Taken out, so that slices still under way at an early end go with it.
         let mut slices = std::mem::replace(&mut self.slices, Self::slices(&self.engine));
-        let (mut block, mut next_pilot) = (worlds.start..worlds.start, pilots.len());
+        let mut block = worlds.start..worlds.start;
+        let mut next_pilot = pilots.len();
         let mut start = |budget: f64| -> Option<Pending<_>> {
             let flights = ((budget / f64::from(MAX_STEPS)) as u64).clamp(1, MAX_FLIGHTS_PER_SLICE);
             if next_pilot == pilots.len() {
                 let count = (flights / pilots.len().max(1) as u64).max(1).min(worlds.end - block.end);
-                (block, next_pilot) = (block.end..block.end + count, 0);
+                block = block.end..block.end + count;
+                next_pilot = 0;
             }
             let fit = flights.checked_div(block.end - block.start)?.max(1) as usize;
             let range = next_pilot..pilots.len().min(next_pilot + fit);
@@ -131,7 +96,8 @@ impl Flyer {
                 None => Box::pin(async move { Ok(with_work(twin::fly_all(&flight_set))) }),
             })
         };
-        let (mut unbooked, mut left) = (Vec::new(), (worlds.end - worlds.start) * pilots.len() as u64);
+        let mut unbooked = Vec::new();
+        let mut left = (worlds.end - worlds.start) * pilots.len() as u64;
         while let Some((range, new)) = slices.next(&mut start).await? {
             let flown = Score::sum(&new).flights();
             left -= flown;

@@ -2,10 +2,12 @@
 
 use rand::RngExt;
 
-use super::batch::{FlightSet, Flyer};
-use super::fitness::Score;
-use super::flight::{Flight, Frame};
+use super::batch::Flyer;
+use super::flight::Flight;
+use super::flight_set::FlightSet;
+use super::flight_set::Frame;
 use super::genome::{Genome, champion, pilot};
+use super::score::Score;
 use super::world::{Series, Use, Weather};
 use crate::engine::Engine;
 use crate::error::Result;
@@ -27,9 +29,11 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
 fn compare_kernel(kernel: &str, flyers: &[Flyer; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let mut random = generator(stream(seed, FOR_CHECKS, 0, 1));
     let strangers: Vec<Genome> = (0..1024).map(|_| random.random()).collect();
-    let (mut comparisons, mut sums_differ) = (Vec::new(), false);
+    let mut comparisons = Vec::new();
+    let mut sums_differ = false;
     for weather in [Weather::Fair, Weather::Storm] {
-        let (series, name) = (Series { seed, weather, purpose: Use::Evaluation }, weather.name());
+        let series = Series { seed, weather, purpose: Use::Evaluation };
+        let name = weather.name();
         // A bad pilot tumbles, which magnifies rounding, so more of its flights may end differently.
         for (who, genomes, worlds, tolerance) in [
             ("the champion", &[champion(weather)][..], depth.choose(4096, 8192), 0.001),
@@ -39,7 +43,8 @@ fn compare_kernel(kernel: &str, flyers: &[Flyer; 2], seed: u64, depth: Depth) ->
                 score_each_flight: true,
                 ..FlightSet::scoring(series, genomes.iter().map(pilot).collect(), 0..worlds)
             };
-            let (ours, theirs) = (flyers[0].fly(&flight_set)?.scores, flyers[1].fly(&flight_set)?.scores);
+            let ours = flyers[0].fly(&flight_set)?.scores;
+            let theirs = flyers[1].fly(&flight_set)?.scores;
             // As jobs ask for them: summed on the device, in several copies if a pilot has many flights.
             let summed = flyers[0].fly(&FlightSet { score_each_flight: false, ..flight_set })?.scores;
             sums_differ |= summed != ours.chunks(worlds as usize).map(Score::sum).collect::<Vec<_>>();

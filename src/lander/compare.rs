@@ -1,17 +1,21 @@
 //! Both optimizers on equal budgets of flights, over many seeds.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Flyer, MAX_FLIGHTS};
-use super::evolve::{Evolution, Kind, MAX_GENERATIONS, Settings};
+use super::evolve::{Evolution, MAX_GENERATIONS, OptimizerKind, Settings};
 use super::world::Use;
+use crate::engine::Engine;
 use crate::error::{Result, bad, within};
+use crate::job::{Job, JobState, Watch};
 use crate::stats::median95;
 
-pub(crate) const OPTIMIZERS: [Kind; 2] = [Kind::Ga, Kind::Cmaes];
+pub(crate) const OPTIMIZERS: [OptimizerKind; 2] = [OptimizerKind::Ga, OptimizerKind::Cmaes];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct OptimizerComparison {
     pub seeds: Vec<u64>,
     /// Training flights for each optimizer and seed.
     pub budget: u64,
@@ -24,7 +28,7 @@ pub(crate) type Landings = [Vec<u64>; 2];
 
 #[derive(Serialize)]
 pub(crate) struct Row {
-    pub optimizer: Kind,
+    pub optimizer: OptimizerKind,
     pub flights: u64,
     pub seeds: usize,
     pub median_landing_rate: f64,
@@ -32,19 +36,9 @@ pub(crate) struct Row {
     pub ci95_high: Option<f64>,
 }
 
-impl Job {
+impl OptimizerComparison {
     fn flights_per_generation(&self) -> u64 {
         self.settings.population as u64 * self.settings.worlds
-    }
-
-    pub fn check(&self) -> Result<()> {
-        self.settings.check()?;
-        within("test-worlds", self.test_worlds, 1..=MAX_FLIGHTS)?;
-        let each = self.flights_per_generation();
-        let range = each..=(each * MAX_GENERATIONS).min(MAX_FLIGHTS);
-        within("budget", self.budget, range)
-            .map(drop)
-            .map_err(|error| bad!("{error}: a generation takes {each} flights"))
     }
 
     /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that the budget buys.
@@ -99,5 +93,61 @@ impl Job {
             }
         }
         rows
+    }
+}
+
+/// A unit is a seed.
+impl Job for OptimizerComparison {
+    type Totals = Vec<Landings>;
+    type UnderWay = ();
+    type Worker = Flyer;
+
+    const WORK: &str = "flights";
+
+    fn check(&self) -> Result<()> {
+        self.settings.check()?;
+        within("test-worlds", self.test_worlds, 1..=MAX_FLIGHTS)?;
+        let each = self.flights_per_generation();
+        let range = each..=(each * MAX_GENERATIONS).min(MAX_FLIGHTS);
+        within("budget", self.budget, range)
+            .map(drop)
+            .map_err(|error| bad!("{error}: a generation takes {each} flights"))
+    }
+
+    fn units(&self) -> u64 {
+        self.seeds.len() as u64
+    }
+
+    fn no_totals(&self, _: u64) -> Result<Vec<Landings>> {
+        Ok(Vec::new())
+    }
+
+    fn units_in(&self, totals: &Vec<Landings>) -> u64 {
+        totals.len() as u64
+    }
+
+    fn add(&self, totals: &mut Vec<Landings>, _: Range<u64>, more: Vec<Landings>) -> Result<()> {
+        let marks = self.marks().len();
+        let fits = |landings: &Vec<u64>| landings.len() == marks && landings.iter().all(|&n| n <= self.test_worlds);
+        if !more.as_flattened().iter().all(fits) {
+            return Err(bad!("its totals do not fit its seeds"));
+        }
+        totals.extend(more);
+        Ok(())
+    }
+
+    fn work_left(state: &JobState<Self>) -> Result<u64> {
+        Ok((state.left().end - state.left().start).saturating_mul(state.job.flights_per_seed()))
+    }
+
+    async fn start(_: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
+        Flyer::warmed_up(engine).await
+    }
+
+    async fn advance(state: &mut JobState<Self>, flyer: &mut Flyer, watch: &mut Watch<'_>) -> Result<()> {
+        let seed = state.job.seeds[state.left().start as usize];
+        let landings = state.job.run_seed(flyer, seed, &mut |flights| watch.go_on(flights)).await?;
+        state.totals.extend(landings);
+        Ok(())
     }
 }

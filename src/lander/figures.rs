@@ -1,9 +1,11 @@
 //! The lander's pictures, for files and for the window.
 
 use super::compare::Row;
-use super::evolve::{Generation, Kind};
-use super::flight::{Flight, Frame};
-use super::physics::{OUTCOMES, TANK_S};
+use super::evolve::{Generation, OptimizerKind};
+use super::flight::Flight;
+use super::flight_set::Frame;
+use super::physics::TANK_S;
+use super::score::OUTCOMES;
 use super::world::{PAD_HALF_M, SPACING_M, World};
 use crate::plot::{BLUE, Chart, Figure, GREEN, GREY, ORANGE, PURPLE};
 
@@ -72,10 +74,10 @@ pub(crate) fn comparison(rows: &[Row]) -> Figure {
     let median = |optimizer| of(optimizer).map(|(x, row)| [x, 100.0 * row.median_landing_rate]);
     let chart = Chart { log_x: true, ..Chart::new("flights spent", "landed on unseen worlds (%)") }
         .including(&[0.0, 100.0])
-        .band("", ORANGE, band(Kind::Ga))
-        .band("", BLUE, band(Kind::Cmaes))
-        .line("genetic algorithm", ORANGE, median(Kind::Ga))
-        .dashed("CMA-ES", BLUE, median(Kind::Cmaes));
+        .band("", ORANGE, band(OptimizerKind::Ga))
+        .band("", BLUE, band(OptimizerKind::Cmaes))
+        .line("genetic algorithm", ORANGE, median(OptimizerKind::Ga))
+        .dashed("CMA-ES", BLUE, median(OptimizerKind::Cmaes));
     Figure::of_charts(
         format!("Medians of {} seeds, with 95% intervals", rows.first().map_or(0, |row| row.seeds)),
         [chart],

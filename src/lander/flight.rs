@@ -2,25 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::batch::{FlightSet, Flyer};
-use super::fitness::Score;
+use super::batch::Flyer;
+use super::flight_set::FlightSet;
+use super::flight_set::Frame;
 use super::genome::{Genome, pilot};
-use super::physics::{Rocket, STEPS_PER_SECOND};
+use super::physics::STEPS_PER_SECOND;
+use super::score::Score;
 use super::world::Series;
 use crate::error::Result;
-use crate::gpu::shared_struct;
-
-shared_struct! {
-    /// The rocket after a step, with the controls and the wind of that step.
-    struct Frame {
-        rocket: Rocket,
-        throttle: f32,
-        gimbal: f32,
-        wind: f32,
-        /// The height of the ground under it.
-        ground: f32,
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Flight {
@@ -80,7 +69,8 @@ impl Flight {
     /// row repeats those with which the flight ended.
     pub fn rows(&self) -> impl Iterator<Item = Value> {
         self.frames.iter().enumerate().map(|(n, frame)| {
-            let (r, next) = (frame.rocket, self.frames.get(n + 1).unwrap_or(frame));
+            let r = frame.rocket;
+            let next = self.frames.get(n + 1).unwrap_or(frame);
             json!({
                 "t": self.time_s(n), "x": r.x, "y": r.y, "vx": r.vx, "vy": r.vy, "tilt": r.tilt, "spin": r.spin,
                 "thrust": r.thrust, "fuel": r.fuel, "throttle": next.throttle, "gimbal": next.gimbal, "wind": next.wind,

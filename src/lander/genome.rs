@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::pilot::Pilot;
+use super::pilot::{FLARE_LEAN_RAD, Pilot, SPIN_BRAKING};
 use super::world::Weather;
 use crate::error::{Result, bad, plain_name, within};
 use crate::files::table::{Row, Table, holds_a_fraction, is_missing_number};
@@ -53,7 +53,16 @@ pub(crate) fn settings(genome: &Genome) -> [f64; GENES.len()] {
 }
 
 pub(crate) fn pilot(genome: &Genome) -> Pilot {
-    Pilot::new(settings(genome).map(|setting| setting as f32))
+    let settings = settings(genome);
+    let fields: [f32; 19] = std::array::from_fn(|n| settings.get(n).map_or(0.0, |&setting| setting as f32));
+    let pilot: Pilot = bytemuck::cast(fields);
+    Pilot {
+        pad_knee: pilot.braking / pilot.pad_pull,
+        spin_knee: SPIN_BRAKING * pilot.tilt_damping / pilot.tilt_stiffness,
+        per_descent_distance: 1.0 / pilot.descent_distance,
+        flare_lean: FLARE_LEAN_RAD / pilot.flare_height,
+        ..pilot
+    }
 }
 
 pub(crate) fn checked(genes: &[f64]) -> Result<Genome> {
@@ -111,7 +120,9 @@ pub(crate) fn parse_genomes(text: &str) -> Result<Vec<Genome>> {
         let repeats_itself = words.chunk_by(|a, b| a == b).any(|same| same.len() > GENES.len() / 2);
         counts_columns || (!words.is_empty() && !repeats_itself && values.len() <= GENES.len() / 3)
     };
-    let (mut rows, mut header, mut by_name) = (table.rows().peekable(), None, None);
+    let mut rows = table.rows().peekable();
+    let mut header = None;
+    let mut by_name = None;
     while let Some(Ok(row)) = rows.next_if(|row| row.as_ref().is_ok_and(is_heading)) {
         let column = |gene: &Gene| row.cells.iter().position(|cell| plain_name(cell) == plain_name(gene.name));
         by_name = by_name.or_else(|| GENES.iter().map(column).collect::<Option<Vec<usize>>>());

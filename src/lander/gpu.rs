@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::batch::{FlightSet, Flown};
-use super::fitness::{self, Score};
-use super::flight::Frame;
+use super::fitness;
+use super::flight_set::Frame;
+use super::flight_set::{FlightSet, Flown};
 use super::physics::{self, Rocket};
 use super::pilot::{self, Pilot};
+use super::score::Score;
 use super::world::{self, Series, Site, Use, Weather};
 use crate::error::Result;
 use crate::gpu::{Access, Gpu, Kernel, Source, Transfer, shared_consts, shared_struct};
@@ -52,6 +53,10 @@ pub(crate) fn source() -> Source {
         physics::constants,
         pilot::constants,
         fitness::constants,
+        Source::structure::<physics::Controls>,
+        Source::structure::<physics::Leverage>,
+        Source::structure::<pilot::Senses>,
+        Source::structure::<pilot::HeightGoal>,
     ];
     (parts.into_iter().fold(Source::new("lander"), Source::with))
         .structure::<Work>()
@@ -90,8 +95,8 @@ impl FlightKernel {
     /// Submits the flights at once.
     pub fn start(&self, flight_set: &FlightSet) -> impl Future<Output = Result<Flown>> + use<> {
         let gpu = self.gpu.clone();
-        let ([seed_low, seed_high], [first_world_low, first_world_high]) =
-            (words(flight_set.series.seed), words(flight_set.worlds.start));
+        let [seed_low, seed_high] = words(flight_set.series.seed);
+        let [first_world_low, first_world_high] = words(flight_set.worlds.start);
         let [steady_m_s, gust_m_s] = flight_set.series.weather.winds_m_s();
         let work = Work {
             seed_low,

@@ -3,14 +3,17 @@
 pub(crate) mod batch;
 mod check;
 pub(crate) mod compare;
+pub(crate) mod evaluation;
 pub(crate) mod evolve;
 pub(crate) mod figures;
 pub(crate) mod fitness;
 pub(crate) mod flight;
+pub(crate) mod flight_set;
 pub(crate) mod genome;
 pub(crate) mod gpu;
 pub(crate) mod physics;
 pub(crate) mod pilot;
+pub(crate) mod score;
 #[cfg(test)]
 mod tests;
 mod twin;
@@ -45,7 +48,8 @@ pub fn champion(weather: Weather) -> Vec<f64> {
 
 /// Flies a pilot, given as 15 genes from 0 to 1, in evaluation worlds 0 to `worlds` − 1 of `seed`.
 pub fn evaluate(engine: &Engine, genes: &[f64], weather: Weather, seed: u64, worlds: u64) -> Result<Evaluation, Error> {
-    let (genome, worlds) = (genome::checked(genes)?, within("worlds", worlds, 1..=batch::MAX_FLIGHTS)?);
+    let genome = genome::checked(genes)?;
+    let worlds = within("worlds", worlds, 1..=batch::MAX_FLIGHTS)?;
     let series = world::Series { seed, weather, purpose: world::Use::Evaluation };
     let score = batch::Flyer::new(&CHECK.trusted(engine)?)?.scores(series, &[genome], 0..worlds)?[0];
     Ok(Evaluation {

@@ -1,8 +1,10 @@
-//! The rocket, and how a flight ends. Twin of `shaders/lander/physics.wgsl`.
+//! The rocket, and how a flight ends. Units are metres, seconds and radians; y is up.
+
+#![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
 
 use super::world::{HEIGHT_M, PAD_HALF_M, Site, WIDTH_M};
 use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{TAU, min, select, sin_cos};
+use crate::math::{TAU, abs, fma, min, select, sin_cos};
 
 shared_consts! {
     STEPS_PER_SECOND: u32 = 60;
@@ -30,8 +32,6 @@ shared_consts! {
     TIMED_OUT: u32 = 4;
 }
 
-pub(crate) const OUTCOMES: [&str; 5] = ["flying", "landed", "crashed", "off_map", "timed_out"];
-
 shared_struct! {
     /// (x, y) is between the feet; tilt is positive with the nose to the right.
     struct Rocket {
@@ -46,48 +46,106 @@ shared_struct! {
     }
 }
 
-#[inline(always)]
-pub(super) fn launch(site: &Site) -> Rocket {
-    Rocket { x: site.launch_x, y: site.launch_y, thrust: 1.0 / THRUST_G, fuel: TANK_S, ..Rocket::default() }
+shared_struct! {
+    struct Controls {
+        /// From 0 to 1.
+        throttle: f32,
+        /// The engine's angle from the rocket's axis.
+        gimbal: f32,
+    }
 }
 
-/// What the engine would do at full thrust: its push across and up, and the sine of the gimbal, which turns.
+shared_struct! {
+    /// Shares of the engine's thrust.
+    struct Leverage {
+        across: f32,
+        up: f32,
+        /// At right angles to the rocket's axis.
+        turning: f32,
+    }
+}
+
+/// At rest, with just the thrust that holds it up.
 #[inline(always)]
-pub(super) fn leverage(r: &Rocket, gimbal: f32) -> [f32; 3] {
-    let [across, up] = sin_cos((r.tilt - gimbal) * (1.0 / TAU));
-    // Within the gimbal's range, three terms of the sine are as good as an f32.
+pub(super) fn launch(site: Site) -> Rocket {
+    let mut rocket = Rocket::default();
+    rocket.x = site.launch_x;
+    rocket.y = site.launch_y;
+    rocket.thrust = 1.0 / THRUST_G;
+    rocket.fuel = TANK_S;
+    return rocket;
+}
+
+/// The engine pushes along tilt − gimbal, and turns the rocket by sin(gimbal).
+#[inline(always)]
+pub(super) fn leverage(rocket: Rocket, gimbal: f32) -> Leverage {
+    let direction = sin_cos((rocket.tilt - gimbal) * (1.0 / TAU));
+    let across = direction[0];
+    let up = direction[1];
+    // Within the gimbal's range, three terms of the sine's series are as good as an f32.
     let square = gimbal * gimbal;
-    [across, up, gimbal * square.mul_add(1.0 / 120.0, -1.0 / 6.0).mul_add(square, 1.0)]
+    let series = fma(square, 1.0 / 120.0, -1.0 / 6.0);
+    let turning = gimbal * fma(series, square, 1.0);
+    return Leverage { across, up, turning };
 }
 
-/// One step.
+/// The wind, on a line between those at the start and the end of this second.
 #[inline(always)]
-pub(super) fn fly(mut r: Rocket, throttle: f32, push: [f32; 3], wind: f32) -> Rocket {
-    r.thrust = (throttle - r.thrust).mul_add(DT_S / ENGINE_LAG_S, r.thrust);
-    let burn = min(r.thrust * DT_S, r.fuel);
-    r.fuel -= burn;
-    let a = burn * (THRUST_G * GRAVITY / DT_S);
-    r.vx = a.mul_add(push[0], DRAG * (wind - r.vx)).mul_add(DT_S, r.vx);
-    r.vy = a.mul_add(push[1], r.vy.mul_add(-DRAG, -GRAVITY)).mul_add(DT_S, r.vy);
-    r.spin = (LEVER * a).mul_add(push[2], -SPIN_DRAG * r.spin).mul_add(DT_S, r.spin);
-    r.x = r.vx.mul_add(DT_S, r.x);
-    r.y = r.vy.mul_add(DT_S, r.y);
-    r.tilt = r.spin.mul_add(DT_S, r.tilt);
-    r
+pub(super) fn wind_at(at_start: f32, at_end: f32, step_of_second: u32) -> f32 {
+    return fma(at_end - at_start, step_of_second as f32 * DT_S, at_start);
 }
 
-/// Whether it is between the ground and the top of the map, and over the ground that starts at `from_x`. If so, only
-/// the clock can have ended its flight.
+/// One step of Newton's second law for a rigid body of constant mass, by semi-implicit Euler:
+/// velocities first, and then positions from the new velocities. Drag is linear in the speed
+/// through the air, and thrust follows the throttle with a first-order lag.
 #[inline(always)]
-pub(super) fn is_over(r: &Rocket, under: f32, from_x: f32, width: f32) -> bool {
-    (r.x >= from_x) & (r.x < from_x + width) & (r.y <= HEIGHT_M) & (r.y > under)
+pub(super) fn fly(before: Rocket, throttle: f32, shares: Leverage, wind: f32) -> Rocket {
+    let mut rocket = before;
+    rocket.thrust = fma(throttle - rocket.thrust, DT_S / ENGINE_LAG_S, rocket.thrust);
+    let burn = min(rocket.thrust * DT_S, rocket.fuel);
+    rocket.fuel -= burn;
+
+    // Accelerations, in m/s² and rad/s².
+    let engine = burn * (THRUST_G * GRAVITY / DT_S);
+    let across = fma(engine, shares.across, DRAG * (wind - rocket.vx));
+    let drag_and_weight = fma(rocket.vy, -DRAG, -GRAVITY);
+    let up = fma(engine, shares.up, drag_and_weight);
+    let turning = fma(LEVER * engine, shares.turning, -SPIN_DRAG * rocket.spin);
+
+    rocket.vx = fma(across, DT_S, rocket.vx);
+    rocket.vy = fma(up, DT_S, rocket.vy);
+    rocket.spin = fma(turning, DT_S, rocket.spin);
+    rocket.x = fma(rocket.vx, DT_S, rocket.x);
+    rocket.y = fma(rocket.vy, DT_S, rocket.y);
+    rocket.tilt = fma(rocket.spin, DT_S, rocket.tilt);
+    return rocket;
 }
 
+/// The square of its distance from the pad's centre.
 #[inline(always)]
-pub(super) fn ending(r: &Rocket, site: &Site, under: f32, steps: u32) -> u32 {
-    let gentle = (r.vy > -SAFE_SINK_M_S) & (r.vx.abs() < SAFE_DRIFT_M_S) & (r.tilt.abs() < SAFE_TILT_RAD);
-    let contact = select(CRASHED, LANDED, gentle & ((r.x - site.pad_x).abs() <= PAD_HALF_M));
+pub(super) fn miss_squared(rocket: Rocket, site: Site) -> f32 {
+    let across = rocket.x - site.pad_x;
+    let up = rocket.y - site.pad_y;
+    return fma(across, across, up * up);
+}
+
+/// Whether it is between the ground and the top of the map, and over the ground that starts at
+/// `from_x`. If so, only the clock can have ended its flight.
+#[inline(always)]
+pub(super) fn is_over(rocket: Rocket, ground: f32, from_x: f32, width: f32) -> bool {
+    let is_within = (rocket.x >= from_x) & (rocket.x < from_x + width);
+    return is_within & (rocket.y <= HEIGHT_M) & (rocket.y > ground);
+}
+
+/// Its outcome after so many steps. A landing is a slow, upright touch on the pad.
+#[inline(always)]
+pub(super) fn ending(rocket: Rocket, site: Site, ground: f32, steps: u32) -> u32 {
+    let is_slow = (rocket.vy > -SAFE_SINK_M_S) & (abs(rocket.vx) < SAFE_DRIFT_M_S);
+    let is_upright = abs(rocket.tilt) < SAFE_TILT_RAD;
+    let is_on_pad = abs(rocket.x - site.pad_x) <= PAD_HALF_M;
+    let on_contact = select(CRASHED, LANDED, is_slow & is_upright & is_on_pad);
     let aloft = select(FLYING, TIMED_OUT, steps >= MAX_STEPS);
-    let outside = (r.x < 0.0) | (r.x > WIDTH_M) | (r.y > HEIGHT_M);
-    select(select(aloft, contact, r.y <= under), OFF_MAP, outside)
+    let on_map = select(aloft, on_contact, rocket.y <= ground);
+    let is_off_map = (rocket.x < 0.0) | (rocket.x > WIDTH_M) | (rocket.y > HEIGHT_M);
+    return select(on_map, OFF_MAP, is_off_map);
 }

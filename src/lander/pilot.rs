@@ -1,11 +1,13 @@
-//! The control law. Twin of `shaders/lander/pilot.wgsl`; `docs/lander.md` tells it in words.
+//! The control law. `docs/lander.md` tells it in words.
 //!
 //! The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It never sees the wind.
 
-use super::physics::{DT_S, GRAVITY, MAX_GIMBAL_RAD, Rocket, THRUST_G};
+#![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
+
+use super::physics::{Controls, DT_S, GRAVITY, MAX_GIMBAL_RAD, Rocket, THRUST_G};
 use super::world::Site;
 use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{clamp, max, min};
+use crate::math::{abs, clamp, copysign, fma, max, min, sqrt};
 
 shared_consts! {
     /// So near the pad's centre, the pilot wants no clearance.
@@ -64,73 +66,95 @@ shared_struct! {
     }
 }
 
-impl Pilot {
-    pub(super) fn new(settings: [f32; 15]) -> Self {
-        let p: Self = bytemuck::cast::<[f32; 19], _>(std::array::from_fn(|n| settings.get(n).copied().unwrap_or(0.0)));
-        Self {
-            pad_knee: p.braking / p.pad_pull,
-            spin_knee: SPIN_BRAKING * p.tilt_damping / p.tilt_stiffness,
-            per_descent_distance: 1.0 / p.descent_distance,
-            flare_lean: FLARE_LEAN_RAD / p.flare_height,
-            ..p
-        }
+shared_struct! {
+    /// What it senses, besides its rocket and its pad.
+    struct Senses {
+        /// Its height over the highest ground on its way.
+        above: f32,
+        /// What `feel` has made of the air's sideways push so far, in m/s².
+        air_push: f32,
     }
 }
 
-/// The speed from which `braking` stops in `distance`, easing into a pull of `braking` / `knee` × distance at the end.
+shared_struct! {
+    struct HeightGoal {
+        /// How much higher it is than it wants to be.
+        excess: f32,
+        /// How fast it wants to sink once it is not.
+        sink: f32,
+    }
+}
+
+/// The speed from which `braking` stops in `distance`: v = √(2 a d + k²) − k. The knee k eases it
+/// into a pull of a / k × d at the end.
 #[inline(always)]
 fn approach(distance: f32, braking: f32, knee: f32) -> f32 {
-    (2.0 * braking).mul_add(distance, knee * knee).sqrt() - knee
+    return sqrt(fma(2.0 * braking, distance, knee * knee)) - knee;
 }
 
-/// How much higher it is than it wants to be, and how fast it wants to sink once it is not. `shove` is what `feel` has
-/// made of the air so far.
+/// It keeps its clearance while far from the pad, and waits above it until overhead and steady.
 #[inline(always)]
-pub(super) fn wanted_height(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32) -> [f32; 2] {
-    let off = (site.pad_x - r.x).abs();
-    let unready = clamp(max(off * (1.0 / OVERHEAD_M), r.vx.abs() * (1.0 / STEADY_DRIFT_M_S)) - 1.0, 0.0, 1.0);
-    let far = clamp((off - OVERHEAD_M) * p.per_descent_distance, 0.0, 1.0);
-    let excess = unready.mul_add(-WAITING_M, (-p.clearance).mul_add(far, above));
-    [excess, BRISK_S.mul_add(shove.abs(), p.touchdown_speed) * (1.0 - unready)]
+pub(super) fn wanted_height(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> HeightGoal {
+    let off = abs(site.pad_x - rocket.x);
+    let worst = max(off * (1.0 / OVERHEAD_M), abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S));
+    let unready = clamp(worst - 1.0, 0.0, 1.0);
+    let far = clamp((off - OVERHEAD_M) * pilot.per_descent_distance, 0.0, 1.0);
+    let over_clearance = fma(-pilot.clearance, far, senses.above);
+    let excess = fma(unready, -WAITING_M, over_clearance);
+    let sink = fma(BRISK_S, abs(senses.air_push), pilot.touchdown_speed) * (1.0 - unready);
+    return HeightGoal { excess, sink };
 }
 
+/// How much faster it wants to climb than it does, in m/s.
 #[inline(always)]
-pub(super) fn wanted_climb(p: &Pilot, [excess, settle]: [f32; 2]) -> f32 {
-    let closing = approach(excess.abs(), SINK_BRAKING, SINK_BRAKING / HEIGHT_PULL).copysign(excess);
-    clamp(-closing - settle, -p.descent_speed, p.climb_rate)
+pub(super) fn lacking_climb(pilot: Pilot, rocket: Rocket, goal: HeightGoal) -> f32 {
+    let speed = approach(abs(goal.excess), SINK_BRAKING, SINK_BRAKING / HEIGHT_PULL);
+    let closing = copysign(speed, goal.excess);
+    return clamp(-closing - goal.sink, -pilot.descent_speed, pilot.climb_rate) - rocket.vy;
 }
 
-/// The sideways push that it wants of the engine, in m/s².
+/// The sideways push that it wants of the engine, in m/s²: proportional control of its drift, with
+/// the air's push fed forward.
 #[inline(always)]
-pub(super) fn wanted_push(p: &Pilot, r: &Rocket, site: &Site, above: f32, shove: f32) -> f32 {
-    let to_pad = site.pad_x - r.x;
-    let cruise = p.cruise_speed * clamp(above.mul_add(1.0 / CLIMB_FIRST_M, 1.0), 0.0, 1.0);
-    let wanted_vx = min(approach(to_pad.abs(), p.braking, p.pad_knee), cruise).copysign(to_pad);
-    p.drift_gain.mul_add(wanted_vx - r.vx, -shove)
+pub(super) fn wanted_push(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> f32 {
+    let to_pad = site.pad_x - rocket.x;
+    let is_clear = clamp(fma(senses.above, 1.0 / CLIMB_FIRST_M, 1.0), 0.0, 1.0);
+    let stoppable = approach(abs(to_pad), pilot.braking, pilot.pad_knee);
+    let wanted_vx = copysign(min(stoppable, pilot.cruise_speed * is_clear), to_pad);
+    return fma(pilot.drift_gain, wanted_vx - rocket.vx, -senses.air_push);
 }
 
-/// The lean that gives that push, as far as it can spare when it lacks so much of its climb.
+/// The lean that gives that push, a / g, as far as it can spare when it lacks so much of its climb.
 #[inline(always)]
-pub(super) fn wanted_lean(p: &Pilot, r: &Rocket, site: &Site, sideways: f32, lacking: f32) -> f32 {
-    let for_lift = max(lacking.mul_add(-LEAN_FOR_LIFT, p.greatest_lean), LEAN_KEPT_RAD);
-    let for_flare = p.flare_lean.mul_add(max(r.y - site.pad_y, 0.0), TOUCHDOWN_LEAN_RAD);
-    let room = min(p.greatest_lean, min(for_lift, for_flare));
-    clamp(sideways * (1.0 / GRAVITY), -room, room)
+pub(super) fn wanted_lean(pilot: Pilot, rocket: Rocket, site: Site, push: f32, lacking: f32) -> f32 {
+    let for_lift = max(fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean), LEAN_KEPT_RAD);
+    let over_pad = max(rocket.y - site.pad_y, 0.0);
+    let for_flare = fma(pilot.flare_lean, over_pad, TOUCHDOWN_LEAN_RAD);
+    let room = min(pilot.greatest_lean, min(for_lift, for_flare));
+    return clamp(push * (1.0 / GRAVITY), -room, room);
 }
 
-/// `[throttle, gimbal]`.
+/// The gimbal drives the spin toward one that stops at the wanted lean. The throttle makes up for
+/// the lift that a tilt costs: 1 / cos θ ≈ 1 + θ² / 2.
 #[inline(always)]
-pub(super) fn steer(p: &Pilot, r: &Rocket, lean: f32, lacking: f32) -> [f32; 2] {
-    let turn = lean - r.tilt;
-    let gimbal = p.tilt_damping * (approach(turn.abs(), SPIN_BRAKING, p.spin_knee).copysign(turn) - r.spin);
-    let throttle = p.throttle_gain.mul_add(lacking, p.hover_throttle) * (0.5 * r.tilt).mul_add(r.tilt, 1.0);
-    [clamp(throttle, IDLE_THROTTLE, 1.0), clamp(gimbal, -MAX_GIMBAL_RAD, MAX_GIMBAL_RAD)]
+pub(super) fn steer(pilot: Pilot, rocket: Rocket, lean: f32, lacking: f32) -> Controls {
+    let turn = lean - rocket.tilt;
+    let wanted_spin = copysign(approach(abs(turn), SPIN_BRAKING, pilot.spin_knee), turn);
+    let swing = pilot.tilt_damping * (wanted_spin - rocket.spin);
+    let gimbal = clamp(swing, -MAX_GIMBAL_RAD, MAX_GIMBAL_RAD);
+    let if_upright = fma(pilot.throttle_gain, lacking, pilot.hover_throttle);
+    let for_tilt = fma(0.5 * rocket.tilt, rocket.tilt, 1.0);
+    let throttle = clamp(if_upright * for_tilt, IDLE_THROTTLE, 1.0);
+    return Controls { throttle, gimbal };
 }
 
-/// The air's sideways push, in m/s²: the change in drift that the fuel just burnt does not explain, smoothed.
+/// The air's sideways push, in m/s²: the change in drift that the fuel just burnt does not explain,
+/// through a low-pass filter.
 #[inline(always)]
-pub(super) fn feel(before: &Rocket, after: &Rocket, gimbal: f32, shove: f32) -> f32 {
+pub(super) fn feel(before: Rocket, after: Rocket, gimbal: f32, air_push: f32) -> f32 {
     let aim = clamp(before.tilt - gimbal, -1.5, 1.5);
-    let own = THRUST_G * GRAVITY * (before.fuel - after.fuel) * aim * (aim * aim).mul_add(-1.0 / 6.0, 1.0);
-    shove.mul_add(-DT_S, after.vx - before.vx - own).mul_add(FEEL_RATE, shove)
+    let sine_over_aim = fma(aim * aim, -1.0 / 6.0, 1.0);
+    let from_engine = THRUST_G * GRAVITY * (before.fuel - after.fuel) * aim * sine_over_aim;
+    let surprise = fma(air_push, -DT_S, after.vx - before.vx - from_engine);
+    return fma(surprise, FEEL_RATE, air_push);
 }

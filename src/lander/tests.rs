@@ -3,14 +3,16 @@
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::batch::{FlightSet, Flyer};
-use super::evolve::{Evolution, Kind, Settings};
-use super::fitness::{Score, fitness};
+use super::batch::Flyer;
+use super::evolve::{Evolution, OptimizerKind, Settings};
+use super::fitness::fitness;
 use super::flight::Flight;
+use super::flight_set::FlightSet;
 use super::genome::{GENES, Genome, champion, parse_genomes, parse_pilot, pilot, pilot_text};
 use super::gpu::FlightKernel;
 use super::physics::*;
 use super::pilot::Pilot;
+use super::score::Score;
 use super::world::{Series, Site, Use, Weather, World};
 use crate::engine::Engine;
 use crate::gpu::WgslStruct;
@@ -41,7 +43,8 @@ fn ground_at(world: &World, x: f64) -> f64 {
 #[test]
 fn worlds_fill_the_stated_ranges_and_half_are_mirrored() {
     for (weather, strongest) in [(Weather::Fair, 9.0), (Weather::Storm, 27.0)] {
-        let (mut mirrored, mut seen) = (0, Vec::new());
+        let mut mirrored = 0;
+        let mut seen = Vec::new();
         for world in (0..20_000).map(|number| unseen(weather).world(number)) {
             let Site { pad_x, pad_y, launch_x, launch_y } = world.site;
             let from_start = |x: f32| if pad_x < 60.0 { 120.0 - x } else { x };
@@ -74,16 +77,15 @@ fn every_step_of_a_trace_obeys_the_stated_physics_and_endings() {
     let mut endings = [0; 5];
     for flyer in flyers() {
         for (number, genome) in (0..).zip(strangers(60).into_iter().chain([champion(Weather::Storm)])) {
-            let (world, flight) = (
-                unseen(Weather::Storm).world(number),
-                Flight::of(&flyer, unseen(Weather::Storm), &genome, number).unwrap(),
-            );
+            let world = unseen(Weather::Storm).world(number);
+            let flight = Flight::of(&flyer, unseen(Weather::Storm), &genome, number).unwrap();
             let names = ["t", "x", "y", "vx", "vy", "tilt", "spin", "thrust", "fuel", "throttle", "gimbal", "wind"];
             let rows: Vec<[f64; 12]> = flight.rows().map(|row| names.map(|name| row[name].as_f64().unwrap())).collect();
             assert_eq!(rows[0][3..9], [0.0, 0.0, 0.0, 0.0, f64::from(2f32 / 3.0), 12.0]);
             for (step, [before, after]) in rows.array_windows().enumerate() {
                 let [t, x, y, mut vx, mut vy, tilt, mut spin, mut thrust, fuel, throttle, gimbal, wind] = *before;
-                let (dt, g) = (1.0 / 60.0, 9.81);
+                let dt = 1.0 / 60.0;
+                let g = 9.81;
                 assert!((0.0..=1.0).contains(&throttle) && gimbal.abs() <= 0.26 && y > ground_at(&world, x) - 1e-3);
                 let [from, to] = [step / 60, step / 60 + 1].map(|second| f64::from(world.winds[second]));
                 assert_near(wind, from + (to - from) * (step % 60) as f64 * dt, 1e-4);
@@ -122,7 +124,8 @@ fn under_one_per_cent_of_random_genomes_land() {
 #[test]
 fn with_the_defaults_the_first_landing_comes_early_and_landings_go_on_rising() {
     let mut flyer = Flyer::new(&Engine::twin()).unwrap();
-    let (mut firsts, mut landed) = (Vec::new(), [0; 4]);
+    let mut firsts = Vec::new();
+    let mut landed = [0; 4];
     for seed in 1..=30 {
         let mut evolution = Evolution::new(Settings { seed, ..Settings::default() }).unwrap();
         for generation in 0..40 {
@@ -138,9 +141,11 @@ fn with_the_defaults_the_first_landing_comes_early_and_landings_go_on_rising() {
 #[test]
 fn the_shipped_champions_land_nearly_everywhere() {
     let mut flyer = Flyer::new(&Engine::twin()).unwrap();
-    for (weather, least) in [(Weather::Fair, 0.9997), (Weather::Storm, 0.999)] {
+    // They fail 4 and 37 times in a million (docs/lander.md). Each limit is four standard
+    // deviations above that.
+    for (weather, most_failures) in [(Weather::Fair, 12), (Weather::Storm, 61)] {
         let score = flyer.scores(unseen(weather), &[champion(weather)], 0..1_000_000).unwrap()[0];
-        assert!(score.landing_rate() >= least && score.flights() == 1_000_000, "{score:?}");
+        assert!(score.flights() - score.landed() <= most_failures && score.flights() == 1_000_000, "{score:?}");
     }
 }
 
@@ -167,21 +172,22 @@ proptest! {
 
     #[test]
     fn every_landing_outscores_every_other_ending((a, near_a) in any_end(), (b, near_b) in any_end(), other in CRASHED..=TIMED_OUT) {
-        prop_assert!((1.0..=2.0).contains(&fitness(&a, &Site::default(), LANDED, near_a)));
-        prop_assert!((0.0..1.0).contains(&fitness(&b, &Site::default(), other, near_b)));
+        prop_assert!((1.0..=2.0).contains(&fitness(a, Site::default(), LANDED, near_a)));
+        prop_assert!((0.0..1.0).contains(&fitness(b, Site::default(), other, near_b)));
     }
 
     #[test]
     fn hovering_scores_less_than_any_try_from_the_same_place((hover, nearest) in any_end(), (attempt, _) in any_end()) {
-        let attempt = fitness(&Rocket { fuel: 1.0, ..attempt }, &Site::default(), CRASHED, nearest);
-        prop_assert!(fitness(&hover, &Site::default(), TIMED_OUT, nearest) < attempt);
-        prop_assert!(fitness(&Rocket { fuel: 0.0, ..hover }, &Site::default(), CRASHED, nearest) < attempt, "running dry");
+        let attempt = fitness(Rocket { fuel: 1.0, ..attempt }, Site::default(), CRASHED, nearest);
+        prop_assert!(fitness(hover, Site::default(), TIMED_OUT, nearest) < attempt);
+        prop_assert!(fitness(Rocket { fuel: 0.0, ..hover }, Site::default(), CRASHED, nearest) < attempt, "running dry");
     }
 }
 
 #[test]
 fn a_flight_is_the_same_alone_in_a_crowd_in_parts_and_on_film() {
-    let (series, mut genomes) = (unseen(Weather::Storm), strangers(300));
+    let series = unseen(Weather::Storm);
+    let mut genomes = strangers(300);
     genomes[150] = champion(Weather::Storm);
     for mut flyer in flyers() {
         let together = flyer.scores(series, &genomes, 5..8).unwrap();
@@ -205,7 +211,8 @@ fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
     genomes.iter_mut().step_by(3).for_each(|genome| *genome = champion(Weather::Fair));
     let scoring = FlightSet::scoring(unseen(Weather::Fair), genomes.iter().map(pilot).collect(), 0..1);
     let flight_set = FlightSet { film_every: Some(6), ..scoring };
-    let (twin, room) = (super::twin::fly_all(&flight_set), flight_set.frames_per_flight());
+    let twin = super::twin::fly_all(&flight_set);
+    let room = flight_set.frames_per_flight();
     for paired in [false, true] {
         let flown = crate::gpu::block_on(FlightKernel::new(&gpu, paired).unwrap().start(&flight_set)).unwrap();
         for (n, (ours, theirs)) in flown.scores.iter().zip(&twin.scores).enumerate() {
@@ -237,7 +244,8 @@ fn worlds_differ_by_use_and_past_32_bits() {
 
 #[test]
 fn elites_carry_over_and_are_scored_afresh_on_the_new_world() {
-    let (mut flyer, settings) = (Flyer::new(&Engine::twin()).unwrap(), Settings::default());
+    let mut flyer = Flyer::new(&Engine::twin()).unwrap();
+    let settings = Settings::default();
     let mut evolution = Evolution::new(settings).unwrap();
     let [(parents, old), (children, new)] =
         [(); 2].map(|()| block_on(evolution.step(&mut flyer, &mut |_| true)).unwrap().unwrap());
@@ -251,8 +259,9 @@ fn elites_carry_over_and_are_scored_afresh_on_the_new_world() {
 
 #[test]
 fn a_run_stopped_inside_a_generation_and_resumed_equals_an_unbroken_one() {
-    for (engine, optimizer) in
-        Engine::both().into_iter().flat_map(|engine| [(engine.clone(), Kind::Ga), (engine, Kind::Cmaes)])
+    for (engine, optimizer) in Engine::both()
+        .into_iter()
+        .flat_map(|engine| [(engine.clone(), OptimizerKind::Ga), (engine, OptimizerKind::Cmaes)])
     {
         let mut flyer = Flyer::new(&engine).unwrap();
         let mut unbroken = Evolution::new(Settings { optimizer, worlds: 40, ..Settings::default() }).unwrap();
@@ -323,5 +332,49 @@ fn genomes_are_read_as_spreadsheets_save_them() {
             let error = parse_genomes(&text).unwrap_err().to_string();
             assert!(error.starts_with("line 2: column"), "{text}: {error}");
         }
+    }
+}
+
+/// One flight as the rules tell it, with no lanes and nothing held over.
+fn flown_plainly(pilot: Pilot, world: &super::world::World) -> (u32, u32, u32) {
+    use super::pilot::*;
+    use super::world::terrain;
+    let site = world.site;
+    let mut rocket = launch(site);
+    let mut air_push = 0.0;
+    let mut nearest_squared = 1e9f32;
+    for step in 0..MAX_STEPS {
+        let [_, highest] = terrain(world.stretch_at(rocket.x), rocket.x);
+        let senses = Senses { above: rocket.y - highest, air_push };
+        let lacking = lacking_climb(pilot, rocket, wanted_height(pilot, rocket, site, senses));
+        let lean = wanted_lean(pilot, rocket, site, wanted_push(pilot, rocket, site, senses), lacking);
+        let Controls { throttle, gimbal } = steer(pilot, rocket, lean, lacking);
+
+        let second = (step / STEPS_PER_SECOND) as usize;
+        let wind = wind_at(world.winds[second], world.winds[second + 1], step % STEPS_PER_SECOND);
+        let before = rocket;
+        rocket = fly(before, throttle, leverage(before, gimbal), wind);
+        air_push = feel(before, rocket, gimbal, air_push);
+        nearest_squared = nearest_squared.min(miss_squared(rocket, site));
+
+        let [ground, _] = terrain(world.stretch_at(rocket.x), rocket.x);
+        let outcome = ending(rocket, site, ground, step + 1);
+        if outcome != FLYING {
+            return (outcome, step + 1, super::fitness::points(fitness(rocket, site, outcome, nearest_squared)));
+        }
+    }
+    unreachable!("the clock ends every flight")
+}
+
+#[test]
+fn the_twins_lanes_give_the_bits_of_one_plain_flight_after_another() {
+    let mut genomes = strangers(150);
+    genomes.iter_mut().step_by(3).for_each(|genome| *genome = champion(Weather::Storm));
+    let series = unseen(Weather::Storm);
+    let scoring = FlightSet::scoring(series, genomes.iter().map(pilot).collect(), 0..3);
+    let set = FlightSet { score_each_flight: true, ..scoring };
+    for (flight, score) in super::twin::fly_all(&set).scores.iter().enumerate() {
+        let (outcome, steps, points) = flown_plainly(set.pilots[flight / 3], &series.world(flight as u64 % 3));
+        assert_eq!((score.outcomes[outcome as usize - 1], score.steps, score.points), (1, steps.into(), points.into()));
     }
 }

@@ -1,129 +1,243 @@
-//! Flies many lanes at once. Twin of `shaders/lander/flights.wgsl`.
+//! How a processor flies: many flights in step, each in a lane of its vectors. There is no physics
+//! here. `shaders/lander/flights.wgsl` has a device's way.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::batch::{FlightSet, Flown};
-use super::fitness::{Score, fitness, points};
-use super::flight::Frame;
-use super::physics::{FLYING, MAX_STEPS, Rocket, STEPS_PER_SECOND, ending, fly, is_over, launch, leverage};
-use super::pilot::{Pilot, feel, steer, wanted_climb, wanted_height, wanted_lean, wanted_push};
-use super::world::{SPACING_M, Site, WIDTH_M, World, blow, terrain};
-use crate::lanes::{each_flagged, lanes};
+use super::fitness::{fitness, points};
+use super::flight_set::Frame;
+use super::flight_set::{FlightSet, Flown};
+use super::physics::*;
+use super::pilot::*;
+use super::score::Score;
+use super::world::{SPACING_M, Site, WIDTH_M, World, terrain};
+use crate::lanes::{Lanes, each_flagged};
 use crate::math::vectorised;
 
 const LANES: usize = 128;
 
+/// A value for each lane.
+macro_rules! PerLane {
+    ($kind:ty) => { Lanes<$kind, { size_of::<$kind>() / 4 }, LANES> };
+}
+
+/// Up to `LANES` flights. Those still in the air fill the first lanes.
+struct Fleet<'a> {
+    in_the_air: usize,
+    /// Each lane's flight, counted from the fleet's first, and its world.
+    owners: [(usize, &'a World); LANES],
+    pilots: PerLane![Pilot],
+    sites: PerLane![Site],
+    rockets: PerLane![Rocket],
+    senses: PerLane![Senses],
+    nearest_squared: PerLane![f32],
+    /// The ground under each, and this second's winds, which spare a look into its world.
+    stretches: PerLane![[f32; 4]],
+    gusts: PerLane![[f32; 2]],
+
+    // What one stage of a step hands to the next.
+    goals: PerLane![HeightGoal],
+    lacking: PerLane![f32],
+    pushes: PerLane![f32],
+    leans: PerLane![f32],
+    controls: PerLane![Controls],
+    leverages: PerLane![Leverage],
+}
+
+impl<'a> Fleet<'a> {
+    /// `worlds` are those of its first flights, after which they repeat. Spare lanes fly copies.
+    #[inline(always)]
+    fn new(set: &FlightSet, flights: Range<usize>, worlds: &'a [World]) -> Self {
+        let mut fleet = Self {
+            in_the_air: flights.len(),
+            owners: std::array::from_fn(|lane| (lane, &worlds[lane % worlds.len()])),
+            pilots: Lanes::new(),
+            sites: Lanes::new(),
+            rockets: Lanes::new(),
+            senses: Lanes::new(),
+            nearest_squared: Lanes::new(),
+            stretches: Lanes::new(),
+            gusts: Lanes::new(),
+            goals: Lanes::new(),
+            lacking: Lanes::new(),
+            pushes: Lanes::new(),
+            leans: Lanes::new(),
+            controls: Lanes::new(),
+            leverages: Lanes::new(),
+        };
+        for (lane, world) in fleet.owners {
+            let flight = flights.start + lane % flights.len();
+            fleet.pilots.set(lane, set.pilots[flight / set.world_count()]);
+            fleet.sites.set(lane, world.site);
+            fleet.rockets.set(lane, launch(world.site));
+            fleet.nearest_squared.set(lane, 1e9);
+            fleet.look_around(lane);
+        }
+        fleet
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> Range<usize> {
+        self.rockets.covering(self.in_the_air)
+    }
+
+    #[inline(always)]
+    fn read_winds(&mut self, second: usize) {
+        for (lane, (_, world)) in self.owners.iter().enumerate().take(self.in_the_air) {
+            self.gusts.set(lane, [world.winds[second], world.winds[second + 1]]);
+        }
+    }
+
+    /// Each stage is a short loop of its own, so that the processor sees far enough ahead to overlap
+    /// lanes.
+    #[inline(always)]
+    fn decide(&mut self) {
+        let lanes = self.lanes();
+        let Self { pilots, rockets, sites, senses, goals, lacking, pushes, leans, controls, .. } = self;
+        for n in lanes.clone() {
+            goals.set(n, wanted_height(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)));
+        }
+        for n in lanes.clone() {
+            lacking.set(n, lacking_climb(pilots.get(n), rockets.get(n), goals.get(n)));
+        }
+        for n in lanes.clone() {
+            pushes.set(n, wanted_push(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)));
+        }
+        for n in lanes.clone() {
+            let lean = wanted_lean(pilots.get(n), rockets.get(n), sites.get(n), pushes.get(n), lacking.get(n));
+            leans.set(n, lean);
+        }
+        for n in lanes {
+            controls.set(n, steer(pilots.get(n), rockets.get(n), leans.get(n), lacking.get(n)));
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, step_of_second: u32) {
+        let lanes = self.lanes();
+        let Self { rockets, senses, gusts, controls, leverages, .. } = self;
+        for n in lanes.clone() {
+            leverages.set(n, leverage(rockets.get(n), controls.get(n).gimbal));
+        }
+        for n in lanes {
+            let before = rockets.get(n);
+            let Controls { throttle, gimbal } = controls.get(n);
+            let wind = wind_at(gusts.get(n)[0], gusts.get(n)[1], step_of_second);
+            let after = fly(before, throttle, leverages.get(n), wind);
+            let air_push = feel(before, after, gimbal, senses.get(n).air_push);
+            senses.set(n, Senses { air_push, ..senses.get(n) });
+            rockets.set(n, after);
+        }
+    }
+
+    /// Senses the height over the stretch that is held, and gives the ground's.
+    #[inline(always)]
+    fn look_down(&mut self, lane: usize) -> f32 {
+        let rocket = self.rockets.get(lane);
+        let [ground, highest] = terrain(self.stretches.get(lane), rocket.x);
+        self.senses.set(lane, Senses { above: rocket.y - highest, ..self.senses.get(lane) });
+        ground
+    }
+
+    /// The same, over whichever stretch it has come to.
+    #[inline(always)]
+    fn look_around(&mut self, lane: usize) -> f32 {
+        let (_, world) = self.owners[lane];
+        self.stretches.set(lane, world.stretch_at(self.rockets.get(lane).x));
+        self.look_down(lane)
+    }
+
+    /// Gives a 1 for the few lanes that need more: those over a new stretch, or at their end.
+    #[inline(always)]
+    fn find_strays(&mut self) -> [u8; LANES] {
+        let mut strays = [0; LANES];
+        for n in self.lanes() {
+            let rocket = self.rockets.get(n);
+            // As whole numbers, which sort alike: `min` would become a masked store, which AMD's
+            // processors do slowly.
+            let miss = miss_squared(rocket, self.sites.get(n)).to_bits();
+            let nearest = self.nearest_squared.get(n).to_bits().min(miss);
+            self.nearest_squared.set(n, f32::from_bits(nearest));
+            let ground = self.look_down(n);
+            strays[n] = u8::from(!is_over(rocket, ground, self.stretches.get(n)[0], SPACING_M));
+        }
+        strays
+    }
+
+    #[inline(always)]
+    fn frame(&self, lane: usize, ground: f32, step_of_second: u32) -> Frame {
+        let Controls { throttle, gimbal } = self.controls.get(lane);
+        let [at_start, at_end] = self.gusts.get(lane);
+        let wind = wind_at(at_start, at_end, step_of_second);
+        Frame { rocket: self.rockets.get(lane), throttle, gimbal, wind, ground }
+    }
+
+    /// Scores a flight that has ended, and gives its lane to the last one that is in the air.
+    #[inline(always)]
+    fn retire(&mut self, lane: usize, outcome: u32, steps: u32) -> Score {
+        let worth = fitness(self.rockets.get(lane), self.sites.get(lane), outcome, self.nearest_squared.get(lane));
+        let mut score = Score { points: points(worth).into(), steps: steps.into(), ..Score::default() };
+        score.outcomes[outcome as usize - 1] = 1;
+
+        self.in_the_air -= 1;
+        let last = self.in_the_air;
+        self.owners[lane] = self.owners[last];
+        self.pilots.copy(last, lane);
+        self.sites.copy(last, lane);
+        self.rockets.copy(last, lane);
+        self.senses.copy(last, lane);
+        self.nearest_squared.copy(last, lane);
+        self.stretches.copy(last, lane);
+        self.gusts.copy(last, lane);
+        score
+    }
+}
+
 vectorised! {
-    /// Flies up to `LANES` of a flight_set's flights in step. `film` has room for their frames, if any are wanted.
-    fn flights(flight_set: &FlightSet, range: Range<usize>, film: &mut [Frame]) -> Vec<Score> {
-        let (world_count, room) = (flight_set.world_count(), flight_set.frames_per_flight());
+    /// Flies up to `LANES` of a set's flights. `film` has room for their frames, if any are wanted.
+    fn fly_fleet(set: &FlightSet, flights: Range<usize>, film: &mut [Frame]) -> Vec<Score> {
         let mut worlds = Vec::with_capacity(LANES);
-        for flight in range.clone().take(world_count) {
-            worlds.push(flight_set.series.world(flight_set.worlds.start + (flight % world_count) as u64));
+        for flight in flights.clone().take(set.world_count()) {
+            worlds.push(set.series.world(set.worlds.start + (flight % set.world_count()) as u64));
         }
-        let mut scores = vec![Score::default(); range.len()];
-        let (mut rockets, mut pilots, mut sites) = (lanes![Rocket; LANES], lanes![Pilot; LANES], lanes![Site; LANES]);
-        let (mut stretches, mut gusts, mut controls) = (lanes![[f32; 4]; LANES], lanes![[f32; 2]; LANES], lanes![[f32; 2]; LANES]);
-        let [mut shove, mut nearest_squared, mut above] = [(); 3].map(|()| lanes![f32; LANES]);
-        let [mut lacking, mut sideways, mut lean] = [(); 3].map(|()| lanes![f32; LANES]);
-        let (mut heights, mut pushes) = (lanes![[f32; 2]; LANES], lanes![[f32; 3]; LANES]);
-        let mut owner: [(usize, &World); LANES] = std::array::from_fn(|i| (i, &worlds[i % worlds.len()]));
-        for (i, world) in owner {
-            pilots.set(i, flight_set.pilots[(range.start + i % range.len()) / world_count]);
-            sites.set(i, world.site);
-            rockets.set(i, launch(&world.site));
-            nearest_squared.set(i, 1e9);
-            stretches.set(i, world.stretch_at(world.site.launch_x));
-            let [ground, highest] = terrain(stretches.get(i), world.site.launch_x);
-            above.set(i, world.site.launch_y - highest);
-            if let Some(first) = film.get_mut(i * room) {
-                *first = Frame { rocket: rockets.get(i), ground, ..Frame::default() };
-            }
+        let mut scores = vec![Score::default(); flights.len()];
+        let mut fleet = Fleet::new(set, flights, &worlds);
+        let frames_each = set.frames_per_flight();
+        for (lane, frames) in film.chunks_mut(frames_each.max(1)).enumerate() {
+            let ground = fleet.look_down(lane);
+            frames[0] = fleet.frame(lane, ground, 0);
         }
 
-        let mut active = range.len();
         for steps in 1..=MAX_STEPS {
-            let (second, step_of_second) = (((steps - 1) / STEPS_PER_SECOND) as usize, (steps - 1) % STEPS_PER_SECOND);
-            for (i, (_, world)) in owner.iter().enumerate().take(if step_of_second == 0 { active } else { 0 }) {
-                gusts.set(i, [world.winds[second], world.winds[second + 1]]);
+            let step_of_second = (steps - 1) % STEPS_PER_SECOND;
+            if step_of_second == 0 {
+                fleet.read_winds((steps / STEPS_PER_SECOND) as usize);
             }
-            // Each stage is a short loop of its own, so that the processor sees far enough ahead to overlap lanes.
-            let all = rockets.covering(active);
-            for i in all.clone() {
-                heights.set(i, wanted_height(&pilots.get(i), &rockets.get(i), &sites.get(i), above.get(i), shove.get(i)));
-            }
-            for i in all.clone() {
-                lacking.set(i, wanted_climb(&pilots.get(i), heights.get(i)) - rockets.get(i).vy);
-            }
-            for i in all.clone() {
-                sideways.set(i, wanted_push(&pilots.get(i), &rockets.get(i), &sites.get(i), above.get(i), shove.get(i)));
-            }
-            for i in all.clone() {
-                lean.set(i, wanted_lean(&pilots.get(i), &rockets.get(i), &sites.get(i), sideways.get(i), lacking.get(i)));
-            }
-            for i in all.clone() {
-                controls.set(i, steer(&pilots.get(i), &rockets.get(i), lean.get(i), lacking.get(i)));
-            }
-            for i in all.clone() {
-                pushes.set(i, leverage(&rockets.get(i), controls.get(i)[1]));
-            }
-            for i in all.clone() {
-                let (before, [throttle, gimbal]) = (rockets.get(i), controls.get(i));
-                let rocket = fly(before, throttle, pushes.get(i), blow(gusts.get(i), step_of_second));
-                shove.set(i, feel(&before, &rocket, gimbal, shove.get(i)));
-                rockets.set(i, rocket);
-            }
-            // Few lanes need the scalar work below: those over a new stretch of ground, or at their flight's end.
-            let filming = flight_set.film_every.is_some_and(|every| steps.is_multiple_of(every));
-            let mut stirred = [0u8; LANES];
-            for i in all {
-                let (rocket, site) = (rockets.get(i), sites.get(i));
-                let miss = [rocket.x - site.pad_x, rocket.y - site.pad_y];
-                // As whole numbers, which sort alike: `min` would become a masked store, which AMD's processors do slowly.
-                let miss_squared = miss[0].mul_add(miss[0], miss[1] * miss[1]);
-                nearest_squared.set(i, f32::from_bits(nearest_squared.get(i).to_bits().min(miss_squared.to_bits())));
-                let [under, highest] = terrain(stretches.get(i), rocket.x);
-                above.set(i, rocket.y - highest);
-                stirred[i] = u8::from(!is_over(&rocket, under, stretches.get(i)[0], SPACING_M));
-            }
-            if filming || steps == MAX_STEPS {
-                stirred = [1; LANES];
-            }
+            fleet.decide();
+            fleet.advance(step_of_second);
+            let strays = fleet.find_strays();
 
-            each_flagged(&stirred, active, #[inline(always)] |i| {
-                let ((flight, world), rocket) = (owner[i], rockets.get(i));
-                let stretch = world.stretch_at(rocket.x);
-                stretches.set(i, stretch);
-                let [ground, highest] = terrain(stretch, rocket.x);
-                above.set(i, rocket.y - highest);
-                if !filming && steps < MAX_STEPS && is_over(&rocket, ground, 0.0, WIDTH_M) {
+            let is_filmed = set.film_every.is_some_and(|every| steps.is_multiple_of(every));
+            let is_for_all = is_filmed || steps == MAX_STEPS;
+            let flagged = if is_for_all { [1; LANES] } else { strays };
+            each_flagged(&flagged, fleet.in_the_air, #[inline(always)] |lane| {
+                let ground = fleet.look_around(lane);
+                let rocket = fleet.rockets.get(lane);
+                if !is_for_all && is_over(rocket, ground, 0.0, WIDTH_M) {
                     return;
                 }
-                let outcome = ending(&rocket, &world.site, ground, steps);
-                if let Some(every) = flight_set.film_every.filter(|_| filming || outcome != FLYING) {
-                    let ([throttle, gimbal], wind) = (controls.get(i), blow(gusts.get(i), step_of_second));
-                    film[flight * room + steps.div_ceil(every) as usize] = Frame { rocket, throttle, gimbal, wind, ground };
+                let (flight, world) = fleet.owners[lane];
+                let outcome = ending(rocket, world.site, ground, steps);
+                if let Some(every) = set.film_every.filter(|_| is_filmed || outcome != FLYING) {
+                    let place = flight * frames_each + steps.div_ceil(every) as usize;
+                    film[place] = fleet.frame(lane, ground, step_of_second);
                 }
                 if outcome != FLYING {
-                    let score = &mut scores[flight];
-                    score.outcomes[outcome as usize - 1] = 1;
-                    score.points = points(fitness(&rocket, &world.site, outcome, nearest_squared.get(i))).into();
-                    score.steps = steps.into();
-                    active -= 1;
-                    rockets.copy(active, i);
-                    pilots.copy(active, i);
-                    sites.copy(active, i);
-                    stretches.copy(active, i);
-                    gusts.copy(active, i);
-                    shove.copy(active, i);
-                    nearest_squared.copy(active, i);
-                    above.copy(active, i);
-                    owner[i] = owner[active];
+                    scores[flight] = fleet.retire(lane, outcome, steps);
                 }
             });
-            if active == 0 {
+            if fleet.in_the_air == 0 {
                 break;
             }
         }
@@ -131,15 +245,15 @@ vectorised! {
     }
 }
 
-pub(super) fn fly_all(flight_set: &FlightSet) -> Flown {
-    let (total, room) = (flight_set.flights(), flight_set.frames_per_flight());
-    let mut frames = vec![Frame::default(); total * room];
-    let mut films: Vec<&mut [Frame]> = frames.chunks_mut((LANES * room).max(1)).collect();
+pub(super) fn fly_all(set: &FlightSet) -> Flown {
+    let total = set.flights();
+    let mut frames = vec![Frame::default(); total * set.frames_per_flight()];
+    let mut films: Vec<&mut [Frame]> = frames.chunks_mut((LANES * set.frames_per_flight()).max(1)).collect();
     films.resize_with(total.div_ceil(LANES), Default::default);
-    let block = |(n, film): (usize, &mut [Frame])| flights(flight_set, n * LANES..total.min((n + 1) * LANES), film);
-    let blocks: Vec<Vec<Score>> = films.into_par_iter().enumerate().map(block).collect();
-    let mut scores = vec![Score::default(); total / flight_set.flights_per_sum()];
-    let mut each = blocks.iter().flatten();
-    scores.fill_with(|| Score::sum(each.by_ref().take(flight_set.flights_per_sum())));
+    let fleet = |(n, film): (usize, &mut [Frame])| fly_fleet(set, n * LANES..total.min((n + 1) * LANES), film);
+    let fleets: Vec<Vec<Score>> = films.into_par_iter().enumerate().map(fleet).collect();
+    let mut scores = vec![Score::default(); total / set.flights_per_sum()];
+    let mut each = fleets.iter().flatten();
+    scores.fill_with(|| Score::sum(each.by_ref().take(set.flights_per_sum())));
     Flown { scores, frames }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::physics::DT_S;
 use crate::gpu::{shared_consts, shared_struct};
 use crate::math::{max, select};
 use crate::random::{FOR_WORLDS, Stream, between, draw, mul_wide, stream};
@@ -133,7 +132,8 @@ fn make_world(mut start: Stream, weather: [f32; 2]) -> World {
     }
 
     let centre = select(pad_point, ground.len() - 1 - pad_point, mirrored);
-    let (mut ahead, mut highest) = (ground, [pad_y; 2]);
+    let mut ahead = ground;
+    let mut highest = [pad_y; 2];
     for point in (0..centre).rev() {
         highest[0] = max(highest[0], ground[point + 1]);
         ahead[point] = highest[0];
@@ -170,10 +170,4 @@ impl World {
 pub(crate) fn terrain(stretch: [f32; 4], x: f32) -> [f32; 2] {
     let under = stretch[2].mul_add(x - stretch[0], stretch[1]);
     [under, max(under, stretch[3])]
-}
-
-/// The wind, between those at the start and the end of this second.
-#[inline(always)]
-pub(super) fn blow(gusts: [f32; 2], step_of_second: u32) -> f32 {
-    (gusts[1] - gusts[0]).mul_add(step_of_second as f32 * DT_S, gusts[0])
 }

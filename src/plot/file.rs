@@ -48,7 +48,9 @@ pub(crate) fn save(figure: &Figure, path: &Path) -> Result<()> {
     let mut large = vec![0; (3 * fine.0 * fine.1) as usize];
     draw(figure, BitMapBackend::with_buffer(&mut large, fine), (rows, columns)).map_err(files::failed(path))?;
     let shrink = |at: u32| {
-        let (x, y, channel) = (at / 3 % width * FINE, at / 3 / width * FINE, at % 3);
+        let x = at / 3 % width * FINE;
+        let y = at / 3 / width * FINE;
+        let channel = at % 3;
         let sample = |k| u32::from(large[(3 * ((y + k / FINE) * fine.0 + x + k % FINE) + channel) as usize]);
         ((0..FINE * FINE).map(sample).sum::<u32>() / (FINE * FINE)) as u8
     };
@@ -70,7 +72,7 @@ fn draw<B: DrawingBackend>(figure: &Figure, backend: B, grid: (usize, usize)) ->
     for (panel, area) in figure.panels.iter().zip(body.split_evenly(grid)) {
         match panel {
             Panel::Chart(chart) => draw_chart(chart, &area)?,
-            Panel::Heat(map) => draw_heat(map, &area)?,
+            Panel::HeatMap(map) => draw_heat(map, &area)?,
         }
     }
     page.present()
@@ -130,7 +132,8 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
     let dash = 7 * FINE as i32;
     for (mark, outline) in chart.marks.iter().zip(&outlines) {
         let points: Vec<(f64, f64)> = outline.iter().map(|&[x, y]| (x, y)).collect();
-        let (line, fill) = (rgb(mark.colour).stroke_width(2 * FINE), rgb(mark.colour).mix(0.3).filled());
+        let line = rgb(mark.colour).stroke_width(2 * FINE);
+        let fill = rgb(mark.colour).mix(0.3).filled();
         let (drawn, key, gap) = match mark.shape {
             Shape::Band(_) => (axes.draw_series([Polygon::new(points, fill)])?, fill.stroke_width(10 * FINE), 0),
             _ if points.len() == 1 => (axes.draw_series([Circle::new(points[0], 4 * FINE, line.filled())])?, line, 0),

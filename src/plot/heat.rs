@@ -33,7 +33,8 @@ impl HeatMap {
 
     /// The cells' borders along an axis: halfway between their centres.
     pub fn edges(&self, axis: usize) -> Vec<f64> {
-        let (at, last) = (&self.axes[axis], self.axes[axis].len() - 1);
+        let at = &self.axes[axis];
+        let last = self.axes[axis].len() - 1;
         let halves = if last == 0 { [0.5; 2] } else { [(at[1] - at[0]) / 2.0, (at[last] - at[last - 1]) / 2.0] };
         let between = at.array_windows().map(|[a, b]| (a + b) / 2.0);
         [at[0] - halves[0]].into_iter().chain(between).chain([at[last] + halves[1]]).collect()
@@ -63,7 +64,8 @@ impl HeatMap {
 /// lightness rises evenly, so equal steps look equal, in grey print too.
 pub(crate) fn perceptual(t: f32) -> Rgb {
     let t = t.clamp(0.0, 1.0);
-    let (lightness, hue) = (0.30 + 0.62 * t, (290.0 - 190.0 * t).to_radians());
+    let lightness = 0.30 + 0.62 * t;
+    let hue = (290.0 - 190.0 * t).to_radians();
     let chroma = 0.095 + 0.26 * (t - 0.4) * (t - 0.4);
     let lab = glam::Vec3::new(lightness, chroma * hue.cos(), chroma * hue.sin());
     let times = |rows: [[f32; 3]; 3], v: glam::Vec3| glam::Vec3::from(rows.map(|row| v.dot(row.into())));

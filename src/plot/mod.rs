@@ -24,7 +24,7 @@ pub(crate) struct Figure {
 #[derive(Clone)]
 pub(crate) enum Panel {
     Chart(Chart),
-    Heat(HeatMap),
+    HeatMap(HeatMap),
 }
 
 impl Figure {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::course::{Course, Record};
 use super::gpu::{Returning, STEPS_PER_ROUND, TRIALS_PER_GROUP, TrialKernel};
+use super::piece::{Piece, Scored};
 use super::settings::Settings;
 use super::tally::{Summary, Tally};
 use super::twin;
@@ -17,31 +18,6 @@ const STEPS_TO_START: f64 = 20.0;
 const MAX_TRIALS: u64 = 1 << 23;
 const MAX_TRIALS_CARRIED: u64 = 1 << 20;
 const MAX_PIECES: usize = 1 << 14;
-
-/// Consecutive trials at one point of a batch.
-#[derive(Clone)]
-pub(crate) struct Piece {
-    pub point: usize,
-    pub(super) courses: [Course; 2],
-    pub trials: Range<u64>,
-}
-
-impl Piece {
-    pub fn count(&self) -> u64 {
-        self.trials.end - self.trials.start
-    }
-
-    pub(super) fn most_steps(&self) -> u32 {
-        self.courses[0].limit_steps.max(self.courses[1].limit_steps) + 1
-    }
-}
-
-pub(crate) struct Scored {
-    pub piece: Piece,
-    pub tally: Tally,
-    /// One a trial, if they were asked for.
-    pub records: Vec<Record>,
-}
 
 pub(crate) struct Batch<'a> {
     slices: Slices<Vec<Scored>>,
@@ -75,13 +51,15 @@ impl<'a> Batch<'a> {
         Self { slices: engine.slices(2e5), cutter, track, seed, keep_records: false }
     }
 
-    pub fn keeping_records(self, keep_records: bool) -> Self {
-        Self { keep_records, ..self }
+    /// Makes the slices from now on hold a record of each trial.
+    pub fn keep_records(&mut self) {
+        self.keep_records = true;
     }
 
     /// The next slice, in some tens of milliseconds.
     pub async fn next_slice(&mut self) -> Result<Option<Vec<Scored>>> {
-        let (seed, keep_records) = (self.seed, self.keep_records);
+        let seed = self.seed;
+        let keep_records = self.keep_records;
         let start = |budget| -> Option<Pending<Vec<Scored>>> {
             let pieces = self.cutter.cut(budget)?;
             // As the cutter counts it: a long trial's share is what one dispatch takes of it.
@@ -133,7 +111,9 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     /// The next pieces, about `budget` steps in all.
     fn cut(&mut self, mut budget: f64) -> Option<Vec<Piece>> {
-        let (mut slice, mut threads, mut room) = (Vec::new(), 0, MAX_TRIALS);
+        let mut slice = Vec::new();
+        let mut threads = 0;
+        let mut room = MAX_TRIALS;
         while budget > 0.0 && threads < room && slice.len() < MAX_PIECES {
             let Some(piece) = self.rest.take().or_else(|| self.pieces.next()) else { break };
             if piece.most_steps() > STEPS_PER_ROUND {
@@ -183,7 +163,8 @@ pub(crate) fn summaries(engine: &Engine, points: &[Settings], seed: u64, trials:
 
 /// Each of `trials`, in order.
 pub(crate) fn records(engine: &Engine, settings: &Settings, seed: u64, trials: Range<u64>) -> Result<Vec<Record>> {
-    let mut batch = Batch::new(engine, seed, std::iter::once((0, *settings, trials))).keeping_records(true);
+    let mut batch = Batch::new(engine, seed, std::iter::once((0, *settings, trials)));
+    batch.keep_records();
     let mut records = Vec::new();
     while let Some(slice) = block_on(batch.next_slice())? {
         records.extend(slice.into_iter().flat_map(|scored| scored.records));

@@ -9,10 +9,11 @@ use serde::Serialize;
 
 use super::batch::Batch;
 use super::settings::{Setting, Settings};
-use super::sweep::{Axis, Job, split_setting};
+use super::sweep::{Axis, RaceSweep, split_setting};
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad};
 use crate::gpu::block_on;
+use crate::job::Job;
 use crate::numbers::parse_number;
 use crate::stats::Z95;
 
@@ -103,8 +104,8 @@ impl Curve {
 }
 
 impl Span {
-    pub fn check(&self, job: &Job) -> Result<()> {
-        Job { vary: [job.vary.clone(), vec![self.survey()]].concat(), ..job.clone() }.check()
+    pub fn check(&self, job: &RaceSweep) -> Result<()> {
+        RaceSweep { vary: [job.vary.clone(), vec![self.survey()]].concat(), ..job.clone() }.check()
     }
 
     fn survey(&self) -> Axis {
@@ -119,7 +120,7 @@ impl Span {
 /// brackets behind them.
 pub(crate) fn search(
     engine: &Engine,
-    job: &Job,
+    job: &RaceSweep,
     span: &Span,
     mut go_on: impl FnMut(u64) -> bool,
 ) -> (Vec<Crossing>, Result<bool>) {
@@ -137,7 +138,8 @@ pub(crate) fn search(
             settings
         };
         let points = tries.iter().map(settings).enumerate().map(|(n, settings)| (n, settings, 0..job.trials));
-        let (mut batch, mut wins) = (Batch::new(engine, job.seed, points), vec![0; tries.len()]);
+        let mut batch = Batch::new(engine, job.seed, points);
+        let mut wins = vec![0; tries.len()];
         while let Some(slice) = block_on(batch.next_slice())? {
             slice.iter().for_each(|scored| wins[scored.piece.point] += scored.tally.outcomes[0]);
             if !go_on(slice.iter().map(|scored| scored.piece.count()).sum()) {

@@ -1,9 +1,9 @@
 //! The race's kernels beside their twins: trial by trial, and as distributions.
 
-use super::batch::Piece;
 use super::cloud::{Cloud, Runner};
 use super::course::{Course, Record};
 use super::gpu::{Returning, TrialKernel};
+use super::piece::Piece;
 use super::tally::Tally;
 use super::trace::Trace;
 use super::{Settings, batch};
@@ -14,7 +14,7 @@ use crate::trust::{Check, Comparison, Depth, on_both};
 
 /// Rounding differs between devices. A racer that circles the goal magnifies it, and one that grazes the goal may
 /// fall on either side of its edge; so this share of trials may differ by more than the tolerance on time.
-const ON_PER_EDGE: f64 = 0.005;
+const ON_AN_EDGE: f64 = 0.005;
 
 pub(crate) const CHECK: Check = Check { lab: "race", compare };
 
@@ -22,7 +22,8 @@ pub(crate) const CHECK: Check = Check { lab: "race", compare };
 /// once its slices are large, which depends on the device's speed, so here they are asked for outright.
 fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
     let Some(gpu) = &device.gpu else { return Ok(true) };
-    let (track, courses) = (TrialKernel::new(gpu), Course::both(&Settings::default()));
+    let track = TrialKernel::new(gpu);
+    let courses = Course::both(&Settings::default());
     let tally = |returning| -> Result<Tally> {
         let (mut scored, _) =
             block_on(track.start(seed, vec![Piece { point: 0, courses, trials: 0..8192 }], returning).finish())?;
@@ -47,7 +48,7 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
     let mut comparisons = Vec::new();
     for (case, settings, trials) in cases {
         let [ours, theirs] = on_both(engines, |engine| batch::records(engine, &settings, seed, 0..trials))?;
-        let edge = ON_PER_EDGE.max(2.0 / trials as f64);
+        let edge = ON_AN_EDGE.max(2.0 / trials as f64);
         comparisons.extend([
             Comparison::share(format!("race, {case}: share of times 0.01% apart"), &ours, &theirs, time_differs, edge),
             Comparison::share(
@@ -100,7 +101,7 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         &ours,
         &theirs,
         astray,
-        ON_PER_EDGE,
+        ON_AN_EDGE,
     ));
     Ok(comparisons)
 }

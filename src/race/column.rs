@@ -1,7 +1,7 @@
 //! One column of a sweep, fresh or from its CSV, as a curve or as heat maps.
 
 use super::settings::{SETTINGS, Setting, Settings};
-use super::sweep::Job;
+use super::sweep::RaceSweep;
 use super::tally::{Summary, Tally};
 use crate::error::{Result, bad, find_name, plain_name};
 use crate::files::table::{Row, Table};
@@ -29,7 +29,7 @@ pub(crate) struct Column {
 
 impl Column {
     /// The column that `name` means, if a sweep of this shape can be drawn.
-    pub fn check(job: &Job, name: &str) -> Result<String> {
+    pub fn check(job: &RaceSweep, name: &str) -> Result<String> {
         let varied: Vec<usize> = job.vary.iter().map(|axis| axis.values.len()).filter(|&count| count > 1).collect();
         check_panels(varied.iter().skip(2).product())?;
         let names: Vec<String> =
@@ -37,7 +37,7 @@ impl Column {
         Ok(names[find_name("column", name, &names)?].clone())
     }
 
-    pub fn of_sweep(job: &Job, summaries: impl Iterator<Item = (usize, Summary)>, name: &str) -> Result<Self> {
+    pub fn of_sweep(job: &RaceSweep, summaries: impl Iterator<Item = (usize, Summary)>, name: &str) -> Result<Self> {
         let name = Self::check(job, name)?;
         let point = |(number, summary): (usize, Summary)| Point {
             settings: job.point(number),
@@ -60,7 +60,8 @@ impl Column {
         let (at, header) = top.filter(|(_, row)| settings_in(&row.cells) > 0).ok_or_else(|| {
             bad!("no row names a setting such as hare_error; this should be a table from `race sweep --out`")
         })?;
-        let (wanted, columns) = (find_name("column", name, &header.cells)?, names(&header.cells));
+        let wanted = find_name("column", name, &header.cells)?;
+        let columns = names(&header.cells);
         if let Some(twice) = (0..columns.len()).find(|&n| !columns[n].is_empty() && columns[..n].contains(&columns[n]))
         {
             return Err(bad!("line {}: there are two columns named {}", header.line, header.cells[twice]));
@@ -146,7 +147,7 @@ impl Column {
                 let panel = |(caption, points): (String, Vec<&Point>)| {
                     let mut map = self.heat_map([x, y], &points)?;
                     map.labels[0] += &caption;
-                    Ok(Panel::Heat(map))
+                    Ok(Panel::HeatMap(map))
                 };
                 groups.into_iter().map(panel).collect::<Result<_>>()?
             }

@@ -109,7 +109,7 @@ impl Course {
             first_bits: (gap as f32).to_bits() as i32,
             bins: u32::MAX,
         };
-        course.bins = if gap > 0.0 { super::walk::bin(&course, limit as f32) + 1 } else { 1 };
+        course.bins = if gap > 0.0 { bin(&course, limit as f32) + 1 } else { 1 };
         course
     }
 
@@ -121,12 +121,23 @@ impl Course {
 
 /// The nearest fraction with terms up to 2²⁸, by continued fractions: exact for rates such as 0.1 and 0.3.
 fn as_fraction(ratio: f64) -> [u32; 2] {
-    let (mut before, mut best, mut rest) = ([0.0, 1.0], [1.0, 0.0], ratio);
+    let mut before = [0.0, 1.0];
+    let mut best = [1.0, 0.0];
+    let mut rest = ratio;
     loop {
         let next = [0, 1].map(|i| rest.floor() * best[i] + before[i]);
         if !next.iter().all(|&term| term <= f64::from(1 << 28)) {
             return best.map(|term| term as u32);
         }
-        (before, best, rest) = (best, next, 1.0 / rest.fract());
+        before = best;
+        best = next;
+        rest = 1.0 / rest.fract();
     }
+}
+
+/// The bin of a racer's histogram that a time falls in.
+#[inline(always)]
+pub(super) fn bin(course: &Course, steps: f32) -> u32 {
+    let above = (steps.to_bits() as i32 - course.first_bits).max(0);
+    ((above as u32 + (1 << (BIN_SHIFT - 1))) >> BIN_SHIFT).min(course.bins - 1)
 }

@@ -13,9 +13,11 @@ pub(crate) const COLOURS: [Rgb; 2] = [GREEN, ORANGE];
 
 /// One racer's finishing times. The bars span all but the outer thousandths.
 pub(crate) fn histogram(settings: &Settings, tally: &Tally, racer: usize) -> Chart {
-    let (course, rate) = (Course::both(settings)[racer], settings.racers()[racer].rate);
+    let course = Course::both(settings)[racer];
+    let rate = settings.racers()[racer].rate;
     let chart = Chart::new(format!("{}'s time (s)", RACERS[racer]), "% of trials").including(&[0.0]);
-    let (bins, finished) = (&tally.times[racer], tally.finished(racer));
+    let bins = &tally.times[racer];
+    let finished = tally.finished(racer);
     let mut below = 0;
     let central = bins.iter().filter(|&&(_, count)| {
         below += count;
@@ -31,7 +33,8 @@ pub(crate) fn histogram(settings: &Settings, tally: &Tally, racer: usize) -> Cha
         [centre(bin) - half, centre(bin) + half]
     };
     let bars = ((2.0 * (finished as f64).cbrt()) as usize).min(80).min((last - first + 1) as usize);
-    let (start, width) = (span(first)[0], (span(last)[1] - span(first)[0]) / bars as f64);
+    let start = span(first)[0];
+    let width = (span(last)[1] - span(first)[0]) / bars as f64;
     let mut heights = vec![0.0; bars];
     for (bin, count) in central {
         let [from, to] = span(bin).map(|time| (time - start) / width);

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::batch::{Piece, Scored};
 use super::course::{self, Course, Record, Walker};
+use super::piece::{Piece, Scored};
 use super::tally::Tally;
 use crate::error::Result;
 use crate::gpu::{Access, Gpu, Source, Transfer, block_on, shared_consts, shared_struct};
@@ -34,8 +34,8 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// Consecutive trials with the same settings. A dispatch runs many heats, so small ones still fill the device.
-    struct Heat {
+    /// Consecutive trials with the same settings. A dispatch runs many assignments, so small ones still fill the device.
+    struct Assignment {
         courses: [Course; 2],
         first_trial: [u32; 2],
         trials: u32,
@@ -57,7 +57,7 @@ shared_struct! {
 
 pub(crate) fn source() -> Source {
     let shared = Source::new("race").with(course::wgsl).with(constants);
-    shared.structure::<Work>().structure::<Heat>().code(include_str!("../../shaders/race/trials.wgsl"))
+    shared.structure::<Work>().structure::<Assignment>().code(include_str!("../../shaders/race/trials.wgsl"))
 }
 
 /// What comes back from the device.
@@ -89,11 +89,15 @@ impl TrialKernel {
     }
 
     pub fn start(&self, seed: u64, pieces: Vec<Piece>, returning: Returning) -> Started {
-        let (gpu, tracing) = (&self.gpu, returning == Returning::Trace);
-        let (mut groups, mut counts, mut records) = (0, 0, 0);
-        let mut heat = |piece: &Piece| {
+        let gpu = &self.gpu;
+        let tracing = returning == Returning::Trace;
+        let mut groups = 0;
+        let mut counts = 0;
+        let mut records = 0;
+        let mut assignment = |piece: &Piece| {
             let trials = piece.count() as u32;
-            let (tally_words, first_trial) = (Tally::words(&piece.courses) as u32, words(piece.trials.start));
+            let tally_words = Tally::words(&piece.courses) as u32;
+            let first_trial = words(piece.trials.start);
             let spread = gpu.copies_for(trials / tally_words);
             let copies = match returning {
                 Returning::Histograms(copies) => copies,
@@ -102,19 +106,25 @@ impl TrialKernel {
                 Returning::Smaller | Returning::Records | Returning::Trace => 0,
             };
             let (used, more) = if copies == 0 { (&mut records, trials) } else { (&mut counts, copies * tally_words) };
-            let heat =
-                Heat { courses: piece.courses, first_trial, trials, first_group: groups, copies, results_at: *used };
+            let assignment = Assignment {
+                courses: piece.courses,
+                first_trial,
+                trials,
+                first_group: groups,
+                copies,
+                results_at: *used,
+            };
             *used += more;
             groups += trials.div_ceil(TRIALS_PER_GROUP);
-            heat
+            assignment
         };
-        let heats: Vec<Heat> = pieces.iter().map(&mut heat).collect();
+        let assignments: Vec<Assignment> = pieces.iter().map(&mut assignment).collect();
         let rounds = pieces.iter().map(Piece::most_steps).max().unwrap_or(0).div_ceil(STEPS_PER_ROUND);
         let [seed_low, seed_high] = words(seed);
         let (laps, turns) = if tracing { (TURNS, 1) } else { (1, TURNS) };
         let mut started = Started {
             work: Work { seed_low, seed_high, number: 0, laps, turns },
-            heat_buffer: gpu.upload("heats", &heats),
+            assignment_buffer: gpu.upload("assignments", &assignments),
             counts: gpu.zeroed::<u32>("counts", counts as usize),
             records: gpu.zeroed::<Record>("records", records as usize),
             carried: gpu.zeroed::<[Walker; 2]>(
@@ -125,7 +135,7 @@ impl TrialKernel {
             track: self.clone(),
             results: None,
             pieces,
-            heats,
+            assignments,
             groups,
             rounds,
         };
@@ -151,11 +161,11 @@ impl TrialKernel {
 pub(super) struct Started {
     track: TrialKernel,
     pieces: Vec<Piece>,
-    heats: Vec<Heat>,
+    assignments: Vec<Assignment>,
     work: Work,
     groups: u32,
     rounds: u32,
-    heat_buffer: wgpu::Buffer,
+    assignment_buffer: wgpu::Buffer,
     counts: wgpu::Buffer,
     records: wgpu::Buffer,
     carried: wgpu::Buffer,
@@ -167,13 +177,14 @@ impl Started {
     fn dispatch(&mut self) {
         use Access::*;
         static SOURCE: LazyLock<Source> = LazyLock::new(source);
-        let (gpu, entry) = (&self.track.gpu, if self.rounds > 1 { "long_trials" } else { "trials" });
+        let gpu = &self.track.gpu;
+        let entry = if self.rounds > 1 { "long_trials" } else { "trials" };
         // A failure to compile stays with the device, and the wait for the results reports it.
         if let Ok(kernel) = gpu.kernel(&SOURCE, entry, &[Uniform, Read, Write, Write, Write, Write]) {
             let work = gpu.upload("work", &[self.work]);
             kernel.run(
                 gpu,
-                &[&work, &self.heat_buffer, &self.counts, &self.records, &self.carried, &self.strides],
+                &[&work, &self.assignment_buffer, &self.counts, &self.records, &self.carried, &self.strides],
                 self.groups,
             );
         }
@@ -186,17 +197,20 @@ impl Started {
         let gpu = &self.track.gpu;
         let Some(results) = self.results.take() else { return Ok(None) };
         let (counts, records) = results.arrived().await?;
-        let score = |(piece, heat): (&Piece, &Heat)| {
-            let at = heat.results_at as usize;
-            let records = if heat.copies == 0 { records[at..][..heat.trials as usize].to_vec() } else { Vec::new() };
-            let tally = match heat.copies as usize {
+        let score = |(piece, assignment): (&Piece, &Assignment)| {
+            let at = assignment.results_at as usize;
+            let records =
+                if assignment.copies == 0 { records[at..][..assignment.trials as usize].to_vec() } else { Vec::new() };
+            let tally = match assignment.copies as usize {
                 0 if records.iter().any(|record| !(1..=course::UNDECIDED).contains(&record.outcome)) => return None,
-                0 => Tally::of_records(&heat.courses, &records),
-                copies => Tally::of_counts(&heat.courses, &counts[at..][..copies * Tally::words(&heat.courses)]),
+                0 => Tally::of_records(&assignment.courses, &records),
+                copies => {
+                    Tally::of_counts(&assignment.courses, &counts[at..][..copies * Tally::words(&assignment.courses)])
+                }
             };
             (tally.trials() == piece.count()).then(|| Scored { piece: piece.clone(), tally, records })
         };
-        let scored: Option<Vec<Scored>> = self.pieces.par_iter().zip(&self.heats).map(score).collect();
+        let scored: Option<Vec<Scored>> = self.pieces.par_iter().zip(&self.assignments).map(score).collect();
         if scored.is_none() {
             if self.work.number >= self.rounds {
                 return Err(gpu.failure("the race kernel did not finish all its trials"));

@@ -8,6 +8,7 @@ pub(crate) mod column;
 pub(crate) mod course;
 pub(crate) mod figures;
 pub(crate) mod gpu;
+pub(crate) mod piece;
 pub(crate) mod settings;
 pub(crate) mod sweep;
 pub(crate) mod tally;
@@ -21,6 +22,7 @@ pub(crate) use check::CHECK;
 pub use settings::Settings;
 pub use tally::{Finishers, Summary};
 
+use crate::job::Job;
 use crate::{Engine, Error};
 
 /// Runs trials 0 to `trials` − 1 of `seed`.
@@ -35,6 +37,6 @@ use crate::{Engine, Error};
 /// # Ok::<(), fieldtrial::Error>(())
 /// ```
 pub fn run(engine: &Engine, settings: &Settings, seed: u64, trials: u64) -> Result<Summary, Error> {
-    sweep::Job { seed, trials, settings: *settings, vary: Vec::new() }.check()?;
+    sweep::RaceSweep { seed, trials, settings: *settings, vary: Vec::new() }.check()?;
     Ok(batch::summaries(&CHECK.trusted(engine)?, &[*settings], seed, trials)?.remove(0))
 }

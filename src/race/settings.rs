@@ -177,7 +177,8 @@ impl Settings {
             setting.check(setting.get(self))?;
         }
         for (name, Racer { step, rate, .. }) in RACERS.into_iter().zip(self.racers()) {
-            let (limit, radius) = (self.time_limit, self.radius);
+            let limit = self.time_limit;
+            let radius = self.radius;
             if limit * rate > MAX_STEPS * (1.0 + 1e-12) {
                 let steps = limit * rate;
                 return Err(bad!(
@@ -222,7 +223,8 @@ impl Choices {
     pub fn parse(text: &str) -> Result<Self> {
         keys::read(text, |top| {
             top.check_format(false)?;
-            let (mut choices, mut seen) = (Self::default(), Vec::new());
+            let mut choices = Self::default();
+            let mut seen = Vec::new();
             for outer in top.entries()? {
                 let (prefix, items) = if outer.is_table() { (outer.key, outer.entries()?) } else { ("", vec![outer]) };
                 for item in items {

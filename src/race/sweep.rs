@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::batch::Batch;
+use super::piece::Scored;
 use super::settings::{MAX_TRIALS, Setting, Settings};
 use super::tally::{Summary, Tally};
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad, within};
 use crate::files::table::flat;
+use crate::job::{Job, JobState, Watch};
 use crate::numbers::{MAX_POINTS, parse_switch, parse_values};
 
 /// One setting and the values that it takes.
@@ -64,7 +66,7 @@ impl FromStr for Axis {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct RaceSweep {
     pub seed: u64,
     /// At each point.
     pub trials: u64,
@@ -73,31 +75,9 @@ pub(crate) struct Job {
     pub vary: Vec<Axis>,
 }
 
-impl Job {
-    pub fn check(&self) -> Result<()> {
-        within("trials", self.trials, 1..=MAX_TRIALS)?;
-        let points = self.vary.iter().fold(1usize, |points, axis| points.saturating_mul(axis.values.len()));
-        within("the number of points that --vary makes", points, 1..=MAX_POINTS)?;
-        if u128::from(self.trials) * points as u128 > MAX_TRIALS.into() {
-            return Err(bad!(
-                "trials is {} at each of {points} points, but at most 1e15 are allowed in all",
-                self.trials
-            ));
-        }
-        for (n, axis) in self.vary.iter().enumerate() {
-            if self.vary[..n].iter().any(|earlier| earlier.setting == axis.setting) {
-                return Err(bad!("{} is varied twice", axis.setting.name));
-            }
-        }
-        (0..points).try_for_each(|point| self.point(point).check())
-    }
-
+impl RaceSweep {
     pub fn points(&self) -> usize {
         self.vary.iter().map(|axis| axis.values.len()).product()
-    }
-
-    pub fn total(&self) -> u64 {
-        self.trials * self.points() as u64
     }
 
     pub fn point(&self, mut number: usize) -> Settings {
@@ -116,8 +96,13 @@ impl Job {
         points.map(move |n| (n as usize, stretch.start.saturating_sub(n * each)..(stretch.end - n * each).min(each)))
     }
 
-    pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Batch<'_> {
-        Batch::new(engine, self.seed, self.pieces(stretch).map(|(point, trials)| (point, self.point(point), trials)))
+    pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Batch<'static> {
+        let sweep = self.clone();
+        Batch::new(
+            engine,
+            self.seed,
+            self.pieces(stretch).map(move |(point, trials)| (point, sweep.point(point), trials)),
+        )
     }
 
     /// One point in flat columns, as in a sweep's CSV.
@@ -126,6 +111,73 @@ impl Job {
         row.insert("seed".into(), self.seed.into());
         row.extend(flat(json!(summary)));
         row
+    }
+}
+
+pub(crate) struct RaceWorker {
+    pub batch: Batch<'static>,
+    /// What the last call of `advance` ran.
+    pub last_slice: Vec<Scored>,
+}
+
+/// A unit is a trial.
+impl Job for RaceSweep {
+    type Totals = Totals;
+    type UnderWay = ();
+    type Worker = RaceWorker;
+
+    const WORK: &str = "trials";
+
+    fn check(&self) -> Result<()> {
+        within("trials", self.trials, 1..=MAX_TRIALS)?;
+        let points = self.vary.iter().fold(1usize, |points, axis| points.saturating_mul(axis.values.len()));
+        within("the number of points in the sweep", points, 1..=MAX_POINTS)?;
+        if u128::from(self.trials) * points as u128 > MAX_TRIALS.into() {
+            return Err(bad!(
+                "trials is {} at each of {points} points, but at most 1e15 are allowed in all",
+                self.trials
+            ));
+        }
+        for (n, axis) in self.vary.iter().enumerate() {
+            if self.vary[..n].iter().any(|earlier| earlier.setting == axis.setting) {
+                return Err(bad!("{} is varied twice", axis.setting.name));
+            }
+        }
+        (0..points).try_for_each(|point| self.point(point).check())
+    }
+
+    fn units(&self) -> u64 {
+        self.trials * self.points() as u64
+    }
+
+    fn no_totals(&self, first: u64) -> Result<Totals> {
+        Ok(Totals::starting_at(first))
+    }
+
+    fn units_in(&self, totals: &Totals) -> u64 {
+        totals.done.end.saturating_sub(totals.done.start)
+    }
+
+    fn add(&self, totals: &mut Totals, trials: Range<u64>, more: Totals) -> Result<()> {
+        totals.extend(self, trials, more)
+    }
+
+    fn work_left(state: &JobState<Self>) -> Result<u64> {
+        Ok(state.left().end - state.left().start)
+    }
+
+    async fn start(state: &JobState<Self>, engine: &Engine) -> Result<RaceWorker> {
+        super::batch::warm_up(engine).await?;
+        Ok(RaceWorker { batch: state.job.batch(engine, state.left()), last_slice: Vec::new() })
+    }
+
+    async fn advance(state: &mut JobState<Self>, worker: &mut RaceWorker, watch: &mut Watch<'_>) -> Result<()> {
+        worker.last_slice = worker.batch.next_slice().await?.unwrap_or_default();
+        for scored in &worker.last_slice {
+            state.totals.add(&state.job, &scored.tally);
+        }
+        watch.go_on(worker.last_slice.iter().map(|scored| scored.piece.count()).sum());
+        Ok(())
     }
 }
 
@@ -150,7 +202,7 @@ impl Totals {
     }
 
     /// Adds the trials that come next in the job, all of one point.
-    pub fn add(&mut self, job: &Job, tally: &Tally) {
+    pub fn add(&mut self, job: &RaceSweep, tally: &Tally) {
         let point = (self.done.end / job.trials) as usize;
         let goes_on = !self.done.end.is_multiple_of(job.trials);
         let mut sum = match self.points.pop_if(|_| goes_on) {
@@ -164,7 +216,7 @@ impl Totals {
     }
 
     /// Adds the totals of `stretch`, which comes next in the job. They come from a file, so they are checked.
-    pub fn extend(&mut self, job: &Job, stretch: Range<u64>, next: Self) -> Result<()> {
+    pub fn extend(&mut self, job: &RaceSweep, stretch: Range<u64>, next: Self) -> Result<()> {
         let wrong = || bad!("its totals do not add up to its trials");
         if next.done != stretch
             || stretch.start != self.done.end
@@ -173,7 +225,8 @@ impl Totals {
             return Err(wrong());
         }
         for ((number, trials), point) in job.pieces(stretch).zip(next.points) {
-            let (count, settings) = (trials.end - trials.start, job.point(number));
+            let count = trials.end - trials.start;
+            let settings = job.point(number);
             match point {
                 Point::Open(tally) if tally.trials() == count && tally.is_possible(&settings) => self.add(job, &tally),
                 Point::Whole(ref summary) if summary.trials == count && count == job.trials && !job.vary.is_empty() => {
@@ -190,7 +243,7 @@ impl Totals {
     }
 
     /// Each point that has any trials, by its number.
-    pub fn summaries<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = (usize, Summary)> + 'a {
+    pub fn summaries<'a>(&'a self, job: &'a RaceSweep) -> impl Iterator<Item = (usize, Summary)> + 'a {
         ((self.done.start / job.trials) as usize..).zip(&self.points).map(|(number, point)| match point {
             Point::Whole(summary) => (number, summary.clone()),
             Point::Open(tally) => (number, tally.summary(&job.point(number))),

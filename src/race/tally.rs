@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::course::{Course, Record, UNDECIDED, seconds};
+use super::course::{Course, Record, UNDECIDED, bin, seconds};
 use super::settings::{Racer, Settings};
-use super::walk::bin;
 use crate::stats::wilson95;
 
 const OUTCOMES: usize = UNDECIDED as usize;
@@ -162,11 +161,14 @@ impl Tally {
     }
 
     pub fn summary(&self, settings: &Settings) -> Summary {
-        let (courses, racers, trials) = (Course::both(settings), settings.racers(), self.trials());
+        let courses = Course::both(settings);
+        let racers = settings.racers();
+        let trials = self.trials();
         let [tortoise, hare] = [0, 1].map(|racer| {
             let finished = self.finished(racer);
             let percentile = |percent: u64| {
-                let (rank, mut below) = ((finished * percent).div_ceil(100), 0);
+                let rank = (finished * percent).div_ceil(100);
+                let mut below = 0;
                 let &(bin, _) = self.times[racer].iter().find(|&&(_, count)| {
                     below += count;
                     below >= rank
@@ -183,7 +185,8 @@ impl Tally {
             }
         });
         let [hare_wins, tortoise_wins, ties, undecided] = self.outcomes;
-        let (hare_win_rate, wilson95) = (crate::stats::share(hare_wins, trials), wilson95(hare_wins, trials));
+        let hare_win_rate = crate::stats::share(hare_wins, trials);
+        let wilson95 = wilson95(hare_wins, trials);
         Summary { trials, hare_wins, tortoise_wins, ties, undecided, hare_win_rate, wilson95, hare, tortoise }
     }
 }

@@ -9,11 +9,12 @@ use super::cloud::{CLOUD_TRIALS, Cloud};
 use super::column::{Column, WIN_RATE};
 use super::course::{Course, Record};
 use super::settings::{Choices, Setting};
-use super::sweep::{Job, Totals};
+use super::sweep::{RaceSweep, Totals};
 use super::tally::Tally;
 use super::trace::Trace;
 use super::{Settings, Summary, run};
 use crate::engine::Engine;
+use crate::job::Job;
 use crate::plot::Panel;
 use crate::random::{FOR_RACE, normal_pair, stream};
 use crate::testing::assert_near;
@@ -172,14 +173,17 @@ fn at_90_degrees_of_error_31_5_per_cent_of_headings_lead_away() {
 
 /// The model as the manual words it, in x and y and double precision, on the same random draws.
 fn plain_walk(settings: &Settings, trial: u64, racer: usize) -> Option<f64> {
-    let (it, goal, mut place) = (settings.racers()[racer], DVec2::new(settings.distance, 0.0), DVec2::ZERO);
+    let it = settings.racers()[racer];
+    let goal = DVec2::new(settings.distance, 0.0);
+    let mut place = DVec2::ZERO;
     let mut state = stream(1, FOR_RACE, trial, racer as u32);
     let draws = std::iter::repeat_with(|| normal_pair(&mut state)).flatten();
     for (step, z) in draws.take((settings.time_limit * it.rate).ceil() as usize).enumerate() {
         let to_goal = goal - place;
         let heading = DVec2::from_angle(to_goal.to_angle() + (it.bias + it.error * f64::from(z)).to_radians());
         let length = if settings.shorten { it.step.min(to_goal.length()) } else { it.step };
-        let (ahead, aside) = (to_goal.dot(heading), to_goal.perp_dot(heading));
+        let ahead = to_goal.dot(heading);
+        let aside = to_goal.perp_dot(heading);
         let entry = ahead - (settings.radius.powi(2) - aside.powi(2)).sqrt();
         if (0.0..=length).contains(&entry) {
             return Some((step as f64 + entry / length) / it.rate).filter(|&time| time <= settings.time_limit);
@@ -308,12 +312,13 @@ fn counts_and_percentiles_stay_right_past_32_bits() {
     assert_eq!((after.trials, after.hare_wins), (1000 << 39, before.hare_wins << 39));
     assert_eq!((after.hare.median_s, after.tortoise.p95_s), (before.hare.median_s, before.tortoise.p95_s));
 
-    let (courses, full) = (Course::both(&settings), u64::from(u32::MAX));
+    let courses = Course::both(&settings);
+    let full = u64::from(u32::MAX);
     assert_eq!(Tally::of_counts(&courses, &vec![u32::MAX; 2 * Tally::words(&courses)]).outcomes, [2 * full; 4]);
 }
 
-fn job(trials: u64, vary: &[&str]) -> Job {
-    Job {
+fn job(trials: u64, vary: &[&str]) -> RaceSweep {
+    RaceSweep {
         seed: 3,
         trials,
         settings: Settings::default(),
@@ -321,8 +326,9 @@ fn job(trials: u64, vary: &[&str]) -> Job {
     }
 }
 
-fn totals(engine: &Engine, job: &Job, stretch: std::ops::Range<u64>) -> Totals {
-    let (mut totals, mut batch) = (Totals::starting_at(stretch.start), job.batch(engine, stretch));
+fn totals(engine: &Engine, job: &RaceSweep, stretch: std::ops::Range<u64>) -> Totals {
+    let mut totals = Totals::starting_at(stretch.start);
+    let mut batch = job.batch(engine, stretch);
     while let Some(slice) = crate::gpu::block_on(batch.next_slice()).unwrap() {
         slice.iter().for_each(|scored| totals.add(job, &scored.tally));
     }
@@ -335,7 +341,7 @@ fn each_point_of_a_sweep_equals_a_run_of_its_own_however_the_job_is_cut() {
     for engine in Engine::both() {
         let alone: Vec<_> = (0..16).map(|point| (point, run(&engine, &job.point(point), 3, 333).unwrap())).collect();
         let mut merged = Totals::starting_at(0);
-        for &[from, to] in [0, 1, 100, 100, 333, 2000, job.total()].array_windows() {
+        for &[from, to] in [0, 1, 100, 100, 333, 2000, job.units()].array_windows() {
             merged.extend(&job, from..to, totals(&engine, &job, from..to)).unwrap();
         }
         assert_eq!(merged.summaries(&job).collect::<Vec<_>>(), alone);
@@ -346,9 +352,9 @@ fn each_point_of_a_sweep_equals_a_run_of_its_own_however_the_job_is_cut() {
 fn break_even_agrees_with_a_fine_sweep_on_other_trials() {
     let engine = Engine::twin();
     let (found, whole) = search(&engine, &job(100_000, &[]), &"hare-error=60:100".parse().unwrap(), |_| true);
-    let fine = Job { seed: 4, ..job(1_000_000, &["hare-error=82:83.5:0.25"]) };
+    let fine = RaceSweep { seed: 4, ..job(1_000_000, &["hare-error=82:83.5:0.25"]) };
     let shares: Vec<f64> =
-        totals(&engine, &fine, 0..fine.total()).summaries(&fine).map(|(_, one)| one.hare_win_rate.unwrap()).collect();
+        totals(&engine, &fine, 0..fine.units()).summaries(&fine).map(|(_, one)| one.hare_win_rate.unwrap()).collect();
     assert!(shares.is_sorted_by(|a, b| a > b), "shared streams make the curve smooth: {shares:?}");
     let last_above = shares.iter().rposition(|&share| share > 0.5).unwrap();
     let crossing =
@@ -363,7 +369,7 @@ fn break_even_agrees_with_a_fine_sweep_on_other_trials() {
 
 #[test]
 fn break_even_finds_a_jump_and_both_crossings_of_a_hump() {
-    let exact = Job { settings: race("hare_error = 0; tortoise_error = 0"), ..job(100, &["hare-step=1,4"]) };
+    let exact = RaceSweep { settings: race("hare_error = 0; tortoise_error = 0"), ..job(100, &["hare-step=1,4"]) };
     let (found, _) = search(&Engine::twin(), &exact, &"hare-rate=0.1:6".parse().unwrap(), |_| true);
     assert_near(found[0].value.unwrap(), 2.0, 1e-5);
     assert_near(found[1].value.unwrap(), 0.5, 1e-5);
@@ -401,7 +407,7 @@ fn a_table_from_a_spreadsheet_gives_the_same_heat_map() {
     let saved =
         "My sweep\r\n\r\nHare Error;HARE_RATE;hare win rate;\r\n10;1;0,9\r\n10;2,5;1\r\n;;\r\n20;1;10%\r\n20;2,5;0,6";
     for text in [clean, saved] {
-        let Panel::Heat(map) = Column::parse(text, WIN_RATE).unwrap().figure().unwrap().panels.remove(0) else {
+        let Panel::HeatMap(map) = Column::parse(text, WIN_RATE).unwrap().figure().unwrap().panels.remove(0) else {
             panic!("no heat map")
         };
         assert_eq!(map.labels[0], Setting::named("hare-error").unwrap().label());

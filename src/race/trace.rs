@@ -32,7 +32,8 @@ impl Trace {
             Some(gpu) => TrialKernel::new(gpu).trace(courses, seed, trial)?,
             None => twin::trace(&courses, seed, trial),
         };
-        let (racers, times) = (settings.racers(), record.times_s(settings));
+        let racers = settings.racers();
+        let times = record.times_s(settings);
         let paths = [0, 1].map(|r| Path::new(settings, racers[r], &strides[r], record.steps[r], times[r]));
         Ok(Self { record, paths })
     }

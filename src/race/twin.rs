@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::batch::{Piece, Scored};
 use super::course::{Course, Record, Walker};
 use super::gpu::Stride;
+use super::piece::{Piece, Scored};
 use super::tally::Tally;
 use super::walk::*;
 use crate::lanes::{Lanes, each_flagged};
@@ -102,16 +102,21 @@ impl Field {
 vectorised! {
     /// Walks one racer through the trials from `first` on, one for each of `ends`.
     fn walk(course: &Course, seed: u64, first: u64, racer: u32, ends: &mut [[Walker; 2]]) {
-        let (course, mut far, mut near) = (&course.clone(), Field::empty(), Field::empty());
-        (far.active, far.owners) = (ends.len().min(LANES), std::array::from_fn(|i| i as u16));
+        let course = &course.clone();
+        let mut far = Field::empty();
+        let mut near = Field::empty();
+        far.active = ends.len().min(LANES);
+        far.owners = std::array::from_fn(|i| i as u16);
         for i in far.lanes.covering(far.active) {
             far.lanes.set(i, set_out(course, seed, first.wrapping_add(i as u64), racer));
         }
         // Nobody comes near sooner than by a straight line, so nobody is looked for until then.
-        let (mut steps, mut turns) = (0, (course.gap_whole as u32).saturating_sub(1).min(course.limit_steps) / 2);
+        let mut steps = 0;
+        let mut turns = (course.gap_whole as u32).saturating_sub(1).min(course.limit_steps) / 2;
         while far.active > 0 {
             far.take_turns(course, turns, far_stride);
-            (steps, turns) = (steps + 2 * turns, TURNS_PER_LOOK);
+            steps = steps + 2 * turns;
+            turns = TURNS_PER_LOOK;
             let stays = |walker: &Walker| is_far(walker, 2.0 * TURNS_PER_LOOK as f32) & (steps <= course.limit_steps);
             far.sift(stays, |owner, walker| {
                 near.lanes.set(near.active, Walker { steps, ..walker });

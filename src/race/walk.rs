@@ -24,7 +24,8 @@ pub(super) fn is_walking(course: &Course, walker: &Walker) -> bool {
 /// Two headings, in turns from the bearing of the goal's centre, from a pair of normals' length and a draw.
 #[inline(always)]
 pub(super) fn headings_from(course: &Course, radius: f32, bits: u32) -> [f32; 2] {
-    let ([a, b], spread) = (normal_direction(bits), course.error * radius);
+    let [a, b] = normal_direction(bits);
+    let spread = course.error * radius;
     [wrap_turns(spread.mul_add(a, course.bias)), wrap_turns(spread.mul_add(b, course.bias))]
 }
 
@@ -125,10 +126,4 @@ pub(super) fn judge(courses: &[Course; 2], walkers: &[Walker; 2]) -> Record {
     let outcome =
         select(select(UNDECIDED, HARE_WINS, finished[1]), select(TORTOISE_WINS, of_both, finished[1]), finished[0]);
     Record { steps: [0, 1].map(|r| select(NOT_YET, steps[r] as f32 + part[r], finished[r])), outcome }
-}
-
-#[inline(always)]
-pub(super) fn bin(course: &Course, steps: f32) -> u32 {
-    let above = (steps.to_bits() as i32 - course.first_bits).max(0);
-    ((above as u32 + (1 << (BIN_SHIFT - 1))) >> BIN_SHIFT).min(course.bins - 1)
 }

@@ -66,7 +66,7 @@ impl Check {
             verdicts().insert(self.lab, verdict.clone());
             verdict
         });
-        verdict.map_err(|why| Error::Device(format!("{why}\nThe twin needs no GPU: --device cpu. {REPORT_IT}")))
+        verdict.map_err(|why| Error::Device(format!("{why}\n{REPORT_IT}")))
     }
 
     /// A failure is one line that says why.
@@ -75,12 +75,13 @@ impl Check {
         if pass.is_remembered() {
             return Ok(());
         }
-        let (name, lab) = (engine.info().name, self.lab);
+        let name = engine.info().name;
+        let lab = self.lab;
         log::info!("comparing the {lab} on {name} with its twin");
         let comparisons = self.run(engine, 1, Depth::Short).map_err(|error| {
-            // A compiler's message has many lines, and ours ends in advice.
+            // A compiler's message has many lines.
             let text = error.to_string();
-            let cause: Vec<&str> = text.lines().filter(|line| !line.contains("--device cpu")).map(str::trim).collect();
+            let cause: Vec<&str> = text.lines().map(str::trim).collect();
             format!("the {lab} could not be checked against its twin: {}", cause.join(" "))
         })?;
         if let Some(Comparison { name: what, worst, tolerance, .. }) = comparisons.iter().find(|one| !one.passed) {

@@ -16,6 +16,17 @@ pub(super) struct Pass {
     path: Option<PathBuf>,
 }
 
+#[cfg(not(test))]
+fn cache_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.cache_dir().into())
+}
+
+/// Unit tests leave the user's folders alone.
+#[cfg(test)]
+fn cache_folder() -> Option<PathBuf> {
+    None
+}
+
 impl Pass {
     pub fn of(gpu: &Gpu, lab: &str) -> Self {
         let adapter = gpu.adapter.get_info();
@@ -31,9 +42,7 @@ impl Pass {
         let mut hasher = DefaultHasher::new();
         text.hash(&mut hasher);
         let name = format!("{lab}-{:016x}.json", hasher.finish());
-        // Unit tests leave the user's folders alone.
-        let folders = directories::ProjectDirs::from("", "", "fieldtrial").filter(|_| !cfg!(test));
-        Self { text, path: folders.map(|folders| folders.cache_dir().join("passes").join(name)) }
+        Self { text, path: cache_folder().map(|folder| folder.join("passes").join(name)) }
     }
 
     pub fn is_remembered(&self) -> bool {

@@ -53,8 +53,8 @@ fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Compari
         &[&gpu.upload("questions", &questions), &answers],
         1024,
     );
-    let (ours, theirs): (Vec<Answer>, Vec<Answer>) =
-        (gpu.fetch(&answers).wait()?, questions.into_iter().map(answer).collect());
+    let ours: Vec<Answer> = gpu.fetch(&answers).wait()?;
+    let theirs: Vec<Answer> = questions.into_iter().map(answer).collect();
 
     let errors = |range: std::ops::Range<usize>| {
         ours.iter().zip(&theirs).flat_map(move |(a, b)| range.clone().map(|n| f64::from(a.floats[n] - b.floats[n])))

@@ -1,6 +1,6 @@
 //! Holds each shader and its twin to the same text.
 //!
-//! A rule of the sheet is the same in both, word for word, comments and all. `SPELLINGS` lists all
+//! A rule of the sheet or the lander is the same in both, word for word, comments and all. `SPELLINGS` lists all
 //! that the two languages write differently.
 
 use std::path::Path;
@@ -8,11 +8,11 @@ use std::path::Path;
 use regex::Regex;
 
 /// A pattern in a Rust rule, and how WGSL writes it. They apply in this order.
-const SPELLINGS: [(&str, &str); 16] = [
+const SPELLINGS: &[(&str, &str)] = &[
     // Declarations, which a shader gets from Rust.
     (r"(?m)^use [^;]*;", ""),
-    (r"(?ms)^layer! \{.*?^\}", ""),
-    (r"(?m)^#\[.*\]$", ""),
+    (r"(?ms)^(layer|shared_consts|shared_struct)! \{.*?^\}", ""),
+    (r"(?m)^#!?\[.*\]$", ""),
     (r"pub\((super|crate)\) ", ""),
     (r"//[/!]", "//"),
     (r"\\([\[\]])", "$1"),
@@ -25,6 +25,9 @@ const SPELLINGS: [(&str, &str); 16] = [
     (r"&(mut )?Ant\b", "ptr<function, Ant>"),
     // Syntax.
     (r"let mut ", "var "),
+    (r"::default\(\)", "()"),
+    (r"return ([A-Z]\w+) \{([\w,\s]*)\};", "return $1($2);"),
+    (r"(\w+) as ([fu]32)", "$2($1)"),
     (r"i32::from\(", "i32("),
     (
         r"for (\w+) in components\((.*), (\w+)\) \{",
@@ -73,15 +76,21 @@ fn first_difference(rust: &str, wgsl: &str) -> Option<[String; 2]> {
     Some(sides.map(|side| side[place.saturating_sub(12)..side.len().min(place + 8)].join(" ")))
 }
 
+fn assert_mirrored(rust_file: &str, wgsl_file: &str) {
+    if let Some([rust, wgsl]) = first_difference(&read(rust_file), &read(wgsl_file)) {
+        panic!("{rust_file} calls for\n    {rust}\nbut {wgsl_file} has\n    {wgsl}");
+    }
+}
+
 #[test]
-fn each_rule_of_the_sheet_is_the_same_in_rust_and_wgsl_word_for_word() {
+fn each_rule_is_the_same_in_rust_and_wgsl_word_for_word() {
     let names = rule_files_in("src/sheet/rules");
     assert_eq!(names, rule_files_in("shaders/sheet"));
     for name in names {
-        let rust = read(&format!("src/sheet/rules/{name}.rs"));
-        if let Some([rust, wgsl]) = first_difference(&rust, &read(&format!("shaders/sheet/{name}.wgsl"))) {
-            panic!("{name}.rs calls for\n    {rust}\nbut {name}.wgsl has\n    {wgsl}");
-        }
+        assert_mirrored(&format!("src/sheet/rules/{name}.rs"), &format!("shaders/sheet/{name}.wgsl"));
+    }
+    for name in ["physics", "pilot", "fitness"] {
+        assert_mirrored(&format!("src/lander/{name}.rs"), &format!("shaders/lander/{name}.wgsl"));
     }
 }
 
@@ -94,13 +103,11 @@ fn a_changed_sign_constant_or_comment_is_a_difference() {
     }
 }
 
-/// These twins work on lanes, or on the host's memory, so only their outline is the shader's.
+/// The race's twin works on lanes, so only its outline is the shader's.
 #[test]
-fn the_other_twins_have_their_shaders_functions_in_the_same_order() {
+fn the_races_twin_has_its_shaders_functions_in_the_same_order() {
     let functions = |path: &str| -> Vec<String> {
         Regex::new(r"\bfn (\w+)").unwrap().captures_iter(&read(path)).map(|found| found[1].to_owned()).collect()
     };
-    for name in ["race/walk", "lander/physics"] {
-        assert_eq!(functions(&format!("shaders/{name}.wgsl")), functions(&format!("src/{name}.rs")), "{name}");
-    }
+    assert_eq!(functions("shaders/race/walk.wgsl"), functions("src/race/walk.rs"));
 }

@@ -2,6 +2,8 @@
 
 mod basics;
 #[cfg(test)]
+mod imports;
+#[cfg(test)]
 mod loops;
 #[cfg(test)]
 pub(crate) mod mirror;
@@ -69,7 +71,9 @@ mod tests {
             let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
             let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
             assert!(translated.entry_point_names.iter().all(Result::is_ok), "{}", source.name);
-            let (mut written, options, pipeline) = (String::new(), Default::default(), Default::default());
+            let mut written = String::new();
+            let options = Default::default();
+            let pipeline = Default::default();
             let translated = hlsl::Writer::new(&mut written, &options, &pipeline).write(&module, &info, None).unwrap();
             assert!(translated.entry_point_names.iter().all(Result::is_ok), "{}", source.name);
 
@@ -88,6 +92,6 @@ mod tests {
         let run = || crate::race::run(&engine, &Default::default(), 1, 1000);
         assert!(run().is_ok());
         engine.gpu.as_ref().unwrap().device.destroy();
-        assert!(matches!(run(), Err(crate::Error::Device(why)) if why.contains("--device cpu")));
+        assert!(matches!(run(), Err(crate::Error::Device(why)) if why.contains("failed") && !why.contains("--")));
     }
 }

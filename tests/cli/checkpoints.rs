@@ -16,7 +16,8 @@ const JOBS: [(&str, &str); 5] = [
 #[test]
 fn the_same_command_goes_on_from_its_checkpoint_and_another_keeps_it() {
     for (job, other) in JOBS {
-        let (folder, job) = (Folder::new(), format!("{job} --device cpu --threads 1"));
+        let folder = Folder::new();
+        let job = format!("{job} --device cpu --threads 1");
         let bytes = |name: &str| std::fs::read(folder.0.path().join(name)).unwrap();
         folder.interrupt(&format!("{job} --checkpoint a.ck"), "TERM");
         let unfinished = bytes("a.ck");
@@ -72,7 +73,8 @@ fn a_sweep_that_is_killed_in_its_first_batch_goes_on_from_where_its_sheets_were(
 #[test]
 fn rows_from_older_rules_are_kept_and_run_again_and_never_merged_with_new_ones() {
     let folder = Folder::with_format_1();
-    let (name, earlier) = ("sheet-sweep.checkpoint.json", folder.read("sheet-sweep.checkpoint.json"));
+    let name = "sheet-sweep.checkpoint.json";
+    let earlier = folder.read("sheet-sweep.checkpoint.json");
     let old_hash = folder.read_json(name)["state"]["runs"][0]["state_hash"].as_str().unwrap().to_owned();
     for (flags, kept) in [("", name), (&format!("--checkpoint {name}")[..], "sheet-sweep.checkpoint.old-1.json")] {
         let said = complaint(&folder.run(&format!("sheet sweep --resume {name} {flags} --out a.csv")), 0);

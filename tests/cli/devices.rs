@@ -59,7 +59,8 @@ fn verify_fails_when_a_kernel_is_given_a_wrong_constant() {
 fn bench_gives_each_job_a_rate_and_a_share_of_the_devices_ceiling() {
     for device in ["cpu", "gpu"] {
         let result = Folder::new().json(&format!("bench --only race,lander --seconds 0.01 --device {device}"));
-        let (race, ceiling) = (&result["jobs"][0], result["ceilings"]["multiply_adds_per_s"].as_f64().unwrap());
+        let race = &result["jobs"][0];
+        let ceiling = result["ceilings"]["multiply_adds_per_s"].as_f64().unwrap();
         // A default race is 99 steps of the tortoise and about 130 of the hare, at 55 operations each.
         let steps = race["share"].as_f64().unwrap() * ceiling / race["per_s"].as_f64().unwrap() / 55.0;
         assert!((220.0..245.0).contains(&steps) && result["jobs"][1]["unit"] == "flight steps", "{steps}");

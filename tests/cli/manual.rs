@@ -30,7 +30,8 @@ fn made_quick(line: &str) -> String {
 fn every_command_in_the_manual_runs() {
     let mut blocks_run = 0;
     for page in pages() {
-        let (folder, text) = (Folder::new(), std::fs::read_to_string(&page).unwrap());
+        let folder = Folder::new();
+        let text = std::fs::read_to_string(&page).unwrap();
         let blocks = || text.split("```").skip(1).step_by(2);
         // A file's first line is its name, as a comment.
         for (name, contents) in blocks().filter_map(|block| block.strip_prefix("toml\n# ")?.split_once('\n')) {

@@ -26,7 +26,8 @@ fn after_a_mismatch_a_named_device_fails_and_auto_takes_the_twin_and_says_why() 
             let mut command = folder.command(&format!("{line} --json --device {device}"));
             command.env("FIELDTRIAL_WRONG_CONSTANT", fault).env("FIELDTRIAL_AS_HARDWARE", "1").output().unwrap()
         };
-        let (named, auto) = (run("gpu"), run("auto"));
+        let named = run("gpu");
+        let auto = run("auto");
         assert!(named.status.code() == Some(1) && named.stdout.is_empty(), "{line}");
         for output in [&named, &auto] {
             assert!(said(output).contains("gives other results than the twin"), "{}", said(output));
@@ -80,7 +81,8 @@ fn the_paths_for_hardware_give_the_twins_results() {
     let folder = Folder::new();
     let on_both = |line: &str| {
         let output = folder.command(&format!("{line} --json")).env("FIELDTRIAL_AS_HARDWARE", "1").output().unwrap();
-        let (ours, twin) = (parsed(&output, 0), folder.json(&format!("{line} --device cpu")));
+        let ours = parsed(&output, 0);
+        let twin = folder.json(&format!("{line} --device cpu"));
         assert!(ours["device"]["kind"] != "cpu", "{}", said(&output));
         [ours, twin]
     };

@@ -27,7 +27,8 @@ impl Drop for Xvfb {
 
 #[test]
 fn all_three_tabs_move_and_the_sheet_looks_the_same_from_either_engine() {
-    let (folder, xvfb) = (Folder::new(), Xvfb::start());
+    let folder = Folder::new();
+    let xvfb = Xvfb::start();
     // The middle of the window, where each lab's picture is.
     let picture = |what: &str, device: &str, at_s: f64| {
         let mut command = folder.command(&format!("app {what} --screenshot shot.png --at {at_s} --device {device}"));
@@ -38,7 +39,8 @@ fn all_three_tabs_move_and_the_sheet_looks_the_same_from_either_engine() {
         rows.flat_map(|row| &row[3 * (width as usize / 4)..3 * (3 * width as usize / 4)]).copied().collect::<Vec<u8>>()
     };
     for (what, early, late) in [("race", 5.0, 25.0), ("lander", 1.0, 5.0), ("four-fields", 0.3, 1.5)] {
-        let (before, after) = (picture(what, "gpu", early), picture(what, "gpu", late));
+        let before = picture(what, "gpu", early);
+        let after = picture(what, "gpu", late);
         let changed = before.iter().zip(&after).filter(|(a, b)| a.abs_diff(**b) > 8).count();
         assert!(changed > 5000, "{what}: {changed}");
         assert!(what != "four-fields" || after == picture(what, "cpu", late));
@@ -92,7 +94,8 @@ fn wait_for(folder: &Folder, name: &str) {
 
 #[test]
 fn a_real_window_is_painted_on_saved_undone_opened_and_killed() {
-    let (folder, xvfb) = (Folder::new(), Xvfb::start());
+    let folder = Folder::new();
+    let xvfb = Xvfb::start();
     folder.write(
         "small.toml",
         "format = 1\nsize_mm = [48, 32]\ncell_mm = 1\n[[probe]]\nname = 'all'\nat_mm = [24, 16]\nradius_mm = 40",
@@ -121,7 +124,8 @@ fn a_real_window_is_painted_on_saved_undone_opened_and_killed() {
 
 #[test]
 fn a_window_whose_device_is_destroyed_opens_again_with_its_sheet() {
-    let (folder, xvfb) = (Folder::new(), Xvfb::start());
+    let folder = Folder::new();
+    let xvfb = Xvfb::start();
     // With the pass remembered, the loss comes while the sheet plays.
     folder.json("sheet run four-fields --seconds 0 --device gpu");
     let mut command = folder.command("app four-fields --device gpu --screenshot lost.png --at 3");
@@ -137,7 +141,8 @@ fn a_window_whose_device_is_destroyed_opens_again_with_its_sheet() {
 
 #[test]
 fn the_window_opens_on_opengl_and_past_an_adapter_that_cannot_draw() {
-    let (folder, xvfb) = (Folder::new(), Xvfb::start());
+    let folder = Folder::new();
+    let xvfb = Xvfb::start();
     let show = |device: &str, (variable, value): (&str, &str)| {
         let mut command = folder.command(&format!("app four-fields --screenshot shot.png --at 0.5 --device {device}"));
         command.env(variable, value).env("DISPLAY", xvfb.1.trim()).env_remove("WAYLAND_DISPLAY").output().unwrap()
@@ -149,7 +154,8 @@ fn the_window_opens_on_opengl_and_past_an_adapter_that_cannot_draw() {
         pixels[3 * width as usize * 200..3 * width as usize * 700].to_vec()
     };
     // RADV lists the card that this names, and cannot open it.
-    let (opengl, unusable) = (("WGPU_BACKEND", "gl"), ("RADV_FORCE_FAMILY", "navi21"));
+    let opengl = ("WGPU_BACKEND", "gl");
+    let unusable = ("RADV_FORCE_FAMILY", "navi21");
     let usual = sheet_in_picture("cpu", ("WGPU_BACKEND", "vulkan"));
     for (device, setting) in [("gpu", opengl), ("cpu", opengl), ("cpu", unusable), ("auto", unusable)] {
         let differing = usual.iter().zip(sheet_in_picture(device, setting)).filter(|(a, b)| a.abs_diff(*b) > 8).count();

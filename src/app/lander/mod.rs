@@ -1,8 +1,8 @@
 //! The lander's tab: a population flying, generation after generation.
 
 mod badge;
-mod hangar;
 mod panels;
+mod proving;
 mod run;
 mod show;
 mod sky;
@@ -14,7 +14,7 @@ use super::services::Services;
 use super::widgets::{self, Playback};
 use crate::error::Result;
 use crate::lander::batch::Flyer;
-use crate::lander::evolve::{Kind, Settings};
+use crate::lander::evolve::{OptimizerKind, Settings};
 use crate::lander::genome::Genome;
 use crate::lander::physics::DT_S;
 use crate::lander::world::Weather;
@@ -31,14 +31,14 @@ pub(super) struct LanderLab {
     /// A replay, or a saved pilot's flight, shown in place of the latest generation.
     aside: Option<Show>,
     strip: strip::Strip,
-    hangar: hangar::Hangar,
+    pilot_tests: proving::PilotTests,
     badge: badge::Badge,
 }
 
 impl LanderLab {
     pub fn new(services: &Services, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
-        let (settings, flyer) =
-            (Settings { seed: seed.unwrap_or(1), ..Settings::default() }, Flyer::new(&services.engine)?);
+        let settings = Settings { seed: seed.unwrap_or(1), ..Settings::default() };
+        let flyer = Flyer::new(&services.engine)?;
         Ok(Self {
             settings,
             playback: Playback { playing: true, speed: 2.0 },
@@ -47,14 +47,15 @@ impl LanderLab {
             aside: pilot.as_ref().map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0)).transpose()?,
             flyer,
             strip: strip::Strip::default(),
-            hangar: hangar::Hangar::new(pilot),
+            pilot_tests: proving::PilotTests::new(pilot),
             badge: badge::Badge::load(services),
         })
     }
 
     fn restart(&mut self, services: &Services) -> Result<()> {
-        (self.run, self.strip, self.aside) =
-            (run::Run::new(&services.background, self.settings)?, strip::Strip::default(), None);
+        self.run = run::Run::new(&services.background, self.settings)?;
+        self.strip = strip::Strip::default();
+        self.aside = None;
         Ok(())
     }
 
@@ -69,8 +70,8 @@ impl LanderLab {
         settings.population = settings.population.clamp(settings.elites + 1, MAX_PILOTS as usize);
         widgets::note(ui, "Type in the box for up to 10,000.");
         let (name, value, help) = match settings.optimizer {
-            Kind::Ga => ("Mutation range", &mut settings.mutation, "How far a child's gene may stray."),
-            Kind::Cmaes => ("First spread", &mut settings.sigma, "How widely the first pilots differ."),
+            OptimizerKind::Ga => ("Mutation range", &mut settings.mutation, "How far a child's gene may stray."),
+            OptimizerKind::Cmaes => ("First spread", &mut settings.sigma, "How widely the first pilots differ."),
         };
         ui.label(name);
         widgets::slider(ui, name, egui::Slider::new(value, 0.01..=1.0));
@@ -82,8 +83,8 @@ impl LanderLab {
         });
         ui.horizontal(|ui| {
             ui.label("Method");
-            ui.selectable_value(&mut settings.optimizer, Kind::Ga, "Breeding");
-            ui.selectable_value(&mut settings.optimizer, Kind::Cmaes, "CMA-ES");
+            ui.selectable_value(&mut settings.optimizer, OptimizerKind::Ga, "Breeding");
+            ui.selectable_value(&mut settings.optimizer, OptimizerKind::Cmaes, "CMA-ES");
         });
         widgets::note(ui, "Any change starts again from generation 0.");
         let again = ui.horizontal_wrapped(|ui| {
@@ -95,9 +96,10 @@ impl LanderLab {
             self.restart(services)?;
         }
         if let Some(genes) =
-            self.hangar.show(ui, services, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
+            self.pilot_tests.show(ui, services, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
         {
-            (self.aside, self.playback.playing) = (Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?), true);
+            self.aside = Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?);
+            self.playback.playing = true;
         }
         self.badge.show(ui);
         Ok(())
@@ -138,7 +140,7 @@ impl super::Lab for LanderLab {
             self.restart(services)?;
         }
         self.run.poll()?;
-        self.hangar.poll()?;
+        self.pilot_tests.poll()?;
         if self.run.has_shown_a_landing() {
             self.badge.earn(services)?;
         }
@@ -163,7 +165,8 @@ impl super::Lab for LanderLab {
         let strip =
             egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
         if let Some(generation) = strip.show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown)).inner? {
-            (self.aside, self.playback.playing) = (Some(self.run.replay(&self.flyer, generation)?), true);
+            self.aside = Some(self.run.replay(&self.flyer, generation)?);
+            self.playback.playing = true;
         }
         widgets::bar(ui, "lander transport", |ui| self.transport(ui, services));
         let rect = ui.available_rect_before_wrap();
@@ -185,7 +188,7 @@ impl super::Lab for LanderLab {
     }
 
     fn is_busy(&self) -> bool {
-        self.settings != self.run.evolution.settings || self.run.is_breeding() || self.hangar.is_busy()
+        self.settings != self.run.evolution.settings || self.run.is_breeding() || self.pilot_tests.is_busy()
     }
 
     fn pause(&mut self) {
@@ -194,9 +197,9 @@ impl super::Lab for LanderLab {
 
     fn receive(&mut self, _: &mut Services, opening: super::Opening) -> Result<()> {
         if let super::Opening::Lander(Some(pilot)) = opening {
-            (self.aside, self.playback.playing) =
-                (Some(Show::of_pilot(&self.flyer, &self.settings, &pilot.1, 0)?), true);
-            self.hangar.receive(pilot);
+            self.aside = Some(Show::of_pilot(&self.flyer, &self.settings, &pilot.1, 0)?);
+            self.playback.playing = true;
+            self.pilot_tests.receive(pilot);
         }
         Ok(())
     }
@@ -204,7 +207,7 @@ impl super::Lab for LanderLab {
     fn move_to(&mut self, services: &Services) -> Result<()> {
         self.flyer = Flyer::new(&services.engine)?;
         // Jobs that were on the lost device end in its error, which has been told.
-        _ = (self.run.wait(), self.hangar.wait());
+        _ = (self.run.wait(), self.pilot_tests.wait());
         if self.run.show.is_none() {
             self.run.breed(&services.background, 1);
         }

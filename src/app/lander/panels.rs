@@ -39,7 +39,8 @@ pub(super) fn show(ui: &mut Ui, services: &mut Services, run: &Run, shown: Optio
     });
     ui.data_mut(|data| data.insert_temp(id, of_settings));
     let Some(show) = shown else { return };
-    let (flight, genome) = (&show.flights[show.leader()], &show.genomes[show.leader()]);
+    let flight = &show.flights[show.leader()];
+    let genome = &show.genomes[show.leader()];
     if !of_settings {
         for (place, mut chart) in figures::telemetry(flight, flight.at(show.time_s).0 + 1).into_iter().enumerate() {
             // They share the last one's time axis.

@@ -1,7 +1,7 @@
 //! The evolution that the window is watching, bred on another thread.
 
 use super::show::{Bill, Show};
-use crate::app::job::Job;
+use crate::app::background::Background;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::block_on;
@@ -26,7 +26,7 @@ pub(super) struct Run {
     pub show: Option<Show>,
     /// Each generation's pilots, best first.
     kept: Vec<Vec<Genome>>,
-    job: Option<(u64, Job<Bred>)>,
+    job: Option<(u64, Background<Bred>)>,
 }
 
 impl Run {
@@ -41,16 +41,19 @@ impl Run {
         if self.job.as_ref().is_some_and(|(coming, _)| *coming >= generations) {
             return;
         }
-        let (engine, mut evolution) = (engine.clone(), self.evolution.clone());
-        let job = Job::start(Bred::default(), move |shared| {
-            let (mut flyer, mut latest) = (Flyer::new(&engine)?, Vec::new());
+        let engine = engine.clone();
+        let mut evolution = self.evolution.clone();
+        let job = Background::start(Bred::default(), move |shared| {
+            let mut flyer = Flyer::new(&engine)?;
+            let mut latest = Vec::new();
             for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
                 let Some((genomes, scores)) = block_on(evolution.step(&mut flyer, &mut |_| true))? else { break };
                 let order = ranking(&scores.iter().map(|score| score.fitness()).collect::<Vec<_>>());
                 shared.lock().kept.push(order.into_iter().take(KEPT).map(|place| genomes[place]).collect());
                 latest = genomes;
             }
-            let (number, settings) = (evolution.history.len() - 1, evolution.settings);
+            let number = evolution.history.len() - 1;
+            let settings = evolution.settings;
             let show = Show::new(
                 &flyer,
                 Bill::Latest(number),
@@ -70,7 +73,8 @@ impl Run {
             && let Bred { kept, result: Some((evolution, show)) } = std::mem::take(&mut *job.lock())
         {
             self.kept.extend(kept);
-            (self.evolution, self.show) = (evolution, Some(show));
+            self.evolution = evolution;
+            self.show = Some(show);
         }
         ended
     }
@@ -105,7 +109,8 @@ impl Run {
     }
 
     pub fn replay(&self, flyer: &Flyer, generation: usize) -> Result<Show> {
-        let (settings, genomes) = (self.evolution.settings, self.kept[generation].clone());
+        let settings = self.evolution.settings;
+        let genomes = self.kept[generation].clone();
         Show::new(
             flyer,
             Bill::Replay(generation),

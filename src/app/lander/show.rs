@@ -3,10 +3,10 @@
 use crate::error::Result;
 use crate::lander::batch::Flyer;
 use crate::lander::evolve::Settings;
-use crate::lander::fitness::Score;
 use crate::lander::flight::Flight;
 use crate::lander::genome::Genome;
 use crate::lander::physics::{FLYING, LANDED};
+use crate::lander::score::Score;
 use crate::lander::world::{Series, Use, Weather, World};
 
 /// How long the scene stays after the last flight has ended.
@@ -70,9 +70,11 @@ impl Show {
 
     /// The wind now, and how far the air has moved.
     pub fn wind(&self) -> (f32, f32) {
-        let (winds, time_s) = (&self.world.winds, self.time_s as f32);
+        let winds = &self.world.winds;
+        let time_s = self.time_s as f32;
         let second = (time_s as usize).min(winds.len() - 2);
-        let (into, from) = (time_s - second as f32, winds[second]);
+        let into = time_s - second as f32;
+        let from = winds[second];
         let now = from + (winds[second + 1] - from) * into.min(1.0);
         (now, winds[..=second].array_windows().map(|[a, b]| (a + b) / 2.0).sum::<f32>() + (from + now) / 2.0 * into)
     }
@@ -83,15 +85,17 @@ impl Show {
             Bill::Replay(generation) => format!("Replay of generation {generation}"),
             Bill::Pilot(world) => format!("New world {world}"),
         };
-        let ([landed, crashed, off_map, timed_out], ended) = (self.ended().outcomes, self.ended().flights());
+        let [landed, crashed, off_map, timed_out] = self.ended().outcomes;
+        let ended = self.ended().flights();
         let scored = self
             .flights
             .iter()
             .filter(|flight| self.outcome_now(flight) != FLYING)
             .map(|flight| flight.score.fitness());
         let best = scored.reduce(f64::max).map_or("–".into(), |best| format!("{best:.2}"));
-        let (time_s, flying, lost) =
-            (self.time_s.min(self.end_s()), self.flights.len() as u64 - ended, off_map + timed_out);
+        let time_s = self.time_s.min(self.end_s());
+        let flying = self.flights.len() as u64 - ended;
+        let lost = off_map + timed_out;
         let wind = self.wind().0.abs();
         format!(
             "{title} · {time_s:.1} s · wind {wind:.0} m/s · {flying} flying · {landed} landed · {crashed} crashed · {lost} lost · best fitness {best}"

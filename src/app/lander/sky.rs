@@ -5,7 +5,7 @@ use egui::{Color32, Rect, Ui};
 use super::show::Show;
 use crate::app::widgets::pen::Pen;
 use crate::app::widgets::{hex, themed};
-use crate::lander::flight::Frame;
+use crate::lander::flight_set::Frame;
 use crate::lander::physics::{CRASHED, FLYING, LANDED};
 use crate::lander::world::{HEIGHT_M, PAD_HALF_M, SPACING_M, WIDTH_M, Weather, World};
 
@@ -28,12 +28,14 @@ pub(super) fn draw(ui: &Ui, rect: Rect, show: &Show) {
     let painter = ui.painter().with_clip_rect(rect);
     let unit = (rect.width() / WIDTH_M).min(rect.height() / (HEIGHT_M + 2.0));
     let pen = Pen::new(&painter, egui::pos2(rect.center().x - unit * WIDTH_M / 2.0, rect.bottom() - 2.0 * unit), unit);
-    let (beyond, top) = ((rect.width() / unit - WIDTH_M) / 2.0 + 1.0, rect.height() / unit);
+    let beyond = (rect.width() / unit - WIDTH_M) / 2.0 + 1.0;
+    let top = rect.height() / unit;
     backdrop(ui, pen, show, [-beyond, WIDTH_M + beyond], top);
     land(ui, pen, show, beyond);
     pad(pen, show);
 
-    let (leader, time_s) = (show.leader(), show.time_s);
+    let leader = show.leader();
+    let time_s = show.time_s;
     let (behind, now) = show.flights[leader].at(time_s);
     let trail: Vec<_> = show.flights[leader].frames[..behind]
         .iter()
@@ -43,7 +45,8 @@ pub(super) fn draw(ui: &Ui, rect: Rect, show: &Show) {
     painter.extend(egui::Shape::dashed_line(&trail, (2.0, themed(ui, 0xb87c00, 0xffc428)), 7.0, 5.0));
     for place in (0..show.flights.len()).filter(|&place| place != leader).chain([leader]) {
         let flight = &show.flights[place];
-        let (frame, outcome) = (flight.at(time_s).1, show.outcome_now(flight));
+        let frame = flight.at(time_s).1;
+        let outcome = show.outcome_now(flight);
         let at = pen.moved([frame.rocket.x, frame.rocket.y]);
         if show.flights.len() > MAX_DETAILED && place != leader {
             let colour = [Color32::WHITE, GREEN, RED].get(outcome as usize).copied().unwrap_or(Color32::GRAY);
@@ -62,7 +65,8 @@ pub(super) fn draw(ui: &Ui, rect: Rect, show: &Show) {
 
     let (wind, _) = show.wind();
     let vane = pen.moved([WIDTH_M / 2.0, top - 2.0 - 76.0 / unit]).mirrored(wind < 0.0);
-    let (half, ink) = (0.6 + 0.45 * wind.abs(), themed(ui, 0x1c4468, 0xd0e0f4));
+    let half = 0.6 + 0.45 * wind.abs();
+    let ink = themed(ui, 0x1c4468, 0xd0e0f4);
     vane.line([[-half, 0.0], [half, 0.0]], 0.45, ink);
     vane.shape([[half, 1.1], [half + 2.0, 0.0], [half, -1.1]], ink);
     painter.text(vane.at([0.0, -1.4]), egui::Align2::CENTER_TOP, "wind", egui::FontId::proportional(12.0), ink);
@@ -119,8 +123,9 @@ fn backdrop(ui: &Ui, pen: Pen, show: &Show, [left, right]: [f32; 2], top: f32) {
 fn land(ui: &Ui, pen: Pen, show: &Show, beyond: f32) {
     let ground = &show.world.ground;
     let points = [[-beyond, ground[0]]].into_iter().chain(profile(&show.world)).chain([[WIDTH_M + beyond, ground[60]]]);
-    let (grass, rock, deep) =
-        (themed(ui, 0x6c9c50, 0x2c4a38), themed(ui, 0x8c8478, 0x4c4c5c), themed(ui, 0x3c4838, 0x14181e));
+    let grass = themed(ui, 0x6c9c50, 0x2c4a38);
+    let rock = themed(ui, 0x8c8478, 0x4c4c5c);
+    let deep = themed(ui, 0x3c4838, 0x14181e);
     let surface = |y: f32| grass.lerp_to_gamma(rock, ((y - 10.0) / 14.0).clamp(0.0, 1.0));
     pen.ribbon(points.clone().map(|[x, y]| [([x, y], surface(y)), ([x, -2.0], deep)]));
     let snow = themed(ui, 0xfcfcff, 0xc4ccdc);
@@ -151,7 +156,8 @@ fn pad(pen: Pen, show: &Show) {
 
 /// Colour is never alone: a wreck smokes, and a landed rocket flies a flag.
 fn rocket(at: Pen, frame: &Frame, outcome: u32, since_s: f32, leads: bool, flicker: f32) {
-    let (pen, fade) = (at.turned(-frame.rocket.tilt), if outcome > CRASHED { 0.3 } else { 1.0 });
+    let pen = at.turned(-frame.rocket.tilt);
+    let fade = if outcome > CRASHED { 0.3 } else { 1.0 };
     let (hull, trim) = match outcome {
         LANDED => (hex(0xd4f8e0), hex(0x18a050)),
         CRASHED => (hex(0xe07060), hex(0x701c18)),
@@ -164,7 +170,8 @@ fn rocket(at: Pen, frame: &Frame, outcome: u32, since_s: f32, leads: bool, flick
     }
     if outcome == FLYING && frame.rocket.fuel > 0.0 {
         // The jet leaves opposite to the push, which points at tilt − gimbal.
-        let (jet, length) = (pen.moved([0.0, 0.7]).turned(frame.gimbal), frame.rocket.thrust * (4.6 + 1.2 * flicker));
+        let jet = pen.moved([0.0, 0.7]).turned(frame.gimbal);
+        let length = frame.rocket.thrust * (4.6 + 1.2 * flicker);
         jet.oval([0.0, -0.35 * length], [1.0, 0.6 * length], 0.0, hex(0xff9020).gamma_multiply(0.2));
         for (size, colour) in [(1.0, hex(0xff7c1c)), (0.62, hex(0xffe478))] {
             jet.shape(

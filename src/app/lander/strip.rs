@@ -25,7 +25,8 @@ pub(super) struct Strip(HashMap<usize, (World, Vec<[f32; 2]>)>);
 impl Strip {
     /// Gives the generation whose card was clicked.
     pub fn show(&mut self, ui: &mut Ui, flyer: &Flyer, run: &Run, shown: Option<&Show>) -> Result<Option<usize>> {
-        let (history, settings) = (run.seen(), run.evolution.settings);
+        let history = run.seen();
+        let settings = run.evolution.settings;
         if history.is_empty() {
             ui.centered_and_justified(|ui| ui.weak("Each generation leaves a card here. Click one to watch it again."));
             return Ok(None);
@@ -34,12 +35,13 @@ impl Strip {
         let cards =
             egui::ScrollArea::horizontal().stick_to_right(true).auto_shrink(false).show_viewport(ui, |ui, view| {
                 let (all, _) = ui.allocate_exact_size(vec2(PITCH * history.len() as f32, CARD.y), egui::Sense::hover());
-                let (visible, mut clicked) =
-                    ((view.min.x / PITCH) as usize..history.len().min((view.max.x / PITCH) as usize + 1), None);
+                let visible = (view.min.x / PITCH) as usize..history.len().min((view.max.x / PITCH) as usize + 1);
+                let mut clicked = None;
                 self.0.retain(|generation, _| generation.abs_diff(visible.start) < 200);
                 for generation in visible {
-                    let (past, series, world) =
-                        (&history[generation], settings.series(Use::Training), settings.worlds_of(generation).start);
+                    let past = &history[generation];
+                    let series = settings.series(Use::Training);
+                    let world = settings.worlds_of(generation).start;
                     if let std::collections::hash_map::Entry::Vacant(card) = self.0.entry(generation) {
                         let frames = Flight::of(flyer, series, &past.best, world)?.frames;
                         card.insert((
@@ -60,10 +62,11 @@ impl Strip {
                     });
                     clicked = clicked.or(response.clicked().then_some(generation));
 
-                    let (painter, (world, path)) = (ui.painter().with_clip_rect(rect), &self.0[&generation]);
+                    let painter = ui.painter().with_clip_rect(rect);
+                    let (world, path) = &self.0[&generation];
                     painter.rect_filled(rect, 5.0, themed(ui, 0xdceaf6, 0x262e40));
-                    let (pen, land) =
-                        (Pen::new(&painter, rect.left_bottom(), CARD.x / WIDTH_M), themed(ui, 0x8a9678, 0x4a5658));
+                    let pen = Pen::new(&painter, rect.left_bottom(), CARD.x / WIDTH_M);
+                    let land = themed(ui, 0x8a9678, 0x4a5658);
                     pen.ribbon(profile(world).map(|[x, y]| [([x, y], land), ([x, 0.0], land)]));
                     pen.line(profile(world), 1.0, land);
                     pen.line(

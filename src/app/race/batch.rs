@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::app::job::Job;
+use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
@@ -24,12 +24,13 @@ struct SoFar {
 pub(super) struct BatchView {
     trials: u64,
     /// The settings, seed and trials that the job is for.
-    job: Option<((Settings, u64, u64), Job<SoFar>)>,
+    job: Option<((Settings, u64, u64), Background<SoFar>)>,
 }
 
-fn start(services: &Services, job: sweep::Job, from: SoFar) -> Job<SoFar> {
-    let (engine, done) = (services.background.clone(), from.tally.trials());
-    Job::start(from, move |shared| {
+fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<SoFar> {
+    let engine = services.background.clone();
+    let done = from.tally.trials();
+    Background::start(from, move |shared| {
         let mut batch = job.batch(&engine, done..job.trials);
         while let Some(slice) = if shared.go_on() { block_on(batch.next_slice())? } else { None } {
             let SoFar { tally, history } = &mut *shared.lock();
@@ -60,8 +61,8 @@ impl BatchView {
     }
 
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services, settings: Settings, seed: u64) {
-        let (wanted, whole) =
-            ((settings, seed, self.trials), sweep::Job { seed, trials: self.trials, settings, vary: Vec::new() });
+        let wanted = (settings, seed, self.trials);
+        let whole = sweep::RaceSweep { seed, trials: self.trials, settings, vary: Vec::new() };
         if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
             // More trials of the same race go on from those that are done.
             let kept = Some(job.lock().clone())
@@ -70,7 +71,8 @@ impl BatchView {
         }
         let (_, job) = self.job.get_or_insert_with(|| (wanted, start(services, whole.clone(), SoFar::default())));
         let so_far = job.lock().clone();
-        let (summary, done) = (so_far.tally.summary(&settings), so_far.tally.trials());
+        let summary = so_far.tally.summary(&settings);
+        let done = so_far.tally.trials();
 
         ui.horizontal_wrapped(|ui| {
             widgets::count_field(ui, "Trials", &mut self.trials, 1..=MAX_TRIALS, 110.0);
@@ -109,7 +111,8 @@ impl BatchView {
         let [hare, tortoise, ties, undecided] = so_far.tally.outcomes.map(grouped);
         let median =
             |time_s: Option<f64>| time_s.map_or("no finisher".into(), |time_s| format!("median {time_s:.2} s"));
-        let (of_hare, of_tortoise) = (median(summary.hare.median_s), median(summary.tortoise.median_s));
+        let of_hare = median(summary.hare.median_s);
+        let of_tortoise = median(summary.tortoise.median_s);
         ui.weak(format!("Hare {hare} ({of_hare})   ·   Tortoise {tortoise} ({of_tortoise})   ·   Ties {ties}   ·   Undecided {undecided}"));
 
         let points =

@@ -2,11 +2,12 @@
 
 use egui::Ui;
 
-use crate::app::job::Job;
+use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
 use crate::gpu::block_on;
+use crate::job::{JobState, Runner};
 use crate::plot::{Figure, Panel, perceptual};
 use crate::race::Settings;
 use crate::race::column::{Column, WIN_RATE};
@@ -17,11 +18,11 @@ use crate::race::sweep::{self, Totals};
 const ROUNDS: [u64; 4] = [32, 256, 2048, 8192];
 
 /// The last round that was finished.
-type Drawn = Option<(sweep::Job, Totals, Figure)>;
+type Drawn = Option<(sweep::RaceSweep, Totals, Figure)>;
 
 pub(super) struct MapView {
     axes: [&'static Setting; 2],
-    job: Option<(sweep::Job, Job<Drawn>)>,
+    job: Option<(sweep::RaceSweep, Background<Drawn>)>,
 }
 
 impl Default for MapView {
@@ -32,25 +33,23 @@ impl Default for MapView {
 
 /// A setting's usual range in about 30 round steps, as `--vary` takes it.
 fn range_of(setting: &Setting) -> String {
-    let (low, high) = (setting.usual.start(), setting.usual.end());
+    let low = setting.usual.start();
+    let high = setting.usual.end();
     let step = [0.1, 0.25, 0.5, 1.0, 5.0, 10.0].into_iter().find(|step| (high - low) / step <= 40.0).unwrap_or(20.0);
     format!("{}={low}:{high}:{step}", setting.name)
 }
 
-fn start(services: &Services, job: sweep::Job) -> Job<Drawn> {
+fn start(services: &Services, job: sweep::RaceSweep) -> Background<Drawn> {
     let engine = services.background.clone();
-    Job::start(None, move |shared| {
-        for job in ROUNDS.map(|trials| sweep::Job { trials, ..job.clone() }) {
-            job.check()?;
-            let (mut totals, mut batch) = (Totals::starting_at(0), job.batch(&engine, 0..job.total()));
-            while let Some(slice) = block_on(batch.next_slice())? {
-                slice.iter().for_each(|scored| totals.add(&job, &scored.tally));
-                if !shared.go_on() {
-                    return Ok(());
-                }
+    Background::start(None, move |shared| {
+        for job in ROUNDS.map(|trials| sweep::RaceSweep { trials, ..job.clone() }) {
+            let mut runner = block_on(Runner::of(job, &engine))?;
+            if !block_on(runner.finish(&mut |_| shared.go_on()))? {
+                return Ok(());
             }
+            let JobState { job, totals, .. } = runner.state;
             let figure = Column::of_sweep(&job, totals.summaries(&job), WIN_RATE)?.figure()?;
-            *shared.lock() = Some((job.clone(), totals, figure));
+            *shared.lock() = Some((job, totals, figure));
         }
         Ok(())
     })
@@ -92,10 +91,11 @@ impl MapView {
 
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services, settings: &mut Settings, seed: u64) -> Result<()> {
         // The varied settings are left at their defaults, so that clicking a cell does not redraw the map.
-        let (axes, mut fixed) = (self.axes, *settings);
+        let axes = self.axes;
+        let mut fixed = *settings;
         axes.iter().for_each(|axis| axis.set(&mut fixed, axis.get(&Settings::default())));
         let ranges = axes.map(range_of);
-        let wanted = sweep::Job {
+        let wanted = sweep::RaceSweep {
             seed,
             trials: 1,
             settings: fixed,
@@ -124,7 +124,7 @@ impl MapView {
                 }
             });
         });
-        if let Some(Panel::Heat(map)) = drawn.as_ref().and_then(|(_, _, figure)| figure.panels.first())
+        if let Some(Panel::HeatMap(map)) = drawn.as_ref().and_then(|(_, _, figure)| figure.panels.first())
             && let Some(cell) = charts::heat_map(ui, map, axes.map(|axis| axis.get(settings)))
         {
             axes.iter().zip(cell).for_each(|(axis, value)| axis.set(settings, value));

@@ -119,7 +119,8 @@ impl RaceLab {
             track.step();
         }
         if ui.button("Again").clicked() || (self.playback.playing && !was_playing && track.is_over()) {
-            (track.time_s, self.playback.playing) = (0.0, true);
+            track.time_s = 0.0;
+            self.playback.playing = true;
         }
         widgets::count_field(ui, "Trial", &mut self.trial, 0..=MAX_TRIALS - 1, 54.0);
         if ui.button("Next trial").clicked() {
@@ -181,7 +182,8 @@ impl super::Lab for RaceLab {
     fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
         let wanted = (self.settings, self.seed, self.trial);
         if self.settings.check().is_err() {
-            (self.track, self.playback.playing) = (None, false);
+            self.track = None;
+            self.playback.playing = false;
         } else if self.track.as_ref().is_none_or(|track| track.of != wanted) {
             self.playback.playing |= self.track.as_ref().is_none_or(track::Track::is_over);
             self.track = Some(track::Track::new(&services.engine, wanted)?);

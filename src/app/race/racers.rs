@@ -10,7 +10,8 @@ use crate::app::widgets::pen::Pen;
 const INK: Color32 = hex(0x2c2a24);
 
 pub(super) fn tortoise(pen: Pen, stride: f32) {
-    let (swing, skin) = ((stride * PI).sin(), hex(0x9cb85c));
+    let swing = (stride * PI).sin();
+    let skin = hex(0x9cb85c);
     pen.oval([0.0, 0.0], [18.0, 3.0], 0.0, Color32::from_black_alpha(45));
     let pen = pen.outlined((1.0, INK));
     for (x, way, colour) in
@@ -36,7 +37,9 @@ pub(super) fn tortoise(pen: Pen, stride: f32) {
 }
 
 pub(super) fn hare(pen: Pen, stride: f32) {
-    let (leap, fur, pale) = ((stride.fract() * PI).sin(), hex(0xd98a3c), hex(0xfff4e4));
+    let leap = (stride.fract() * PI).sin();
+    let fur = hex(0xd98a3c);
+    let pale = hex(0xfff4e4);
     pen.oval([0.0, 0.0], [14.0 - 3.0 * leap, 2.6], 0.0, Color32::from_black_alpha(45));
     let pen = pen.moved([0.0, 8.0 * leap]).turned(0.25 * (stride.fract() * 2.0 * PI).sin()).outlined((1.0, INK));
     pen.oval([-14.5, 14.0], [3.6, 3.6], 0.0, pale);

@@ -28,7 +28,8 @@ pub(super) struct Track {
 
 impl Track {
     pub fn new(engine: &Engine, of @ (settings, seed, trial): (Settings, u64, u64)) -> Result<Self> {
-        let (trace, cloud) = (Trace::of(engine, &settings, seed, trial)?, Cloud::new(engine, settings, seed)?);
+        let trace = Trace::of(engine, &settings, seed, trial)?;
+        let cloud = Cloud::new(engine, settings, seed)?;
         Ok(Self { of, trace, time_s: 0.0, cloud, cloud_at: None })
     }
 
@@ -72,8 +73,10 @@ impl Track {
     }
 
     pub fn draw(&self, ui: &Ui, rect: Rect, services: &Services) {
-        let (settings, painter) = (self.of.0, ui.painter().with_clip_rect(rect));
-        let (goal, paths) = (DVec2::new(settings.distance, 0.0), [self.walked(0), self.walked(1)]);
+        let settings = self.of.0;
+        let painter = ui.painter().with_clip_rect(rect);
+        let goal = DVec2::new(settings.distance, 0.0);
+        let paths = [self.walked(0), self.walked(1)];
         // The view holds the start, the goal and all that has been walked.
         let (low, high) = paths
             .iter()
@@ -89,7 +92,8 @@ impl Track {
         // Rings at round distances from the goal give the scale.
         let ring = 10f64.powf((260.0 / scale).log10().floor());
         let ring = if ring * scale < 60.0 { 5.0 * ring } else { ring };
-        let (mown, faint) = (themed(ui, 0xcfe0ba, 0x2a3d31), themed(ui, 0x6f8a58, 0x76957f));
+        let mown = themed(ui, 0xcfe0ba, 0x2a3d31);
+        let faint = themed(ui, 0x6f8a58, 0x76957f);
         for distance in (1..40).map(|k| f64::from(k) * ring) {
             painter.circle_stroke(place(goal), (distance * scale) as f32, (1.0, mown));
             let at = Pos2::new(place(goal - DVec2::X * distance).x, rect.bottom() - 6.0);
@@ -115,8 +119,12 @@ impl Track {
 
         if let Some((screen, (_, [tortoise_along, hare_along]))) = services.screen.as_ref().zip(self.cloud_at) {
             let [tortoise_step, hare_step] = settings.racers().map(|racer| (racer.step * scale) as f32);
-            let (half, from_middle) = (rect.size() / 2.0, place(goal) - rect.center());
-            let (half_width, half_height, goal_x, goal_y) = (half.x, half.y, from_middle.x, -from_middle.y);
+            let half = rect.size() / 2.0;
+            let from_middle = place(goal) - rect.center();
+            let half_width = half.x;
+            let half_height = half.y;
+            let goal_x = from_middle.x;
+            let goal_y = -from_middle.y;
             let view = CloudView {
                 half_width,
                 half_height,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::stage::Stage;
-use crate::app::job::Job;
+use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::error::Result;
 use crate::files;
@@ -22,7 +22,7 @@ pub(super) struct Autosave {
     /// The edits and the step that were last kept.
     kept: (u64, i32),
     due: Instant,
-    writing: Option<Job<()>>,
+    writing: Option<Background<()>>,
     pub latest: Option<Arc<Save>>,
 }
 
@@ -54,22 +54,23 @@ impl Autosave {
         if self.edits == 0 || self.kept == (self.edits, stage.simulation.now()) {
             return Ok(self.writing.as_ref().map(|_| Duration::from_millis(200)));
         }
-        let (began, wait) = (Instant::now(), self.due.saturating_duration_since(Instant::now()));
+        let began = Instant::now();
+        let wait = self.due.saturating_duration_since(Instant::now());
         if !closing && (!wait.is_zero() || self.writing.is_some() || stage.is_busy()) {
             return Ok(Some(wait.max(Duration::from_millis(200))));
         }
         stage.arrive()?;
         let save = self.latest.insert(Arc::new(stage.save()?)).clone();
         // However large the sheet, this takes at most a fiftieth of the window's time.
-        (self.kept, self.due) =
-            ((self.edits, stage.simulation.now()), Instant::now() + EVERY.max(began.elapsed() * 50));
+        self.kept = (self.edits, stage.simulation.now());
+        self.due = Instant::now() + EVERY.max(began.elapsed() * 50);
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(files::failed(&path))?;
         if let Some(earlier) = self.earlier.as_mut().filter(|earlier| **earlier == path) {
             // A copy, so that there is an autosave at every moment.
             *earlier = path.with_file_name("autosave-before.sheet");
             files::write(earlier, std::fs::read(&path).map_err(files::unreadable(&path))?)?;
         }
-        let job = self.writing.insert(Job::start((), move |_| save.write(&path)));
+        let job = self.writing.insert(Background::start((), move |_| save.write(&path)));
         if closing { job.wait().map(|()| None) } else { Ok(Some(Duration::from_millis(200))) }
     }
 }

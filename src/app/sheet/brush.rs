@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use egui::Ui;
 use glam::DVec2;
 
-use super::canvas::{Easel, Gesture};
+use super::canvas::{CanvasState, Gesture};
 use crate::app::widgets;
 use crate::numbers::rounded;
 use crate::sheet::data::species::Species;
@@ -15,7 +15,7 @@ use crate::sheet::scene::{Action, CELSIUS, Tool};
 use crate::sheet::simulation::Simulation;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum BrushKind {
     Material(usize),
     Animal(Species),
     Match,
@@ -38,7 +38,7 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Brush {
-    pub kind: Kind,
+    pub kind: BrushKind,
     pub radius_mm: f64,
     /// Whether a stroke acts once, along the line from where it began to where it ends.
     straight: bool,
@@ -57,7 +57,7 @@ pub(super) struct Brush {
 }
 
 impl Brush {
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: BrushKind) -> Self {
         Self {
             kind,
             radius_mm: 4.0,
@@ -75,16 +75,19 @@ impl Brush {
     }
 
     fn can_be_straight(&self) -> bool {
-        use Kind::*;
+        use BrushKind::*;
         matches!(self.kind, Material(_) | Match | Hotplate | Lid | Fan | Foil | Wall | Scent | Wipe)
     }
 
     fn is_straight(&self) -> bool {
-        self.can_be_straight() && self.straight || matches!(self.kind, Kind::Material(_)) && self.measured
+        self.can_be_straight() && self.straight || matches!(self.kind, BrushKind::Material(_)) && self.measured
     }
 
     fn has_size(&self) -> bool {
-        !matches!(self.kind, Kind::Look | Kind::Move | Kind::Scout | Kind::Laser | Kind::Animal(_))
+        !matches!(
+            self.kind,
+            BrushKind::Look | BrushKind::Move | BrushKind::Scout | BrushKind::Laser | BrushKind::Animal(_)
+        )
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -106,22 +109,22 @@ impl Brush {
             row(ui, "Radius", &mut self.radius_mm, 0.5..=40.0, " mm");
         }
         match self.kind {
-            Kind::Material(_) if self.measured => row(ui, "Grams", &mut self.grams, 0.0001..=100.0, " g"),
-            Kind::Material(_) => row(ui, "Depth", &mut self.layer_mm, 0.02..=4.0, " mm"),
-            Kind::Hotplate => row(ui, "Heat to", &mut self.celsius, CELSIUS, " °C"),
-            Kind::Fan => {
+            BrushKind::Material(_) if self.measured => row(ui, "Grams", &mut self.grams, 0.0001..=100.0, " g"),
+            BrushKind::Material(_) => row(ui, "Depth", &mut self.layer_mm, 0.02..=4.0, " mm"),
+            BrushKind::Hotplate => row(ui, "Heat to", &mut self.celsius, CELSIUS, " °C"),
+            BrushKind::Fan => {
                 row(ui, "Wind", &mut self.wind_mm_s, 0.0..=1000.0, " mm/s");
                 row(ui, "Toward", &mut self.wind_deg, 0.0..=360.0, "°");
             }
-            Kind::Scent => row(ui, "Strength", &mut self.strength, 0.01..=1.0, ""),
-            Kind::Nest => row(ui, "Ants", &mut self.ants, 1..=100_000, ""),
+            BrushKind::Scent => row(ui, "Strength", &mut self.strength, 0.01..=1.0, ""),
+            BrushKind::Nest => row(ui, "Ants", &mut self.ants, 1..=100_000, ""),
             _ => {}
         }
         ui.horizontal(|ui| {
             if self.can_be_straight() {
                 ui.checkbox(&mut self.straight, "Straight lines");
             }
-            if let Kind::Material(_) = self.kind {
+            if let BrushKind::Material(_) = self.kind {
                 ui.checkbox(&mut self.measured, "Measured")
                     .on_hover_text("Each click or line adds exactly the grams that you type");
             }
@@ -129,21 +132,23 @@ impl Brush {
     }
 
     /// Shows where it would act.
-    pub fn draw(&self, easel: &Easel, gesture: &Gesture) {
-        let Some(at) = gesture.path_mm.last().copied().or(gesture.hover_mm).filter(|_| self.kind != Kind::Move) else {
+    pub fn draw(&self, canvas_state: &CanvasState, gesture: &Gesture) {
+        let Some(at) = gesture.path_mm.last().copied().or(gesture.hover_mm).filter(|_| self.kind != BrushKind::Move)
+        else {
             return;
         };
         let from = self.stroke.filter(|_| self.is_straight()).map_or(at, |(from, _)| from);
         let area = Area { path_mm: vec![from, at], radius_mm: if self.has_size() { self.radius_mm } else { 1.5 } };
-        easel.outline(&area, egui::Color32::BLACK);
+        canvas_state.outline(&area, egui::Color32::BLACK);
         if from != at {
-            easel.tag(from.midpoint(at), &format!("{:.1} mm", from.distance(at)), egui::Color32::from_gray(60));
+            canvas_state.tag(from.midpoint(at), &format!("{:.1} mm", from.distance(at)), egui::Color32::from_gray(60));
         }
     }
 
     /// What a gesture does in this frame.
     pub fn action(&mut self, gesture: &Gesture, simulation: &Simulation) -> Option<Action> {
-        let (now, &at) = (simulation.now(), gesture.path_mm.last()?);
+        let now = simulation.now();
+        let &at = gesture.path_mm.last()?;
         self.stroke.take_if(|_| gesture.began);
         let (from, then) = *self.stroke.get_or_insert((gesture.path_mm[0], now));
         self.stroke = (!gesture.ended).then_some((from, now));
@@ -156,44 +161,45 @@ impl Brush {
             return None;
         }
         let mut area = Area { path_mm, radius_mm: self.radius_mm };
-        let (length_mm, facts) = (area.length_mm(), &simulation.scene().facts);
+        let length_mm = area.length_mm();
+        let facts = &simulation.scene().facts;
         let mut placed = |tool: Tool, lasts: i32| {
             area.path_mm.truncate(if self.is_straight() { 2 } else { 1 });
             first.then_some((tool, lasts))
         };
         let (tool, lasts) = match self.kind {
-            Kind::Material(material) => {
+            BrushKind::Material(material) => {
                 let disks = if first { 1.0 } else { 5.0 * seconds_at(now - then) * f64::from(length_mm == 0.0) };
                 let spread = self.radius_mm * (2.0 * length_mm + disks * PI * self.radius_mm) * self.layer_mm / 1000.0;
                 let grams = if self.measured { self.grams } else { rounded(spread, 4).max(1e-9) };
                 (Tool::Add { material, grams, celsius: None }, 1)
             }
-            Kind::Animal(species) => {
+            BrushKind::Animal(species) => {
                 placed(Tool::Animal { species, count: 1, heading_deg: f64::from(now % 360 * 47 % 360) }, 1)?
             }
-            Kind::Scout => placed(Tool::Scout, 1)?,
-            Kind::Hammer => placed(Tool::Hammer, 1)?,
-            Kind::Swat => placed(Tool::Swat, step_at(facts.get("alarm.swat_s")))?,
-            Kind::Hotplate => placed(Tool::Hotplate { celsius: self.celsius }, i32::MAX)?,
-            Kind::Lid => placed(Tool::Lid, i32::MAX)?,
-            Kind::Fan => {
+            BrushKind::Scout => placed(Tool::Scout, 1)?,
+            BrushKind::Hammer => placed(Tool::Hammer, 1)?,
+            BrushKind::Swat => placed(Tool::Swat, step_at(facts.get("alarm.swat_s")))?,
+            BrushKind::Hotplate => placed(Tool::Hotplate { celsius: self.celsius }, i32::MAX)?,
+            BrushKind::Lid => placed(Tool::Lid, i32::MAX)?,
+            BrushKind::Fan => {
                 let wind_mm_s = (DVec2::from_angle(self.wind_deg.to_radians()) * self.wind_mm_s).round();
                 placed(Tool::Fan { wind_mm_s }, i32::MAX)?
             }
-            Kind::Nest => placed(Tool::Nest { count: self.ants }, 1)?,
+            BrushKind::Nest => placed(Tool::Nest { count: self.ants }, 1)?,
             // These last a little past the next frame, so that they do not blink.
-            Kind::Hand => (Tool::Hand, (now - then).max(1) + 1),
-            Kind::Laser => {
+            BrushKind::Hand => (Tool::Hand, (now - then).max(1) + 1),
+            BrushKind::Laser => {
                 area.path_mm = vec![at];
                 (Tool::Laser, now - then + 6)
             }
-            Kind::Match if first => (Tool::Match, step_at(facts.get("match.life_s"))),
-            Kind::Match => (Tool::Match, (now - then).max(1)),
-            Kind::Foil => (Tool::Foil, 1),
-            Kind::Wall => (Tool::Wall, 1),
-            Kind::Scent => (Tool::Scent { strength: self.strength }, 1),
-            Kind::Wipe => (Tool::Wipe, 1),
-            Kind::Probe | Kind::Look | Kind::Move => return None,
+            BrushKind::Match if first => (Tool::Match, step_at(facts.get("match.life_s"))),
+            BrushKind::Match => (Tool::Match, (now - then).max(1)),
+            BrushKind::Foil => (Tool::Foil, 1),
+            BrushKind::Wall => (Tool::Wall, 1),
+            BrushKind::Scent => (Tool::Scent { strength: self.strength }, 1),
+            BrushKind::Wipe => (Tool::Wipe, 1),
+            BrushKind::Probe | BrushKind::Look | BrushKind::Move => return None,
         };
         Some(Action { tool, area, steps: now..now.saturating_add(lasts) })
     }

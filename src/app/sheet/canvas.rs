@@ -29,7 +29,7 @@ pub(super) struct Gesture {
 }
 
 /// From the sheet to the screen.
-pub(super) struct Easel {
+pub(super) struct CanvasState {
     pub painter: Painter,
     pub table: Rect,
     paper: Rect,
@@ -37,7 +37,7 @@ pub(super) struct Easel {
     pub scale: f32,
 }
 
-impl Easel {
+impl CanvasState {
     pub fn at(&self, mm: DVec2) -> Pos2 {
         self.paper.min + vec2(mm.x as f32, mm.y as f32) * self.scale
     }
@@ -50,9 +50,10 @@ impl Easel {
 
     /// The rim of everything within a radius of a straight path.
     pub fn rim(&self, area: &Area) -> Vec<Pos2> {
-        let (first, last) = (self.at(area.path_mm[0]), self.at(area.path_mm[area.path_mm.len() - 1]));
-        let (along, radius) =
-            ((last - first).angle() + std::f32::consts::FRAC_PI_2, area.radius_mm as f32 * self.scale);
+        let first = self.at(area.path_mm[0]);
+        let last = self.at(area.path_mm[area.path_mm.len() - 1]);
+        let along = (last - first).angle() + std::f32::consts::FRAC_PI_2;
+        let radius = area.radius_mm as f32 * self.scale;
         let half = |centre: Pos2, half: u8| {
             (0..=24u8).map(move |k| {
                 centre + Vec2::angled(along + f32::from(24 * half + k) * std::f32::consts::PI / 24.0) * radius
@@ -157,47 +158,48 @@ impl Canvas {
         }
     }
 
-    fn easel(&mut self, ui: &Ui, table: Rect, size_mm: Vec2) -> Easel {
+    fn canvas_state(&mut self, ui: &Ui, table: Rect, size_mm: Vec2) -> CanvasState {
         // The captions have the foot of the table.
         let room = Rect::from_min_max(table.min + vec2(12.0, 10.0), table.max - vec2(12.0, 46.0));
         let scale = (room.size() / size_mm).min_elem().max(1e-3) * self.zoom.exp2();
         let room_mm = (size_mm - room.size() / scale).max(Vec2::ZERO) / 2.0;
         self.moved_mm = self.moved_mm.clamp(-room_mm, room_mm);
         let paper = Rect::from_center_size(room.center() + self.moved_mm * scale, size_mm * scale);
-        Easel { painter: ui.painter().with_clip_rect(table), table, paper, scale }
+        CanvasState { painter: ui.painter().with_clip_rect(table), table, paper, scale }
     }
 
     /// The wheel zooms about the pointer, and any button but the first drags the sheet.
-    fn steer(&mut self, ui: &Ui, response: &Response, easel: &Easel) {
+    fn steer(&mut self, ui: &Ui, response: &Response, canvas_state: &CanvasState) {
         if response.dragged() && (self.drags_the_view || !response.dragged_by(PointerButton::Primary)) {
-            self.moved_mm += response.drag_delta() / easel.scale;
+            self.moved_mm += response.drag_delta() / canvas_state.scale;
         }
         if let Some(pointer) = response.hover_pos() {
             let more = ui.input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta.y / 200.0);
             let zoom = (self.zoom + more).clamp(0.0, MAX_ZOOM.log2());
-            self.moved_mm +=
-                ((pointer - easel.paper.center()) / easel.scale + self.moved_mm) * ((self.zoom - zoom).exp2() - 1.0);
+            self.moved_mm += ((pointer - canvas_state.paper.center()) / canvas_state.scale + self.moved_mm)
+                * ((self.zoom - zoom).exp2() - 1.0);
             self.zoom = zoom;
         }
     }
 
     /// Reads events one by one, so that no part of a stroke is lost in a slow frame.
-    fn gesture(&mut self, ui: &Ui, response: &Response, easel: &Easel) -> Gesture {
+    fn gesture(&mut self, ui: &Ui, response: &Response, canvas_state: &CanvasState) -> Gesture {
         let mut gesture = Gesture { path_mm: self.held.iter().map(|&(at, _)| at).collect(), ..Gesture::default() };
         let on_top = |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
-        let reachable = easel.paper.intersect(easel.table);
-        let middle = easel.mm(reachable.center());
+        let reachable = canvas_state.paper.intersect(canvas_state.table);
+        let middle = canvas_state.mm(reachable.center());
         for event in ui.input(|input| input.events.clone()) {
-            let (by_keys, cursor) = (self.held.map(|(_, by_keys)| by_keys), self.cursor_mm.unwrap_or(middle));
+            let by_keys = self.held.map(|(_, by_keys)| by_keys);
+            let cursor = self.cursor_mm.unwrap_or(middle);
             let (at, down) = match event {
                 egui::Event::PointerMoved(point) => {
                     self.cursor_mm.take_if(|_| by_keys.is_none());
-                    (easel.mm(point), (by_keys == Some(false)).then_some(false))
+                    (canvas_state.mm(point), (by_keys == Some(false)).then_some(false))
                 }
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
                     let lands = pressed && reachable.contains(pos) && on_top(pos) && !self.drags_the_view;
                     gesture.ended |= !pressed && by_keys == Some(false);
-                    (easel.mm(pos), (lands || gesture.ended).then_some(false))
+                    (canvas_state.mm(pos), (lands || gesture.ended).then_some(false))
                 }
                 egui::Event::Key { key: Key::Enter, pressed, repeat: false, .. } if response.has_focus() => {
                     gesture.ended |= !pressed && by_keys == Some(true);
@@ -211,9 +213,9 @@ impl Canvas {
                         (Key::ArrowDown, Vec2::DOWN),
                     ];
                     let Some((_, way)) = ways.into_iter().find(|(arrow, _)| *arrow == key) else { continue };
-                    let next = easel.at(cursor) + way * if modifiers.shift { 2.0 } else { 14.0 };
-                    self.moved_mm += (easel.table.shrink(24.0).clamp(next) - next) / easel.scale;
-                    (*self.cursor_mm.insert(easel.mm(next)), (by_keys == Some(true)).then_some(true))
+                    let next = canvas_state.at(cursor) + way * if modifiers.shift { 2.0 } else { 14.0 };
+                    self.moved_mm += (canvas_state.table.shrink(24.0).clamp(next) - next) / canvas_state.scale;
+                    (*self.cursor_mm.insert(canvas_state.mm(next)), (by_keys == Some(true)).then_some(true))
                 }
                 _ => continue,
             };
@@ -232,80 +234,92 @@ impl Canvas {
         gesture.ended |= self.held.as_ref().is_some_and(|held| !is_down(held));
         self.held.take_if(|_| gesture.ended);
         gesture.path_mm.dedup();
-        let pointer = response.hover_pos().filter(|&point| easel.paper.contains(point)).map(|point| easel.mm(point));
+        let pointer = response
+            .hover_pos()
+            .filter(|&point| canvas_state.paper.contains(point))
+            .map(|point| canvas_state.mm(point));
         let cursor = self.cursor_mm.or(pointer.is_none().then_some(middle)).filter(|_| response.has_focus());
         Gesture { hover_mm: cursor.or(pointer), ..gesture }
     }
 
     /// Takes the space that is left, and hears what is done there. `draw` follows, once that has had its effect.
-    pub fn listen(&mut self, ui: &mut Ui, simulation: &Simulation) -> (Easel, Gesture) {
-        let (table, grid) = (ui.available_rect_before_wrap(), simulation.grid());
+    pub fn listen(&mut self, ui: &mut Ui, simulation: &Simulation) -> (CanvasState, Gesture) {
+        let table = ui.available_rect_before_wrap();
+        let grid = simulation.grid();
         let size_mm = vec2(grid.width as f32, grid.height as f32) * simulation.scene().cell_mm as f32;
-        let easel = self.easel(ui, table, size_mm);
-        let response = ui.interact(easel.paper.intersect(table), widgets::picture_id(), egui::Sense::click_and_drag());
+        let canvas_state = self.canvas_state(ui, table, size_mm);
+        let response =
+            ui.interact(canvas_state.paper.intersect(table), widgets::picture_id(), egui::Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The sheet"));
         if response.has_focus() {
             let arrows = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
         }
-        self.steer(ui, &response, &easel);
-        let gesture = self.gesture(ui, &response, &easel);
-        let easel = self.easel(ui, table, size_mm);
-        easel.painter.rect_filled(table, 0.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
+        self.steer(ui, &response, &canvas_state);
+        let gesture = self.gesture(ui, &response, &canvas_state);
+        let canvas_state = self.canvas_state(ui, table, size_mm);
+        canvas_state.painter.rect_filled(table, 0.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
         let shadow = egui::Shadow { offset: [2, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(70) };
-        easel.painter.add(shadow.as_shape(easel.paper, 0.0));
+        canvas_state.painter.add(shadow.as_shape(canvas_state.paper, 0.0));
         if response.has_focus() {
-            easel.painter.rect_stroke(response.rect, 0.0, (3.0, widgets::ACCENT), egui::StrokeKind::Outside);
+            canvas_state.painter.rect_stroke(response.rect, 0.0, (3.0, widgets::ACCENT), egui::StrokeKind::Outside);
         }
-        (easel, gesture)
+        (canvas_state, gesture)
     }
 
-    pub fn draw(&mut self, services: &Services, easel: &Easel, simulation: &mut Simulation) {
-        let (grid, shown) = (*simulation.grid(), (simulation.now(), self.view));
+    pub fn draw(&mut self, services: &Services, canvas_state: &CanvasState, simulation: &mut Simulation) {
+        let grid = *simulation.grid();
+        let shown = (simulation.now(), self.view);
         if let Some(screen) = &services.screen {
             let picture = match self.picture.take() {
                 Some((drawn, picture)) if drawn == shown => picture,
                 old => screen.load_sheet(old.map(|(_, picture)| picture), &grid, simulation.paint(self.view as i32)),
             };
-            let (visible, paper) = (easel.paper.intersect(easel.table), easel.paper);
-            let (from, span) = ((visible.min - paper.min) / paper.size(), visible.size() / paper.size());
+            let visible = canvas_state.paper.intersect(canvas_state.table);
+            let paper = canvas_state.paper;
+            let from = (visible.min - paper.min) / paper.size();
+            let span = visible.size() / paper.size();
             let view = SheetView {
                 cells_across: grid.width as f32,
                 cells_down: grid.height as f32,
                 cell_mm: simulation.scene().cell_mm as f32,
                 time_s: (seconds_at(shown.0) % 1000.0) as f32,
                 lit: f32::from(self.view == View::Paper),
-                pixel_mm: 1.0 / (easel.scale * easel.painter.pixels_per_point()),
+                pixel_mm: 1.0 / (canvas_state.scale * canvas_state.painter.pixels_per_point()),
                 pale_ants: f32::from(!matches!(self.view, View::Paper | View::Ph)),
                 left: from.x,
                 top: from.y,
                 wide: span.x,
                 high: span.y,
             };
-            screen.draw_sheet(&easel.painter, visible, &picture, view);
+            screen.draw_sheet(&canvas_state.painter, visible, &picture, view);
             self.picture = Some((shown, picture));
         }
         simulation
             .actions_under_way()
             .filter(|action| action.steps.len() > 30)
-            .for_each(|action| easel.appliance(action));
-        draw_blobs(Pen::new(&easel.painter, easel.paper.min, easel.scale), &simulation.wildlife().blobs(), 1.0);
+            .for_each(|action| canvas_state.appliance(action));
+        draw_blobs(
+            Pen::new(&canvas_state.painter, canvas_state.paper.min, canvas_state.scale),
+            &simulation.wildlife().blobs(),
+            1.0,
+        );
     }
 
     /// The view's legend, and what lies under the pointer.
     pub fn captions(
         &mut self,
         ui: &mut Ui,
-        easel: &Easel,
+        canvas_state: &CanvasState,
         simulation: &Simulation,
         hover_mm: Option<DVec2>,
     ) -> Result<()> {
-        let mut free = easel.table.shrink2(vec2(8.0, 4.0));
+        let mut free = canvas_state.table.shrink2(vec2(8.0, 4.0));
         if let Some((unit, marks)) = self.view.legend() {
             let colours: Vec<_> =
                 simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
             let rect = Align2::RIGHT_BOTTOM.anchor_size(free.right_bottom(), vec2(290.0, 38.0));
-            easel.painter.rect_filled(rect, 7.0, ui.visuals().panel_fill);
+            canvas_state.painter.rect_filled(rect, 7.0, ui.visuals().panel_fill);
             let inside = egui::UiBuilder::new()
                 .max_rect(rect.shrink(5.0))
                 .layout(egui::Layout::left_to_right(egui::Align::Center));
@@ -321,14 +335,15 @@ impl Canvas {
         let fetch =
             || Ok(simulation.sheet().fetch_readings(&[Area::disk(at, 0.5)])?.map(move |mut one| (at, one.remove(0))));
         if let Some((at, reading)) = self.hovered.refresh(ui.ctx(), simulation, at, fetch)? {
-            let (celsius, ph) = (reading.temperature_c, reading.ph.map_or("dry".into(), |ph| format!("pH {ph:.1}")));
+            let celsius = reading.temperature_c;
+            let ph = reading.ph.map_or("dry".into(), |ph| format!("pH {ph:.1}"));
             let rest = format!(
                 "{:.2} mm deep · scent {:.2} · at {:.0}, {:.0} mm",
                 reading.depth_mm, reading.scent, at.x, at.y
             );
             widgets::plate(
                 ui,
-                easel.table,
+                canvas_state.table,
                 Align2::LEFT_BOTTOM,
                 free.left_bottom(),
                 &format!("{celsius:.0} °C · {ph} · {rest}"),

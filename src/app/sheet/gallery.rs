@@ -37,7 +37,9 @@ impl Card {
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
-        let (inside, painter, visuals) = (response.rect.shrink(8.0), ui.painter(), ui.visuals());
+        let inside = response.rect.shrink(8.0);
+        let painter = ui.painter();
+        let visuals = ui.visuals();
         let table = Rect::from_min_size(inside.min, vec2(inside.width(), 0.62 * width - 10.0));
         let size = self.picture.size_vec2() * ((table.size() - vec2(10.0, 10.0)) / self.picture.size_vec2()).min_elem();
         painter.rect_filled(table, 4.0, widgets::themed(ui, 0xcdb896, 0x2a2420));

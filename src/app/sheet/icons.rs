@@ -21,7 +21,8 @@ pub(super) fn draw(painter: &Painter, rect: Rect, name: &str, tint: Color32) -> 
     let colour = |word: &str| if word == "tint" { Some(tint) } else { u32::from_str_radix(word, 16).ok().map(hex) };
     for part in parts(name)?.split("; ") {
         let mut words = part.split(' ');
-        let (kind, first) = (words.next()?, words.next()?);
+        let kind = words.next()?;
+        let first = words.next()?;
         if kind == "use" {
             draw(painter, rect, first, words.next().map_or(Some(tint), colour)?)?;
             continue;
@@ -32,7 +33,8 @@ pub(super) fn draw(painter: &Painter, rect: Rect, name: &str, tint: Color32) -> 
             ("wash", &[x, y, across, up]) => plain.oval([x, y], [across, up], 0.0, colour(first)?),
             ("shape", corners) if corners.len() % 2 == 0 => inked.shape(corners.as_chunks().0.to_vec(), colour(first)?),
             ("line", [width, points @ ..]) if points.len() % 2 == 0 => {
-                let (points, colour) = (points.as_chunks().0, colour(first)?);
+                let points = points.as_chunks().0;
+                let colour = colour(first)?;
                 plain.line(points.to_vec(), *width, colour);
                 points.iter().for_each(|&end| plain.oval(end, [width / 2.0; 2], 0.0, colour));
             }

@@ -3,7 +3,7 @@
 use egui::{Color32, Ui};
 use glam::DVec2;
 
-use super::canvas::Easel;
+use super::canvas::CanvasState;
 use super::live::Live;
 use crate::app::widgets::{self, hex};
 use crate::error::Result;
@@ -36,7 +36,8 @@ fn place(simulation: &Simulation, ant: &Ant) -> DVec2 {
 
 /// The tips of its left, middle and right feelers.
 fn feelers(simulation: &Simulation, ant: &Ant) -> [DVec2; 3] {
-    let (facts, heading) = (&simulation.scene().facts, f64::from(ant.heading) / f64::from(FULL_TURN) * 360.0);
+    let facts = &simulation.scene().facts;
+    let heading = f64::from(ant.heading) / f64::from(FULL_TURN) * 360.0;
     let way = |side: f64| DVec2::from_angle((heading + side * facts.get("ant.feeler_deg")).to_radians());
     [-1.0, 0.0, 1.0].map(|side| place(simulation, ant) + way(side) * facts.get("ant.reach_mm"))
 }
@@ -135,9 +136,9 @@ impl Inspector {
     }
 
     /// An animal's rays and what they have found, or an ant's feelers.
-    pub fn draw(&self, easel: &Easel, simulation: &Simulation) {
+    pub fn draw(&self, canvas_state: &CanvasState, simulation: &Simulation) {
         let ray = |from: DVec2, to: DVec2, colour: Color32| {
-            _ = easel.painter.line_segment([easel.at(from), easel.at(to)], (1.2, colour))
+            _ = canvas_state.painter.line_segment([canvas_state.at(from), canvas_state.at(to)], (1.2, colour))
         };
         match self.subject {
             Some(Subject::Animal(number)) => {
@@ -146,15 +147,19 @@ impl Inspector {
                     .senses
                     .ray_ends()
                     .for_each(|end| ray(animal.senses.glance.from, end, hex(0xe08030).gamma_multiply(0.6)));
-                animal.senses.things.iter().for_each(|&(at, _)| easel.outline(&Area::disk(at, 1.5), hex(0xd06010)));
-                easel.outline(&Area::disk(animal.at, 0.7 * animal.size_mm), widgets::ACCENT);
+                animal
+                    .senses
+                    .things
+                    .iter()
+                    .for_each(|&(at, _)| canvas_state.outline(&Area::disk(at, 1.5), hex(0xd06010)));
+                canvas_state.outline(&Area::disk(animal.at, 0.7 * animal.size_mm), widgets::ACCENT);
             }
             Some(Subject::Ant(number)) => {
                 let Some(&Some(ant)) = self.ant.latest_of(&number) else { return };
                 feelers(simulation, &ant)
                     .into_iter()
                     .for_each(|tip| ray(place(simulation, &ant), tip, widgets::ACCENT));
-                easel.outline(&Area::disk(place(simulation, &ant), 3.5), widgets::ACCENT);
+                canvas_state.outline(&Area::disk(place(simulation, &ant), 3.5), widgets::ACCENT);
             }
             None => {}
         }

@@ -1,4 +1,4 @@
-//! The sheet's tab: a sandbox, a gallery of scenes, five experiments, and the ledger of sources.
+//! The sheet's tab: a sandbox, a gallery of scenes, five experiments, and the list of sources.
 
 mod autosave;
 mod brush;
@@ -8,12 +8,12 @@ mod gallery;
 mod history;
 mod icons;
 mod inspector;
-mod ledger;
 mod live;
 mod palette;
 mod probes;
 mod remarks;
 mod sandbox;
+mod sources;
 mod stage;
 mod state_hash;
 
@@ -41,7 +41,7 @@ pub(super) struct SheetLab {
     gallery: gallery::Gallery,
     /// Set up when first shown.
     experiments: Option<experiments::Experiments>,
-    ledger: ledger::Ledger,
+    sources: sources::SourcesPage,
 }
 
 /// A save has a seed of its own.
@@ -61,7 +61,7 @@ impl SheetLab {
             sandbox: sandbox::Sandbox::new(services, &seeded(start, seed))?,
             gallery: gallery::Gallery::default(),
             experiments: None,
-            ledger: ledger::Ledger::default(),
+            sources: sources::SourcesPage::default(),
         })
     }
 
@@ -93,7 +93,7 @@ impl super::Lab for SheetLab {
         let pages = [Page::Sandbox, Page::Gallery, Page::Experiments, Page::Sources];
         for (page, name) in pages.into_iter().zip(["Sandbox", "Gallery", "Experiments", "Sources"]) {
             if ui.selectable_value(&mut self.page, page, name).clicked() {
-                self.ledger.only = None;
+                self.sources.only = None;
             }
         }
     }
@@ -114,12 +114,13 @@ impl super::Lab for SheetLab {
                 }
             },
             Page::Sources => {
-                self.ledger.show(ui);
+                self.sources.show(ui);
                 None
             }
         };
         if cited.is_some() {
-            (self.page, self.ledger) = (Page::Sources, ledger::Ledger::at(cited));
+            self.page = Page::Sources;
+            self.sources = sources::SourcesPage::at(cited);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, FontId, Rect, Ui, vec2};
 
-use super::brush::{Brush, Kind};
+use super::brush::{Brush, BrushKind};
 use super::{canvas, icons};
 use crate::app::widgets::{self, pen::Pen, rgb};
 use crate::sheet::data::materials::{Catalogue, Material, colour};
@@ -15,30 +15,30 @@ use crate::sheet::layout::{FAT, POWDER, SOLUTE, WATER};
 const GROUPS: [&str; 5] = ["Liquids", "Powders", "Solids", "Tools", "Animals"];
 
 /// Each one's name, picture and help.
-const TOOLS: [(Kind, &str, &str, &str); 9] = [
-    (Kind::Match, "match", "match", "A flame. It lights dry paper, and fat that is hot enough."),
-    (Kind::Hotplate, "hotplate", "hotplate", "Click to put it under the sheet. Wipe it to take it away."),
-    (Kind::Lid, "lid", "lid", "Click to keep the air out. Wipe it to take it away."),
-    (Kind::Fan, "fan", "fan", "Click to blow there. Wipe it to take it away."),
-    (Kind::Foil, "foil", "foil", "A surface that neither soaks nor burns."),
-    (Kind::Wall, "wall", "wall", "Stops liquids, powders and walkers."),
-    (Kind::Hammer, "hammer", "hammer", "Click for a bang."),
-    (Kind::Swat, "swat", "swat", "Click to bring it down. It never hits anyone."),
-    (Kind::Hand, "hand", "hand", "Drag it about. Creep, and animals let you near."),
+const TOOLS: [(BrushKind, &str, &str, &str); 9] = [
+    (BrushKind::Match, "match", "match", "A flame. It lights dry paper, and fat that is hot enough."),
+    (BrushKind::Hotplate, "hotplate", "hotplate", "Click to put it under the sheet. Wipe it to take it away."),
+    (BrushKind::Lid, "lid", "lid", "Click to keep the air out. Wipe it to take it away."),
+    (BrushKind::Fan, "fan", "fan", "Click to blow there. Wipe it to take it away."),
+    (BrushKind::Foil, "foil", "foil", "A surface that neither soaks nor burns."),
+    (BrushKind::Wall, "wall", "wall", "Stops liquids, powders and walkers."),
+    (BrushKind::Hammer, "hammer", "hammer", "Click for a bang."),
+    (BrushKind::Swat, "swat", "swat", "Click to bring it down. It never hits anyone."),
+    (BrushKind::Hand, "hand", "hand", "Drag it about. Creep, and animals let you near."),
 ];
-const FOR_ANIMALS: [(Kind, &str, &str, &str); 4] = [
-    (Kind::Scout, "ant", "ant", "Tap to send a scout there, laying trail."),
-    (Kind::Nest, "nest", "nest", "Click to let a colony of ants out."),
-    (Kind::Scent, "scent", "scent", "Lays a trail for ants. See it in the Scent view."),
-    (Kind::Laser, "laser", "laser", "Hold to shine the dot. The cat will see it."),
+const FOR_ANIMALS: [(BrushKind, &str, &str, &str); 4] = [
+    (BrushKind::Scout, "ant", "ant", "Tap to send a scout there, laying trail."),
+    (BrushKind::Nest, "nest", "nest", "Click to let a colony of ants out."),
+    (BrushKind::Scent, "scent", "scent", "Lays a trail for ants. See it in the Scent view."),
+    (BrushKind::Laser, "laser", "laser", "Hold to shine the dot. The cat will see it."),
 ];
 /// These are always in sight.
-const TO_HAND: [(Kind, &str, &str, &str); 4] = [
-    (Kind::Wipe, "wipe", "wipe", "Takes away whatever lies there."),
-    (Kind::Probe, "probe", "probe", "Click to drop a probe, which plots what happens there."),
-    (Kind::Look, "look", "look", "Click an animal to see what it senses and does."),
+const TO_HAND: [(BrushKind, &str, &str, &str); 4] = [
+    (BrushKind::Wipe, "wipe", "wipe", "Takes away whatever lies there."),
+    (BrushKind::Probe, "probe", "probe", "Click to drop a probe, which plots what happens there."),
+    (BrushKind::Look, "look", "look", "Click an animal to see what it senses and does."),
     (
-        Kind::Move,
+        BrushKind::Move,
         "move",
         "move",
         "Drag to move a zoomed sheet. The wheel zooms, and the right button drags with any tool.",
@@ -46,7 +46,7 @@ const TO_HAND: [(Kind, &str, &str, &str); 4] = [
 ];
 
 struct Entry {
-    kind: Kind,
+    kind: BrushKind,
     name: String,
     /// In `icons`; an animal draws itself.
     picture: String,
@@ -75,11 +75,12 @@ impl Entry {
     fn tile(&self, ui: &mut Ui, label: &str, size: egui::Vec2, chosen: bool) -> bool {
         let response = ui.add_sized(size, egui::Button::new("").selected(chosen));
         response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, chosen, label));
-        let (rect, painter) = (response.rect, ui.painter());
+        let rect = response.rect;
+        let painter = ui.painter();
         let side = size.y - 22.0;
         let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, 4.0 + side / 2.0), vec2(side, side));
         match self.kind {
-            Kind::Animal(species) => {
+            BrushKind::Animal(species) => {
                 let blobs = portrait(species);
                 let corners = blobs
                     .iter()
@@ -111,8 +112,8 @@ impl Entry {
 
 impl Palette {
     pub fn new(catalogue: &Arc<Catalogue>) -> Self {
-        let tools = |tools: &[(Kind, &str, &str, &'static str)]| -> Vec<Entry> {
-            let entry = |&(kind, name, picture, help): &(Kind, &str, &str, _)| Entry {
+        let tools = |tools: &[(BrushKind, &str, &str, &'static str)]| -> Vec<Entry> {
+            let entry = |&(kind, name, picture, help): &(BrushKind, &str, &str, _)| Entry {
                 kind,
                 name: name.into(),
                 picture: picture.into(),
@@ -129,7 +130,7 @@ impl Palette {
                 _ => 2,
             };
             groups[group].push(Entry {
-                kind: Kind::Material(number),
+                kind: BrushKind::Material(number),
                 name: material.name.replace('-', " "),
                 picture: if icons::exists(&material.name) {
                     material.name.clone()
@@ -141,10 +142,19 @@ impl Palette {
             });
         }
         for &species in Species::ALL {
-            groups[4].extend(tools(&[(Kind::Animal(species), species.name(), "", "Click to put one on the sheet.")]));
+            groups[4].extend(tools(&[(
+                BrushKind::Animal(species),
+                species.name(),
+                "",
+                "Click to put one on the sheet.",
+            )]));
         }
         groups[4].extend(tools(&FOR_ANIMALS));
-        Self { groups, group: 0, brush: Brush::new(Kind::Material(catalogue.material("cabbage-juice").unwrap_or(0))) }
+        Self {
+            groups,
+            group: 0,
+            brush: Brush::new(BrushKind::Material(catalogue.material("cabbage-juice").unwrap_or(0))),
+        }
     }
 
     fn tiles(&mut self, ui: &mut Ui, group: usize, across: usize, height: f32) {

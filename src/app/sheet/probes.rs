@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::DVec2;
 
-use super::canvas::Easel;
+use super::canvas::CanvasState;
 use super::stage::Stage;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts, rgb};
@@ -57,11 +57,11 @@ pub(super) fn drop_one(stage: &mut Stage, area: Area) -> Result<()> {
     stage.simulation.add_probe(free.unwrap_or_default(), area)
 }
 
-pub(super) fn draw(easel: &Easel, stage: &Stage) {
+pub(super) fn draw(canvas_state: &CanvasState, stage: &Stage) {
     for (number, probe) in stage.simulation.scene().probes.iter().enumerate() {
-        let above_mm = probe.area.radius_mm + f64::from(11.0 / easel.scale);
-        easel.outline(&probe.area, rgb(colour(number)));
-        easel.tag(probe.area.path_mm[0] - DVec2::Y * above_mm, &probe.name, rgb(colour(number)));
+        let above_mm = probe.area.radius_mm + f64::from(11.0 / canvas_state.scale);
+        canvas_state.outline(&probe.area, rgb(colour(number)));
+        canvas_state.tag(probe.area.path_mm[0] - DVec2::Y * above_mm, &probe.name, rgb(colour(number)));
     }
 }
 
@@ -69,7 +69,8 @@ impl Probes {
     /// Gives a probe that the user wants taken away.
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage) -> Result<Option<usize>> {
         widgets::section(ui, "Probes");
-        let (now, mut removed) = (stage.probes(ui.ctx())?, None);
+        let now = stage.probes(ui.ctx())?;
+        let mut removed = None;
         let probes = &stage.simulation.scene().probes;
         if probes.is_empty() {
             widgets::note(ui, "Choose the probe and click on the sheet, to plot what happens there.");
@@ -104,7 +105,8 @@ impl Probes {
             });
         }
         if ui.button("Save table…").clicked() {
-            let (series, now) = (stage.series.clone(), now.clone());
+            let series = stage.series.clone();
+            let now = now.clone();
             services.ask_to_save("Save the probes' readings", "probes.csv", move |path| series.write(path, &now));
         }
         Ok(removed)

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::canvas::Easel;
+use super::canvas::CanvasState;
 use crate::app::widgets;
 use crate::sheet::event::EventKind::{self, *};
 use crate::sheet::scene::{Scene, Tool};
@@ -77,7 +77,13 @@ impl Remarks {
     }
 
     /// Gives a source that the user asks to see.
-    pub fn show(&mut self, ui: &Ui, easel: &Easel, simulation: &Simulation, playing: bool) -> Option<&'static str> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        canvas_state: &CanvasState,
+        simulation: &Simulation,
+        playing: bool,
+    ) -> Option<&'static str> {
         let is_due =
             |&n: &usize| !self.said[n] && simulation.gathered_events().any(|event| event.kind == REMARKS[n].on);
         // Only a warning cuts in, and what it displaces comes again.
@@ -90,8 +96,9 @@ impl Remarks {
         let (number, shown_s) = self.showing.as_mut()?;
         let remark = &REMARKS[*number];
         *shown_s += ui.input(|input| input.stable_dt).min(0.1) * f32::from(playing && !remark.is_danger);
-        let (mut cited, mut done) = (None, *shown_s > SHOWN_S);
-        widgets::card(ui, easel.table, "remark", remark.is_danger, |ui| {
+        let mut cited = None;
+        let mut done = *shown_s > SHOWN_S;
+        widgets::card(ui, canvas_state.table, "remark", remark.is_danger, |ui| {
             ui.label(RichText::new(remark.text(simulation.scene())).strong());
             ui.horizontal(|ui| {
                 done |= ui.button("Got it").clicked();
@@ -105,7 +112,7 @@ impl Remarks {
 
 #[cfg(test)]
 #[test]
-fn every_remark_cites_a_source_in_the_ledger() {
+fn every_remark_cites_a_listed_source() {
     assert!(REMARKS.iter().all(|remark| crate::sheet::data::sources::find(remark.source).is_ok()));
 }
 

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use egui::{Key, Modifiers, Ui};
 
 use super::autosave::Autosave;
-use super::brush::Kind;
-use super::canvas::{Easel, Gesture};
+use super::brush::BrushKind;
+use super::canvas::{CanvasState, Gesture};
 use super::history::History;
 use super::inspector::Inspector;
 use super::palette::Palette;
@@ -64,14 +64,16 @@ impl Sandbox {
         let before = self.stage.save()?;
         edit(&mut self.stage)?;
         self.history.remember(before);
-        (self.autosave.edits, self.is_offering_autosave) = (self.autosave.edits + 1, false);
+        self.autosave.edits = self.autosave.edits + 1;
+        self.is_offering_autosave = false;
         Ok(())
     }
 
     pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
         self.edit(|stage| stage.open(services, start))?;
         // What was played stays in the autosave until something is done to the new sheet.
-        (self.opening, self.inspector) = (self.stage.simulation.played(), Inspector::default());
+        self.opening = self.stage.simulation.played();
+        self.inspector = Inspector::default();
         self.autosave.edits = 0;
         self.stage.playback.playing |= matches!(start, Start::Scene(_));
         self.remarks.hush();
@@ -191,18 +193,19 @@ impl Sandbox {
     }
 
     fn use_brush(&mut self, gesture: &Gesture) -> Result<()> {
-        let (kind, radius_mm) = (self.palette.brush.kind, self.palette.brush.radius_mm);
+        let kind = self.palette.brush.kind;
+        let radius_mm = self.palette.brush.radius_mm;
         if let Some(&at) = gesture.path_mm.first().filter(|_| gesture.began) {
-            self.is_measuring |= matches!(kind, Kind::Look | Kind::Probe);
+            self.is_measuring |= matches!(kind, BrushKind::Look | BrushKind::Probe);
             match kind {
-                Kind::Look => self.inspector.pick(&self.stage.simulation, at),
-                Kind::Probe => self.edit(|stage| probes::drop_one(stage, Area::disk(at, radius_mm)))?,
-                Kind::Move => {}
+                BrushKind::Look => self.inspector.pick(&self.stage.simulation, at),
+                BrushKind::Probe => self.edit(|stage| probes::drop_one(stage, Area::disk(at, radius_mm)))?,
+                BrushKind::Move => {}
                 _ => self.edit(|_| Ok(()))?,
             }
         }
         let Some(action) = self.palette.brush.action(gesture, &self.stage.simulation) else { return Ok(()) };
-        if kind == Kind::Wipe {
+        if kind == BrushKind::Wipe {
             let is_near = |area: &Area, at: &_| area.nearest_to(*at).distance(*at) <= area.radius_mm;
             let is_wiped = |area: &Area| {
                 action.area.path_mm.iter().any(|at| is_near(area, at)) || is_near(&action.area, &area.path_mm[0])
@@ -214,9 +217,9 @@ impl Sandbox {
         if self.stage.playback.playing { Ok(()) } else { self.stage.step_once() }
     }
 
-    fn offer_autosave(&mut self, ui: &Ui, services: &Services, easel: &Easel) -> Result<()> {
+    fn offer_autosave(&mut self, ui: &Ui, services: &Services, canvas_state: &CanvasState) -> Result<()> {
         let Some(path) = self.autosave.earlier().cloned() else { return Ok(()) };
-        let wanted = widgets::card(ui, easel.table, "autosave", false, |ui| {
+        let wanted = widgets::card(ui, canvas_state.table, "autosave", false, |ui| {
             ui.label("The sheet that you last played with was kept.");
             ui.horizontal(|ui| [ui.button("Go on with it").clicked(), ui.button("Not now").clicked()]).inner
         });
@@ -235,7 +238,8 @@ impl Sandbox {
                 self.measurements(ui, services)
             }));
         }
-        let (cell_mm, mut coarser) = (self.stage.simulation.scene().cell_mm, false);
+        let cell_mm = self.stage.simulation.scene().cell_mm;
+        let mut coarser = false;
         self.stage.strip(ui, |ui| {
             let help =
                 format!("Play it all again in cells of {} mm, which is about four times as quick", 2.0 * cell_mm);
@@ -247,19 +251,19 @@ impl Sandbox {
             self.opening.cell_mm = self.stage.simulation.scene().cell_mm;
         }
 
-        self.stage.canvas.drags_the_view = self.palette.brush.kind == Kind::Move;
-        let (easel, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
+        self.stage.canvas.drags_the_view = self.palette.brush.kind == BrushKind::Move;
+        let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
         done = done.and(self.use_brush(&gesture));
-        self.stage.canvas.draw(services, &easel, &mut self.stage.simulation);
+        self.stage.canvas.draw(services, &canvas_state, &mut self.stage.simulation);
         if self.is_measuring {
-            probes::draw(&easel, &self.stage);
-            self.inspector.draw(&easel, &self.stage.simulation);
+            probes::draw(&canvas_state, &self.stage);
+            self.inspector.draw(&canvas_state, &self.stage.simulation);
         }
-        self.palette.brush.draw(&easel, &gesture);
-        self.stage.canvas.captions(ui, &easel, &self.stage.simulation, gesture.hover_mm)?;
+        self.palette.brush.draw(&canvas_state, &gesture);
+        self.stage.canvas.captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm)?;
         if self.is_offering_autosave && self.autosave.earlier().is_some() {
-            return done.and(self.offer_autosave(ui, services, &easel)).map(|()| None);
+            return done.and(self.offer_autosave(ui, services, &canvas_state)).map(|()| None);
         }
-        done.map(|()| self.remarks.show(ui, &easel, &self.stage.simulation, self.stage.playback.playing))
+        done.map(|()| self.remarks.show(ui, &canvas_state, &self.stage.simulation, self.stage.playback.playing))
     }
 }

@@ -56,7 +56,10 @@ impl Stage {
     pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
         let Self { simulation, series, .. } = Self::new(services, start)?;
         self.canvas.forget(simulation.scene().size_mm != self.simulation.scene().size_mm);
-        (self.simulation, self.series, self.hurrying_to, self.pace) = (simulation, series, 0, Default::default());
+        self.simulation = simulation;
+        self.series = series;
+        self.hurrying_to = 0;
+        self.pace = Default::default();
         self.probes = Live::default();
         Ok(())
     }
@@ -95,7 +98,8 @@ impl Stage {
     }
 
     pub fn pause(&mut self) {
-        (self.playback.playing, self.hurrying_to) = (false, 0);
+        self.playback.playing = false;
+        self.hurrying_to = 0;
     }
 
     /// Gets to the present, however long that takes.
@@ -128,7 +132,8 @@ impl Stage {
         if self.simulation.now() < self.hurrying_to {
             return self.run_to(self.hurrying_to).map(|()| seconds);
         }
-        let (before, due) = (self.simulation.now(), step_at(self.owed_s + seconds));
+        let before = self.simulation.now();
+        let due = step_at(self.owed_s + seconds);
         if seconds == 0.0 {
             self.pace = Default::default();
             return Ok(0.0);

@@ -73,7 +73,8 @@ fn nothing_holds_a_lost_device_once_the_window_has_moved_to_the_twin() {
     window.0.state_mut().services.screen = None;
 
     let gpu = engine.gpu.unwrap();
-    let (holders, buffer) = (gpu.holders(), gpu.zeroed::<u32>("kept", 1));
+    let holders = gpu.holders();
+    let buffer = gpu.zeroed::<u32>("kept", 1);
     gpu.device.destroy();
     drop(gpu);
     window.0.state_mut().take_the_twin(&crate::Error::Device("lost".into())).unwrap();

@@ -18,7 +18,8 @@ fn the_flights_on_screen_are_those_that_evolution_scored_and_a_landing_earns_a_l
     window.click("Skip ahead");
     for (generation, title) in [(25, "Generation 25"), (24, "Replay of generation 24")] {
         window.wait_for(title);
-        let (ended, past) = (window.wait_for("· 0 flying"), &evolution.history[generation]);
+        let ended = window.wait_for("· 0 flying");
+        let past = &evolution.history[generation];
         assert!(ended.starts_with(title) && ended.contains(&format!("· {} landed", past.landed)), "{ended}");
         assert!(ended.ends_with(&format!("best fitness {:.2}", past.best_fitness)));
         window.click("Replay generation 24");
@@ -31,8 +32,8 @@ fn the_flights_on_screen_are_those_that_evolution_scored_and_a_landing_earns_a_l
 #[test]
 fn a_pilot_is_saved_loaded_tested_and_watched() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut window) =
-        (folder.path().join("my pilot.toml"), Window::open(Engine::twin(), Opening::Lander(None), None, 0.1));
+    let path = folder.path().join("my pilot.toml");
+    let mut window = Window::open(Engine::twin(), Opening::Lander(None), None, 0.1);
     window.click("Our champion");
     window.with_file("Save pilot…", &path);
     assert_eq!(crate::files::load(&path, genome::parse_pilot).unwrap(), genome::champion(Weather::Fair));

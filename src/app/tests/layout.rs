@@ -16,10 +16,11 @@ impl Window {
             Role::ComboBox,
             Role::Link,
         ];
-        let (screen, mut placed) = (self.0.ctx.viewport_rect().expand(0.5), Vec::<(String, egui::Rect)>::new());
+        let screen = self.0.ctx.viewport_rect().expand(0.5);
+        let mut placed = Vec::<(String, egui::Rect)>::new();
         for node in self.0.root().children_recursive() {
-            let (role, name) =
-                (node.accesskit_node().role(), node.accesskit_node().label().or(node.value()).unwrap_or_default());
+            let role = node.accesskit_node().role();
+            let name = node.accesskit_node().label().or(node.value()).unwrap_or_default();
             if !controls.contains(&role) && role != Role::Label {
                 continue;
             }

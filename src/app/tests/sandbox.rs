@@ -141,7 +141,8 @@ fn whatever_was_played_is_saved_opened_and_exported_with_the_windows_hash() {
 
 #[test]
 fn a_measured_line_adds_the_typed_grams_and_a_probe_tables_them() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::sheet(Engine::twin(), SMALL, None));
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::sheet(Engine::twin(), SMALL, None);
     window.clicks(&["Powders", "sand", "Measured"]);
     window.set("Grams", "0.25");
     window.drag_on("The sheet", &[[0.3, 0.5], [0.5, 0.1], [0.7, 0.5]]);
@@ -262,7 +263,11 @@ fn a_sheet_that_cannot_keep_up_says_so_and_goes_on_in_coarser_cells() {
     let mut window = Window::sheet(Engine::twin(), SMALL, None);
     window.stroke(&["Powders", "sand", "Measure", "Play"], &[[0.5, 0.5]]);
     // Frames of 0.05 s that take twice as long.
-    while window.0.query_by_label_contains("true speed 0.").is_none() {
+    // It is given time to settle at half speed, or the quick frames of a click would lift it again.
+    let is_slow = |window: &Window| {
+        (0..=5).any(|tenths| window.0.query_by_label_contains(&format!("true speed 0.{tenths}")).is_some())
+    };
+    while !is_slow(&window) {
         window.0.step();
         std::thread::sleep(std::time::Duration::from_millis(100));
     }

@@ -68,7 +68,8 @@ pub(in crate::app) fn chart(ui: &mut Ui, chart: &Chart, height: f32, x_includes:
 /// A bar of `colours` from left to right, with values written at their places from 0 to 1.
 pub(in crate::app) fn legend(ui: &mut Ui, colours: &[Color32], marks: &[(f64, f32)]) {
     let (rect, _) = ui.allocate_exact_size(vec2(230.0, 28.0), egui::Sense::hover());
-    let (bar, last) = (rect.shrink2(vec2(14.0, 0.0)), (colours.len() - 1) as f32);
+    let bar = rect.shrink2(vec2(14.0, 0.0));
+    let last = (colours.len() - 1) as f32;
     let rung = |(n, &colour): (usize, &Color32)| [0.0, -12.0].map(|y| ([bar.width() * n as f32 / last, y], colour));
     Pen::new(ui.painter(), bar.min, 1.0).ribbon(colours.iter().enumerate().map(rung));
     for &(value, place) in marks {
@@ -92,7 +93,8 @@ pub(in crate::app) fn heat_map(ui: &mut Ui, map: &HeatMap, marked: [f64; 2]) -> 
     let place = |[x, y]: [f64; 2]| {
         frame.lerp_inside([((x - xs[0]) / (xs[1] - xs[0])) as f32, ((ys[1] - y) / (ys[1] - ys[0])) as f32])
     };
-    let (mut mesh, mut hovered) = (egui::Mesh::default(), None);
+    let mut mesh = egui::Mesh::default();
+    let mut hovered = None;
     for (i, j) in (0..map.axes[0].len()).flat_map(|i| (0..map.axes[1].len()).map(move |j| (i, j))) {
         let cell = Rect::from_two_pos(place([edges[0][i], edges[1][j]]), place([edges[0][i + 1], edges[1][j + 1]]));
         let Some(value) = map.value(i, j) else { continue };
@@ -107,7 +109,8 @@ pub(in crate::app) fn heat_map(ui: &mut Ui, map: &HeatMap, marked: [f64; 2]) -> 
         painter.with_clip_rect(frame).circle_stroke(place(marked), 7.0, (width, colour));
     }
 
-    let (ink, font) = (ui.visuals().text_color(), FontId::proportional(12.0));
+    let ink = ui.visuals().text_color();
+    let font = FontId::proportional(12.0);
     let spaced =
         |axis: usize, room: f32| map.axes[axis].iter().step_by(map.axes[axis].len().div_ceil((room as usize).max(1)));
     for &x in spaced(0, frame.width() / 50.0) {

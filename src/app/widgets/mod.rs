@@ -27,16 +27,26 @@ pub(super) fn set_style(context: &egui::Context) {
     context.options_mut(|options| options.fallback_theme = egui::Theme::Light);
     context.all_styles_mut(|style| {
         let pick = |light: u32, dark: u32| hex(if style.visuals.dark_mode { dark } else { light });
-        let (panel, well, text, weak) =
-            (pick(0xf7f5f0, 0x1e2228), pick(0xffffff, 0x15181c), pick(0x22272e, 0xe2e5ea), pick(0x5c636c, 0xa0a8b2));
-        let (button, chosen) = (pick(0xe6e3db, 0x343a44), pick(0xbfe3e6, 0x1c5f68));
-        let (link, warning) = (pick(0x1060a8, 0x78b8f8), pick(0xa04800, 0xffb050));
+        let panel = pick(0xf7f5f0, 0x1e2228);
+        let well = pick(0xffffff, 0x15181c);
+        let text = pick(0x22272e, 0xe2e5ea);
+        let weak = pick(0x5c636c, 0xa0a8b2);
+        let button = pick(0xe6e3db, 0x343a44);
+        let chosen = pick(0xbfe3e6, 0x1c5f68);
+        let link = pick(0x1060a8, 0x78b8f8);
+        let warning = pick(0xa04800, 0xffb050);
         let visuals = &mut style.visuals;
-        (visuals.hyperlink_color, visuals.warn_fg_color) = (link, warning);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (panel, panel, well);
-        (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(weak), true);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (chosen, text);
-        (visuals.widgets.inactive.weak_bg_fill, visuals.widgets.inactive.bg_fill) = (button, button);
+        visuals.hyperlink_color = link;
+        visuals.warn_fg_color = warning;
+        visuals.panel_fill = panel;
+        visuals.window_fill = panel;
+        visuals.extreme_bg_color = well;
+        visuals.weak_text_color = Some(weak);
+        visuals.slider_trailing_fill = true;
+        visuals.selection.bg_fill = chosen;
+        visuals.selection.stroke.color = text;
+        visuals.widgets.inactive.weak_bg_fill = button;
+        visuals.widgets.inactive.bg_fill = button;
         let widgets = &mut visuals.widgets;
         for state in [
             &mut widgets.noninteractive,
@@ -45,10 +55,13 @@ pub(super) fn set_style(context: &egui::Context) {
             &mut widgets.active,
             &mut widgets.open,
         ] {
-            (state.corner_radius, state.fg_stroke.color) = (5.into(), text);
+            state.corner_radius = 5.into();
+            state.fg_stroke.color = text;
         }
-        (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(8.0, 3.0), egui::vec2(7.0, 5.0));
-        (style.spacing.interact_size.y, style.interaction.selectable_labels) = (22.0, false);
+        style.spacing.button_padding = egui::vec2(8.0, 3.0);
+        style.spacing.item_spacing = egui::vec2(7.0, 5.0);
+        style.spacing.interact_size.y = 22.0;
+        style.interaction.selectable_labels = false;
         for (kind, size) in [
             (egui::TextStyle::Body, 14.0),
             (egui::TextStyle::Button, 14.0),
@@ -167,7 +180,8 @@ pub(super) fn count_field(
     allowed: std::ops::RangeInclusive<u64>,
     width: f32,
 ) -> bool {
-    let (label, id) = (ui.label(label), ui.id().with(label));
+    let id = ui.id().with(label);
+    let label = ui.label(label);
     let usual = if *allowed.start() == 0 { value.to_string() } else { grouped(*value) };
     let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or(usual);
     let read = |text: &str| parse_count(text).and_then(|count| crate::error::within("it", count, allowed.clone()));

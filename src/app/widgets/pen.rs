@@ -26,7 +26,8 @@ impl<'a> Pen<'a> {
 
     /// Anticlockwise.
     pub fn turned(self, radians: f32) -> Self {
-        let ((sin, cos), [x, y]) = (radians.sin_cos(), self.axes);
+        let (sin, cos) = radians.sin_cos();
+        let [x, y] = self.axes;
         Self { axes: [x * cos + y * sin, y * cos - x * sin], ..self }
     }
 

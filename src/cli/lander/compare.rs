@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::evolve::Breeding;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad, within};
-use crate::files::merge::Shards;
-use crate::files::shard::Shard;
 use crate::gpu::block_on;
-use crate::lander::batch::Flyer;
-use crate::lander::compare::{Job, Landings, Row};
+use crate::job::JobState;
+use crate::job::checkpoint::Checkpointer;
+use crate::job::merge::Shards;
+use crate::job::shard::Shard;
+use crate::lander::compare::{OptimizerComparison, Row};
 use crate::lander::evolve::Settings;
 use crate::lander::figures;
 use crate::numbers::{grouped, parse_count};
@@ -60,7 +62,8 @@ fn parse_seeds(text: &str) -> Result<Vec<u64>> {
         let twice = (1..seeds.len()).find(|&n| seeds[..n].contains(&seeds[n])).map(|n| seeds[n]);
         return twice.map_or(Ok(seeds), |seed| Err(bad!("{seed} is listed twice")));
     };
-    let (from, to) = (parse_count(from)?, parse_count(to)?);
+    let from = parse_count(from)?;
+    let to = parse_count(to)?;
     within("the last seed", to, from..=from.saturating_add(99_999)).map(|to| (from..=to).collect())
 }
 
@@ -71,55 +74,29 @@ impl Compare {
             None => (0..30).map(|n| session.seed().wrapping_add(n)).collect(),
         };
         let settings = self.breeding.over(Settings { seed: seeds[0], ..Settings::default() });
-        let job = Job { seeds, budget: self.budget, test_worlds: self.test_worlds, settings };
-        job.check()?;
+        let job = OptimizerComparison { seeds, budget: self.budget, test_worlds: self.test_worlds, settings };
+        let state = JobState::new(job, self.shard)?;
         self.outputs.paths().check(session)?;
-        let ours = self.shard.unwrap_or(Shard::WHOLE).range(job.seeds.len() as u64);
-        let engine = session.engine_for(&crate::lander::CHECK, self.shard)?;
-        let mut flyer = Flyer::new(&engine)?;
-        let progress =
-            Progress::start(&engine, Some((ours.end - ours.start).saturating_mul(job.flights_per_seed())), "flights");
-        let mut done = Vec::new();
-        let mut work = || {
-            for &seed in &job.seeds[ours.start as usize..ours.end as usize] {
-                let Some(landings) = block_on(job.run_seed(&mut flyer, seed, &mut |flights| progress.go_on(flights)))?
-                else {
-                    return Ok(false);
-                };
-                done.push(landings);
-            }
-            Ok(true)
-        };
-        let whole = work();
-        report(session, progress.finish(settings.seed, &job, whole), &job, &done, &self.outputs, self.shard)
+        let (mut runner, progress) = session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
+        let whole = block_on(runner.finish(&mut |flights| progress.go_on(flights)));
+        report(session, progress.finish(settings.seed, &runner.state.job, whole), &runner.state, &self.outputs)
     }
 }
 
 pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
-    let job = shards.job(Job::check)?;
-    let mut all = Vec::new();
-    shards.each(job.seeds.len() as u64, |seeds, more: Vec<Landings>| {
-        let fits =
-            |landings: &Vec<u64>| landings.len() == job.marks().len() && landings.iter().all(|&n| n <= job.test_worlds);
-        if more.len() != seeds.count() || !more.as_flattened().iter().all(fits) {
-            return Err(bad!("its totals do not fit its seeds"));
-        }
-        all.extend(more);
-        Ok(())
-    })?;
-    report(session, Heading::of_shards(shards, job.settings.seed, &job), &job, &all, outputs, None)
+    let state = JobState::<OptimizerComparison>::merge(shards)?;
+    report(session, Heading::of_shards(shards, state.job.settings.seed, &state.job), &state, outputs)
 }
 
 fn report(
     session: &Session,
     heading: Heading,
-    job: &Job,
-    done: &[Landings],
+    state: &JobState<OptimizerComparison>,
     outputs: &Outputs,
-    shard: Option<Shard>,
 ) -> Result<Ended> {
+    let JobState { job, totals: done, .. } = state;
     let rows = job.rows(done);
-    let heading = match done {
+    let heading = match done[..] {
         [] => {
             for path in outputs.out.iter().chain(&outputs.plot) {
                 log::warn!("no seed was finished, so {} was not written", path.display());
@@ -146,6 +123,5 @@ fn report(
         );
         format!("{intro}\n\n{}", columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines)))
     };
-    let shard_fields = || shard.map(|shard| shard.fields(KIND, None, job, &done)).unwrap_or_default();
-    session.report(heading, || Document::from(json!({ "points": rows })).with(shard_fields()), table)
+    session.report(heading, || Document::from(json!({ "points": rows })).with(state.shard_fields(KIND)), table)
 }

@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::compare::Outputs;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
-use crate::error::{Result, bad, within};
+use crate::error::{Result, bad};
 use crate::files;
-use crate::files::merge::Shards;
-use crate::files::shard::Shard;
 use crate::gpu::block_on;
-use crate::lander::batch::{Flyer, MAX_FLIGHTS};
-use crate::lander::fitness::Score;
-use crate::lander::genome::{self, Genome};
-use crate::lander::world::{Series, Use, Weather};
+use crate::job::JobState;
+use crate::job::checkpoint::Checkpointer;
+use crate::job::merge::Shards;
+use crate::job::shard::Shard;
+use crate::lander::evaluation::EvaluationPlan;
+use crate::lander::genome;
+use crate::lander::score::Score;
+use crate::lander::world::Weather;
 use crate::numbers::{grouped, parse_count, percent_with_interval};
 use crate::stats::wilson95;
 
@@ -42,26 +44,8 @@ pub(in crate::cli) struct Evaluate {
     shard: Option<Shard>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Job {
-    seed: u64,
-    weather: Weather,
-    worlds: u64,
-    genomes: Vec<Genome>,
-    /// Whether the result lists each pilot.
-    listed: bool,
-}
-
-impl Job {
-    fn check(&self) -> Result<()> {
-        let pilots = within("the number of genomes", self.genomes.len(), 1..=genome::MAX_PILOTS)?;
-        within("worlds", self.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
-        self.genomes.iter().try_for_each(|genes| genome::checked(genes).map(drop))
-    }
-
-    fn settings(&self) -> Value {
-        json!({ "weather": self.weather, "worlds": self.worlds, "genes": self.genomes.first().filter(|_| !self.listed) })
-    }
+fn settings(job: &EvaluationPlan) -> Value {
+    json!({ "weather": job.weather, "worlds": job.worlds, "genes": job.genomes.first().filter(|_| !job.listed) })
 }
 
 impl Evaluate {
@@ -70,18 +54,14 @@ impl Evaluate {
             Some(path) => files::load_table(path, genome::parse_genomes)?,
             None => vec![super::pilot_or_champion(&self.pilot, self.weather)?],
         };
-        let worlds = self.worlds;
-        let job = Job { seed: session.seed(), weather: self.weather, worlds, genomes, listed: self.genomes.is_some() };
-        job.check()?;
+        let listed = self.genomes.is_some();
+        let job = EvaluationPlan { seed: session.seed(), weather: self.weather, worlds: self.worlds, genomes, listed };
+        let state = JobState::new(job, self.shard)?;
         Paths::default().reading(&self.pilot).reading(&self.genomes).writing(&self.out).check(session)?;
-        let ours = self.shard.unwrap_or(Shard::WHOLE).range(worlds);
-        let engine = session.engine_for(&crate::lander::CHECK, self.shard)?;
-        let (mut flyer, mut scores) = (Flyer::new(&engine)?, vec![Score::default(); job.genomes.len()]);
-        let progress = Progress::start(&engine, Some((ours.end - ours.start) * scores.len() as u64), "flights");
-        let series = Series { seed: job.seed, weather: job.weather, purpose: Use::Evaluation };
-        let whole =
-            block_on(flyer.add_scores(series, &job.genomes, ours, &mut scores, &mut |flights| progress.go_on(flights)));
-        report(session, progress.finish(job.seed, &job.settings(), whole), &job, &scores, &self.out, self.shard)
+        let (mut runner, progress) = session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
+        let whole = block_on(runner.finish(&mut |flights| progress.go_on(flights)));
+        let heading = progress.finish(runner.state.job.seed, &settings(&runner.state.job), whole);
+        report(session, heading, &runner.state, &self.out)
     }
 }
 
@@ -89,38 +69,25 @@ pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Re
     if outputs.plot.is_some() {
         return Err(bad!("--plot is for the shards of a comparison, and these are of an evaluation"));
     }
-    let job = shards.job(Job::check)?;
-    let mut scores = vec![Score::default(); job.genomes.len()];
-    shards.each(job.worlds, |worlds, more: Vec<Score>| {
-        if more.len() != scores.len() || more.iter().any(|score| score.flights() != worlds.end - worlds.start) {
-            return Err(bad!("its totals do not add up to its worlds"));
-        }
-        if let Some(place) = more.iter().position(|score| !score.is_possible()) {
-            return Err(bad!("its pilot {} has a fitness or a count of steps that no flights can give", place + 1));
-        }
-        scores.iter_mut().zip(&more).for_each(|(score, more)| score.add(more));
-        Ok(())
-    })?;
-    let heading = Heading::of_shards(shards, job.seed, &job.settings());
-    report(session, heading, &job, &scores, &outputs.out, None)
+    let state = JobState::<EvaluationPlan>::merge(shards)?;
+    let heading = Heading::of_shards(shards, state.job.seed, &settings(&state.job));
+    report(session, heading, &state, &outputs.out)
 }
 
 fn report(
     session: &Session,
     heading: Heading,
-    job: &Job,
-    scores: &[Score],
+    state: &JobState<EvaluationPlan>,
     out: &Option<PathBuf>,
-    shard: Option<Shard>,
 ) -> Result<Ended> {
+    let JobState { job, totals: scores, .. } = state;
     let total = Score::sum(scores);
     let numbered = || (1u64..).zip(scores);
     let heading =
         heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
     let json = || {
         let pilots = job.listed.then(|| Document::default().with_list("pilots", scores.iter().map(Score::report)));
-        let shard_fields = shard.map(|shard| shard.fields(KIND, None, job, &scores));
-        Document::from(total.report()).with(pilots.unwrap_or_default()).with(shard_fields.unwrap_or_default())
+        Document::from(total.report()).with(pilots.unwrap_or_default()).with(state.shard_fields(KIND))
     };
     let table = || {
         let line = |name: String, score: &Score| {

@@ -1,16 +1,17 @@
 //! `lander evolve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::cli::jobs::Resumable;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
-use crate::error::{Result, bad, within};
-use crate::files::{self, checkpoint};
+use crate::error::{Result, bad};
+use crate::files;
 use crate::gpu::block_on;
-use crate::lander::batch::{Flyer, MAX_FLIGHTS};
-use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution, Kind, MAX_GENERATIONS, Settings};
+use crate::job::JobState;
+use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution, EvolutionPlan, OptimizerKind, Settings};
 use crate::lander::world::Weather;
 use crate::lander::{figures, genome};
 use crate::numbers::{grouped, parse_count, parse_number, percent_with_interval};
@@ -73,7 +74,7 @@ pub(in crate::cli) struct Evolve {
     generations: Option<u64>,
     /// [default: ga]
     #[arg(long, ignore_case = true)]
-    optimizer: Option<Kind>,
+    optimizer: Option<OptimizerKind>,
     #[command(flatten)]
     breeding: Breeding,
     /// Fresh worlds on which the champion is chosen [default: 10,000]
@@ -92,103 +93,74 @@ pub(in crate::cli) struct Evolve {
     resumable: Resumable,
 }
 
-/// What a checkpoint holds.
-#[derive(Serialize, Deserialize)]
-struct State {
-    generations: u64,
-    champion_worlds: u64,
-    evolution: Evolution,
-}
-
-impl State {
-    fn load(path: &Path) -> Result<Self> {
-        let state: Self = checkpoint::load(path, KIND)?;
-        state.evolution.check().map(|()| state).map_err(crate::files::damaged(path))
-    }
-}
-
 impl Evolve {
-    fn state(&self, session: &Session) -> Result<State> {
-        let asked = |base: Settings| Settings {
-            seed: session.flags.seed.unwrap_or(base.seed),
-            optimizer: self.optimizer.unwrap_or(base.optimizer),
-            ..self.breeding.over(base)
+    /// What the flags ask for; what they leave out is as in `saved`.
+    fn plan(&self, session: &Session, saved: Option<&JobState<EvolutionPlan>>) -> Result<EvolutionPlan> {
+        let usual =
+            EvolutionPlan { settings: Settings::default(), generations: 100, champion_worlds: DEFAULT_CHAMPION_WORLDS };
+        let base = saved.map_or(usual, |saved| saved.job);
+        let settings = Settings {
+            seed: session.flags.seed.unwrap_or(base.settings.seed),
+            optimizer: self.optimizer.unwrap_or(base.settings.optimizer),
+            ..self.breeding.over(base.settings)
         };
-        let state: State = match &self.resumable.resume {
-            Some(path) => {
-                let state = State::load(path)?;
-                checkpoint::check_same(&state.evolution.settings, &asked(state.evolution.settings))?;
-                state
-            }
-            None => {
-                let evolution = Evolution::new(asked(Settings::default()))?;
-                State { generations: 100, champion_worlds: DEFAULT_CHAMPION_WORLDS, evolution }
-            }
-        };
-        let Breeding { mutation, elites, tournament, sigma, .. } = self.breeding;
-        let idle = match state.evolution.settings.optimizer {
-            Kind::Ga => sigma.map(|_| "--sigma is for cmaes, but --optimizer is ga"),
-            Kind::Cmaes => mutation
-                .map(drop)
-                .or(elites.or(tournament).map(drop))
-                .map(|()| "--mutation, --elites and --tournament are for ga, but --optimizer is cmaes"),
-        };
-        if let Some(why) = idle {
-            return Err(bad!("{why}"));
-        }
-        let generations = within("generations", self.generations.unwrap_or(state.generations), 1..=MAX_GENERATIONS)?;
-        let done = state.evolution.history.len();
-        if generations < done as u64 {
+        let generations = self.generations.unwrap_or(base.generations);
+        let done = saved.map_or(0, |saved| saved.left().start);
+        if generations < done {
             return Err(bad!(
                 "--generations is {generations}, but it is the total, and the checkpoint already has {done}"
             ));
         }
-        let champion_worlds =
-            within("champion-worlds", self.champion_worlds.unwrap_or(state.champion_worlds), 1..=MAX_FLIGHTS)?;
-        Ok(State { generations, champion_worlds, ..state })
+        Ok(EvolutionPlan {
+            settings,
+            generations,
+            champion_worlds: self.champion_worlds.unwrap_or(base.champion_worlds),
+        })
+    }
+
+    /// Refuses a flag that the optimizer would ignore.
+    fn check_flags_suit(&self, optimizer: OptimizerKind) -> Result<()> {
+        let Breeding { mutation, elites, tournament, sigma, .. } = self.breeding;
+        let has_flags_of_ga = mutation.is_some() || elites.is_some() || tournament.is_some();
+        match optimizer {
+            OptimizerKind::Ga if sigma.is_some() => Err(bad!("--sigma is for cmaes, but --optimizer is ga")),
+            OptimizerKind::Cmaes if has_flags_of_ga => {
+                Err(bad!("--mutation, --elites and --tournament are for ga, but --optimizer is cmaes"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let mut state = self.state(session)?;
+        let state = self.resumable.state(KIND, None, |saved| self.plan(session, saved))?;
+        self.check_flags_suit(state.job.settings.optimizer)?;
         let paths = Paths::default().writing(&self.out).writing(&self.history).plotting(&self.plot);
         paths.resuming(&self.resumable).check(session)?;
-        let mut keeper = checkpoint::Keeper::new(self.resumable.checkpoint, KIND);
-        let found = keeper.take_over(self.resumable.resume.as_deref(), |path| {
-            let found = State::load(path)?.evolution;
-            checkpoint::check_useful([&found, &state.evolution].map(|run| (run.settings, run.history.len())))?;
-            within("its number of generations", found.history.len() as u64, 0..=state.generations).map(|_| found)
-        })?;
-        state.evolution = found.unwrap_or(state.evolution);
-        let (settings, engine) = (state.evolution.settings, session.engine_for(&crate::lander::CHECK, None)?);
-        let mut flyer = Flyer::new(&engine)?;
-        let left = state.generations - state.evolution.history.len() as u64;
-        let progress = Progress::start(&engine, Some(left * settings.population as u64 * settings.worlds), "flights");
+        let (mut runner, progress) = session.resume(&crate::lander::CHECK, state, &self.resumable, KIND)?;
         let mut work = || {
-            for _ in 0..left {
-                if !progress.go_on(0)
-                    || block_on(state.evolution.step(&mut flyer, &mut |flights| progress.go_on(flights)))?.is_none()
-                {
-                    return Ok(false);
-                }
-                if let [before @ .., last] = &state.evolution.history[..] {
+            while block_on(runner.advance(&mut |flights| progress.go_on(flights)))? {
+                if let [before @ .., last] = &runner.state.totals.history[..] {
                     progress.say(format!("generation {}, best fitness {:.3}", before.len(), last.best_fitness));
                 }
-                keeper.save_if_due(&state)?;
             }
-            Ok(true)
+            Ok(runner.state.is_finished())
         };
         let whole = work();
-        let saved = keeper.save(&state);
+        let saved = runner.save();
+        let plan = runner.state.job;
+        let settings = plan.settings;
 
         // After Ctrl-C the champion is still chosen, but on no more worlds than take a moment.
         progress.say("choosing the champion".into());
-        let (evolution, mut flown, mut cut_short) = (&state.evolution, 0, false);
+        let evolution = &runner.state.totals;
+        let mut flown = 0;
+        let mut cut_short = false;
         let mut go_on = |flights| {
             flown += flights;
             cut_short |= !progress.go_on(0) && flown > 100_000;
             !cut_short
         };
-        let choose = || evolution.champion(&mut flyer, state.champion_worlds, &mut go_on);
+        let choose = || block_on(evolution.champion(&mut runner.worker, plan.champion_worlds, &mut go_on));
         let (champion, whole) = match (whole.is_ok() && !evolution.history.is_empty()).then(choose).transpose() {
             Ok(champion) => (champion, whole),
             Err(failure) => (None, Err(failure)),
@@ -199,11 +171,7 @@ impl Evolve {
                 format!("{} --champion-worlds {}", settings.command(evolution.history.len()), champion.score.flights());
             files::write(path, genome::pilot_text(&champion.genes, &made_by))
         };
-        let all_settings = joined([
-            json!(settings),
-            json!({ "generations": state.generations, "champion_worlds": state.champion_worlds }),
-        ]);
-        let heading = (progress.finish(settings.seed, &all_settings, whole.map(|whole| whole && !cut_short)))
+        let heading = (progress.finish(settings.seed, &plan, whole.map(|whole| whole && !cut_short)))
             .then(|| saved)
             .then(write_champion)
             .then(|| save_table(&self.history, evolution.rows()))
@@ -222,7 +190,8 @@ impl Evolve {
                 .with(json!({ "champion": champion }))
         };
         let verdict = champion.as_ref().map_or(String::new(), |champion| {
-            let (score, worlds) = (champion.score, champion.score.flights());
+            let score = champion.score;
+            let worlds = champion.score.flights();
             let share = percent_with_interval(score.landing_rate(), wilson95(score.landed(), worlds));
             format!("\nThe champion landed {share} of the {} fresh worlds that it was chosen on.", grouped(worlds))
         });

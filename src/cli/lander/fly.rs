@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, within};
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::figures;
 use crate::lander::flight::Flight;
-use crate::lander::physics::OUTCOMES;
+use crate::lander::score::OUTCOMES;
 use crate::lander::world::{Series, Use, Weather};
 use crate::numbers::parse_count;
 
@@ -39,14 +40,17 @@ impl Fly {
         let series = Series { seed: session.seed(), weather: self.weather, purpose: Use::Evaluation };
         let engine = session.engine_for(&crate::lander::CHECK, None)?;
         let flyer = Flyer::new(&engine)?;
-        let progress = Progress::start(&engine, None, "flights");
-        let (world, flight) = (series.world(self.world), Flight::of(&flyer, series, &genes, self.world)?);
+        let progress = session.progress(&engine, None, "flights");
+        let world = series.world(self.world);
+        let flight = Flight::of(&flyer, series, &genes, self.world)?;
         let settings = json!({ "weather": self.weather, "world": self.world, "genes": genes });
         let heading = (progress.finish(series.seed, &settings, Ok(true)))
             .then(|| save_table(&self.out, flight.rows()))
             .then(|| save_plot(&self.plot, || Ok(figures::flight(&world, &flight))));
 
-        let (outcome, fitness, site) = (OUTCOMES[flight.outcome() as usize], flight.score.fitness(), world.site);
+        let outcome = OUTCOMES[flight.outcome() as usize];
+        let fitness = flight.score.fitness();
+        let site = world.site;
         let json = || {
             json!({
                 "ground": world.ground[..], "pad": { "x": site.pad_x, "y": site.pad_y }, "outcome": outcome,
@@ -58,7 +62,8 @@ impl Fly {
             let shown = flight.rows().enumerate().filter(|(n, _)| n % 60 == 0 || n + 1 == flight.frames.len());
             let lines = shown.map(|(_, row)| names.map(|name| decimal(row[name].as_f64(), 2)).to_vec());
             let rows = columns([names.map(String::from).to_vec()].into_iter().chain(lines));
-            let (world, outcome) = (self.world, outcome.replace('_', " "));
+            let world = self.world;
+            let outcome = outcome.replace('_', " ");
             format!(
                 "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, {:.2}).\n\n{rows}",
                 site.pad_x, site.pad_y

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use super::session::{Ended, Session};
 use crate::error::Result;
-use crate::files::{self, merge::Shards};
+use crate::files;
+use crate::job::merge::Shards;
 use crate::lander::genome::{self, Genome};
 use crate::lander::world::Weather;
 

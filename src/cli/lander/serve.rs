@@ -5,11 +5,11 @@ use std::io::BufRead;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cli::session::{Ended, Session, print_line};
+use crate::cli::session::{Ended, Session};
 use crate::error::{Error, Result, bad, within};
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
-use crate::lander::fitness::Score;
 use crate::lander::genome::{Genome, MAX_PILOTS, checked};
+use crate::lander::score::Score;
 use crate::lander::world::{Series, Use, Weather};
 use crate::numbers::parse_count;
 
@@ -45,7 +45,7 @@ impl Serve {
                 }
                 answered => answered?,
             };
-            print_line(&reply.to_string())?;
+            session.print_line(&reply.to_string())?;
         }
         first_refusal.map_or(Ok(Ended::Whole), Err)
     }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::SettingFlags;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad};
 use crate::numbers::{grouped, parse_count, rounded};
 use crate::race::break_even::{Crossing, Span, search};
 use crate::race::figures;
-use crate::race::sweep::{Axis, Job};
+use crate::race::sweep::{Axis, RaceSweep};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct BreakEven {
@@ -38,17 +39,18 @@ impl BreakEven {
         let Self { vary: span, along, .. } = &self;
         let varied: Vec<_> = along.iter().map(|axis| axis.setting).chain([span.setting]).collect();
         let usual =
-            Job { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
+            RaceSweep { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
         let job = self.settings.over(usual, session, self.trials, &varied)?;
         span.check(&job)?;
         Paths::default().reading(&self.settings.config).writing(&self.out).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
         crate::gpu::block_on(crate::race::batch::warm_up(&engine))?;
-        let progress = Progress::start(&engine, None, "trials");
+        let progress = session.progress(&engine, None, "trials");
         let (crossings, whole) = search(&engine, &job, span, |trials| progress.go_on(trials));
         let is_whole = matches!(whole, Ok(true));
         let heading = progress.finish(job.seed, &job.settings, whole);
-        let ([from, to], name) = (span.ends, span.setting.name);
+        let [from, to] = span.ends;
+        let name = span.setting.name;
         if is_whole && crossings.iter().all(|crossing| crossing.value.is_none()) {
             let [least, most] = crate::plot::extent(crossings.iter().flat_map(|crossing| crossing.hare_win_rates));
             return Err(bad!(

@@ -10,7 +10,7 @@ use crate::files;
 use crate::numbers::{parse_number, parse_switch};
 use crate::race::Settings;
 use crate::race::settings::{Choices, SETTINGS, Setting};
-use crate::race::sweep::Job;
+use crate::race::sweep::RaceSweep;
 
 pub(in crate::cli) struct SettingFlags {
     pub config: Option<PathBuf>,
@@ -19,12 +19,18 @@ pub(in crate::cli) struct SettingFlags {
 
 impl SettingFlags {
     /// `job` with the config file's choices, and the flags' over those. A varied setting cannot also be set.
-    pub fn over(&self, job: Job, session: &Session, trials: Option<u64>, varied: &[&Setting]) -> Result<Job> {
+    pub fn over(
+        &self,
+        job: RaceSweep,
+        session: &Session,
+        trials: Option<u64>,
+        varied: &[&Setting],
+    ) -> Result<RaceSweep> {
         if let Some((setting, _)) = self.typed.values.iter().find(|(setting, _)| varied.contains(setting)) {
             return Err(bad!("{0} is both varied and set by --{0}; leave one out", setting.name));
         }
         let file = self.config.as_ref().map_or(Ok(Choices::default()), |path| files::load(path, Choices::parse))?;
-        Ok(Job {
+        Ok(RaceSweep {
             seed: session.flags.seed.or(file.seed).unwrap_or(job.seed),
             trials: trials.or(file.trials).unwrap_or(job.trials),
             settings: self.typed.apply(file.apply(job.settings)),

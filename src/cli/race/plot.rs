@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::cli::session::{Ended, Paths, Session};
+use crate::cli::paths::Paths;
+use crate::cli::session::{Ended, Session};
 use crate::error::Result;
 use crate::race::column::{Column, WIN_RATE};
 use crate::{files, plot};

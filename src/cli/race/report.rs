@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad};
-use crate::files::shard::Shard;
+use crate::job::JobState;
 use crate::numbers::{grouped, percent_with_interval};
 use crate::race::column::{Column, WIN_RATE};
-use crate::race::sweep::{Job, Totals};
+use crate::race::sweep::RaceSweep;
 use crate::race::{Finishers, Summary, figures};
 
 pub(super) const KINDS: [&str; 2] = ["race run shard", "race sweep shard"];
 
-fn kind_of(job: &Job) -> &'static str {
+fn kind_of(job: &RaceSweep) -> &'static str {
     KINDS[usize::from(!job.vary.is_empty())]
 }
 
@@ -36,7 +37,7 @@ impl Outputs {
         self.column.as_deref().unwrap_or(WIN_RATE)
     }
 
-    pub fn check(&self, job: &Job) -> Result<()> {
+    pub fn check(&self, job: &RaceSweep) -> Result<()> {
         match (&self.plot, &self.column) {
             (Some(_), _) if !job.vary.is_empty() => Column::check(job, self.column()).map(drop),
             (_, Some(_)) => Err(bad!("--column is for a sweep; a run's plot shows both racers' times")),
@@ -48,14 +49,8 @@ impl Outputs {
         Paths::default().writing(&self.out).plotting(&self.plot)
     }
 
-    pub fn report(
-        &self,
-        session: &Session,
-        heading: Heading,
-        job: &Job,
-        totals: &Totals,
-        shard: Option<Shard>,
-    ) -> Result<Ended> {
+    pub fn report(&self, session: &Session, heading: Heading, state: &JobState<RaceSweep>) -> Result<Ended> {
+        let JobState { job, shard, totals, .. } = state;
         // A sweep that was stopped shows only its finished points.
         let points =
             || totals.summaries(job).filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty());
@@ -74,7 +69,7 @@ impl Outputs {
             }
         };
         let note = shard.map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
-        let shard_fields = || shard.map(|shard| shard.fields(kind_of(job), None, job, totals)).unwrap_or_default();
+        let shard_fields = || state.shard_fields(kind_of(job));
         if job.vary.is_empty() {
             let summary = totals.tally().summary(&job.settings);
             let json = || Document::from(json!(summary)).with(shard_fields());
@@ -103,7 +98,7 @@ fn run_table(summary: &Summary) -> String {
     )
 }
 
-fn sweep_table(job: &Job, points: impl Iterator<Item = (usize, Summary)>) -> String {
+fn sweep_table(job: &RaceSweep, points: impl Iterator<Item = (usize, Summary)>) -> String {
     let names = job.vary.iter().map(|axis| axis.setting.name.to_owned());
     let header = names.chain(row!["hare wins", "95% interval", "hare median (s)", "tortoise median (s)"]).collect();
     let line = |(number, summary): (usize, Summary)| {

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::SettingFlags;
-use crate::cli::session::{Ended, Paths, Progress, Session, columns, decimal, row, save_plot};
+use crate::cli::paths::Paths;
+use crate::cli::session::{Ended, Session, columns, decimal, row, save_plot};
 use crate::error::Result;
+use crate::job::Job;
 use crate::numbers::{grouped, parse_count};
 use crate::race::settings::RACERS;
-use crate::race::sweep::Job;
+use crate::race::sweep::RaceSweep;
 use crate::race::{figures, trace};
 
 #[derive(clap::Args)]
@@ -26,13 +28,13 @@ pub(in crate::cli) struct Trace {
 
 impl Trace {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let usual = Job { seed: 1, trials: 1, settings: Default::default(), vary: Vec::new() };
+        let usual = RaceSweep { seed: 1, trials: 1, settings: Default::default(), vary: Vec::new() };
         let job = self.settings.over(usual, session, None, &[])?;
         job.check()?;
         Paths::default().reading(&self.settings.config).plotting(&self.plot).check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
         crate::gpu::block_on(crate::race::batch::warm_up(&engine))?;
-        let progress = Progress::start(&engine, None, "steps");
+        let progress = session.progress(&engine, None, "steps");
         let trace = trace::Trace::of(&engine, &job.settings, job.seed, self.trial)?;
         let heading = progress.finish(job.seed, &job.settings, Ok(true));
         let heading = heading.then(|| save_plot(&self.plot, || Ok(figures::paths(&job.settings, &trace, self.trial))));

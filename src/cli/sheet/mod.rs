@@ -3,7 +3,6 @@
 mod run;
 mod sweep;
 mod sweep_report;
-mod sweep_state;
 
 use serde_json::{Value, json};
 

@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use crate::cli::jobs::Resumable;
+use crate::cli::jobs::check_same;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
-use crate::error::{Result, bad, within};
-use crate::files::checkpoint::{Keeper, check_same, check_useful};
+use crate::error::{Error, Result, bad, within};
 use crate::files::table::fields;
+use crate::job::checkpoint::check_useful;
 use crate::numbers::{grouped, parse_number, rounded};
 use crate::sheet::animals::Animal;
 use crate::sheet::draw::picture::View;
@@ -57,7 +60,8 @@ impl Run {
         };
         let mut least_s = 0.0;
         if let Start::Save(save) = &start {
-            let (scene, every) = (&save.sheet.scene, save.series.as_ref().map(|series| series.every_s));
+            let scene = &save.sheet.scene;
+            let every = save.series.as_ref().map(|series| series.every_s);
             let flags = |seed, every| json!({ "seed": seed, "every": every });
             let asked = flags(session.flags.seed.unwrap_or(scene.seed), every.map(|saved| self.every.unwrap_or(saved)));
             check_same(&flags(scene.seed, every), &asked)?;
@@ -94,7 +98,8 @@ impl Run {
         };
         let found_every_s = found.series.as_ref().map(|series| series.every_s);
         let every_s = every_s.or(self.series.as_ref().map(|_| self.every.unwrap_or(1.0))).or(found_every_s);
-        let (ours, theirs) = (start.scene(), &mut found.sheet.scene);
+        let ours = start.scene();
+        let theirs = &mut found.sheet.scene;
         let job = |scene: &Scene| json!({ "scene hash": scene.hash(), "seed": scene.seed });
         check_useful([(job(theirs), found.sheet.step), (job(ours), step)])?;
         if found.rules != RULES_VERSION {
@@ -122,19 +127,21 @@ impl Run {
         let only_read = self.scene.iter().filter(|name| !is_resumed(name));
         let paths = Paths::default().reading(only_read).going_on_from(resumed).resuming(&self.resumable);
         paths.drawing(&self.png).writing(&self.series).saving(&self.save).check(session)?;
-        let mut keeper = Keeper::new(self.resumable.checkpoint.clone(), "sheet save");
-        let found = keeper.take_over(resumed.map(PathBuf::as_path), |path| self.further_on(path, &mut start))?;
+        let mut checkpointer = self.resumable.checkpointer("sheet save");
+        let found = checkpointer.take_over(resumed.map(PathBuf::as_path), |path| self.further_on(path, &mut start))?;
         let mut start = found.unwrap_or(start);
         let scene = start.scene();
         let settings = scene.settings(&name.to_string_lossy());
-        let (seed, end, engine) = (scene.seed, step_at(scene.seconds), session.engine_for(&crate::sheet::CHECK, None)?);
+        let seed = scene.seed;
+        let end = step_at(scene.seconds);
+        let engine = session.engine_for(&crate::sheet::CHECK, None)?;
         let (mut simulation, series) = start.begin(&engine).map_err(|error| error.at(name.display()))?;
         drop(start);
         let mut series = series.or(self.series.as_ref().map(|_| Series::new(self.every.unwrap_or(1.0))));
 
-        let progress = Progress::start(&engine, Some((end - simulation.now()) as u64), "steps");
+        let progress = session.progress(&engine, Some((end - simulation.now()) as u64), "steps");
         let mut work = || loop {
-            let go_on = &mut |steps| progress.go_on(steps) && !keeper.is_due();
+            let go_on = &mut |steps| progress.go_on(steps) && !checkpointer.is_due();
             let whole = match &mut series {
                 Some(series) => series.run_to(&mut simulation, end, go_on),
                 None => simulation.run_to(end, go_on),
@@ -142,8 +149,8 @@ impl Run {
             if whole? || !progress.go_on(0) {
                 break Ok(simulation.now() >= end);
             }
-            let saved = keeper.save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path));
-            keeper.forgive(saved)?;
+            let saved = checkpointer.save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path));
+            checkpointer.forgive(saved)?;
         };
         let whole = match work() {
             Ok(whole) => whole,
@@ -154,19 +161,27 @@ impl Run {
                 {
                     complain(&why);
                 }
-                return Err(keeper.with_advice(error));
+                return Err(match (error, checkpointer.occupied()) {
+                    (Error::Device(why), Some(path)) => {
+                        Error::Device(format!("{why}\nTo go on, add --resume {}", path.display()))
+                    }
+                    (error, _) => error,
+                });
             }
         };
-        let (heading, last) = (progress.finish(seed, &settings, Ok(whole)), Row::of(&simulation)?);
+        let heading = progress.finish(seed, &settings, Ok(whole));
+        let last = Row::of(&simulation)?;
         let save = |simulation: &mut Simulation, path: &_| Save::of(simulation, series.as_ref())?.write(path);
-        let heading = (heading.then(|| keeper.save_by(|path| save(&mut simulation, path))))
+        let heading = (heading.then(|| checkpointer.save_by(|path| save(&mut simulation, path))))
             .then(|| self.save.as_ref().map_or(Ok(()), |path| save(&mut simulation, path)))
             .then(|| {
                 self.series.as_ref().zip(series.as_ref()).map_or(Ok(()), |(path, series)| series.write(path, &last))
             })
             .then(|| self.png.as_ref().map_or(Ok(()), |path| simulation.image(self.view)?.save(path)));
 
-        let (census, events, t_s) = (simulation.census()?, simulation.events()?, seconds_at(last.step));
+        let census = simulation.census()?;
+        let events = simulation.events()?;
+        let t_s = seconds_at(last.step);
         let animals: Vec<Value> = simulation.wildlife().animals.iter().map(Animal::report).collect();
         let json = || {
             let named: Map<String, Value> =
@@ -217,6 +232,7 @@ fn table(t_s: f64, probes: &[(String, Reading)], animals: &[Value], events: &[Ev
     if census.burnt_mm2 > 0.0 {
         text += &format!("\npaper burnt: {:.1} mm²", census.burnt_mm2);
     }
-    let (mass, energy) = (census.ledger.mass.residual, census.ledger.energy.residual);
+    let mass = census.ledger.mass.residual;
+    let energy = census.ledger.energy.residual;
     text + &format!("\nledger residuals: mass {mass}, energy {energy}\nstate hash: {}", census.state_hash)
 }

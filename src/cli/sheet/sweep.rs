@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::sweep_report::{SHARD, report, settings};
-use super::sweep_state::{CHECKPOINT, State};
+use crate::cli::jobs::Resumable;
+use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad, within};
-use crate::files::checkpoint::{self, Keeper};
-use crate::files::merge::Shards;
-use crate::files::shard::Shard;
+use crate::gpu::block_on;
+use crate::job::JobState;
+use crate::job::merge::Shards;
+use crate::job::shard::Shard;
 use crate::numbers::{parse_count, parse_number};
 use crate::sheet::save;
 use crate::sheet::scene::shipped;
 use crate::sheet::scene::{MAX_SECONDS, Scene};
-use crate::sheet::sweep::{Axis, Job, Run};
+use crate::sheet::sweep::{Axis, SheetSweep};
+
+const CHECKPOINT: &str = "sheet sweep checkpoint";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Sweep {
@@ -53,7 +55,7 @@ pub(in crate::cli) struct Merge {
 
 impl Sweep {
     /// The job that the flags ask for; what they leave out is as in `saved`.
-    fn job(&self, session: &Session, saved: Option<&Job>) -> Result<Job> {
+    fn job(&self, session: &Session, saved: Option<&SheetSweep>) -> Result<SheetSweep> {
         let open = |path: &PathBuf| match save::is_save(path) {
             true => Err(bad!("{} is a save, but a sweep needs a scene, which it runs with many seeds", path.display())),
             false => Ok((path.to_string_lossy().into_owned(), shipped::open(path)?)),
@@ -63,7 +65,7 @@ impl Sweep {
             _ => self.scenes.iter().map(open).collect::<Result<_>>()?,
         };
         let seed = session.flags.seed.or(saved.map(|job| job.seed)).unwrap_or(scenes[0].1.seed);
-        let earlier = saved.map(Job::open).transpose()?.unwrap_or_default();
+        let earlier = saved.map(SheetSweep::open).transpose()?.unwrap_or_default();
         for (n, (_, scene)) in scenes.iter_mut().enumerate() {
             let usual = earlier.get(n).map_or(scene.seconds, |earlier| earlier.seconds);
             scene.seconds = within("seconds", self.seconds.unwrap_or(usual), 0.0..=MAX_SECONDS)?;
@@ -75,47 +77,28 @@ impl Sweep {
             }
         }
         let vary = saved.filter(|_| self.vary.is_empty()).map_or(&self.vary, |job| &job.vary).clone();
-        Ok(Job::new(scenes, seed, self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1), vary))
-    }
-
-    fn state(&self, session: &Session) -> Result<State> {
-        let Some(path) = &self.resumable.resume else {
-            let job = self.job(session, None)?;
-            job.check_varied_facts_hold(&job.open()?)?;
-            return Ok(State::new(job, self.shard));
-        };
-        let state = State::load(path)?;
-        let asked = self.job(session, Some(&state.job))?;
-        let written_again = Job::new(asked.scenes.iter().cloned().zip(state.job.open()?).collect(), 0, 0, Vec::new());
-        if asked.scene_texts != written_again.scene_texts || asked.scenes.len() != state.job.scenes.len() {
+        let job = SheetSweep::new(scenes, seed, self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1), vary);
+        let scenes = job.open()?;
+        if saved.is_none() {
+            job.check_varied_facts_hold(&scenes)?;
+        } else if !scenes.iter().map(Scene::to_toml).eq(earlier.iter().map(Scene::to_toml)) {
             return Err(bad!("the scenes are not the checkpoint's; leave them out, or start afresh"));
         }
-        let flags =
-            |job: &Job, shard| json!({ "seed": job.seed, "repeats": job.repeats, "vary": job.vary, "shard": shard });
-        checkpoint::check_same(&flags(&state.job, state.shard), &flags(&asked, self.shard.or(state.shard)))?;
-        if state.shard.is_some() && self.out.is_some() {
-            return Err(bad!("--out shows a whole job, so give it to `sheet merge`, not to a shard"));
-        }
-        Ok(state)
+        Ok(job)
     }
 
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let mut state = self.state(session)?;
-        Paths::default().reading(&self.scenes).writing(&self.out).resuming(&self.resumable).check(session)?;
-        let (mut keeper, resumed) =
-            (Keeper::new(self.resumable.checkpoint, CHECKPOINT), self.resumable.resume.as_deref());
-        if let Some(path) = resumed {
-            state = state.under_todays_rules(path, &keeper)?;
+        let asked = |saved: Option<&JobState<SheetSweep>>| self.job(session, saved.map(|saved| &saved.job));
+        let state = self.resumable.state(CHECKPOINT, self.shard, asked)?;
+        if state.shard.is_some() && self.out.is_some() {
+            return Err(bad!("--out shows a whole job, so give it to `sheet merge`, not to a shard"));
         }
-        let mut state = keeper.take_over(resumed, |path| state.further_on(path))?.unwrap_or(state);
-
-        let (job, scenes) = (state.job.clone(), state.job.open()?);
-        let engine = session.engine_for(&crate::sheet::CHECK, state.shard)?;
-        let steps_left = job.steps(&scenes, state.left()) - state.steps_under_way();
-        let progress = Progress::start(&engine, Some(steps_left), "sheet steps");
-        let whole = state.finish(&engine, &scenes, &progress, &mut keeper);
-        let heading = progress.finish(job.seed, &settings(&job, &scenes), whole).then(|| keeper.save(&state));
-        report(session, heading, &state, &self.out)
+        Paths::default().reading(&self.scenes).writing(&self.out).resuming(&self.resumable).check(session)?;
+        let (mut runner, progress) = session.resume(&crate::sheet::CHECK, state, &self.resumable, CHECKPOINT)?;
+        let settings = settings(&runner.state.job)?;
+        let whole = block_on(runner.finish(&mut |steps| progress.go_on(steps)));
+        let heading = progress.finish(runner.state.job.seed, &settings, whole).then(|| runner.save());
+        report(session, heading, &runner.state, &self.out)
     }
 }
 
@@ -123,16 +106,8 @@ impl Merge {
     pub fn run(self, session: &Session) -> Result<Ended> {
         Paths::default().reading(&self.files).writing(&self.out).check(session)?;
         let shards = Shards::load(&self.files, &[SHARD])?;
-        let job = shards.job(|job: &Job| job.open().map(drop))?;
-        let (scenes, mut runs) = (job.open()?, Vec::new());
-        shards.each(job.total(), |stretch, more: Vec<Run>| {
-            let count = stretch.end - stretch.start;
-            within("its number of runs", more.len() as u64, count..=count)?;
-            job.check_runs(&scenes, stretch.start, &more)?;
-            runs.extend(more);
-            Ok(())
-        })?;
-        let heading = Heading::of_shards(&shards, job.seed, &settings(&job, &scenes));
-        report(session, heading, &State { rules: shards.rules(), runs, ..State::new(job, None) }, &self.out)
+        let state = JobState::<SheetSweep>::merge(&shards)?;
+        let heading = Heading::of_shards(&shards, state.job.seed, &settings(&state.job)?);
+        report(session, heading, &state, &self.out)
     }
 }

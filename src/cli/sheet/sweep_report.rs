@@ -4,19 +4,18 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
-use super::sweep_state::State;
 use crate::cli::session::*;
 use crate::error::Result;
 use crate::files::table::{self, fields};
+use crate::job::JobState;
 use crate::numbers::percent_with_interval;
-use crate::sheet::scene::Scene;
-use crate::sheet::sweep::{Job, Run, Wins};
+use crate::sheet::sweep::{Run, SheetSweep, Wins};
 
 pub(super) const SHARD: &str = "sheet sweep shard";
 
 /// Each scene's own settings are under `by_scene`. One in which the scenes differ is `null` beside it.
-pub(super) fn settings(job: &Job, scenes: &[Scene]) -> Value {
-    let by_scene: Vec<Value> = job.scenes.iter().zip(scenes).map(|(name, scene)| scene.settings(name)).collect();
+pub(super) fn settings(job: &SheetSweep) -> Result<Value> {
+    let by_scene: Vec<Value> = job.scenes.iter().zip(job.open()?).map(|(name, scene)| scene.settings(name)).collect();
     let mut shared = fields(by_scene[0].clone());
     shared.shift_remove("scene");
     for (key, value) in &mut shared {
@@ -25,7 +24,7 @@ pub(super) fn settings(job: &Job, scenes: &[Scene]) -> Value {
         }
     }
     let own = json!({ "scenes": job.scenes, "repeats": job.repeats, "vary": job.vary });
-    joined([own, shared.into(), json!({ "by_scene": by_scene })])
+    Ok(joined([own, shared.into(), json!({ "by_scene": by_scene })]))
 }
 
 /// The mean of each of a probe's numbers, over the runs that have it.
@@ -41,8 +40,14 @@ fn means(runs: &[Run], probe: usize) -> Map<String, Value> {
     totals.into_iter().map(|(key, sum, count)| (key, json!((count > 0.0).then(|| sum / count)))).collect()
 }
 
-pub(super) fn report(session: &Session, heading: Heading, state: &State, out: &Option<PathBuf>) -> Result<Ended> {
-    let (State { job, shard, rules, runs, .. }, first) = (state, state.ours().start);
+pub(super) fn report(
+    session: &Session,
+    heading: Heading,
+    state: &JobState<SheetSweep>,
+    out: &Option<PathBuf>,
+) -> Result<Ended> {
+    let JobState { job, rules, totals: runs, .. } = state;
+    let first = state.share().start;
     let heading = heading.then(|| out.as_ref().map_or(Ok(()), |path| table::write(path, job.rows(first, runs))));
     let probes = runs.first().map_or(&[][..], |run| &run.probes);
     let mean = |runs: &[Run], of: fn(&Run) -> f64| runs.iter().map(of).sum::<f64>() / runs.len() as f64;
@@ -60,7 +65,7 @@ pub(super) fn report(session: &Session, heading: Heading, state: &State, out: &O
         };
         (Document::from(json!({ "rules": rules, "runs": runs.len() })))
             .with_list("points", job.points(first, runs).map(point))
-            .with(shard.map(|shard| shard.fields(SHARD, Some(*rules), job, runs)).unwrap_or_default())
+            .with(state.shard_fields(SHARD))
     };
     let table = || {
         // Where ants choose, the question is how often they choose the first probe.

@@ -59,7 +59,8 @@ fn normal(random: &mut Xoshiro128PlusPlus) -> f64 {
 impl Optimizer for Cmaes {
     fn ask(&mut self, random: &mut Xoshiro128PlusPlus) -> Vec<Genome> {
         self.draws = (0..self.size).map(|_| Vector::from_fn(|_, _| normal(random))).collect();
-        let (mean, spread) = (Vector::from(self.mean), self.root() * self.sigma);
+        let mean = Vector::from(self.mean);
+        let spread = self.root() * self.sigma;
         self.draws.iter().map(|z| (mean + spread * z).map(fold).into()).collect()
     }
 
@@ -76,7 +77,8 @@ impl Optimizer for Cmaes {
         let c_many = (2.0 * (mu - 2.0 + 1.0 / mu) / ((n + 2.0) * (n + 2.0) + mu)).min(1.0 - c_one);
         let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
 
-        let (root, draws) = (self.root(), std::mem::take(&mut self.draws));
+        let root = self.root();
+        let draws = std::mem::take(&mut self.draws);
         let chosen = || ranking(fitness).into_iter().zip(&weights).map(|(place, &weight)| (draws[place], weight));
         let drift: Vector = chosen().map(|(z, weight)| z * weight).sum();
         let scatter: Matrix = chosen().map(|(z, weight)| z * z.transpose() * weight).sum();

@@ -3,25 +3,27 @@
 mod cmaes;
 mod ga;
 pub(crate) mod optimizer;
+mod plan;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Flyer, MAX_FLIGHTS};
-use super::fitness::Score;
 use super::genome::{Genome, MAX_PILOTS, checked};
+use super::score::Score;
 use super::world::{Series, Use, Weather};
 use crate::error::{Result, bad, within};
 use crate::random::{FOR_BREEDING, generator, stream};
 use optimizer::{Optimizer, ranking};
+pub(crate) use plan::EvolutionPlan;
 
 pub(crate) const MAX_GENERATIONS: u64 = 1_000_000;
 pub(crate) const DEFAULT_CHAMPION_WORLDS: u64 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum OptimizerKind {
     /// The genetic algorithm
     Ga,
     /// Covariance matrix adaptation
@@ -33,7 +35,7 @@ pub(crate) enum Kind {
 pub(crate) struct Settings {
     pub seed: u64,
     pub weather: Weather,
-    pub optimizer: Kind,
+    pub optimizer: OptimizerKind,
     pub population: usize,
     pub worlds: u64,
     pub mutation: f64,
@@ -48,7 +50,7 @@ impl Default for Settings {
         Self {
             seed: 1,
             weather: Weather::Fair,
-            optimizer: Kind::Ga,
+            optimizer: OptimizerKind::Ga,
             population: 15,
             worlds: 1,
             mutation: 0.25,
@@ -90,7 +92,8 @@ impl Settings {
     pub fn command(&self, generations: usize) -> String {
         let [ours, usual] =
             [self, &Self::default()].map(|settings| crate::files::table::fields(serde_json::json!(settings)));
-        let idle: &[&str] = if self.optimizer == Kind::Ga { &["sigma"] } else { &["mutation", "elites", "tournament"] };
+        let idle: &[&str] =
+            if self.optimizer == OptimizerKind::Ga { &["sigma"] } else { &["mutation", "elites", "tournament"] };
         let changed = ours
             .iter()
             .filter(|&(key, value)| key == "seed" || (*value != usual[key] && !idle.contains(&key.as_str())));
@@ -111,8 +114,8 @@ enum State {
 impl State {
     fn new(settings: &Settings) -> Self {
         match settings.optimizer {
-            Kind::Ga => Self::Ga(ga::Ga::new(settings)),
-            Kind::Cmaes => Self::Cmaes(Box::new(cmaes::Cmaes::new(settings))),
+            OptimizerKind::Ga => Self::Ga(ga::Ga::new(settings)),
+            OptimizerKind::Cmaes => Self::Cmaes(Box::new(cmaes::Cmaes::new(settings))),
         }
     }
 
@@ -179,7 +182,7 @@ impl Evolution {
         if let Some(number) = self.history.iter().position(|past| !is_possible(past)) {
             return Err(bad!("its generation {number} has figures that no flights can give"));
         }
-        let is_its_own = matches!(self.optimizer, State::Ga(_)) == (self.settings.optimizer == Kind::Ga);
+        let is_its_own = matches!(self.optimizer, State::Ga(_)) == (self.settings.optimizer == OptimizerKind::Ga);
         match is_its_own && self.optimizer.as_ref().is_sound(&self.settings, self.history.len()) {
             true => Ok(()),
             false => Err(bad!("its optimizer's state does not fit its settings")),
@@ -192,7 +195,9 @@ impl Evolution {
         flyer: &mut Flyer,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Option<(Vec<Genome>, Vec<Score>)>> {
-        let (settings, number, mut optimizer) = (&self.settings, self.history.len(), self.optimizer.clone());
+        let settings = &self.settings;
+        let number = self.history.len();
+        let mut optimizer = self.optimizer.clone();
         let genomes = optimizer.as_mut().ask(&mut generator(stream(settings.seed, FOR_BREEDING, number as u64, 0)));
         let Some(scores) =
             flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on).await?
@@ -224,15 +229,21 @@ impl Evolution {
 
     /// The pilot that lands most often, and then best, on `worlds` worlds that training never saw. The latest
     /// leaders and the winners of 32 generations fly a twentieth of them; the best six go on to fly them all.
-    pub fn champion(&self, flyer: &mut Flyer, worlds: u64, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Champion> {
+    pub async fn champion(
+        &self,
+        flyer: &mut Flyer,
+        worlds: u64,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Champion> {
         let mut field = vec![self.favourite()];
         for genome in self.leaders.iter().chain(self.history.iter().rev().take(32).map(|past| &past.best)) {
             field.extend((!field.contains(genome)).then_some(genome));
         }
-        let (series, heat) = (self.settings.series(Use::Choosing), worlds.div_ceil(20));
+        let series = self.settings.series(Use::Choosing);
+        let qualifying = worlds.div_ceil(20);
         let mut scores = vec![Score::default(); field.len()];
-        for (stage, places) in [(0..heat, 6), (heat..worlds, 1)] {
-            crate::gpu::block_on(flyer.add_scores(series, &field, stage, &mut scores, go_on))?;
+        for (stage, places) in [(0..qualifying, 6), (qualifying..worlds, 1)] {
+            flyer.add_scores(series, &field, stage, &mut scores, go_on).await?;
             let mut ranked: Vec<(Genome, Score)> = field.into_iter().zip(scores).collect();
             ranked.sort_by_key(|(_, score)| std::cmp::Reverse((score.landed(), score.points)));
             (field, scores) = ranked.into_iter().take(places).unzip();

@@ -33,12 +33,12 @@ pub(super) fn fold(gene: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Kind, Settings, State};
+    use super::super::{OptimizerKind, Settings, State};
     use crate::lander::genome::Genome;
     use crate::random::{FOR_CHECKS, generator, stream};
 
     /// The distance that is left to a known optimum, after maximising a bowl with unequal, tilted axes.
-    fn miss(optimizer: Kind, steepness: f64, generations: u64) -> f64 {
+    fn miss(optimizer: OptimizerKind, steepness: f64, generations: u64) -> f64 {
         let target = |n: usize| 0.1 + 0.055 * n as f64;
         let height = |genome: &Genome| {
             let off = |n: usize| genome[n % 15] - target(n % 15);
@@ -55,16 +55,16 @@ mod tests {
 
     #[test]
     fn the_genetic_algorithm_finds_the_bottom_of_a_bowl() {
-        assert!(miss(Kind::Ga, 1.0, 600) < 0.03);
+        assert!(miss(OptimizerKind::Ga, 1.0, 600) < 0.03);
     }
 
     #[test]
     fn cma_es_learns_a_bowl_a_million_times_steeper_one_way_than_another() {
-        assert!(miss(Kind::Cmaes, 1e6, 1500) < 1e-6);
+        assert!(miss(OptimizerKind::Cmaes, 1e6, 1500) < 1e-6);
     }
 
     #[test]
     fn cma_es_stays_sound_long_after_it_has_converged() {
-        assert!(miss(Kind::Cmaes, 1.0, 4000) < 1e-6);
+        assert!(miss(OptimizerKind::Cmaes, 1.0, 4000) < 1e-6);
     }
 }

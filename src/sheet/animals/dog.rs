@@ -15,7 +15,8 @@ pub(super) const BEHAVIOUR: Behaviour = Behaviour { flies: false, has_paws: true
 
 /// Drops fly off at each turn of the shake, and each is a sample of the coat.
 fn shake(dog: &mut Animal, turn: &mut Turn) {
-    let (per_s, lasts_s) = (turn.figure("shake_per_s"), turn.figure("shake_s"));
+    let per_s = turn.figure("shake_per_s");
+    let lasts_s = turn.figure("shake_s");
     let share = (dog.for_s / lasts_s).min(1.0);
     dog.roll = turn.figure("shake_deg").to_radians() * wave(dog.for_s, per_s) * (1.0 - share * share * share);
     let turns = |time_s: f64| (2.0 * per_s * time_s + 0.5).floor();
@@ -39,8 +40,8 @@ fn shake(dog: &mut Animal, turn: &mut Turn) {
 }
 
 fn act(dog: &mut Animal, turn: &mut Turn) {
-    let (mm_s, eager) =
-        (turn.figure("walk_mm_s"), [Activity::Eating, Activity::Bowing, Activity::Approaching].contains(&dog.activity));
+    let mm_s = turn.figure("walk_mm_s");
+    let eager = [Activity::Eating, Activity::Bowing, Activity::Approaching].contains(&dog.activity);
     // A tail pointing back swings to the dog's right as this grows.
     dog.wag = turn.figure("wag_lean_deg").to_radians()
         + if eager { 0.5 * wave(dog.age_s, 4.0) } else { 0.25 * wave(dog.age_s, 1.5) };

@@ -58,7 +58,8 @@ impl Animal {
         self.begin(Activity::Approaching);
         self.last_bite_s = turn.time_s;
         if !self.make_for(turn, place, mm_s) || self.for_s > 200.0 / mm_s.max(0.1) {
-            (self.meal, self.for_s) = (None, 0.0);
+            self.meal = None;
+            self.for_s = 0.0;
         }
         Some(None)
     }

@@ -25,7 +25,8 @@ impl Animal {
         if turn.walls.bar(before, self.at) {
             let slides = [before.with_x(self.at.x), before.with_y(self.at.y)];
             self.at = slides.into_iter().find(|&slide| !turn.walls.bar(before, slide)).unwrap_or(before);
-            (self.velocity, self.goal) = ((self.at - before) / DT_S, self.at);
+            self.velocity = (self.at - before) / DT_S;
+            self.goal = self.at;
         }
     }
 
@@ -35,7 +36,8 @@ impl Animal {
         let margin_mm = if self.activity == Activity::Flying { 0.5 * self.size_mm } else { turn.scene.cell_mm / 2.0 };
         let margin = DVec2::splat(margin_mm).min(turn.scene.size_mm / 2.0);
         let next = (self.at + way * mm_s * DT_S).clamp(margin.min(self.at), (turn.scene.size_mm - margin).max(self.at));
-        (self.velocity, self.at) = ((next - self.at) / DT_S, next);
+        self.velocity = (next - self.at) / DT_S;
+        self.at = next;
     }
 
     /// Moves on foot, along `way` or as nearly as what it has seen allows. Says whether it could.
@@ -65,19 +67,24 @@ impl Animal {
 
     pub(super) fn live(&mut self, number: usize, turn: &mut Turn) {
         let species = behaviour_of(self.species);
-        (self.for_s, self.age_s, self.velocity) = (self.for_s + DT_S, self.age_s + DT_S, DVec2::ZERO);
+        self.for_s = self.for_s + DT_S;
+        self.age_s = self.age_s + DT_S;
+        self.velocity = DVec2::ZERO;
         let (alarm, away) = turn.stimuli.alarm(number, self);
         let fright = alarm / turn.figure("nerve_times").max(1e-9);
         let is_answering =
             [Activity::Flying, Activity::Fleeing, Activity::Bracing, Activity::Hiding].contains(&self.activity);
         if fright > 1.0 && !is_answering {
-            (self.away, self.meal, self.roll) = (away.normalize_or(self.facing()), None, 0.0);
+            self.away = away.normalize_or(self.facing());
+            self.meal = None;
+            self.roll = 0.0;
             self.first_startled_s.get_or_insert(turn.time_s);
             turn.deeds.push(Deed::Event(EventKind::Startled));
             (species.startle)(self, turn, fright);
         }
 
-        let (before, is_in_the_air) = (self.at, self.activity == Activity::Flying);
+        let before = self.at;
+        let is_in_the_air = self.activity == Activity::Flying;
         if self.activity == Activity::Flying || self.activity == Activity::Fleeing {
             let share = self.for_s / turn.figure("flight_s");
             self.turn_to(self.away, 4.0 * turn.figure("turn_rad_s"));

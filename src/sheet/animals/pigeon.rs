@@ -47,7 +47,8 @@ fn act(pigeon: &mut Animal, turn: &mut Turn) {
     let astray =
         (pigeon.head - pigeon.at).perp_dot(pigeon.facing()).abs() > 0.1 * pigeon.size_mm || lead > 1.2 * LEAD[1];
     if runs || pigeon.velocity == glam::DVec2::ZERO {
-        (pigeon.head, pigeon.thrusting) = (pigeon.point([0.33, 0.0]), false);
+        pigeon.head = pigeon.point([0.33, 0.0]);
+        pigeon.thrusting = false;
     } else if pigeon.thrusting || lead < LEAD[0] || astray {
         let ahead = pigeon.point([LEAD[1], 0.0]);
         pigeon.head = pigeon.head.move_towards(ahead, 5.0 * mm_s * DT_S + 0.3 * pigeon.head.distance(ahead));

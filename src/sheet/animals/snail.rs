@@ -27,7 +27,8 @@ fn act(snail: &mut Animal, turn: &mut Turn) {
         snail.tread(snail.facing(), mm_s);
     }
     if turn.is_beat() && snail.velocity != glam::DVec2::ZERO {
-        let (radius_mm, cell_mm) = (0.1 * snail.size_mm, turn.scene.cell_mm);
+        let radius_mm = 0.1 * snail.size_mm;
+        let cell_mm = turn.scene.cell_mm;
         let cells = 2.0 * radius_mm * mm_s * f64::from(SENSE_STEPS) * DT_S / (cell_mm * cell_mm);
         let water = [(WATER, (cells * turn.figure("track_mm") * DEPTH_PER_MM) as u128)];
         turn.deeds.push(Deed::Touch(Area::disk(snail.point([-0.3, 0.0]), radius_mm), Touch::Drop(water.into())));

@@ -42,7 +42,8 @@ impl Stimuli {
         actions: impl Iterator<Item = &'a Action>,
         animals: &[Animal],
     ) {
-        let (fact, time_s) = (|name| scene.facts.get(name), seconds_at(step));
+        let fact = |name| scene.facts.get(name);
+        let time_s = seconds_at(step);
         self.noises.retain(|(_, made_s)| time_s - made_s <= fact("alarm.life_s"));
         (self.motions, self.falling, self.hand, self.dot) = Default::default();
         let power = fact("alarm.power_times");

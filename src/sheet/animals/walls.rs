@@ -46,7 +46,8 @@ impl Walls {
             (place / self.cell_mm).floor().as_ivec2()
         };
         (0..parts).any(|part| {
-            let (here, next) = (cell(part), cell(part + 1));
+            let here = cell(part);
+            let next = cell(part + 1);
             let round_the_corner = self.free_until(here.with_x(next.x)).max(self.free_until(here.with_y(next.y)));
             self.free_until(next).min(round_the_corner) < self.free_until(here)
         })

@@ -1,5 +1,6 @@
 //! Facts, materials and their sources, and the whole numbers that they become.
 
+mod citations;
 pub(crate) mod curves;
 pub(crate) mod facts;
 pub(crate) mod materials;

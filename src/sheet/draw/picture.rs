@@ -67,7 +67,8 @@ impl Simulation {
 
     /// A whole number of pixels to a cell, so that the image is about 1,000 wide.
     pub fn image(&mut self, view: View) -> Result<Image> {
-        let (words, grid) = (self.picture(view)?, *self.grid());
+        let words = self.picture(view)?;
+        let grid = *self.grid();
         let zoom = (1280 / grid.width.max(grid.height)).max(1);
         let [width, height] = [grid.width * zoom, grid.height * zoom];
         let texel = |image: i32, x: i32, y: i32| {
@@ -78,7 +79,8 @@ impl Simulation {
         };
         let pixel = |number: i32| {
             let at = (Vec2::new((number % width) as f32, (number / width) as f32) + 0.5) / zoom as f32 - 0.5;
-            let ([x, y], within) = (at.floor().as_ivec2().to_array(), at - at.floor());
+            let [x, y] = at.floor().as_ivec2().to_array();
+            let within = at - at.floor();
             let row = |image, y| texel(image, x, y).lerp(texel(image, x + 1, y), within.x);
             let sample = |image| row(image, y).lerp(row(image, y + 1), within.y);
             if view == View::Paper { lit(sample(0), sample(1), sample(2)) } else { sample(0) }
@@ -91,8 +93,8 @@ impl Simulation {
             let forward = Vec2::from_angle(ant.heading as f32 / FULL_TURN as f32 * std::f32::consts::TAU) * millimetre;
             for (along, size_mm) in [(1.2, 0.45), (0.2, 0.4), (-1.1, 0.7)] {
                 let centre = Vec2::new(ant.x as f32, ant.y as f32) / SUBCELLS as f32 * zoom as f32 + forward * along;
-                let (radius, [x0, y0]) =
-                    (size_mm * millimetre, (centre - size_mm * millimetre - 1.0).as_ivec2().to_array());
+                let radius = size_mm * millimetre;
+                let [x0, y0] = (centre - size_mm * millimetre - 1.0).as_ivec2().to_array();
                 let span = |from: i32, limit: i32| from.max(0)..(from + 2 * radius as i32 + 4).min(limit);
                 for (x, y) in span(y0, height).flat_map(|y| span(x0, width).map(move |x| (x, y))) {
                     let inside = (radius + 0.5 - centre.distance(Vec2::new(x as f32, y as f32) + 0.5)).clamp(0.0, 1.0);
@@ -104,10 +106,8 @@ impl Simulation {
             let corners: Vec<Vec2> = blob.corners.iter().map(|corner| corner.as_vec2() * millimetre).collect();
             let [_, r, g, b] = blob.colour.to_be_bytes().map(|channel| f32::from(channel) / 255.0);
             for (x, y, depth) in inside(&corners, [width, height]) {
-                let (pixel, edge) = (
-                    &mut pixels[(y * width + x) as usize],
-                    if blob.outlined { (1.5 - depth).clamp(0.0, 1.0) } else { 0.0 },
-                );
+                let pixel = &mut pixels[(y * width + x) as usize];
+                let edge = if blob.outlined { (1.5 - depth).clamp(0.0, 1.0) } else { 0.0 };
                 *pixel =
                     pixel.lerp(Vec3::new(r, g, b).lerp(Vec3::splat(0.13), edge), blob.cover * (depth + 0.5).min(1.0));
             }
@@ -122,7 +122,8 @@ impl Simulation {
 fn inside(corners: &[Vec2], size: [i32; 2]) -> impl Iterator<Item = (i32, i32, f32)> {
     let (low, high) =
         corners.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)));
-    let (low, high) = ((low - 1.0).as_ivec2().max(glam::IVec2::ZERO), (high + 2.0).as_ivec2().min(size.into()));
+    let low = (low - 1.0).as_ivec2().max(glam::IVec2::ZERO);
+    let high = (high + 2.0).as_ivec2().min(size.into());
     let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
     let depth = move |point: Vec2| {
         let edges = corners

@@ -88,7 +88,8 @@ impl<'a> Sketch<'a> {
     /// A leg to each paw; one in the air is nearer the eye.
     pub fn legs(&mut self, animal: &Animal, leg: u32, paw: u32) {
         for (number, &place) in animal.paws.at.iter().enumerate() {
-            let (at, lifted) = (self.find(place), animal.paws.swinging.is_some_and(|(pair, _)| pair == number / 2));
+            let at = self.find(place);
+            let lifted = animal.paws.swinging.is_some_and(|(pair, _)| pair == number / 2);
             self.limb([if number % 2 == 0 { 0.2 } else { -0.22 }, 0.1f64.copysign(at[1])], at, 0.075, leg);
             self.oval(at, [0.06, 0.05].map(|half| half * if lifted { 1.2 } else { 1.0 }), paw);
         }

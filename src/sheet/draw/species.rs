@@ -19,7 +19,8 @@ pub(super) fn draw(animal: &Animal, sketch: &mut Sketch) {
 }
 
 fn fly(fly: &Animal, body: &mut Sketch) {
-    let (rub, grooming) = (0.07 * wave(fly.for_s, 7.0), GROOMING.iter().position(|step| *step == fly.activity));
+    let rub = 0.07 * wave(fly.for_s, 7.0);
+    let grooming = GROOMING.iter().position(|step| *step == fly.activity);
     for side in [-1.0, 1.0] {
         let swing = 0.09 * side * wave(fly.walked_mm, 0.25);
         let (front, hind) = match grooming {
@@ -128,7 +129,10 @@ fn snail(snail: &Animal, body: &mut Sketch) {
 }
 
 fn cat(cat: &Animal, body: &mut Sketch) {
-    let (fur, stripe, white, proud) = (0xeca050, 0xbc6428, 0xfff8ec, cat.activity == Activity::Proud);
+    let fur = 0xeca050;
+    let stripe = 0xbc6428;
+    let white = 0xfff8ec;
+    let proud = cat.activity == Activity::Proud;
     body.legs(cat, fur, white);
     if proud || cat.activity == Activity::Pouncing {
         let paw = body.find(cat.goal);
@@ -174,8 +178,11 @@ fn cat(cat: &Animal, body: &mut Sketch) {
 }
 
 fn dog(dog: &Animal, whole: &mut Sketch) {
-    let (fur, patch, white) = (0xf8f0e0, 0x98602c, 0xffffff);
-    let (sits, bows) = (dog.activity == Activity::Drooling, dog.activity == Activity::Bowing);
+    let fur = 0xf8f0e0;
+    let patch = 0x98602c;
+    let white = 0xffffff;
+    let sits = dog.activity == Activity::Drooling;
+    let bows = dog.activity == Activity::Bowing;
     whole.legs(dog, fur, white);
     for side in [-0.13, 0.13].into_iter().filter(|_| bows) {
         whole.limb([0.2, side], [0.66, 1.5 * side], 0.085, fur);

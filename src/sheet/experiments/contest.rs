@@ -2,9 +2,11 @@
 
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::block_on;
+use crate::job::Runner;
 use crate::sheet::scene::Scene;
 use crate::sheet::scene::shipped;
-use crate::sheet::sweep::{Axis, Job, Run, Wins};
+use crate::sheet::sweep::{Axis, Run, SheetSweep, Wins};
 
 /// One condition of a contest.
 pub(crate) struct Arm {
@@ -56,9 +58,14 @@ impl Arm {
         self.fact.map_or(Ok(()), |(name, value)| scene.set(name, value)).map(|()| scene)
     }
 
-    fn job(&self, seed: u64, repeats: u64) -> Result<Job> {
+    fn job(&self, seed: u64, repeats: u64) -> Result<SheetSweep> {
         let vary = self.fact.map(|(fact, value)| Axis { fact: fact.into(), values: vec![value] });
-        Ok(Job::new(vec![(self.scene.into(), shipped::named(self.scene)?)], seed, repeats, vary.into_iter().collect()))
+        Ok(SheetSweep::new(
+            vec![(self.scene.into(), shipped::named(self.scene)?)],
+            seed,
+            repeats,
+            vary.into_iter().collect(),
+        ))
     }
 }
 
@@ -83,14 +90,15 @@ impl Contest {
         go_on: &dyn Fn() -> bool,
         mut show: impl FnMut(&[Vec<Run>]),
     ) -> Result<()> {
-        let jobs: Vec<Job> = self.arms.iter().map(|arm| arm.job(seed, repeats)).collect::<Result<_>>()?;
-        while let Some(arm) = (0..jobs.len()).min_by_key(|&arm| runs[arm].len()).filter(|_| go_on()) {
+        while let Some(arm) = (0..self.arms.len()).min_by_key(|&arm| runs[arm].len()).filter(|_| go_on()) {
             let done = runs[arm].len() as u64;
             if done >= repeats {
                 break;
             }
-            let next = done..repeats.min(2 * done + 2);
-            runs[arm].extend(jobs[arm].run_some(engine, &jobs[arm].open()?, next, &mut |_| go_on())?);
+            let job = self.arms[arm].job(seed.wrapping_add(done), (repeats - done).min(done + 2))?;
+            let mut runner = block_on(Runner::of(job, engine))?;
+            block_on(runner.advance(&mut |_| go_on()))?;
+            runs[arm].extend(runner.state.totals);
             show(runs);
         }
         Ok(())

@@ -14,12 +14,12 @@ pub(crate) struct Rung {
     pub name: &'static str,
     /// What happens from each of our thresholds on, and the fact that holds it.
     pub ours: &'static [(&'static str, &'static str)],
-    /// A source in the ledger, what it says, and from where to where in °C.
+    /// A listed source, what it says, and from where to where in °C.
     pub published: Option<(&'static str, &'static str, [f64; 2])>,
 }
 
 /// Between this threshold and the next, only a flame lights it.
-pub(crate) const BY_PER_FLAME: &str = "lights from a flame";
+pub(crate) const BY_A_FLAME: &str = "lights from a flame";
 const CATCHES: &str = "catches by itself";
 
 pub(crate) const RUNGS: [Rung; 10] = [
@@ -48,21 +48,21 @@ pub(crate) const RUNGS: [Rung; 10] = [
     },
     Rung {
         name: "wax",
-        ours: &[("melts", "wax.melts_c"), (BY_PER_FLAME, "melted-wax.lights_c"), (CATCHES, "melted-wax.catches_c")],
+        ours: &[("melts", "wax.melts_c"), (BY_A_FLAME, "melted-wax.lights_c"), (CATCHES, "melted-wax.catches_c")],
         published: Some(("icsc", "flashes at 199", [199.0; 2])),
     },
     Rung {
         name: "butter",
         ours: &[
             ("melts", "butterfat.melts_c"),
-            (BY_PER_FLAME, "melted-butter.lights_c"),
+            (BY_A_FLAME, "melted-butter.lights_c"),
             (CATCHES, "melted-butter.catches_c"),
         ],
         published: Some(("buda-ortins", "never caught by itself", [f64::INFINITY; 2])),
     },
     Rung {
         name: "oil",
-        ours: &[(BY_PER_FLAME, "oil.lights_c"), (CATCHES, "oil.catches_c")],
+        ours: &[(BY_A_FLAME, "oil.lights_c"), (CATCHES, "oil.catches_c")],
         published: Some(("buda-ortins", "catches at 406 to 435", [406.0, 435.0])),
     },
 ];
@@ -93,7 +93,8 @@ pub(crate) fn state(scene: &Scene, name: &str, reading: &Reading) -> &'static st
         place.and_then(|place| reading.grams.get(place).copied()).unwrap_or(0.0)
     };
     let by_share = |share: f64, words: [&'static str; 3]| words[usize::from(share > 0.02) + usize::from(share > 0.9)];
-    let (celsius, fact) = (reading.temperature_c, |name| scene.facts.get(name));
+    let celsius = reading.temperature_c;
+    let fact = |name| scene.facts.get(name);
     match name {
         _ if reading.burning > 0.0 => "burning",
         _ if reading.first_burning_s.is_some() && reading.fat_g < 1e-4 => "burnt",

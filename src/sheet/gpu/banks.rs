@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::shaders::FIXED_BINDINGS;
+use super::bindings::FIXED_BINDINGS;
 use crate::gpu::{Gpu, Transfer};
 use crate::sheet::layout::*;
 
@@ -94,7 +94,9 @@ impl Banks {
 
     /// Starts to read whole tiles, as the host has them.
     pub fn fetch(&self, gpu: &Arc<Gpu>, tiles: Range<i32>) -> Transfer<Vec<i32>> {
-        let (banks, planes, stride) = (self.cells.len(), self.planes, self.tile_stride());
+        let banks = self.cells.len();
+        let planes = self.planes;
+        let stride = self.tile_stride();
         let bytes = 4 * stride as u64 * tiles.start as u64..4 * stride as u64 * tiles.end as u64;
         let parts: Vec<_> = self.cells.iter().map(|buffer| (buffer, bytes.clone())).collect();
         gpu.transfer(&parts).map(move |by_bank: Vec<i32>| {

@@ -1,6 +1,7 @@
 //! How a device runs the rules: its buffers and its passes. There is no physics here.
 
 mod banks;
+mod bindings;
 mod passes;
 mod queues;
 pub(crate) mod shaders;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::OnGpu;
+use super::bindings::*;
 use super::queues::*;
-use super::shaders::*;
 use crate::error::Result;
 use crate::gpu::{Access, Kernel, UNIFORM_SLOT_BYTES};
 use crate::sheet::scene::stamps::Stamp;

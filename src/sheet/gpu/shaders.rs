@@ -1,28 +1,10 @@
 //! The sheet's shader module: what Rust declares, and then the files of `shaders/sheet/`.
 
+use super::bindings::Bindings;
 use super::{banks, queues, stamps};
-use crate::gpu::{Source, shared_table};
+use crate::gpu::Source;
 use crate::sheet::data::properties::Properties;
 use crate::sheet::{layout, rules};
-
-shared_table! {
-    /// After these come the banks.
-    numbers Bindings: FIXED_BINDINGS {
-        GRID_BINDING,
-        PARAMS_BINDING,
-        PROPERTIES_BINDING,
-        CURVES_BINDING,
-        COUNTERS_BINDING,
-        CLOCK_BINDING,
-        // WebGPU promises only eight storage buffers, so each pass binds just those of these that
-        // it uses.
-        MESSAGE_BINDING,
-        ANTS_BINDING,
-        WORK_BINDING,
-        QUEUES_BINDING,
-        QUEUE_WORDS_BINDING,
-    }
-}
 
 /// The fixed-point arithmetic alone.
 pub(crate) fn arithmetic(source: Source) -> Source {

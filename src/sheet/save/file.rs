@@ -93,7 +93,10 @@ fn check_unpacked_size(packed: &[u8]) -> Result<()> {
     const MAX_OBJECTS: u64 = 2_100_000;
 
     let mut unpacked = BufReader::with_capacity(1 << 16, GzDecoder::new(packed));
-    let (mut bytes, mut objects, mut text_start, mut is_escaped) = (0, 0, None, false);
+    let mut bytes = 0;
+    let mut objects = 0;
+    let mut text_start = None;
+    let mut is_escaped = false;
     // Damage is for the parser to report.
     while let Ok(piece @ [_, ..]) = unpacked.fill_buf() {
         for (at, &byte) in (bytes..).zip(piece) {

@@ -163,7 +163,8 @@ impl SheetBatch {
         for (column, (_, field)) in columns.into_iter().zip(ANT_FIELDS) {
             ants.iter_mut().zip(column).for_each(|(ant, value)| *field(ant) = value);
         }
-        let (across, down) = (0..self.grid.width * SUBCELLS, 0..self.grid.height * SUBCELLS);
+        let across = 0..self.grid.width * SUBCELLS;
+        let down = 0..self.grid.height * SUBCELLS;
         if !ants.iter().all(|ant| ant.sheet == 0 && across.contains(&ant.x) && down.contains(&ant.y)) {
             return Err(bad!("it has an ant off the sheet"));
         }

@@ -82,17 +82,16 @@ impl Area {
             (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
         };
         for segment @ [from, to] in self.segments() {
-            let (low, high) = (cell_at(from.min(to) - radius), cell_at(from.max(to) + radius));
+            let low = cell_at(from.min(to) - radius);
+            let high = cell_at(from.max(to) + radius);
             let is_near = |tile: &IVec2| {
                 distance(centre(tile * TILE_SIDE + TILE_SIDE / 2), segment) <= radius + f64::from(TILE_SIDE) * cell_mm
             };
             for tile in between(low / TILE_SIDE, high / TILE_SIDE).filter(is_near) {
                 let rows: &mut [u16; TILE_SIDE as usize] =
                     cover.entry(tile.y * grid.tiles_across + tile.x).or_default();
-                let (first, last) = (
-                    (low - tile * TILE_SIDE).max(IVec2::ZERO),
-                    (high - tile * TILE_SIDE).min(IVec2::splat(TILE_SIDE - 1)),
-                );
+                let first = (low - tile * TILE_SIDE).max(IVec2::ZERO);
+                let last = (high - tile * TILE_SIDE).min(IVec2::splat(TILE_SIDE - 1));
                 let columns = (u16::MAX << first.x) & (u16::MAX >> (TILE_SIDE - 1 - last.x));
                 // A long path goes over the same ground again and again, so only cells not yet covered are measured.
                 for y in first.y..=last.y {
@@ -128,7 +127,8 @@ impl Cover {
     /// As the kernels take it, for one of the sheets that step together. `PatchWords` is the layout of a patch; in place
     /// of the turn, this gives the number of covered cells in earlier patches.
     pub fn patches(&self, grid: &Grid, sheet: i32) -> Vec<i32> {
-        let (mut patches, mut before) = (Vec::new(), 0);
+        let mut patches = Vec::new();
+        let mut before = 0;
         for (tile, rows) in &self.0 {
             patches.extend([sheet * grid.tiles_per_sheet + tile, before]);
             let start = before;

@@ -20,7 +20,8 @@ pub(super) fn nearest_points(
     let mut seen = HashSet::new();
     let is_new = |segment: &Segment| seen.insert(segment.map(|end| (end / grain_mm).round().as_ivec2()));
     let segments: Vec<Segment> = segments.filter(is_new).collect();
-    let (mut numbered, mut points): (Vec<_>, _) = (places.iter().copied().enumerate().collect(), places.to_vec());
+    let mut numbered: Vec<_> = places.iter().copied().enumerate().collect();
+    let mut points: _ = places.to_vec();
     (!segments.is_empty()).then(|| {
         search(&segments, &mut numbered, grain_mm, &mut points);
         points
@@ -31,7 +32,8 @@ pub(super) fn nearest_points(
 fn search(segments: &[Segment], places: &mut [(usize, DVec2)], grain_mm: f64, points: &mut [DVec2]) {
     let low = places.iter().fold(DVec2::INFINITY, |low, (_, place)| low.min(*place));
     let high = places.iter().fold(DVec2::NEG_INFINITY, |high, (_, place)| high.max(*place));
-    let (centre, diameter) = (low.midpoint(high), low.distance(high));
+    let centre = low.midpoint(high);
+    let diameter = low.distance(high);
     let distances: Vec<f64> = segments.iter().map(|&segment| distance(centre, segment)).collect();
     let best = (0..segments.len()).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(0);
     if segments.len() == 1 || places.len() <= 1 || diameter <= grain_mm {
@@ -41,7 +43,8 @@ fn search(segments: &[Segment], places: &mut [(usize, DVec2)], grain_mm: f64, po
     let furthest = distances[best] + diameter;
     let rivals: Vec<Segment> =
         segments.iter().zip(&distances).filter(|(_, mm)| **mm <= furthest).map(|(segment, _)| *segment).collect();
-    let (axis, middle) = ((high - low).max_position(), places.len() / 2);
+    let axis = (high - low).max_position();
+    let middle = places.len() / 2;
     places.select_nth_unstable_by(middle, |a, b| a.1[axis].total_cmp(&b.1[axis]));
     let (first, second) = places.split_at_mut(middle);
     search(&rivals, first, grain_mm, points);

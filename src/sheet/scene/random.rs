@@ -12,12 +12,16 @@ use crate::sheet::scene::{Action, Change, Probe, Scene, Tool};
 
 /// A small sheet, of a size that leaves part tiles, on which everything happens within `steps`.
 pub(crate) fn random_scene(seed: u64, cell_mm: f64, steps: i32) -> Scene {
+    random_scene_with(Catalogue::shipped().materials.len(), seed, cell_mm, steps)
+}
+
+/// The same, with only the first so many materials.
+pub(crate) fn random_scene_with(materials: usize, seed: u64, cell_mm: f64, steps: i32) -> Scene {
     let mut random = generator(stream(seed, FOR_CHECKS, 0, 0));
     let mut scene =
         Scene { seed, cell_mm, size_mm: DVec2::new(45.0, 37.0) * cell_mm, ..Scene::blank(Catalogue::shipped()) };
     scene.facts.pace = if seed.is_multiple_of(3) { Pace::Life } else { Pace::Play };
     scene.room_c = random.random_range(-5.0..40.0);
-    let materials = scene.catalogue.materials.len();
     for number in 0..materials + 30 {
         let mut between = |low: f64, high: f64| random.random_range(low..high);
         let tool = match number.checked_sub(materials).map(|other| other % 15) {

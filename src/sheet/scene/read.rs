@@ -61,7 +61,8 @@ impl Scene {
                 "format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c", "facts", "action",
                 "change", "probe",
             ];
-            let (keys, mut scene) = (top.keys(&known)?, Self::blank(catalogue));
+            let keys = top.keys(&known)?;
+            let mut scene = Self::blank(catalogue);
             scene.about = keys.get("about").map_or(Ok(""), Item::text)?.into();
             scene.seconds = keys.number("seconds", 0.0..=MAX_SECONDS)?.unwrap_or(scene.seconds);
             scene.seed = keys.get("seed").map_or(Ok(scene.seed), Item::count)?;
@@ -160,7 +161,8 @@ impl Scene {
 
     fn probe(&self, item: Item) -> Result<Probe> {
         let keys = item.keys(&["name", "at_mm", "radius_mm", "from_s"])?;
-        let (name, area) = (keys.need("name")?.text()?, self.area(&keys, "at_mm", 1.0)?);
+        let name = keys.need("name")?.text()?;
+        let area = self.area(&keys, "at_mm", 1.0)?;
         if area.path_mm.len() > 1 {
             return Err(keys.need("at_mm")?.must_be("one point, as [x, y]"));
         }
@@ -169,7 +171,8 @@ impl Scene {
 
     fn change(&self, item: Item) -> Result<Change> {
         let keys = item.keys(&["at_s", "pace", "facts"])?;
-        let (step, mut facts) = (step_at(keys.need("at_s")?.number_within(0.0..=MAX_SECONDS)?), Vec::new());
+        let step = step_at(keys.need("at_s")?.number_within(0.0..=MAX_SECONDS)?);
+        let mut facts = Vec::new();
         each_fact(&keys, |name, value| {
             let name = self.facts.check(name, value)?;
             if Change::FIXED.contains(&name) {

@@ -96,7 +96,8 @@ impl Effect {
 
     /// `doses` is the cells times the steps.
     fn adding(material: usize, grams: f64, celsius: Option<f64>, doses: f64, surface: Surface) -> Self {
-        let (scene, units) = (surface.scene, surface.scene.units());
+        let scene = surface.scene;
+        let units = surface.scene.units();
         let properties = |id: Id| &surface.properties[id as usize];
         let parts = &scene.catalogue.materials[material].parts;
 
@@ -248,7 +249,8 @@ impl ActiveAction {
 /// apart and fill the area evenly.
 fn stride_among(count: i32) -> i32 {
     let is_coprime = |&stride: &i32| {
-        let (mut a, mut b) = (count, stride);
+        let mut a = count;
+        let mut b = stride;
         while b != 0 {
             (a, b) = (b, a % b);
         }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use super::forecast::Forecast;
 use super::state::SheetState;
-use super::stepping::Slice;
 use crate::engine::Engine;
 use crate::error::{Result, bad};
 use crate::gpu::{Slices, Transfer};
-use crate::sheet::device::Device;
+use crate::sheet::device::{Device, StepsTaken};
 use crate::sheet::gpu::{Needs, OnGpu, shaders};
 use crate::sheet::layout::*;
 use crate::sheet::rules::Tables;
@@ -18,6 +17,15 @@ use crate::sheet::twin::Twin;
 
 /// For animals that are added while a sheet runs.
 const SPARE_SLOTS: i32 = 100;
+
+/// A slice that the device has finished.
+pub(super) struct Slice {
+    /// Those that it was given.
+    pub steps: Range<i32>,
+    pub taken: StepsTaken,
+    /// All of `EVENT_REGION`, if the slice ends at a multiple of `EVENT_STEPS`.
+    pub events: Option<Vec<i32>>,
+}
 
 pub(crate) struct SheetBatch {
     pub(in crate::sheet) sheets: Vec<SheetState>,

@@ -1,22 +1,12 @@
 //! Cutting a run into slices, each of which the device takes without the host.
 
-use super::batch::SheetBatch;
+use super::batch::{SheetBatch, Slice};
 use super::forecast::Forecast;
 use super::state::decode_events;
 use crate::error::{Error, Result};
 use crate::gpu::{Effort, Pending};
 use crate::sheet::animals::SENSE_STEPS;
-use crate::sheet::device::StepsTaken;
 use crate::sheet::layout::*;
-
-/// A slice that the device has finished.
-pub(super) struct Slice {
-    /// Those that it was given.
-    steps: std::ops::Range<i32>,
-    taken: StepsTaken,
-    /// All of `EVENT_REGION`, if the slice ends at a multiple of `EVENT_STEPS`.
-    events: Option<Vec<i32>>,
-}
 
 impl SheetBatch {
     /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just done.

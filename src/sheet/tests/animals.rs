@@ -3,7 +3,7 @@
 use glam::DVec2;
 use rand::RngExt;
 
-use super::{Bench, Scene, text};
+use super::{Scene, TestSheet, text};
 use crate::engine::Engine;
 use crate::sheet::animals::{Activity, Animal};
 use crate::sheet::data::species::Species;
@@ -13,12 +13,12 @@ use crate::testing::assert_near;
 const MIDDLE: DVec2 = DVec2::splat(200.0);
 
 /// One animal in the middle of a large, coarse sheet, facing right.
-fn with(species: &str, seed: u64, top: &str, actions: &[&str]) -> Bench {
+fn with(species: &str, seed: u64, top: &str, actions: &[&str]) -> TestSheet {
     let animal = format!("animal; [200, 200]; 1; species = '{species}'");
-    Bench::new(&format!("size_mm = [400, 400]; cell_mm = 2; seed = {seed}; {top}"), &[actions, &[&animal]].concat())
+    TestSheet::new(&format!("size_mm = [400, 400]; cell_mm = 2; seed = {seed}; {top}"), &[actions, &[&animal]].concat())
 }
 
-impl Bench {
+impl TestSheet {
     fn animal(&self) -> &Animal {
         &self.0.wildlife().animals[0]
     }
@@ -48,8 +48,8 @@ fn flight_leads_straight_away_from_the_alarm_on_every_side() {
         .flat_map(|species| (0..8).map(move |side| (species, side)))
     {
         let away = DVec2::from_angle(0.785 * side as f64 + 0.1);
-        let mut bench = with(species, side, "", &[&format!("hammer; {}; 3; at_s = 0.25", MIDDLE - 25.0 * away)]);
-        let moved = bench.at(0.55).animal().at - MIDDLE;
+        let mut sheet = with(species, side, "", &[&format!("hammer; {}; 3; at_s = 0.25", MIDDLE - 25.0 * away)]);
+        let moved = sheet.at(0.55).animal().at - MIDDLE;
         assert!(moved.length() > 30.0 && moved.normalize().dot(away) > 0.99, "{species}: {moved}");
         assert_eq!(with(species, side, "", &[]).at(0.55).animal().first_startled_s, None);
     }
@@ -62,8 +62,8 @@ fn a_creeping_hand_gets_at_least_twice_as_near_as_a_quick_one() {
     {
         let [creeping, quick] = [15.0, 150.0].map(|mm_s| {
             let hand = format!("hand; [[0, 200], [200, 200]]; 1; until_s = {}", 200.0 / mm_s);
-            let mut bench = with(species, seed, "[facts]; animal.rest_s = 99; fly.groom_s = 99", &[&hand]);
-            200.0 - mm_s * bench.at(200.0 / mm_s).animal().first_startled_s.unwrap()
+            let mut sheet = with(species, seed, "[facts]; animal.rest_s = 99; fly.groom_s = 99", &[&hand]);
+            200.0 - mm_s * sheet.at(200.0 / mm_s).animal().first_startled_s.unwrap()
         });
         assert!(2.0 * creeping < quick, "{species}: {creeping} against {quick}");
     }
@@ -107,15 +107,15 @@ fn at_life_pace_the_fly_sets_itself_for_200_ms_and_jumps_between_away_and_forwar
 fn the_fly_surges_upwind_and_casts_across_on_time_in_a_fans_plume() {
     for seed in 1..4 {
         let fan = "fan; [[0, 200], [400, 200]]; 150; wind_mm_s = [300, 0]";
-        let mut bench = with(
+        let mut sheet = with(
             "fly",
             seed,
             "[facts]; fly.groom_s = 99",
             &[fan, "3 cheese; [[30, 170], [30, 230]]; 6; at_s = 1", "wipe; [30, 200]; 50; at_s = 2.2"],
         );
         let frame = |_| {
-            let fly = bench.watch(1.01 / 60.0).remove(0);
-            let smelly = bench.read(fly.at, 0.1).smell > 0.004;
+            let fly = sheet.watch(1.01 / 60.0).remove(0);
+            let smelly = sheet.read(fly.at, 0.1).smell > 0.004;
             (fly, smelly)
         };
         let (frames, smelly): (Vec<Animal>, Vec<bool>) = (0..300).map(frame).unzip();
@@ -195,8 +195,8 @@ fn a_pigeon_drinks_and_a_sparrow_hops_to_its_crumbs() {
 #[test]
 fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
     for (seed, pace, per_s, degrees) in [(1, "play", 7.6, 13.0), (2, "play", 7.6, 13.0), (3, "life", 4.5, 90.0)] {
-        let mut bench = with("dog", seed, &format!("pace = '{pace}'"), &["0.6 vinegar; [200, 200]; 14"]);
-        let rolls: Vec<f64> = bench
+        let mut sheet = with("dog", seed, &format!("pace = '{pace}'"), &["0.6 vinegar; [200, 200]; 14"]);
+        let rolls: Vec<f64> = sheet
             .watch(6.0)
             .iter()
             .skip_while(|dog| dog.activity != Activity::Shaking)
@@ -212,7 +212,7 @@ fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
         assert_near(rolls.iter().fold(0.0, |most, roll| roll.abs().max(most)).to_degrees(), degrees, 0.02 * degrees);
         assert!(rolls.len() == 72 && rolls[66..].iter().all(|roll| roll.abs().to_degrees() < 0.25 * degrees));
 
-        let around = (0..24).map(|k| bench.read(MIDDLE + DVec2::from_angle(0.26 * f64::from(k)) * 52.0, 24.0).ph);
+        let around = (0..24).map(|k| sheet.read(MIDDLE + DVec2::from_angle(0.26 * f64::from(k)) * 52.0, 24.0).ph);
         let wet: Vec<f64> = around.flatten().collect();
         assert!(wet.len() > 4 && wet.iter().all(|ph| (2.0..2.6).contains(ph)), "{wet:?}");
         assert_eq!(with("dog", seed, "", &[]).at(6.0).events("shake"), 0);
@@ -229,9 +229,9 @@ fn the_dog_bows_and_its_wag_leans_to_one_side() {
 #[test]
 fn the_snail_keeps_its_pace_leaves_a_wet_track_draws_in_and_keeps_off_salt() {
     for (seed, pace, mm_s) in [(1, "play", 3.6), (2, "play", 3.6), (3, "life", 1.0)] {
-        let mut bench = with("snail", seed, &format!("pace = '{pace}'"), &["hammer; [200, 220]; 3; at_s = 11"]);
-        assert_near(bench.at(10.0).animal().walked_mm / 10.0, mm_s, 0.02 * mm_s);
-        assert!(bench.read([194.0, 200.0], 4.0).water_g > 0.0 && bench.at(12.0).animal().activity == Activity::Hiding);
+        let mut sheet = with("snail", seed, &format!("pace = '{pace}'"), &["hammer; [200, 220]; 3; at_s = 11"]);
+        assert_near(sheet.at(10.0).animal().walked_mm / 10.0, mm_s, 0.02 * mm_s);
+        assert!(sheet.read([194.0, 200.0], 4.0).water_g > 0.0 && sheet.at(12.0).animal().activity == Activity::Hiding);
     }
     for seed in 1..4 {
         let furthest = |material: &str| {
@@ -292,30 +292,31 @@ fn mayhem(seed: u64) -> Scene {
 fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cell() {
     use crate::sheet::scene::Tool;
     for seed in 1..25 {
-        let (mut bench, mut bad_for) = (Bench::of(&Engine::twin(), mayhem(seed)), [0; 78]);
+        let mut sheet = TestSheet::of(&Engine::twin(), mayhem(seed));
+        let mut bad_for = [0; 78];
         for tenth in 1..=90 {
-            let (now, sheet) = (bench.at(f64::from(tenth) / 10.0).0.now(), bench.0.sheet().state);
-            let ants = bench
+            let now = sheet.at(f64::from(tenth) / 10.0).0.now();
+            let scene = sheet.0.scene();
+            let ants = sheet
                 .0
                 .ants()
                 .unwrap()
                 .into_iter()
                 .map(|ant| (DVec2::new(ant.x.into(), ant.y.into()) * 2.0 / f64::from(SUBCELLS), 0.0));
             let all: Vec<(DVec2, f64)> =
-                sheet.wildlife.animals.iter().map(|one| (one.at, one.height)).chain(ants).collect();
+                sheet.0.wildlife().animals.iter().map(|one| (one.at, one.height)).chain(ants).collect();
             assert_eq!(all.len(), 78);
             for (number, (at, height)) in all.into_iter().enumerate() {
                 let cell = (at / 2.0).floor() * 2.0 + 1.0;
-                let mut covers = sheet
-                    .scene
+                let mut covers = scene
                     .actions
                     .iter()
                     .filter(|action| [Tool::Wall, Tool::Lid].contains(&action.tool) && action.steps.start < now);
                 let bad = covers.any(|action| action.area.path_mm[0].distance(cell) <= action.area.radius_mm)
-                    || bench.read(cell, 0.1).temperature_c > 45.0;
+                    || sheet.read(cell, 0.1).temperature_c > 45.0;
                 bad_for[number] = if bad && height == 0.0 { bad_for[number] + 1 } else { 0 };
                 assert!(
-                    bad_for[number] <= 5 && at.cmpge(DVec2::ZERO).all() && at.cmple(sheet.scene.size_mm).all(),
+                    bad_for[number] <= 5 && at.cmpge(DVec2::ZERO).all() && at.cmple(scene.size_mm).all(),
                     "seed {seed}, animal {number}"
                 );
             }
@@ -325,6 +326,6 @@ fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cel
 
 #[test]
 fn animals_live_the_same_life_on_gpu_and_twin() {
-    let [twin, gpu] = Engine::both().map(|engine| Bench::of(&engine, mayhem(9)).at(2.5).0.census().unwrap());
+    let [twin, gpu] = Engine::both().map(|engine| TestSheet::of(&engine, mayhem(9)).at(2.5).0.census().unwrap());
     assert_eq!(twin, gpu);
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Bench, SEALED};
+use super::{SEALED, TestSheet};
 use crate::testing::assert_near;
 
 /// In J/g/K, °C and J/g.
@@ -59,7 +59,8 @@ impl Substance {
 /// Each part is a substance, its grams and its °C.
 fn equilibrium_c(parts: &[(Substance, f64, f64)], room_c: f64) -> f64 {
     let poured: f64 = parts.iter().map(|&(what, grams, celsius)| grams * what.enthalpy(celsius, what.is_solid)).sum();
-    let (mut low, mut high) = (-100.0, 600.0);
+    let mut low = -100.0;
+    let mut high = 600.0;
     while high - low > 1e-6 {
         let celsius = (low + high) / 2.0;
         let held: f64 = parts.iter().map(|&(what, grams, _)| grams * what.enthalpy_at_rest(celsius)).sum();
@@ -72,7 +73,7 @@ fn poured(parts: &[(Substance, f64, f64)], room_c: f64) -> f64 {
     let actions: Vec<String> =
         parts.iter().map(|(what, grams, celsius)| format!("{grams} {}; celsius = {celsius}", what.name)).collect();
     let actions: Vec<&str> = ["lid"].into_iter().chain(actions.iter().map(String::as_str)).collect();
-    Bench::pan(&format!("room_c = {room_c}; {SEALED}"), &actions).at(0.5).all().temperature_c
+    TestSheet::pan(&format!("room_c = {room_c}; {SEALED}"), &actions).at(0.5).all().temperature_c
 }
 
 proptest! {
@@ -84,7 +85,8 @@ proptest! {
         parts in prop::collection::vec((prop::sample::select(&SUBSTANCES[..]), 0.01..0.4, -40.0..149.0), 2..5),
         room_c in -30.0..60.0,
     ) {
-        let (found, expected) = (poured(&parts, room_c), equilibrium_c(&parts, room_c));
+        let found = poured(&parts, room_c);
+        let expected = equilibrium_c(&parts, room_c);
         prop_assert!((found - expected).abs() < 0.1, "{found} for {expected}");
     }
 }
@@ -107,7 +109,7 @@ fn melting_freezing_and_boiling_each_end_where_calorimetry_says() {
 
 #[test]
 fn sifted_flour_that_lands_late_is_as_cold_as_the_rest() {
-    let mut pan = Bench::pan(SEALED, &["lid", "0.2 water; celsius = 80", "0.3 flour; at_s = 0.1"]);
+    let mut pan = TestSheet::pan(SEALED, &["lid", "0.2 water; celsius = 80", "0.3 flour; at_s = 0.1"]);
     let expected = 20.0 + 60.0 * 0.2 * 4.181 / (0.2 * 4.181 + 0.3 * 1.7 + PAPER_J_K);
     assert_near(pan.at(8.0).all().temperature_c, expected, 0.1);
 }
@@ -119,7 +121,7 @@ fn a_new_figure_for_a_heat_capacity_leaves_every_temperature_as_it_was() {
     {
         for capacity in [500, 5000] {
             let top = format!("room_c = 50; {SEALED}; [[change]]; at_s = 1; facts.{fact}.capacity_j_kg_k = {capacity}");
-            let mut pan = Bench::pan(&top, &[&format!("0.02 {material}; celsius = {celsius}")]);
+            let mut pan = TestSheet::pan(&top, &[&format!("0.02 {material}; celsius = {celsius}")]);
             let before = pan.at(1.0).all().temperature_c;
             assert_near(pan.at(2.0).all().temperature_c, before, 0.02);
         }

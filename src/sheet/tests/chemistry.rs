@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bench, Scene, text};
+use super::{Scene, TestSheet, text};
 use crate::engine::Engine;
 use crate::sheet::data::materials::{Catalogue, FACTS, MATERIALS};
 use crate::sheet::layout::{INDICATOR_COLOURS, STEPS_PER_PH, VIEW_PH};
@@ -42,16 +42,16 @@ fn the_ph_of_ideal_solutions_matches_the_published_table_on_both_paths() {
         Scene::parse_with(&text("size_mm = [36, 1]; cell_mm = 1; facts.'fizz.escape_per_s' = 0", &actions), catalogue)
             .unwrap();
     for engine in Engine::both() {
-        let mut bench = Bench::of(&engine, scene.clone());
-        bench.at(0.1);
-        let picture = bench.0.picture(crate::sheet::draw::picture::View::Ph).unwrap();
+        let mut sheet = TestSheet::of(&engine, scene.clone());
+        sheet.at(0.1);
+        let picture = sheet.0.picture(crate::sheet::draw::picture::View::Ph).unwrap();
         assert_eq!(picture[0], VIEW_PH);
         for (n, (_, ph)) in solutions.into_iter().enumerate() {
             // What the device's own cell holds, by the colour that it is painted; and what a probe reads.
             let around = (ph - 0.1) * f64::from(STEPS_PER_PH);
-            let colours = &bench.0.tables().curves[INDICATOR_COLOURS.0 as usize + around.ceil() as usize..][..10];
+            let colours = &sheet.0.tables().curves[INDICATOR_COLOURS.0 as usize + around.ceil() as usize..][..10];
             assert!(colours.contains(&picture[64 + 4 * n]), "solution {n}");
-            assert_near(bench.read([4.0 * n as f64 + 0.5, 0.5], 0.1).ph.unwrap(), ph, 0.03);
+            assert_near(sheet.read([4.0 * n as f64 + 0.5, 0.5], 0.1).ph.unwrap(), ph, 0.03);
         }
     }
 }
@@ -70,24 +70,24 @@ fn each_kitchen_liquid_reads_in_its_range() {
         ("bleach", 11.0, 13.0),
     ];
     for (material, low, high) in ranges {
-        let ph = Bench::new("size_mm = [30, 30]; cell_mm = 1", &[&format!("0.3 {material}; [15, 15]; 6")])
+        let ph = TestSheet::new("size_mm = [30, 30]; cell_mm = 1", &[&format!("0.3 {material}; [15, 15]; 6")])
             .at(5.0)
             .read([15.0, 15.0], 3.0)
             .ph;
         assert!((low..=high).contains(&ph.unwrap()), "{material}: {ph:?}");
     }
-    assert!((9.0..=13.5).contains(&Bench::pan("", &["0.005 ash", "0.05 water"]).at(5.0).all().ph.unwrap()));
-    assert_eq!(Bench::pan("", &["0.05 baking-soda"]).at(1.0).all().ph, None);
+    assert!((9.0..=13.5).contains(&TestSheet::pan("", &["0.005 ash", "0.05 water"]).at(5.0).all().ph.unwrap()));
+    assert_eq!(TestSheet::pan("", &["0.05 baking-soda"]).at(1.0).all().ph, None);
 }
 
 #[test]
 fn wet_baking_soda_reads_8_3_however_much_there_is_and_after_drying() {
     for grams in [0.0005, 0.005, 0.5] {
-        let reading = Bench::pan("", &[&format!("{grams} baking-soda"), "0.05 water"]).at(10.0).all();
+        let reading = TestSheet::pan("", &[&format!("{grams} baking-soda"), "0.05 water"]).at(10.0).all();
         assert_near(reading.ph.unwrap(), 8.3, 0.06);
         assert_eq!(reading.co2_g, 0.0);
     }
-    let mut dried = Bench::pan("", &["0.001 baking-soda", "0.002 water", "0.05 water; at_s = 60"]);
+    let mut dried = TestSheet::pan("", &["0.001 baking-soda", "0.002 water", "0.05 water; at_s = 60"]);
     assert_eq!(dried.at(59.0).all().ph, None);
     assert_near(dried.at(62.0).all().ph.unwrap(), 8.3, 0.06);
 }
@@ -98,7 +98,7 @@ fn vinegar_on_plenty_of_soda_gives_a_mole_of_gas_for_each_mole_of_acid() {
     for cell_mm in [0.5, 1.0] {
         let actions = ["foil; [0, 0]; 99", "1 baking-soda; [15, 15]; 13", "0.3 vinegar; [15, 15]; 6; at_s = 1"];
         assert_near(
-            Bench::new(&format!("size_mm = [30, 30]; cell_mm = {cell_mm}"), &actions).at(12.0).all().co2_g,
+            TestSheet::new(&format!("size_mm = [30, 30]; cell_mm = {cell_mm}"), &actions).at(12.0).all().co2_g,
             expected,
             0.1 * expected,
         );
@@ -108,7 +108,7 @@ fn vinegar_on_plenty_of_soda_gives_a_mole_of_gas_for_each_mole_of_acid() {
 #[test]
 fn cabbage_goes_pink_on_vinegar_and_blue_on_soda_and_deeper_with_more_juice() {
     let colour =
-        |juice: f64, other: &str| Bench::pan("", &[other, &format!("{juice} cabbage-juice")]).at(5.0).all().colour;
+        |juice: f64, other: &str| TestSheet::pan("", &[other, &format!("{juice} cabbage-juice")]).at(5.0).all().colour;
     assert!(is_pink(colour(0.02, "0.02 vinegar")) && is_blue(colour(0.02, "0.002 baking-soda")));
     let [r, g, b] = colour(0.02, "0.02 water");
     assert!(b > r && r > g, "purple");
@@ -130,7 +130,7 @@ fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
         let with = |other: &str| {
             let scene =
                 text("size_mm = [8, 8]; cell_mm = 1", &["0.05 wine-acid; [4, 4]; 9", &format!("{other}; [4, 4]; 9")]);
-            Bench::of(&engine, Scene::parse_with(&scene, catalogue.clone()).unwrap()).at(4.0).all()
+            TestSheet::of(&engine, Scene::parse_with(&scene, catalogue.clone()).unwrap()).at(4.0).all()
         };
         assert!(is_pink(with("0.02 cabbage-juice").colour));
         // Two protons a molecule, less the 0.034 M that stays dissolved.
@@ -143,7 +143,7 @@ fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
 fn yeast_gas(top: &str, before: f64, celsius: f64, with: &[&str]) -> f64 {
     let plates =
         [format!("hotplate; celsius = {before}; until_s = 10"), format!("hotplate; celsius = {celsius}; at_s = 10")];
-    let mut pan = Bench::pan(top, &[&["foil", "lid", "0.004 yeast", &plates[0], &plates[1]], with].concat());
+    let mut pan = TestSheet::pan(top, &[&["foil", "lid", "0.004 yeast", &plates[0], &plates[1]], with].concat());
     let earlier = pan.at(20.0).all().co2_g;
     pan.at(30.0).all().co2_g - earlier
 }
@@ -167,9 +167,9 @@ fn yeast_needs_water_and_sugar_is_fastest_at_35_and_dies_for_good_at_55() {
 
 #[test]
 fn secret_inks_are_unseen_when_dry_and_at_95_and_show_at_150_with_milk_darker() {
-    let paper = Bench::pan("", &[]).all().colour;
+    let paper = TestSheet::pan("", &[]).all().colour;
     let darkness = |ink: &str| {
-        let mut pan = Bench::pan(
+        let mut pan = TestSheet::pan(
             "",
             &[&format!("0.005 {ink}"), "hotplate; celsius = 95; at_s = 90", "hotplate; celsius = 150; at_s = 120"],
         );
@@ -179,7 +179,8 @@ fn secret_inks_are_unseen_when_dry_and_at_95_and_show_at_150_with_milk_darker() 
             (0..3).map(|n| paper[n].abs_diff(reading.colour[n])).max().unwrap()
         })
     };
-    let (lemon, milk) = (darkness("lemon-juice"), darkness("milk"));
+    let lemon = darkness("lemon-juice");
+    let milk = darkness("milk");
     assert!(
         lemon[0].max(lemon[1]).max(milk[0]).max(milk[1]) <= 2 && lemon[2] > 40 && milk[2] > lemon[2],
         "{lemon:?} {milk:?}"
@@ -189,7 +190,10 @@ fn secret_inks_are_unseen_when_dry_and_at_95_and_show_at_150_with_milk_darker() 
 #[test]
 fn alkali_hurries_browning() {
     let browning = |more: &[&str]| {
-        Bench::pan("", &[&["0.005 milk", "hotplate; celsius = 110; at_s = 3"], more].concat()).at(25.0).all().browning
+        TestSheet::pan("", &[&["0.005 milk", "hotplate; celsius = 110; at_s = 3"], more].concat())
+            .at(25.0)
+            .all()
+            .browning
     };
     assert!(browning(&["0.0002 washing-soda"]) > 1.5 * browning(&[]));
 }
@@ -197,7 +201,7 @@ fn alkali_hurries_browning() {
 #[test]
 fn browning_shows_on_top_of_any_amount_and_cooked_egg_has_its_own_colours() {
     let cooked = |what: &str, celsius: i32| {
-        Bench::pan("", &["foil", what, &format!("hotplate; celsius = {celsius}")]).at(60.0).all().colour
+        TestSheet::pan("", &["foil", what, &format!("hotplate; celsius = {celsius}")]).at(60.0).all().colour
     };
     let lightness = |what: &str, celsius| cooked(what, celsius).map(u32::from).iter().sum::<u32>();
     for grams in [0.002, 0.02, 0.05] {
@@ -209,7 +213,8 @@ fn browning_shows_on_top_of_any_amount_and_cooked_egg_has_its_own_colours() {
 
 #[test]
 fn bleach_gives_fumes_with_acids_and_not_alone_or_with_mild_things() {
-    let fumes = |other: &str| Bench::pan("", &["0.03 bleach", &format!("0.03 {other}")]).at(2.0).events("fumes") > 0;
+    let fumes =
+        |other: &str| TestSheet::pan("", &["0.03 bleach", &format!("0.03 {other}")]).at(2.0).events("fumes") > 0;
     assert_eq!(["vinegar", "lemon-juice", "ketchup"].map(fumes), [true; 3]);
     assert_eq!(["bleach", "water", "milk", "cabbage-juice", "soap", "washing-soda"].map(fumes), [false; 6]);
 }
@@ -218,7 +223,7 @@ fn bleach_gives_fumes_with_acids_and_not_alone_or_with_mild_things() {
 fn bleach_gives_fumes_with_acid_however_dilute_and_never_with_what_is_not_acid() {
     for bleach_g in [1e-2, 1e-4, 1e-6, 1e-8] {
         let fumes = |other: &str| {
-            Bench::pan("", &[&format!("{bleach_g} bleach"), "0.3 water", other]).at(1.0).events("fumes") > 0
+            TestSheet::pan("", &[&format!("{bleach_g} bleach"), "0.3 water", other]).at(1.0).events("fumes") > 0
         };
         assert_eq!(["0.03 vinegar", "0.03 lemon-juice", "0.3 ketchup"].map(fumes), [true; 3], "{bleach_g}");
         assert_eq!(["0.3 water", "0.3 milk", "0.3 cabbage-juice", "0.1 soap"].map(fumes), [false; 4], "{bleach_g}");
@@ -226,6 +231,6 @@ fn bleach_gives_fumes_with_acid_however_dilute_and_never_with_what_is_not_acid()
     // At the edge of a stain there are only a few ions to a cell.
     for other in ["water", "milk", "cabbage-juice"] {
         let actions = [&format!("0.1 {other}; [15, 15]; 8")[..], "1e-4 bleach; [20, 15]; 6"];
-        assert_eq!(Bench::new("size_mm = [30, 30]", &actions).at(15.0).events("fumes"), 0, "{other}");
+        assert_eq!(TestSheet::new("size_mm = [30, 30]", &actions).at(15.0).events("fumes"), 0, "{other}");
     }
 }

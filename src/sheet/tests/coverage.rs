@@ -15,6 +15,9 @@ use crate::sheet::simulation::{SheetBatch, Simulation, grid_for};
 /// The marks lie in the slots from this one on, which no animal of these scenes takes.
 const FIRST_FREE_SLOT: i32 = 50;
 
+/// New paper is the same for every device, so only the twin's copy of this rule is ever called.
+const RUN_ON_THE_HOST: &str = "fn lay_paper";
+
 /// The shader with its marks, and the place of each.
 fn marked_source() -> (crate::gpu::Source, Vec<String>) {
     let mut places = Vec::new();
@@ -22,7 +25,7 @@ fn marked_source() -> (crate::gpu::Source, Vec<String>) {
         let mut marked = String::new();
         for (number, line) in (1..).zip(text.lines()) {
             marked += line;
-            if crate::verify::mirror::is_rule_file(file) && line.ends_with('{') {
+            if crate::verify::mirror::is_rule_file(file) && line.ends_with('{') && !line.contains(RUN_ON_THE_HOST) {
                 marked += &format!(" mark({});", places.len());
                 places.push(format!("{file}.wgsl:{number}: {}", line.trim()));
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Bench, text};
+use super::{TestSheet, text};
 use crate::engine::Engine;
 use crate::gpu::adapters::Adapters;
 use crate::sheet::layout::seconds_at;
@@ -21,12 +21,12 @@ fn a_probe_of_30_mm_is_one_small_copy_that_arrives_unwaited() {
     let engine = Engine::open("gpu").unwrap();
     let top = "size_mm = [70, 70]; probe = { name = 'wide', at_mm = [35, 35], radius_mm = 30 }";
     let scene = Scene::parse(&text(top, &["0.25 sand; [30, 40]; 3", "0.1 vinegar; [45, 25]; 4"])).unwrap();
-    let mut bench = Bench::of(&engine, scene);
-    bench.at(0.05);
+    let mut sheet = TestSheet::of(&engine, scene);
+    sheet.at(0.05);
     let traffic = || engine.gpu.as_ref().unwrap().traffic.take();
     traffic();
 
-    let coming = bench.0.sheet().fetch_probes().unwrap();
+    let coming = sheet.0.sheet().fetch_probes().unwrap();
     while !coming.is_ready() {
         std::thread::yield_now();
     }
@@ -43,7 +43,8 @@ fn a_probe_of_30_mm_is_one_small_copy_that_arrives_unwaited() {
 fn a_series_costs_no_waits_but_those_of_the_steps() {
     let engine = Engine::open("gpu").unwrap();
     let mut simulation = Simulation::new(&engine, random_scene(4, 1.0, 20)).unwrap();
-    let (gpu, mut series) = (engine.gpu.unwrap(), Series::new(1.0 / 60.0));
+    let gpu = engine.gpu.unwrap();
+    let mut series = Series::new(1.0 / 60.0);
     gpu.traffic.take();
     series.run_to(&mut simulation, 20, &mut |_| true).unwrap();
     let [.., waits] = gpu.traffic.take();
@@ -58,11 +59,11 @@ fn probes_that_cover_too_much_for_one_copy_read_what_each_does_alone() {
         let area = Area::disk(DVec2::splat(60.0), 80.0 + f64::from(number) / 4.0);
         scene.probes.push(Probe { name: number.to_string(), area, from: i32::MAX });
     }
-    let mut bench = Bench::of(&Engine::twin(), scene.clone());
-    let grid = *bench.at(0.2).0.grid();
+    let mut sheet = TestSheet::of(&Engine::twin(), scene.clone());
+    let grid = *sheet.at(0.2).0.grid();
     assert!(scene.probes.iter().map(|probe| probe.area.cover(&grid, 1.0).tile_count()).sum::<usize>() > 20_000);
-    for (probe, (_, reading)) in scene.probes.iter().zip(bench.0.probes().unwrap()) {
-        assert_eq!(reading, bench.read_area(probe.area.clone()), "{}", probe.name);
+    for (probe, (_, reading)) in scene.probes.iter().zip(sheet.0.probes().unwrap()) {
+        assert_eq!(reading, sheet.read_area(probe.area.clone()), "{}", probe.name);
     }
 }
 
@@ -71,11 +72,12 @@ fn a_census_that_never_waits_equals_the_one_that_does() {
     // Of 156 tiles, which take two copies.
     let scene = Scene { size_mm: DVec2::new(200.0, 180.0), ..random_scene(3, 1.0, 4) };
     for engine in [Engine::twin(), Engine::open("gpu").unwrap()] {
-        let mut bench = Bench::of(&engine, scene.clone());
-        let expected = bench.at(0.05).0.census().unwrap();
+        let mut sheet = TestSheet::of(&engine, scene.clone());
+        let expected = sheet.at(0.05).0.census().unwrap();
         let waits = || engine.gpu.as_ref().map(|gpu| gpu.traffic.waits.load(std::sync::atomic::Ordering::Relaxed));
-        let (before, mut census) = (waits(), CensusUnderWay::start(&bench.0));
-        let counted = std::iter::repeat_with(|| census.poll(&bench.0).unwrap()).flatten().next();
+        let before = waits();
+        let mut census = CensusUnderWay::start(&sheet.0);
+        let counted = std::iter::repeat_with(|| census.poll(&sheet.0).unwrap()).flatten().next();
         assert_eq!((counted, waits()), (Some(expected), before));
     }
 }
@@ -85,14 +87,15 @@ fn a_census_that_never_waits_equals_the_one_that_does() {
 fn a_slice_sized_on_a_quiet_sheet_ends_at_the_first_step_in_which_all_of_it_wakes() {
     for (engine, step) in Engine::both().into_iter().zip([606, 1216]) {
         let hotplate = format!("hotplate; [25, 25]; 300; celsius = 90; at_s = {}", seconds_at(step));
-        let mut bench = Bench::of(&engine, Scene::parse(&text("size_mm = [50, 50]", &[&hotplate])).unwrap());
-        let (mut now, mut ends) = (0, Vec::new());
+        let mut sheet = TestSheet::of(&engine, Scene::parse(&text("size_mm = [50, 50]", &[&hotplate])).unwrap());
+        let mut now = 0;
+        let mut ends = Vec::new();
         let mut note_end = |steps| {
             now += steps as i32;
             ends.push(now);
             true
         };
-        bench.0.run_to(step + 20, &mut note_end).unwrap();
+        sheet.0.run_to(step + 20, &mut note_end).unwrap();
         assert!(ends.contains(&(step + 1)), "{ends:?}");
     }
 }

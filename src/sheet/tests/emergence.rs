@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Bench;
+use super::TestSheet;
 use crate::engine::Engine;
 use crate::sheet::scene::shipped;
 use crate::sheet::scene::{Scene, Tool};
@@ -30,10 +30,10 @@ fn variations(name: &str) -> Vec<Scene> {
     [(0.0, 1.0, 1.0, 0.5, 1), (7.3, 1.0, 0.7, 1.0, 2), (-4.1, 1.3, 1.6, 1.0, 3)].map(vary).to_vec()
 }
 
-fn run(scene: &Scene) -> Bench {
-    let mut bench = Bench::of(&Engine::twin(), scene.clone());
-    bench.at(scene.seconds);
-    bench
+fn run(scene: &Scene) -> TestSheet {
+    let mut sheet = TestSheet::of(&Engine::twin(), scene.clone());
+    sheet.at(scene.seconds);
+    sheet
 }
 
 /// The scene with its last action, which is the cause, adding something else.
@@ -49,11 +49,12 @@ fn with_instead(scene: &Scene, name: &str) -> Scene {
 #[test]
 fn water_dripped_on_burning_oil_starts_new_fires_where_the_drops_land() {
     for scene in variations("oil-and-water") {
-        let (wet, control) = (run(&scene), run(&with_instead(&scene, "oil")));
+        let wet = run(&scene);
+        let control = run(&with_instead(&scene, "oil"));
         let pan = &scene.actions[0].area;
         // Further out than a front from the pan's rim could have crept.
         let around = (0..60).map(|k| pan.path_mm[0] + DVec2::from_angle(0.105 * f64::from(k)) * (pan.radius_mm + 16.0));
-        let far_fires = |bench: &Bench| around.clone().filter(|&place| bench.read(place, 6.0).burnt > 0.0).count();
+        let far_fires = |sheet: &TestSheet| around.clone().filter(|&place| sheet.read(place, 6.0).burnt > 0.0).count();
         assert!(wet.events("spatter") > 0 && far_fires(&wet) > 0);
         assert_eq!((control.events("spatter"), far_fires(&control)), (0, 0));
         assert!(control.all().first_burning_s.is_some());
@@ -75,9 +76,9 @@ fn cabbage_juice_over_a_burnt_patch_shows_a_blue_ring_round_the_ash() {
     for scene in variations("ash-ring") {
         let mut unburnt = scene.clone();
         unburnt.actions.retain(|action| action.tool != Tool::Match);
-        let blue_sides = |bench: Bench| {
+        let blue_sides = |sheet: TestSheet| {
             let is_blue = |place: DVec2| {
-                let reading = bench.read(place, 0.01);
+                let reading = sheet.read(place, 0.01);
                 let [r, g, b] = reading.colour;
                 reading.burnt == 0.0 && b > g && g > r && b - r > 40
             };
@@ -114,9 +115,9 @@ fn turnings(name: &str) -> Vec<Scene> {
 fn baking_soda_across_a_trail_wipes_it_out_and_stops_the_traffic() {
     for scene in turnings("soda-on-the-trail") {
         let [soda, control] = [scene.clone(), with_instead(&scene, "sand")].map(|scene| {
-            let mut bench = Bench::of(&Engine::twin(), scene);
+            let mut sheet = TestSheet::of(&Engine::twin(), scene);
             let [before, after, end] =
-                [25.0, 26.0, 50.0].map(|seconds| bench.at(seconds).0.probes().unwrap().remove(0).1);
+                [25.0, 26.0, 50.0].map(|seconds| sheet.at(seconds).0.probes().unwrap().remove(0).1);
             assert!(before.ant_visits > 30 && before.scent > 0.1);
             (end.scent, end.ant_visits - after.ant_visits)
         });
@@ -142,9 +143,11 @@ fn the_dog_sniffs_and_leaves_all_that_is_bad_for_it_and_eats_the_cheese() {
         for food in ["chocolate", "coffee", "grape", "xylitol", "passion-fruit", "cheese"] {
             let mut scene = scene.clone();
             scene.actions.swap(1, 2);
-            let bench = run(&with_instead(&scene, food));
-            let (eaten_g, probes) = (bench.0.wildlife().animals[0].eaten_g, bench.0.probes().unwrap());
-            let (refusals, untouched) = (bench.events("refused_food"), probes[0].1.depth_mm > 1.0);
+            let sheet = run(&with_instead(&scene, food));
+            let eaten_g = sheet.0.wildlife().animals[0].eaten_g;
+            let probes = sheet.0.probes().unwrap();
+            let refusals = sheet.events("refused_food");
+            let untouched = probes[0].1.depth_mm > 1.0;
             match food {
                 "cheese" => assert!(refusals == 0 && !untouched && eaten_g > 1.5, "{eaten_g}"),
                 _ => assert!(

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::Bench;
+use super::TestSheet;
 use crate::engine::Engine;
 use crate::gpu::block_on;
 use crate::sheet::event::Event;
@@ -10,7 +10,7 @@ use crate::sheet::layout::arithmetic::{div_shift, mul_shift, share_of};
 use crate::sheet::layout::*;
 use crate::sheet::measure::census::Census;
 use crate::sheet::scene::Scene;
-use crate::sheet::scene::random::random_scene;
+use crate::sheet::scene::random::{random_scene, random_scene_with};
 use crate::sheet::scene::shipped;
 use crate::sheet::simulation::{SheetBatch, Simulation};
 
@@ -51,7 +51,21 @@ pub(super) fn compared_batches() -> Vec<(Vec<Scene>, i32)> {
     let random = |(first, cell_mm)| ((first..first + 2).map(|seed| random_scene(seed, cell_mm, 140)).collect(), 140);
     let coarse = |name: &str| (vec![Scene { cell_mm: 2.0, ..shipped::open(name.as_ref()).unwrap() }], 260);
     let random = [(10, 0.1), (20, 0.5), (30, 1.0), (40, 4.0)].map(random);
-    [&random[..], &["oil-and-water", "flour-flare"].map(coarse)].concat()
+    [&random[..], &["oil-and-water", "flour-flare"].map(coarse), &[(vec![rare_cases()], 260)]].concat()
+}
+
+/// What chance seldom brings about: a dog whose bite takes in chocolate, a heat capacity that
+/// changes under something hot, and paper that burns far from any other matter.
+fn rare_cases() -> Scene {
+    let top = "size_mm = [400, 128]; cell_mm = 2; [[change]]; at_s = 1; facts.'fat.capacity_j_kg_k' = 3000";
+    let actions = [
+        "animal; [40, 60]; 1; species = 'dog'; heading_deg = 0",
+        "1 cheese; [75, 60]; 4",
+        "0.1 chocolate; [79, 60]; 1; at_s = 2.5",
+        "0.2 oil; [200, 20]; 4; celsius = 150",
+        "match; [370, 100]; 3",
+    ];
+    Scene::parse(&super::text(top, &actions)).unwrap()
 }
 
 #[test]
@@ -71,6 +85,20 @@ fn a_sheet_that_is_too_large_for_one_buffer_steps_the_same_in_two() {
     assert_eq!(twin, gpu);
     let refusal = block_on(SheetBatch::new(&engines[1], vec![random_scene(5, 0.5, 40); 9])).err().unwrap();
     assert!(refusal.to_string().contains("can hold"));
+}
+
+/// A device takes all of a step's stamps in one dispatch.
+#[test]
+fn stamps_of_one_step_land_in_their_order_on_either_device() {
+    for engine in Engine::both() {
+        let after = |actions: [&str; 2]| {
+            let actions = actions.map(|action| action.replacen(';', "; [16, 16]; 9;", 1));
+            let text = super::text("size_mm = [32, 32]; cell_mm = 1", &[&actions[0], &actions[1]]);
+            TestSheet::of(&engine, Scene::parse(&text).unwrap()).at(0.02).all()
+        };
+        assert!(after(["wipe;", "0.1 sand;"]).dust_g > 0.099 && after(["0.1 sand;", "wipe;"]).dust_g == 0.0);
+        assert!(after(["wipe;", "scent;"]).scent > 0.0 && after(["scent;", "wipe;"]).scent == 0.0);
+    }
 }
 
 #[test]
@@ -100,10 +128,11 @@ fn a_sheet_steps_the_same_among_others_and_however_the_run_is_cut() {
 #[test]
 fn work_follows_what_is_happening_and_ends_when_all_is_at_rest() {
     let actions = ["0.05 sand; [20, 20]; 2", "hotplate; [20, 20]; 3; celsius = 40; until_s = 1"];
-    let work = |bench: &mut Bench, seconds| bench.at(seconds).0.census().unwrap().cell_steps;
-    let (mut small, mut large) = (Bench::new("size_mm = [80, 60]", &actions), Bench::new("", &actions));
+    let work = |sheet: &mut TestSheet, seconds| sheet.at(seconds).0.census().unwrap().cell_steps;
+    let mut small = TestSheet::new("size_mm = [80, 60]", &actions);
+    let mut large = TestSheet::new("", &actions);
     assert_eq!(work(&mut small, 2.0), work(&mut large, 2.0));
-    let mut brief = Bench::pan("", &["hotplate; celsius = 40; until_s = 1"]);
+    let mut brief = TestSheet::pan("", &["hotplate; celsius = 40; until_s = 1"]);
     assert_eq!(work(&mut brief, 90.0), work(&mut brief, 120.0));
 }
 
@@ -112,7 +141,8 @@ proptest! {
 
     #[test]
     fn fixed_point_arithmetic_is_that_of_wide_integers(a in -SATURATED..SATURATED, b in 1..SATURATED, shifts: [u8; 2], bits in 1..31i32) {
-        let (a, b) = (a >> (shifts[0] % 30), (b >> (shifts[1] % 30)).max(1));
+        let a = a >> (shifts[0] % 30);
+        let b = (b >> (shifts[1] % 30)).max(1);
         let limited = |wide: i128| wide.clamp((-SATURATED).into(), SATURATED.into()) as i32;
         prop_assert_eq!(mul_shift(a, b, bits), limited(i128::from(a) * i128::from(b) / (1 << bits)));
         let noise = b.reverse_bits() & (UNITY - 1);
@@ -128,10 +158,20 @@ proptest! {
     }
 }
 
+/// A material that is added after these changes no result, and so must not change the pin.
+const PINNED_MATERIALS: usize = 29;
+
 /// If this fails, the rules have changed: raise `RULES_VERSION`, and pin both anew.
 #[test]
 fn the_version_of_the_rules_changes_whenever_results_do() {
-    let hash = |seed| Bench::of(&Engine::twin(), random_scene(seed, 1.0, 120)).at(2.0).0.census().unwrap().state_hash;
+    let hash = |seed| {
+        TestSheet::of(&Engine::twin(), random_scene_with(PINNED_MATERIALS, seed, 1.0, 120))
+            .at(2.0)
+            .0
+            .census()
+            .unwrap()
+            .state_hash
+    };
     let all = crate::files::checksum::of_text(&(1..=6).map(hash).collect::<String>());
     assert_eq!((crate::sheet::rules::RULES_VERSION, all.to_string().as_str()), (2, "db8b71b5df3f7488"));
 }

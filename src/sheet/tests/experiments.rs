@@ -1,14 +1,16 @@
 //! The five experiments, and sweeps.
 
-use super::Bench;
+use super::TestSheet;
 use crate::engine::Engine;
+use crate::gpu::block_on;
+use crate::job::Runner;
 use crate::sheet::data::facts::Pace;
 use crate::sheet::experiments::contest::{Contest, DOUBLE_BRIDGE, RICH_AND_POOR};
 use crate::sheet::experiments::trail::{Trail, on_the_trail};
 use crate::sheet::experiments::{ladder, strip};
 use crate::sheet::scene::Scene;
 use crate::sheet::scene::shipped;
-use crate::sheet::sweep::{Job, Wins};
+use crate::sheet::sweep::{SheetSweep, Wins};
 
 fn counted(contest: &Contest, colonies: u64) -> Vec<Wins> {
     let mut runs = vec![Vec::new(); contest.arms.len()];
@@ -23,8 +25,9 @@ fn could_be_chance(wins: &Wins) -> bool {
 #[test]
 fn the_short_branch_is_favoured_more_as_the_ratio_grows_and_not_at_1() {
     let wins = counted(&DOUBLE_BRIDGE, 24);
-    assert!(could_be_chance(&wins[0]) && wins[2].wilson95[0] > 0.5, "{wins:?}");
-    assert!(wins[0].runs < wins[1].runs && wins[1].runs <= wins[2].runs, "{wins:?}");
+    assert!(could_be_chance(&wins[0]), "{wins:?}");
+    // Colonies with no preference would reach 20 of 24 less than once in a thousand tries.
+    assert!(20 <= wins[1].runs && wins[1].runs <= wins[2].runs, "{wins:?}");
 }
 
 #[test]
@@ -50,9 +53,9 @@ fn ratio_steering_holds_the_loop_at_both_strengths_and_difference_steering_only_
     for seed in 1..4 {
         let held = [(true, 1.0), (true, 0.1), (false, 1.0), (false, 0.1)].map(|(by_ratio, scale)| {
             let scene = Scene { seed, ..Trail { by_ratio, scale, fade: Pace::Play }.scene().unwrap() };
-            let mut bench = Bench::of(&Engine::twin(), scene);
+            let mut sheet = TestSheet::of(&Engine::twin(), scene);
             let on_it = |second: u8| {
-                let simulation = &bench.at(second.into()).0;
+                let simulation = &sheet.at(second.into()).0;
                 on_the_trail(simulation.scene(), &simulation.ants().unwrap())[0]
             };
             (20..40).map(on_it).sum::<usize>() as f64 / 280.0
@@ -61,40 +64,52 @@ fn ratio_steering_holds_the_loop_at_both_strengths_and_difference_steering_only_
     }
 }
 
+/// What has become of a thing on a fresh ladder after ten seconds at one temperature.
+fn on_the_ladder(name: &str, celsius: f64, with_a_match: bool) -> &'static str {
+    let mut sheet = TestSheet::of(&Engine::twin(), shipped::named("heat-ladder").unwrap());
+    ladder::heat_to(&mut sheet.0, celsius).unwrap();
+    sheet.at(8.0);
+    if with_a_match {
+        ladder::strike(&mut sheet.0).unwrap();
+    }
+    let probes = sheet.at(10.0).0.probes().unwrap();
+    let (_, reading) = probes.iter().find(|(probe, _)| probe == name).unwrap();
+    ladder::state(sheet.0.scene(), name, reading)
+}
+
 #[test]
-fn each_thing_on_the_ladder_changes_at_its_rung() {
-    let mut bench = Bench::of(&Engine::twin(), shipped::named("heat-ladder").unwrap());
-    let mut after = |celsius: f64, strike: bool| {
-        let start_s = f64::from(bench.0.now()) / 60.0;
-        ladder::heat_to(&mut bench.0, celsius).unwrap();
-        bench.at(start_s + 8.0);
-        strike.then(|| ladder::strike(&mut bench.0).unwrap());
-        let probes = bench.at(start_s + 10.0).0.probes().unwrap();
-        assert!(probes.iter().map(|(name, _)| name).eq(ladder::RUNGS.iter().map(|rung| rung.name)));
-        probes.iter().map(|(name, reading)| ladder::state(bench.0.scene(), name, reading)).collect::<Vec<_>>()
-    };
-    assert_eq!(
-        after(20.0, false),
-        ["solid", "making gas", "raw", "raw", "liquid", "unseen", "whole", "solid", "solid", "liquid"]
-    );
-    assert_eq!(
-        after(45.0, false),
-        ["molten", "making gas", "raw", "raw", "liquid", "unseen", "whole", "solid", "molten", "liquid"]
-    );
-    assert_eq!(
-        after(85.0, false),
-        ["molten", "dead", "set", "set", "liquid", "unseen", "whole", "molten", "molten", "liquid"]
-    );
-    assert_eq!(after(200.0, false)[4..], ["boiling", "brown", "whole", "molten", "molten", "liquid"]);
-    assert_eq!(after(270.0, false)[4..], ["gone", "burnt", "burnt", "molten", "molten", "liquid"]);
-    assert_eq!(after(270.0, true)[7..], ["burning", "molten", "liquid"]);
-    assert_eq!(after(440.0, false)[8..], ["burning", "burning"]);
+fn each_thing_on_the_ladder_changes_above_its_threshold_and_not_below() {
+    let facts = shipped::named("heat-ladder").unwrap().facts;
+    let mut wrong = Vec::new();
+    for rung in &ladder::RUNGS {
+        for &(change, fact) in rung.ours {
+            let changed: &[&str] = match change {
+                "melts" => &["melting", "molten"],
+                "dies" => &["dead"],
+                "sets" => &["setting", "set"],
+                "boils" => &["boiling", "gone"],
+                "browns" => &["showing", "brown"],
+                // A peak, and no threshold. `chemistry.rs` has it.
+                "works best" => continue,
+                _ => &["burning", "burnt"],
+            };
+            let threshold = facts.get(fact);
+            let margin = 0.05 * threshold + 3.0;
+            for (celsius, should_change) in [(threshold - margin, false), (threshold + margin, true)] {
+                let state = on_the_ladder(rung.name, celsius, change == ladder::BY_A_FLAME);
+                if changed.contains(&state) != should_change {
+                    wrong.push(format!("{} is {state} at {celsius} °C, where {fact} is {threshold}", rung.name));
+                }
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn the_strips_marks_are_the_kitchens_values_in_the_colours_of_the_scale() {
-    let mut bench = Bench::of(&Engine::twin(), shipped::named("cabbage-strip").unwrap());
-    let probes = bench.at(5.0).0.probes().unwrap();
+    let mut sheet = TestSheet::of(&Engine::twin(), shipped::named("cabbage-strip").unwrap());
+    let probes = sheet.at(5.0).0.probes().unwrap();
     let ph = |name: &str| probes.iter().find(|(other, _)| other == name).unwrap().1.ph.unwrap();
     let kitchen = [
         ("lemon juice", 2.1, 2.3),
@@ -104,24 +119,22 @@ fn the_strips_marks_are_the_kitchens_values_in_the_colours_of_the_scale() {
         ("bleach", 11.0, 13.0),
     ];
     kitchen.into_iter().for_each(|(name, low, high)| assert!((low..=high).contains(&ph(name)), "{name}: {}", ph(name)));
-    assert_eq!([2.5, 8.3, 13.0].map(|ph| strip::colour_at(&bench.0, ph).1), ["pink", "blue", "yellow"]);
-    assert_eq!(strip::colour_at(&bench.0, 1.0).0, [0xe2, 0x28, 0x3c]);
+    assert_eq!([2.5, 8.3, 13.0].map(|ph| strip::colour_at(&sheet.0, ph).1), ["pink", "blue", "yellow"]);
+    assert_eq!(strip::colour_at(&sheet.0, 1.0).0, [0xe2, 0x28, 0x3c]);
 }
 
 #[test]
 fn a_run_of_a_sweep_is_the_run_of_its_seed_and_facts_alone_on_either_device() {
     let scene = Scene { seconds: 0.5, cell_mm: 2.0, ..shipped::named("four-fields").unwrap() };
     let vary = vec!["air.cell_mm=4,8".parse().unwrap(), "ant.speed_mm_s=10,30".parse().unwrap()];
-    let job = Job::new(vec![("one".into(), scene.clone())], 7, 2, vary);
+    let job = SheetSweep::new(vec![("one".into(), scene.clone())], 7, 2, vary);
     let [twin, gpu] = Engine::both().map(|engine| {
-        let mut runs = Vec::new();
-        while runs.len() < 8 {
-            runs.extend(job.run_some(&engine, &job.open().unwrap(), runs.len() as u64..8, &mut |_| true).unwrap());
-        }
-        runs
+        let mut runner = block_on(Runner::of(job.clone(), &engine)).unwrap();
+        assert!(block_on(runner.finish(&mut |_| true)).unwrap());
+        runner.state.totals
     });
     let mut alone = Scene { seed: 8, ..scene };
     alone.set("air.cell_mm", 8.0).and(alone.set("ant.speed_mm_s", 10.0)).unwrap();
-    assert_eq!(twin[5].state_hash, Bench::of(&Engine::twin(), alone).at(0.5).0.census().unwrap().state_hash);
+    assert_eq!(twin[5].state_hash, TestSheet::of(&Engine::twin(), alone).at(0.5).0.census().unwrap().state_hash);
     assert_eq!(twin, gpu);
 }

@@ -1,13 +1,13 @@
 //! What catches, how the front moves, and what puts it out.
 
-use super::Bench;
+use super::TestSheet;
 use crate::testing::assert_near;
 
 #[test]
 fn paper_on_a_hotplate_catches_at_245_and_not_at_215() {
     for (celsius, burnt) in [(215, 0.0), (228, 0.0), (232, 1.0), (245, 1.0)] {
         assert_eq!(
-            Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(20.0).all().burnt,
+            TestSheet::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(20.0).all().burnt,
             burnt,
             "{celsius}"
         );
@@ -16,13 +16,13 @@ fn paper_on_a_hotplate_catches_at_245_and_not_at_215() {
 
 /// The front's speed in each of five directions, between 6 and 18 mm from the match.
 fn front_speeds(top: &str) -> Vec<f64> {
-    let mut bench = Bench::new(&format!("size_mm = [24, 24]; {top}"), &["match; [2, 2]; 2"]);
-    bench.at(22.0);
+    let mut sheet = TestSheet::new(&format!("size_mm = [24, 24]; {top}"), &["match; [2, 2]; 2"]);
+    sheet.at(22.0);
     let speed = |degrees: f64| {
-        let cell = bench.0.scene().cell_mm;
+        let cell = sheet.0.scene().cell_mm;
         let [near, far] = [6.0, 18.0]
             .map(|mm| (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5) * cell);
-        let [from, to] = [near, far].map(|place| bench.read(place, 0.01).first_burning_s.unwrap());
+        let [from, to] = [near, far].map(|place| sheet.read(place, 0.01).first_burning_s.unwrap());
         ((far - 2.0).length() - (near - 2.0).length()) / (to - from)
     };
     [0.0, 22.5, 45.0, 67.5, 90.0].map(speed).to_vec()
@@ -40,25 +40,28 @@ fn the_front_moves_at_the_stated_speed_in_every_direction_on_both_grids() {
 
 #[test]
 fn a_burnt_patch_is_round_and_leaves_ash() {
-    let mut bench = Bench::new("size_mm = [40, 40]", &["match; [20, 20]; 1"]);
-    bench.at(13.0);
-    let radii = (0..16).map(|k| bench.reach([20.0, 20.0], 22.5 * f64::from(k), |cell| cell.burnt > 0.0));
+    let mut sheet = TestSheet::new("size_mm = [40, 40]", &["match; [20, 20]; 1"]);
+    sheet.at(13.0);
+    let radii = (0..16).map(|k| sheet.reach([20.0, 20.0], 22.5 * f64::from(k), |cell| cell.burnt > 0.0));
     let [least, most] = crate::plot::extent(radii);
     assert!(most / least < 1.1 && least > 13.0, "{least} to {most}");
-    assert!(bench.read([20.0, 20.0], 3.0).dust_g > 0.0);
+    assert!(sheet.read([20.0, 20.0], 3.0).dust_g > 0.0);
 }
 
 #[test]
 fn the_front_stops_at_wet_paper() {
     let beyond = |water: &[&str]| {
-        Bench::new("size_mm = [40, 6]", &[&["match; [2, 3]; 2"], water].concat()).at(40.0).read([36.0, 3.0], 2.0).burnt
+        TestSheet::new("size_mm = [40, 6]", &[&["match; [2, 3]; 2"], water].concat())
+            .at(40.0)
+            .read([36.0, 3.0], 2.0)
+            .burnt
     };
     assert_eq!((beyond(&[]), beyond(&["0.012 water; [[18, 0], [18, 6]]; 3"])), (1.0, 0.0));
 }
 
 fn burns(top: &str, material: &str, celsius: f64, flame: bool) -> bool {
     let actions = ["foil", &format!("0.05 {material}"), &format!("hotplate; celsius = {celsius}"), "match; at_s = 10"];
-    Bench::pan(top, &actions[..3 + usize::from(flame)]).at(12.0).all().first_burning_s.is_some()
+    TestSheet::pan(top, &actions[..3 + usize::from(flame)]).at(12.0).all().first_burning_s.is_some()
 }
 
 #[test]
@@ -85,7 +88,7 @@ fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
             "hotplate; [6, 6]; 99; celsius = 360",
             &format!("match; [{x}, 6]; 1; at_s = 3"),
         ];
-        Bench::new("size_mm = [24, 12]", &actions).at(5.0).read([6.0, 6.0], 1.0).first_burning_s.is_some()
+        TestSheet::new("size_mm = [24, 12]", &actions).at(5.0).read([6.0, 6.0], 1.0).first_burning_s.is_some()
     };
     assert!(lights(11.0) && !lights(18.0));
 }
@@ -94,7 +97,7 @@ fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
 fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
     let burnt_later = |remedy: &[&str]| {
         // Without smoking, only a flame takes oil away.
-        let mut pan = Bench::pan(
+        let mut pan = TestSheet::pan(
             "facts.smoking.fat_g_m2_s = 0",
             &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat(),
         );
@@ -109,6 +112,6 @@ fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
 
 #[test]
 fn paper_under_a_pool_takes_no_flame_but_burns_when_hot_enough() {
-    assert_eq!(Bench::pan("", &["0.1 oil", "match"]).at(10.0).all().burnt, 0.0);
-    assert_eq!(Bench::pan("", &["0.1 oil", "hotplate; celsius = 260"]).at(15.0).all().burnt, 1.0);
+    assert_eq!(TestSheet::pan("", &["0.1 oil", "match"]).at(10.0).all().burnt, 0.0);
+    assert_eq!(TestSheet::pan("", &["0.1 oil", "hotplate; celsius = 260"]).at(15.0).all().burnt, 1.0);
 }

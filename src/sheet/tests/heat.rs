@@ -1,21 +1,26 @@
 //! Heat capacities, latent heats and the thresholds of the materials table.
 
-use super::{Bench, SEALED};
+use super::{SEALED, TestSheet};
 use crate::testing::assert_near;
 
 #[test]
 fn bare_paper_is_within_2_k_of_the_plate_in_2_s_and_then_cools_as_the_loss_says() {
     for celsius in [-30.0, 200.0] {
         assert_near(
-            Bench::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(2.0).all().temperature_c,
+            TestSheet::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(2.0).all().temperature_c,
             celsius,
             2.0,
         );
     }
     // 80 g/m² × 1.4 J/g/K against 9.5 + 0.065 ΔT W/m²/K, which has a closed solution.
-    let (fall, bend) = ((-10.0 * 9.5 / 112.0f64).exp(), 0.065 / 9.5);
+    let fall = (-10.0 * 9.5 / 112.0f64).exp();
+    let bend = 0.065 / 9.5;
     let expected = 20.0 + 100.0 * fall / (1.0 + bend * 100.0 * (1.0 - fall));
-    assert_near(Bench::pan("", &["hotplate; celsius = 120; until_s = 2"]).at(12.0).all().temperature_c, expected, 0.2);
+    assert_near(
+        TestSheet::pan("", &["hotplate; celsius = 120; until_s = 2"]).at(12.0).all().temperature_c,
+        expected,
+        0.2,
+    );
 }
 
 #[test]
@@ -24,21 +29,25 @@ fn heat_spreads_through_paper_at_its_diffusivity_and_not_along_foil() {
     let plate = "hotplate; [0, 0.5]; 10; celsius = 120";
     // The plate's edge is at 10 mm. α = 0.1 / (800 × 1,400) m²/s, and the last held cell's centre is at 9.75.
     let expected = 20.0 + 100.0 * libm::erfc(2.0 / (2.0 * (0.0893 * 30.0f64).sqrt()));
-    assert_near(Bench::new(&top, &[plate]).at(30.0).read([11.75, 0.25], 0.1).temperature_c, expected, 1.5);
-    assert_eq!(Bench::new(&top, &["foil; [0, 0]; 99", plate]).at(30.0).read([11.75, 0.25], 0.1).temperature_c, 20.0);
+    assert_near(TestSheet::new(&top, &[plate]).at(30.0).read([11.75, 0.25], 0.1).temperature_c, expected, 1.5);
+    assert_eq!(
+        TestSheet::new(&top, &["foil; [0, 0]; 99", plate]).at(30.0).read([11.75, 0.25], 0.1).temperature_c,
+        20.0
+    );
 }
 
 #[test]
 fn equal_masses_of_water_at_20_and_80_mix_to_50() {
-    let mut pan = Bench::pan("", &["0.3 water; celsius = 20", "0.3 water; celsius = 80"]);
+    let mut pan = TestSheet::pan("", &["0.3 water; celsius = 20", "0.3 water; celsius = 80"]);
     assert_near(pan.at(0.1).all().temperature_c, 50.0, 0.2);
 }
 
 #[test]
 fn wet_paper_holds_at_100_c_until_dry_and_the_steam_takes_2260_j_a_gram() {
-    let mut pan = Bench::pan("", &["0.1 water", "hotplate; celsius = 200"]);
-    let joules_added = |pan: &Bench| pan.0.census().unwrap().ledger.energy.added as f64 * 4e-7;
-    let (water, energy) = (pan.at(5.0).all().water_g, joules_added(&pan));
+    let mut pan = TestSheet::pan("", &["0.1 water", "hotplate; celsius = 200"]);
+    let joules_added = |pan: &TestSheet| pan.0.census().unwrap().ledger.energy.added as f64 * 4e-7;
+    let water = pan.at(5.0).all().water_g;
+    let energy = joules_added(&pan);
     let boiled = water - pan.at(25.0).all().water_g;
     assert_near((joules_added(&pan) - energy) / boiled, 2260.0, 0.05 * 2260.0);
 
@@ -51,15 +60,16 @@ fn wet_paper_holds_at_100_c_until_dry_and_the_steam_takes_2260_j_a_gram() {
     assert_near(pan.at(second + 2.0).all().temperature_c, 200.0, 2.0);
 
     // With the room's own drying off, the plate alone pays, and the figure is exact.
-    let mut sealed = Bench::pan(SEALED, &["0.1 water; celsius = 100", "hotplate; celsius = 200"]);
-    let (water, energy) = (sealed.at(1.0).all().water_g, joules_added(&sealed));
+    let mut sealed = TestSheet::pan(SEALED, &["0.1 water; celsius = 100", "hotplate; celsius = 200"]);
+    let water = sealed.at(1.0).all().water_g;
+    let energy = joules_added(&sealed);
     let boiled = water - sealed.at(20.0).all().water_g;
     assert_near((joules_added(&sealed) - energy) / boiled, 2260.0, 2.0);
 }
 
 #[test]
 fn ice_holds_at_0_while_it_melts_and_takes_its_latent_heat() {
-    let mut pan = Bench::pan("", &["0.2 ice", "hotplate; celsius = 20"]);
+    let mut pan = TestSheet::pan("", &["0.2 ice", "hotplate; celsius = 20"]);
     // 3,000 W/m²/K × 20 K on 64 mm², against 333.6 J/g.
     for second in [4.0, 8.0, 12.0] {
         let reading = pan.at(second).all();
@@ -67,11 +77,13 @@ fn ice_holds_at_0_while_it_melts_and_takes_its_latent_heat() {
         assert_near(reading.melted, (3.84 * second + 0.14) / (0.2 * 333.6), 0.02);
     }
     assert!(pan.at(40.0).all().temperature_c > 15.0 && pan.all().melted == 1.0);
-    assert_eq!(Bench::pan("", &["0.05 water", "hotplate; celsius = -10"]).at(20.0).all().water_g, 0.0);
+    assert_eq!(TestSheet::pan("", &["0.05 water", "hotplate; celsius = -10"]).at(20.0).all().water_g, 0.0);
 }
 
 fn held_at(top: &str, material: &str, celsius: f64, seconds: f64) -> crate::sheet::measure::Reading {
-    Bench::pan(top, &["foil", &format!("0.04 {material}"), &format!("hotplate; celsius = {celsius}")]).at(seconds).all()
+    TestSheet::pan(top, &["foil", &format!("0.04 {material}"), &format!("hotplate; celsius = {celsius}")])
+        .at(seconds)
+        .all()
 }
 
 #[test]
@@ -80,7 +92,7 @@ fn fats_melt_at_their_thresholds_and_wax_sets_again() {
         assert_eq!(held_at("", material, celsius - 1.0, 30.0).melted, 0.0, "{material}");
         assert_eq!(held_at("", material, celsius + 2.0, 30.0).melted, 1.0, "{material}");
     }
-    let mut pan = Bench::pan("", &["0.02 wax", "hotplate; celsius = 80; until_s = 10"]);
+    let mut pan = TestSheet::pan("", &["0.02 wax", "hotplate; celsius = 80; until_s = 10"]);
     assert_eq!((pan.at(10.0).all().melted, pan.at(200.0).all().melted), (1.0, 0.0));
 }
 
@@ -91,8 +103,10 @@ fn egg_sets_at_a_rate_above_its_threshold_and_never_unsets() {
         let [soon, later] = [8.0, 30.0].map(|seconds| held_at("", material, celsius + 3.0, seconds).set);
         assert!(0.0 < soon && soon < 0.95 && later > 0.99, "{material}: {soon}, {later}");
     }
-    let mut pan =
-        Bench::pan("", &["0.04 egg-white", "hotplate; celsius = 80; until_s = 15", "hotplate; celsius = 5; at_s = 15"]);
+    let mut pan = TestSheet::pan(
+        "",
+        &["0.04 egg-white", "hotplate; celsius = 80; until_s = 15", "hotplate; celsius = 5; at_s = 15"],
+    );
     assert_eq!((pan.at(15.0).all().set, pan.at(40.0).all().set), (1.0, 1.0));
 }
 
@@ -100,7 +114,7 @@ fn egg_sets_at_a_rate_above_its_threshold_and_never_unsets() {
 fn at_life_pace_yolk_sets_from_56_and_1_65_times_faster_for_each_degree() {
     let set = |celsius: f64| {
         let actions = ["lid", &format!("0.1 egg-yolk; celsius = {celsius}"), &format!("hotplate; celsius = {celsius}")];
-        -(-Bench::pan("pace = 'life'", &actions).at(20.0).all().set).ln_1p()
+        -(-TestSheet::pan("pace = 'life'", &actions).at(20.0).all().set).ln_1p()
     };
     assert!(set(55.0) == 0.0 && set(57.0) > 0.0);
     assert_near(set(63.0) / set(62.0), 1.65, 0.03);
@@ -123,7 +137,7 @@ fn sugars_brown_from_their_own_temperatures() {
                 [&format!("0.002 {sugar}; [1, 1]; 9")[..], &format!("hotplate; [1, 1]; 9; celsius = {celsius}")];
             let scene =
                 super::Scene::parse_with(&super::text("size_mm = [2, 2]", &actions), catalogue.clone()).unwrap();
-            Bench::of(&crate::Engine::twin(), scene).at(20.0).all().browning
+            TestSheet::of(&crate::Engine::twin(), scene).at(20.0).all().browning
         };
         assert!(browning(celsius - 2.0) == 0.0 && browning(celsius + 2.0) > 0.5, "{sugar}");
     }

@@ -3,6 +3,7 @@
 mod animals;
 mod ants;
 mod calorimetry;
+mod catalogues;
 mod chemistry;
 mod coverage;
 mod devices;
@@ -46,9 +47,9 @@ fn text(top: &str, actions: &[&str]) -> String {
 const SEALED: &str =
     "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
 
-struct Bench(Simulation);
+struct TestSheet(Simulation);
 
-impl Bench {
+impl TestSheet {
     /// An action's tool may be given as "0.3 oil", to add that many grams.
     fn new(top: &str, actions: &[&str]) -> Self {
         Self::of(&Engine::twin(), Scene::parse(&text(top, actions)).unwrap())
@@ -97,7 +98,7 @@ impl Bench {
 }
 
 /// Whatever a test does, the ledger balances and nothing has wrapped.
-impl Drop for Bench {
+impl Drop for TestSheet {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             let census = self.0.census().unwrap();

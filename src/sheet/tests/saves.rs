@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::Bench;
+use super::TestSheet;
 use crate::engine::Engine;
 use crate::gpu::block_on;
 use crate::sheet::data::facts::Pace;
@@ -46,7 +46,8 @@ fn roomy_random_scene(seed: u64, steps: i32) -> Scene {
 #[test]
 fn a_save_at_any_step_goes_on_as_an_unbroken_run_does() {
     for (seed, step) in (0..).zip([0, 1, 33, 64, 70, 89, 90, 91, 92, 119]) {
-        let (scene, twin) = (roomy_random_scene(seed, 120), Engine::twin());
+        let scene = roomy_random_scene(seed, 120);
+        let twin = Engine::twin();
         let resumed = restored(&twin, &saved_at(&twin, scene.clone(), step)).unwrap();
         assert_eq!(end_of(resumed, 150), end_of(Simulation::new(&twin, scene).unwrap(), 150), "at step {step}");
     }
@@ -54,7 +55,8 @@ fn a_save_at_any_step_goes_on_as_an_unbroken_run_does() {
 
 #[test]
 fn a_save_made_on_one_device_goes_on_on_the_other() {
-    let ([twin, gpu], scene) = (Engine::both(), roomy_random_scene(4, 80));
+    let [twin, gpu] = Engine::both();
+    let scene = roomy_random_scene(4, 80);
     let unbroken = end_of(Simulation::new(&twin, scene.clone()).unwrap(), 90);
     for (first, second) in [(&gpu, &twin), (&twin, &gpu)] {
         assert_eq!(end_of(restored(second, &saved_at(first, scene.clone(), 45)).unwrap(), 90), unbroken);
@@ -63,9 +65,10 @@ fn a_save_made_on_one_device_goes_on_on_the_other() {
 
 #[test]
 fn sheets_that_step_together_go_on_from_their_snapshots_in_any_company() {
-    let ([twin, gpu], scene) = (Engine::both(), roomy_random_scene(4, 80));
+    let [twin, gpu] = Engine::both();
+    let scene = roomy_random_scene(4, 80);
     let scenes: Vec<Scene> = (5..8).map(|seed| Scene { seed, ..scene.clone() }).collect();
-    let unbroken = scenes.iter().map(|scene| Bench::of(&twin, scene.clone()).at(1.5).0.census().unwrap());
+    let unbroken = scenes.iter().map(|scene| TestSheet::of(&twin, scene.clone()).at(1.5).0.census().unwrap());
     let unbroken: Vec<_> = unbroken.collect();
     for (first, second) in [(&gpu, &twin), (&twin, &gpu)] {
         let mut together = block_on(SheetBatch::new(first, scenes.clone())).unwrap();
@@ -134,14 +137,15 @@ fn what_was_played_is_a_scene_that_ends_in_the_same_state() {
 fn a_save_of_another_play_is_no_start_for_catching_up() {
     let mut live = Simulation::new(&Engine::twin(), Scene::parse("format = 1\nsize_mm = [8, 8]").unwrap()).unwrap();
     live.run_to(5, &mut |_| true).unwrap();
-    let (save, mut other) = (Save::of(&mut live, None).unwrap(), live.played());
+    let save = Save::of(&mut live, None).unwrap();
+    let mut other = live.played();
     other.actions.push(Action { tool: Tool::Wall, area: Area::disk([4.0; 2].into(), 1.0), steps: 4..5 });
     assert!(save.going_on_as(&live.played()).is_some() && save.going_on_as(&other).is_none());
 }
 
 #[test]
 fn a_change_of_pace_takes_effect_at_its_time() {
-    let mut pan = Bench::pan("change = [{ at_s = 30, pace = 'life' }]", &["scent"]);
+    let mut pan = TestSheet::pan("change = [{ at_s = 30, pace = 'life' }]", &["scent"]);
     assert_near(pan.at(130.0).all().scent, (-30.0 / 45.0 - 100.0 / 2820.0f64).exp(), 0.001);
     let fixed = Scene::parse("format = 1\n[[change]]\nat_s = 1\nfacts.air.cell_mm = 2");
     assert!(fixed.err().unwrap().to_string().contains("line 4: air.cell_mm cannot change"));

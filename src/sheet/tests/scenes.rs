@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Bench, Scene, text};
+use super::{Scene, TestSheet, text};
 use crate::engine::Engine;
 use crate::sheet::data::facts::Facts;
 use crate::sheet::data::materials::{Catalogue, FACTS};
@@ -21,7 +21,7 @@ fn each_material_weighs_what_was_added() {
     let catalogue = Catalogue::shipped();
     assert!(catalogue.materials.iter().any(|material| material.name == "vinegar"));
     for material in &catalogue.materials {
-        let ledger = Bench::pan("", &[&format!("0.1 {}", material.name)]).at(0.02).0.census().unwrap().ledger;
+        let ledger = TestSheet::pan("", &[&format!("0.1 {}", material.name)]).at(0.02).0.census().unwrap().ledger;
         // Units of 4 ng, with 64 mm² of paper at 80 g/m².
         assert!(
             (ledger.mass.added - 25_000_000 - 1_280_000).abs() <= 3 && ledger.mass.unit == "4e-9 g",
@@ -48,7 +48,7 @@ fn facts_at_the_ends_of_their_ranges_still_conserve() {
         for fact in scene.facts.all.values_mut().filter(|_| random.random_bool(0.3)).collect::<Vec<_>>() {
             fact.values = [if random.random() { *fact.range.start() } else { *fact.range.end() }; 2];
         }
-        assert!(Bench::of(&Engine::twin(), scene).at(1.0).0.census().unwrap().cell_steps > 0);
+        assert!(TestSheet::of(&Engine::twin(), scene).at(1.0).0.census().unwrap().cell_steps > 0);
     }
 }
 
@@ -87,7 +87,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn the_airs_cell_can_be_overridden_like_any_fact() {
-    assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| Bench::pan(top, &[]).0.grid().air_side), [4, 2]);
+    assert_eq!(["", "facts.'air.cell_mm' = 2"].map(|top| TestSheet::pan(top, &[]).0.grid().air_side), [4, 2]);
 }
 
 #[test]

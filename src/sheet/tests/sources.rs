@@ -1,4 +1,4 @@
-//! The ledger of sources against the code.
+//! The list of sources against the code.
 
 use std::path::Path;
 
@@ -24,7 +24,8 @@ fn tests_under(folder: &Path) -> Vec<String> {
 
 #[test]
 fn every_constant_and_test_that_a_source_claims_exists() {
-    let (catalogue, tests) = (Catalogue::shipped(), tests_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));
+    let catalogue = Catalogue::shipped();
+    let tests = tests_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     for source in sources::all() {
         assert!(std::ptr::eq(sources::find(&source.name).unwrap(), source), "{} is listed twice", source.name);
         source.tests.iter().for_each(|test| assert!(tests.contains(test), "{}: no test {test}", source.name));
@@ -45,7 +46,8 @@ fn every_constant_and_test_that_a_source_claims_exists() {
 fn what_a_source_is_said_to_be_used_for_is_what_rests_on_it() {
     let catalogue = Catalogue::shipped();
     for source in sources::all() {
-        let (name, is) = (&source.name, |how| source.uses.contains(&how));
+        let name = &source.name;
+        let is = |how| source.uses.contains(&how);
         assert!(is(Use::Applied) || source.constants(&catalogue).is_empty(), "{name} gives constants");
         assert!(
             !is(Use::Applied) || source.constants(&catalogue).len() + source.materials(&catalogue).len() > 0,

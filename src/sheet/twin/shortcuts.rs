@@ -80,7 +80,8 @@ fn each_air_cell(strip: &Strip, mut visit: impl FnMut(i32, Range<usize>, Range<u
             (air, from as usize..to as usize)
         })
     };
-    let (left, top) = (strip.first.x, strip.first.y);
+    let left = strip.first.x;
+    let top = strip.first.y;
     for (down, rows) in parts(top, strip.grid.height.min(top + ROWS as i32)) {
         for (across, columns) in parts(left, strip.grid.width.min(left + TILE_SIDE)) {
             visit(air_address(strip, across, down), rows.clone(), columns);

@@ -2,8 +2,8 @@
 
 use egui::{Align2, FontId, Ui, pos2, vec2};
 
-use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
-use crate::app::job::Job;
+use super::{CanvasState, Experiment, Gesture, Result, Scene, Services, Stage};
+use crate::app::background::Background;
 use crate::app::widgets::{self, rgb};
 use crate::numbers::percent_with_interval;
 use crate::plot::{BLUE, GREY, ORANGE};
@@ -18,13 +18,14 @@ pub(super) struct ContestView {
     /// The arm and the colony that are on the sheet.
     watched: (usize, u64),
     /// Each arm's runs so far.
-    job: Option<Job<Vec<Vec<Run>>>>,
+    job: Option<Background<Vec<Vec<Run>>>>,
 }
 
 /// Ours as a dot with its interval, and under it the real colonies' as a square and the model's as a ring.
 fn draw_shares(ui: &mut Ui, width: f32, arm: &Arm, wins: &Wins) {
     let rect = ui.allocate_space(vec2(width, 42.0)).1.shrink2(vec2(14.0, 0.0));
-    let (painter, at) = (ui.painter(), |share: f64, down: f32| rect.lerp_inside([share as f32, down]));
+    let painter = ui.painter();
+    let at = |share: f64, down: f32| rect.lerp_inside([share as f32, down]);
     painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
     painter.vline(rect.center().x, rect.y_range(), (1.0, rgb(GREY)));
     if let Some(share) = wins.share {
@@ -55,10 +56,12 @@ impl ContestView {
 
     /// Goes on from the runs that are done.
     fn count(&mut self, services: &Services) {
-        let (engine, contest, wanted, mut runs) =
-            (services.background.clone(), self.contest, (self.seed, self.colonies), self.runs());
+        let engine = services.background.clone();
+        let contest = self.contest;
+        let wanted = (self.seed, self.colonies);
+        let mut runs = self.runs();
         runs.iter_mut().for_each(|runs| runs.truncate(self.colonies as usize));
-        self.job = Some(Job::start(runs.clone(), move |shared| {
+        self.job = Some(Background::start(runs.clone(), move |shared| {
             contest.run(&engine, wanted, &mut runs, &|| shared.go_on(), |runs| *shared.lock() = runs.to_vec())
         }));
     }
@@ -70,7 +73,7 @@ impl Experiment for ContestView {
     }
 
     fn controls(&mut self, ui: &mut Ui, services: &mut Services, _: &mut Stage) -> Result<bool> {
-        self.job.as_mut().map_or(Ok(()), Job::poll)?;
+        self.job.as_mut().map_or(Ok(()), Background::poll)?;
         let before = self.watched;
         ui.label(format!("On the sheet: colony {}", self.watched.1 + 1));
         self.contest
@@ -105,7 +108,7 @@ impl Experiment for ContestView {
     }
 
     fn readouts(&mut self, ui: &mut Ui, _: &mut Stage) -> Result<()> {
-        let Some(all) = self.job.as_ref().map(Job::lock) else { return Ok(()) };
+        let Some(all) = self.job.as_ref().map(Background::lock) else { return Ok(()) };
         ui.heading(format!("How often the {} way carries most traffic", self.contest.favourite));
         let width = (ui.available_width() - 440.0).max(120.0);
         for (arm, runs) in self.contest.arms.iter().zip(all.iter()) {
@@ -139,20 +142,24 @@ impl Experiment for ContestView {
         Ok(())
     }
 
-    fn on_sheet(&mut self, easel: &Easel, _: &Gesture, stage: &mut Stage) -> Result<()> {
-        let readings = stage.probes(easel.painter.ctx())?.probes;
+    fn on_sheet(&mut self, canvas_state: &CanvasState, _: &Gesture, stage: &mut Stage) -> Result<()> {
+        let readings = stage.probes(canvas_state.painter.ctx())?.probes;
         for (probe, (name, reading)) in stage.simulation.scene().probes.iter().zip(readings) {
             let visits = if stage.simulation.now() > probe.from {
                 format!(": {} ants", reading.ant_visits)
             } else {
                 String::new()
             };
-            easel.tag(probe.area.path_mm[0] - glam::DVec2::Y * 9.0, &(name + &visits), egui::Color32::from_gray(70));
+            canvas_state.tag(
+                probe.area.path_mm[0] - glam::DVec2::Y * 9.0,
+                &(name + &visits),
+                egui::Color32::from_gray(70),
+            );
         }
         Ok(())
     }
 
     fn is_busy(&self) -> bool {
-        self.job.as_ref().is_none_or(Job::is_running)
+        self.job.as_ref().is_none_or(Background::is_running)
     }
 }

@@ -2,11 +2,11 @@
 
 use egui::{Align2, FontId, Rect, Ui, pos2, vec2};
 
-use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
+use super::{CanvasState, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::widgets::{self, rgb};
 use crate::plot::{BLUE, ORANGE};
 use crate::sheet::data::facts::Facts;
-use crate::sheet::experiments::ladder::{self, BY_PER_FLAME, CELSIUS, RUNGS, Rung};
+use crate::sheet::experiments::ladder::{self, BY_A_FLAME, CELSIUS, RUNGS, Rung};
 use crate::sheet::scene::Tool;
 use crate::sheet::scene::shipped;
 
@@ -22,11 +22,12 @@ impl Default for LadderView {
 
 /// Our thresholds as dots on a line, a flame-only range as a band, and the published range as a bracket under them.
 fn draw_rung(ui: &Ui, rect: Rect, rung: &Rung, facts: &Facts, celsius: f64) {
-    let (painter, y) = (ui.painter(), rect.center().y - 2.0);
+    let painter = ui.painter();
+    let y = rect.center().y - 2.0;
     let x = |celsius: f64| rect.left() + rect.width() * (celsius / CELSIUS.end()).min(1.0) as f32;
     painter.hline(rect.x_range(), y, (1.0, ui.visuals().weak_text_color().gamma_multiply(0.4)));
     for [(what, from), (_, to)] in rung.ours.array_windows() {
-        if *what == BY_PER_FLAME {
+        if *what == BY_A_FLAME {
             painter.hline(x(facts.get(from))..=x(facts.get(to)), y, (7.0, rgb(ORANGE).gamma_multiply(0.4)));
         }
     }
@@ -34,7 +35,8 @@ fn draw_rung(ui: &Ui, rect: Rect, rung: &Rung, facts: &Facts, celsius: f64) {
         painter.circle_filled(pos2(x(threshold), y), 4.0, rgb(ORANGE));
     }
     if let Some((.., [low, high])) = rung.published.filter(|(.., range)| CELSIUS.contains(&range[0])) {
-        let (left, right) = (x(low) - 1.5, x(high) + 1.5);
+        let left = x(low) - 1.5;
+        let right = x(high) + 1.5;
         painter.line(
             vec![pos2(left, y + 4.0), pos2(left, y + 9.0), pos2(right, y + 9.0), pos2(right, y + 4.0)],
             egui::Stroke::new(2.0, rgb(BLUE)),
@@ -75,7 +77,8 @@ impl Experiment for LadderView {
     }
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
-        let (probes, scene) = (stage.probes(ui.ctx())?.probes, stage.simulation.scene());
+        let probes = stage.probes(ui.ctx())?.probes;
+        let scene = stage.simulation.scene();
         // On a narrow window the words go, and the drawing stays.
         let words = if ui.available_width() > 900.0 { [170.0, 290.0, 190.0] } else { [170.0, 0.0, 0.0] };
         let width = ui.available_width() - words.iter().sum::<f32>() - 40.0;
@@ -121,8 +124,8 @@ impl Experiment for LadderView {
         Ok(())
     }
 
-    fn on_sheet(&mut self, easel: &Easel, _: &Gesture, stage: &mut Stage) -> Result<()> {
-        super::name_the_probes(easel, stage, 12.0);
+    fn on_sheet(&mut self, canvas_state: &CanvasState, _: &Gesture, stage: &mut Stage) -> Result<()> {
+        super::name_the_probes(canvas_state, stage, 12.0);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod trail;
 
 use egui::Ui;
 
-use super::canvas::{Easel, Gesture};
+use super::canvas::{CanvasState, Gesture};
 use super::stage::Stage;
 use crate::app::services::Services;
 use crate::app::widgets;
@@ -26,7 +26,7 @@ trait Experiment {
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()>;
 
     /// Draws on its sheet, and hears what is done there.
-    fn on_sheet(&mut self, easel: &Easel, gesture: &Gesture, stage: &mut Stage) -> Result<()>;
+    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()>;
 
     fn is_busy(&self) -> bool {
         false
@@ -36,7 +36,7 @@ trait Experiment {
     fn forget_readings(&mut self) {}
 }
 
-/// Each one's name, its question, its source in the ledger, its view and its readouts' height.
+/// Each one's name, its question, its source, its view and its readouts' height.
 const LISTED: [(&str, &str, &str, View, f32); 5] = [
     ("Faint trail, strong trail", "Can ants follow a trail that is ten times fainter?", "perna", View::Scent, 210.0),
     ("Heat ladder", "At what temperature does each thing change?", "buda-ortins", View::Paper, 330.0),
@@ -116,22 +116,22 @@ impl Experiments {
             self.restart(services)?;
         }
         let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| self.controls(ui, services))?;
-        let (experiment, height) =
-            (&mut self.all[self.chosen], LISTED[self.chosen].4.min(0.62 * ui.available_height()));
+        let experiment = &mut self.all[self.chosen];
+        let height = LISTED[self.chosen].4.min(0.62 * ui.available_height());
         let below = egui::Panel::bottom("readouts").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
         let readouts = |ui: &mut Ui| experiment.readouts(ui, &mut self.stage);
         below.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, readouts).inner).inner?;
         self.stage.strip(ui, |_| {});
-        let (easel, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
-        self.stage.canvas.draw(services, &easel, &mut self.stage.simulation);
-        experiment.on_sheet(&easel, &gesture, &mut self.stage)?;
-        self.stage.canvas.captions(ui, &easel, &self.stage.simulation, gesture.hover_mm).map(|()| cited)
+        let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
+        self.stage.canvas.draw(services, &canvas_state, &mut self.stage.simulation);
+        experiment.on_sheet(&canvas_state, &gesture, &mut self.stage)?;
+        self.stage.canvas.captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm).map(|()| cited)
     }
 }
 
 /// Writes each probe's name above it.
-fn name_the_probes(easel: &Easel, stage: &Stage, above_mm: f64) {
+fn name_the_probes(canvas_state: &CanvasState, stage: &Stage, above_mm: f64) {
     for probe in &stage.simulation.scene().probes {
-        easel.tag(probe.area.path_mm[0] - glam::DVec2::Y * above_mm, &probe.name, egui::Color32::from_gray(70));
+        canvas_state.tag(probe.area.path_mm[0] - glam::DVec2::Y * above_mm, &probe.name, egui::Color32::from_gray(70));
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Ui, pos2, vec2};
 use glam::DVec2;
 
-use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
+use super::{CanvasState, Experiment, Gesture, Result, Scene, Services, Stage};
 use crate::app::sheet::live::Live;
 use crate::app::widgets::{self, pen::Pen, rgb};
 use crate::sheet::experiments::strip::{CHARTS, colour_at};
@@ -87,12 +87,12 @@ impl Experiment for StripView {
         Ok(())
     }
 
-    fn on_sheet(&mut self, easel: &Easel, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
-        super::name_the_probes(easel, stage, 11.0);
+    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
+        super::name_the_probes(canvas_state, stage, 11.0);
         self.click_mm = gesture.path_mm.last().copied().or(self.click_mm);
         let Some(at) = self.click_mm else { return Ok(()) };
         let fetch = || stage.simulation.sheet().fetch_readings(&[Area::disk(at, 1.0)]);
-        if let Some(readings) = self.clicked.refresh(easel.painter.ctx(), &stage.simulation, at, fetch)? {
+        if let Some(readings) = self.clicked.refresh(canvas_state.painter.ctx(), &stage.simulation, at, fetch)? {
             self.ph = readings[0].ph.unwrap_or(self.ph);
         }
         if self.clicked.latest_of(&at).is_some() {

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::{Easel, Experiment, Gesture, Result, Scene, Services, Stage};
-use crate::app::sheet::brush::{Brush, Kind};
+use super::{CanvasState, Experiment, Gesture, Result, Scene, Services, Stage};
+use crate::app::sheet::brush::{Brush, BrushKind};
 use crate::app::sheet::live::Live;
 use crate::app::widgets::{self, charts};
 use crate::plot::{BLUE, Chart, GREEN, ORANGE};
@@ -25,7 +25,7 @@ impl Default for TrailView {
     fn default() -> Self {
         Self {
             trail: Trail { by_ratio: true, scale: 1.0, fade: Pace::Play },
-            brush: Brush::new(Kind::Scent),
+            brush: Brush::new(BrushKind::Scent),
             counts: Vec::new(),
             seen: Live::default(),
         }
@@ -59,7 +59,8 @@ impl Experiment for TrailView {
         let fetch = || Ok(simulation.sheet().fetch_ants().zip(simulation.sheet().fetch_strongest_scent()));
         let seen = self.seen.refresh(ui.ctx(), simulation, (), fetch)?;
         let (ants, strongest) = seen.map_or((&[][..], 0.0), |(ants, strongest)| (ants, *strongest));
-        let ([on, all], now_s) = (on_the_trail(simulation.scene(), ants), seconds_at(simulation.now()));
+        let [on, all] = on_the_trail(simulation.scene(), ants);
+        let now_s = seconds_at(simulation.now());
         self.counts.retain(|[time_s, _]| *time_s <= now_s && *time_s > now_s - 600.0);
         if all > 0 && self.counts.last().is_none_or(|[time_s, _]| now_s - time_s >= 0.25) {
             self.counts.push([now_s, on as f64]);
@@ -88,9 +89,10 @@ impl Experiment for TrailView {
         Ok(())
     }
 
-    fn on_sheet(&mut self, easel: &Easel, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
-        (self.brush.strength, self.brush.radius_mm) = (self.trail.scale, 3.0);
-        self.brush.draw(easel, gesture);
+    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
+        self.brush.strength = self.trail.scale;
+        self.brush.radius_mm = 3.0;
+        self.brush.draw(canvas_state, gesture);
         let Some(action) = self.brush.action(gesture, &stage.simulation) else { return Ok(()) };
         stage.simulation.act(action)?;
         if stage.playback.playing { Ok(()) } else { stage.step_once() }

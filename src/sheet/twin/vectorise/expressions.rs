@@ -91,7 +91,8 @@ impl Body<'_> {
 /// Cells outside the mask compute too, on values that may mean nothing, so varying arithmetic wraps.
 /// It has no branches either, so both sides of `&&` and `||` are worked out.
 pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<Value> {
-    let (a, b) = (left.of_cell(), right.of_cell());
+    let a = left.of_cell();
+    let b = right.of_cell();
     let sign = text_of(&operator);
     if !left.is_varying() && !right.is_varying() {
         return Ok(Value::Uniform(format!("({a} {sign} {b})")));

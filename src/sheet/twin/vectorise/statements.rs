@@ -342,7 +342,8 @@ impl<'a> Body<'a> {
         };
         match &*for_loop.expr {
             Expr::Range(range) => {
-                let (start, end) = (uniform(range.start.as_deref())?, uniform(range.end.as_deref())?);
+                let start = uniform(range.start.as_deref())?;
+                let end = uniform(range.end.as_deref())?;
                 self.line(&format!("for {counter} in {start}..{end} {{"));
                 self.declare(&counter, false, false);
                 self.block(&for_loop.body.stmts, Place::Loop)?;

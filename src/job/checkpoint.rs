@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::document::Document;
-use super::output::Destination;
-use super::{FORMAT, Label, NewFile, checksum, damaged};
 use crate::error::{Error, Result, bad};
+use crate::files::document::Document;
+use crate::files::output::Destination;
+use crate::files::{FORMAT, Label, NewFile, checksum, damaged};
 use crate::host::COMMIT;
 
 #[derive(Deserialize)]
@@ -23,30 +23,25 @@ struct Stored {
     state: Option<Box<RawValue>>,
 }
 
-pub(crate) fn load<T: DeserializeOwned>(path: &Path, wanted: &str) -> Result<T> {
-    let Stored { format, kind, checksum, state } = super::load_json(path, "checkpoint")?;
+/// `read` gets the text of its state, once that has matched its checksum.
+pub(super) fn load<T>(path: &Path, wanted: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let Stored { format, kind, checksum, state } = crate::files::load_json(path, "checkpoint")?;
     Label { format, kind }.check("checkpoint", &[wanted]).map_err(|error| error.at(path.display()))?;
-    let read = || {
+    let checked = || {
         let state = state.ok_or_else(|| bad!("it has no state"))?;
         checksum::of_json(&state)?.check(checksum.as_deref())?;
-        serde_json::from_str(state.get()).map_err(|why| bad!("{why}"))
+        read(state.get())
     };
-    read().map_err(damaged(path))
+    checked().map_err(damaged(path))
 }
 
-/// Refuses, by name, a flag that asks for another job than the checkpoint's.
-pub(crate) fn check_same<J: Serialize>(saved: &J, asked: &J) -> Result<()> {
-    match super::first_difference(&json!(saved), &json!(asked)) {
-        Some((flag, saved, asked)) => {
-            Err(bad!("--{flag} is {asked}, but the checkpoint has {saved}; leave the flag out, or start afresh"))
-        }
-        None => Ok(()),
-    }
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|why| bad!("{why}"))
 }
 
 /// Says why a checkpoint that was found is of no use, if it is of another job or no further on than the one in hand.
 pub(crate) fn check_useful<J: Serialize, P: PartialOrd>([found, ours]: [(J, P); 2]) -> Result<()> {
-    match super::first_difference(&json!(found.0), &json!(ours.0)) {
+    match crate::files::first_difference(&json!(found.0), &json!(ours.0)) {
         Some((key, found, ours)) => Err(bad!("it is of another job, whose {key} is {found} and not {ours}")),
         None if found.1 < ours.1 => Err(bad!("it has not got as far as the one that is resumed")),
         None => Ok(()),
@@ -54,7 +49,7 @@ pub(crate) fn check_useful<J: Serialize, P: PartialOrd>([found, ours]: [(J, P); 
 }
 
 /// Writes a checkpoint now and then, if there is a path for it.
-pub(crate) struct Keeper {
+pub(crate) struct Checkpointer {
     path: Option<PathBuf>,
     kind: &'static str,
     due: Instant,
@@ -62,15 +57,24 @@ pub(crate) struct Keeper {
     has_warned: bool,
 }
 
-impl Keeper {
+impl Checkpointer {
     const EVERY: Duration = Duration::from_secs(5);
 
     pub fn new(path: Option<PathBuf>, kind: &'static str) -> Self {
         Self { path, kind, due: Instant::now() + Self::EVERY, spent: Duration::ZERO, has_warned: false }
     }
 
+    /// One that writes nothing.
+    pub fn none() -> Self {
+        Self::new(None, "")
+    }
+
+    pub(super) fn kind(&self) -> &'static str {
+        self.kind
+    }
+
     /// The checkpoint's path, if a file with something in it is already there.
-    fn occupied(&self) -> Option<&Path> {
+    pub fn occupied(&self) -> Option<&Path> {
         self.path.as_deref().filter(|path| path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0))
     }
 
@@ -113,24 +117,6 @@ impl Keeper {
         self.is_wanted() && Instant::now() >= self.due
     }
 
-    /// Adds the way to go on to a device's failure, if there is a checkpoint to go on from.
-    pub fn with_advice(&self, error: Error) -> Error {
-        match (error, self.occupied()) {
-            (Error::Device(why), Some(path)) => {
-                Error::Device(format!("{why}\nTo go on, add --resume {}", path.display()))
-            }
-            (error, _) => error,
-        }
-    }
-
-    pub fn save_if_due(&mut self, state: &impl Serialize) -> Result<()> {
-        if !self.is_due() {
-            return Ok(());
-        }
-        let saved = self.save(state);
-        self.forgive(saved)
-    }
-
     /// A checkpoint that cannot be written on the way is no reason to give up the work. The next one may succeed, and
     /// the last one's failure is the command's.
     pub fn forgive(&mut self, saved: Result<()>) -> Result<()> {
@@ -168,7 +154,8 @@ pub(crate) fn keep_beside(path: &Path) -> Result<PathBuf> {
     let ending = path.extension().map_or(String::new(), |ending| format!(".{}", ending.to_string_lossy()));
     let mut names = (1u64..).map(|number| path.with_extension(format!("old-{number}{ending}")));
     let kept = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    let (mut earlier, mut copy) = (File::open(path).map_err(super::unreadable(path))?, NewFile::create(&kept)?);
+    let mut earlier = File::open(path).map_err(crate::files::unreadable(path))?;
+    let mut copy = NewFile::create(&kept)?;
     copy.add(|out| std::io::copy(&mut earlier, out).map(drop))?;
     copy.finish()?;
     // It may have been private. Some disks keep no permissions.

@@ -1,4 +1,4 @@
-//! The ledger of sources, and every constant with its standing.
+//! The list of sources, and every constant with its standing.
 
 use egui::{RichText, Ui};
 
@@ -16,7 +16,7 @@ enum Part {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct SourcesPage {
     /// The one source to show, after a link to it was followed.
     pub only: Option<&'static str>,
     part: Part,
@@ -39,7 +39,7 @@ fn show_source(ui: &mut Ui, source: &Source, catalogue: &Catalogue) {
     });
 }
 
-impl Ledger {
+impl SourcesPage {
     pub fn at(only: Option<&'static str>) -> Self {
         Self { only, ..Self::default() }
     }
@@ -71,8 +71,8 @@ impl Ledger {
             }
             ui.end_row();
             for (name, fact) in shown {
-                let ([play, life], [at_play, standing]) =
-                    (fact.values.map(|value| value.to_string()), fact.standings());
+                let [play, life] = fact.values.map(|value| value.to_string());
+                let [at_play, standing] = fact.standings();
                 let standing = if at_play == standing {
                     standing.name().into()
                 } else {
@@ -97,7 +97,7 @@ impl Ledger {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        egui::Panel::top("ledger").resizable(false).frame(widgets::panel_frame(ui)).show(ui, |ui| {
+        egui::Panel::top("sources").resizable(false).frame(widgets::panel_frame(ui)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (part, name) in [
                     (Part::Sources, "All sources"),
@@ -105,7 +105,8 @@ impl Ledger {
                     (Part::Constants, "All constants"),
                 ] {
                     if ui.selectable_label(self.part == part && self.only.is_none(), name).clicked() {
-                        (self.part, self.only) = (part, None);
+                        self.part = part;
+                        self.only = None;
                     }
                 }
                 let label = ui.label("Search");

@@ -8,10 +8,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::FORMAT;
-use super::checksum::{self, Checksum};
-use super::document::Document;
 use crate::error::{Error, Result, bad};
+use crate::files::FORMAT;
+use crate::files::checksum::{self, Checksum};
+use crate::files::document::Document;
 use crate::numbers::parse_count;
 
 /// Shard `index` of `count`, from 1.
@@ -37,7 +37,7 @@ impl Shard {
     }
 
     /// The fields that make a command's JSON a shard file. A lab whose rules have versions gives the `rules` too.
-    pub fn fields<'a>(
+    pub(super) fn fields<'a>(
         self,
         kind: &str,
         rules: Option<u32>,

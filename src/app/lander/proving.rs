@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use egui::Ui;
 
 use super::show::Show;
-use crate::app::job::Job;
+use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets;
 use crate::error::Result;
@@ -13,24 +13,24 @@ use crate::files;
 use crate::gpu::block_on;
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution};
-use crate::lander::fitness::Score;
 use crate::lander::genome::{self, Genome};
+use crate::lander::score::Score;
 use crate::lander::world::{Series, Use};
 use crate::numbers::{grouped, percent_with_interval};
 
 /// What a pilot is called, and its genes.
 type Named = (String, Genome);
 
-pub(super) struct Hangar {
+pub(super) struct PilotTests {
     pilot: Option<Named>,
     /// Pilots that have been loaded or chosen.
     arrivals: (mpsc::Sender<Named>, mpsc::Receiver<Named>),
-    choosing: Option<Job<()>>,
+    choosing: Option<Background<()>>,
     worlds: u64,
-    test: Option<(Series, Job<Score>)>,
+    test: Option<(Series, Background<Score>)>,
 }
 
-impl Hangar {
+impl PilotTests {
     pub fn new(pilot: Option<Named>) -> Self {
         Self { pilot, arrivals: mpsc::channel(), choosing: None, worlds: 100_000, test: None }
     }
@@ -40,7 +40,7 @@ impl Hangar {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.choosing.as_ref().is_some_and(Job::is_running)
+        self.choosing.as_ref().is_some_and(Background::is_running)
             || self.test.as_ref().is_some_and(|(_, job)| job.is_running())
     }
 
@@ -53,25 +53,32 @@ impl Hangar {
         let ended = self
             .choosing
             .as_mut()
-            .map_or(Ok(()), Job::poll)
+            .map_or(Ok(()), Background::poll)
             .and(self.test.as_mut().map_or(Ok(()), |(_, job)| job.poll()));
         if let Some(pilot) = self.arrivals.1.try_iter().last() {
-            (self.pilot, self.test) = (Some(pilot), None);
+            self.pilot = Some(pilot);
+            self.test = None;
         }
         ended
     }
 
     fn choices(&mut self, ui: &mut Ui, services: &mut Services, evolution: &Evolution, shown: Option<&Show>) {
-        let (arrive, weather) = (self.arrivals.0.clone(), evolution.settings.weather);
+        let arrive = self.arrivals.0.clone();
+        let weather = evolution.settings.weather;
         if ui
             .button("This run's best")
             .on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight")
             .clicked()
         {
-            let (engine, evolution, arrive) = (services.background.clone(), evolution.clone(), arrive.clone());
-            self.choosing = Some(Job::start((), move |shared| {
-                let champion =
-                    evolution.champion(&mut Flyer::new(&engine)?, DEFAULT_CHAMPION_WORLDS, &mut |_| shared.go_on())?;
+            let engine = services.background.clone();
+            let evolution = evolution.clone();
+            let arrive = arrive.clone();
+            self.choosing = Some(Background::start((), move |shared| {
+                let champion = crate::gpu::block_on(evolution.champion(
+                    &mut Flyer::new(&engine)?,
+                    DEFAULT_CHAMPION_WORLDS,
+                    &mut |_| shared.go_on(),
+                ))?;
                 if shared.go_on() {
                     _ = arrive.send((format!("The best of {} generations", evolution.history.len()), champion.genes));
                 }
@@ -102,7 +109,7 @@ impl Hangar {
     ) -> Option<Genome> {
         widgets::section(ui, "Take a pilot aside");
         ui.horizontal_wrapped(|ui| self.choices(ui, services, evolution, shown));
-        if self.choosing.as_ref().is_some_and(Job::is_running) {
+        if self.choosing.as_ref().is_some_and(Background::is_running) {
             ui.weak("Choosing…");
         }
         let (name, genes) = self.pilot.clone()?;
@@ -143,9 +150,11 @@ impl Hangar {
     }
 
     fn start_test(&mut self, services: &Services, series: Series, genes: Genome) {
-        let (engine, worlds) = (services.background.clone(), self.worlds);
-        let job = Job::start(Score::default(), move |shared| {
-            let (mut flyer, mut done) = (Flyer::new(&engine)?, 0);
+        let engine = services.background.clone();
+        let worlds = self.worlds;
+        let job = Background::start(Score::default(), move |shared| {
+            let mut flyer = Flyer::new(&engine)?;
+            let mut done = 0;
             while done < worlds {
                 let some = done..worlds.min(done + 2000 + done / 20);
                 let Some(scores) =

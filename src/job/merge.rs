@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::checksum::{self, Checksum};
 use super::shard::Shard;
-use super::{Label, damaged};
 use crate::engine::DeviceInfo;
 use crate::error::{Result, bad, within};
+use crate::files::checksum::{self, Checksum};
+use crate::files::{Label, damaged};
 use crate::host::COMMIT;
 
 /// What may be in a file that was given as a shard. The job and the totals stay text until they are needed.
@@ -74,16 +74,17 @@ struct Part {
 impl Part {
     /// With the text of its job.
     fn load(path: &Path, kinds: &[&str]) -> Result<(Self, Box<RawValue>)> {
-        const WHAT: &str = "shard (the output of --shard K/N --json)";
+        const WHAT: &str = "shard";
         let Stored { format, kind, shard, checksum, rules, job, totals, partial, device, elapsed_s, version, commit } =
-            super::load_json(path, WHAT)?;
+            crate::files::load_json(path, WHAT)?;
         let kind = Label { format, kind }.check(WHAT, kinds).map_err(|error| error.at(path.display()))?;
         let read = || {
             fn need<T>(name: &str, field: Option<T>) -> Result<T> {
                 field.ok_or_else(|| bad!("it has no {name}"))
             }
             let shard: Shard = serde_json::from_value(need("shard", shard)?).map_err(|why| bad!("{why}"))?;
-            let (job, totals) = (need("job", job)?, need("totals", totals)?);
+            let job = need("job", job)?;
+            let totals = need("totals", totals)?;
             let of_job = checksum::of_json(&job)?;
             shard.checksum(rules, of_job, checksum::of_json(&totals)?).check(checksum.as_deref())?;
             let part = Self {
@@ -109,10 +110,11 @@ impl Part {
 
     /// Refuses it unless it belongs with `first`. Each comes with the text of its job.
     fn check_belongs(&self, job: &RawValue, first: &Self, first_job: &RawValue) -> Result<()> {
-        let (path, first_path) = (self.path.display(), first.path.display());
+        let path = self.path.display();
+        let first_path = first.path.display();
         if self.rules != first.rules {
             return Err(bad!(
-                "{path} was made under version {} of the sheet's rules, but {first_path} under version {}; their rows \
+                "{path} was made under version {} of the rules, but {first_path} under version {}; their rows \
                  do not fit one table, so run the older shards again",
                 self.rules,
                 first.rules
@@ -127,7 +129,7 @@ impl Part {
                 (job.get().len() < 1 << 22).then(|| serde_json::from_str(job.get()).ok()).flatten();
             json!({ "kind": part.kind, "number of shards": part.shard.count, "job": job })
         };
-        Err(match super::first_difference(&identity(self, job), &identity(first, first_job)) {
+        Err(match crate::files::first_difference(&identity(self, job), &identity(first, first_job)) {
             Some((key, theirs, ours)) => {
                 bad!("{path} is a shard of another job: its {key} is {theirs}, but {ours} in {first_path}")
             }
@@ -146,7 +148,8 @@ impl Shards {
     /// Reads `paths`, and refuses a missing, doubled, partial, damaged or foreign shard.
     pub fn load(paths: &[PathBuf], kinds: &[&str]) -> Result<Self> {
         let (first, job) = Part::load(paths.first().ok_or_else(|| bad!("there are no shards to merge"))?, kinds)?;
-        let (count, mut parts) = (first.shard.count, vec![first]);
+        let count = first.shard.count;
+        let mut parts = vec![first];
         for path in &paths[1..] {
             let (part, its_job) = Part::load(path, kinds)?;
             part.check_belongs(&its_job, &parts[0], &job)?;
@@ -173,18 +176,20 @@ impl Shards {
     }
 
     /// The version of the rules under which all of them were made.
-    pub fn rules(&self) -> u32 {
+    pub(super) fn rules(&self) -> u32 {
         self.parts[0].rules
     }
 
-    /// The job, once `check` has found it possible.
-    pub fn job<J: DeserializeOwned>(&self, check: impl FnOnce(&J) -> Result<()>) -> Result<J> {
-        let job = serde_json::from_str(self.job.get()).map_err(|why| bad!("{why}"));
-        job.and_then(|job| check(&job).map(|()| job)).map_err(damaged(&self.parts[0].path))
+    pub(super) fn first_path(&self) -> &Path {
+        &self.parts[0].path
+    }
+
+    pub(super) fn job<J: DeserializeOwned>(&self) -> Result<J> {
+        super::checkpoint::parse(self.job.get()).map_err(damaged(self.first_path()))
     }
 
     /// Hands each shard's totals to `add`, in order, with the units that they must cover out of `total`.
-    pub fn each<T: DeserializeOwned>(
+    pub(super) fn each<T: DeserializeOwned>(
         &self,
         total: u64,
         mut add: impl FnMut(Range<u64>, T) -> Result<()>,

@@ -23,12 +23,12 @@ impl<T> Shared<T> {
 }
 
 /// Dropping a job stops it.
-pub(super) struct Job<T> {
+pub(super) struct Background<T> {
     shared: Arc<Shared<T>>,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> Background<T> {
     pub fn start(value: T, work: impl FnOnce(&Shared<T>) -> Result<()> + Send + 'static) -> Self {
         let shared = Arc::new(Shared { value: Mutex::new(value), stopped: AtomicBool::new(false) });
         let theirs = shared.clone();
@@ -66,7 +66,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for Background<T> {
     fn drop(&mut self) {
         self.shared.stopped.store(true, Relaxed);
     }
