@@ -78,11 +78,7 @@ fn rows_from_older_rules_are_kept_and_run_again_and_never_merged_with_new_ones()
     let old_hash = folder.read_json(name)["state"]["runs"][0]["state_hash"].as_str().unwrap().to_owned();
     for (flags, kept) in [("", name), (&format!("--checkpoint {name}")[..], "sheet-sweep.checkpoint.old-1.json")] {
         let said = complaint(&folder.run(&format!("sheet sweep --resume {name} {flags} --out a.csv")), 0);
-        assert!(
-            said.contains("version 1 of the sheet's rules")
-                && said.contains("run again")
-                && folder.read(kept) == earlier
-        );
+        assert!(said.contains("version 1 of the rules") && said.contains("run again") && folder.read(kept) == earlier);
         assert!(folder.read("a.csv").lines().count() == 3 && !folder.read("a.csv").contains(&old_hash));
     }
 
@@ -94,5 +90,5 @@ fn rows_from_older_rules_are_kept_and_run_again_and_never_merged_with_new_ones()
         folder.write(&format!("old-{shard}.json"), old);
     }
     assert_eq!(folder.json("sheet merge old-1.json old-2.json")["rules"], 1);
-    folder.refuses("sheet merge 1.json old-2.json", "old-2.json was made under version 1 of the sheet's rules");
+    folder.refuses("sheet merge 1.json old-2.json", "old-2.json was made under version 1 of the rules");
 }

@@ -64,15 +64,15 @@ fn ratio_steering_holds_the_loop_at_both_strengths_and_difference_steering_only_
     }
 }
 
-/// What has become of a thing on a fresh ladder after ten seconds at one temperature.
-fn on_the_ladder(name: &str, celsius: f64, with_a_match: bool) -> &'static str {
+/// What has become of a thing on a fresh ladder after some time at one temperature.
+fn on_the_ladder(name: &str, celsius: f64, seconds: f64, with_a_match: bool) -> &'static str {
     let mut sheet = TestSheet::of(&Engine::twin(), shipped::named("heat-ladder").unwrap());
     ladder::heat_to(&mut sheet.0, celsius).unwrap();
-    sheet.at(8.0);
+    sheet.at(seconds - 2.0);
     if with_a_match {
         ladder::strike(&mut sheet.0).unwrap();
     }
-    let probes = sheet.at(10.0).0.probes().unwrap();
+    let probes = sheet.at(seconds).0.probes().unwrap();
     let (_, reading) = probes.iter().find(|(probe, _)| probe == name).unwrap();
     ladder::state(sheet.0.scene(), name, reading)
 }
@@ -94,9 +94,11 @@ fn each_thing_on_the_ladder_changes_above_its_threshold_and_not_below() {
                 _ => &["burning", "burnt"],
             };
             let threshold = facts.get(fact);
+            // The ink must dry first, and browning is slow near its threshold.
+            let seconds = if change == "browns" { 120.0 } else { 10.0 };
             let margin = 0.05 * threshold + 3.0;
             for (celsius, should_change) in [(threshold - margin, false), (threshold + margin, true)] {
-                let state = on_the_ladder(rung.name, celsius, change == ladder::BY_A_FLAME);
+                let state = on_the_ladder(rung.name, celsius, seconds, change == ladder::BY_A_FLAME);
                 if changed.contains(&state) != should_change {
                     wrong.push(format!("{} is {state} at {celsius} °C, where {fact} is {threshold}", rung.name));
                 }

@@ -2,8 +2,7 @@
 
 use syn::{ExprCall, FnArg, ItemFn, ReturnType};
 
-use super::expressions::Value;
-use super::statements::Body;
+use super::body::{Body, Value};
 use super::{Output, Result, Sources, text_of};
 
 /// A function with no more loops than this is inlined. A larger one is compiled once for each

@@ -2,48 +2,8 @@
 
 use syn::{BinOp, Expr, UnOp};
 
-use super::statements::Body;
+use super::body::{Body, Value};
 use super::{Result, text_of};
-
-#[derive(Clone)]
-pub(super) enum Value {
-    Uniform(String),
-    /// Code for the cell `n`.
-    Formula(String),
-    /// A `PerCell` that exists already. One that `borrows` the strip must not outlive its next change.
-    Stored {
-        name: String,
-        borrows: bool,
-    },
-}
-
-impl Value {
-    pub fn is_varying(&self) -> bool {
-        !matches!(self, Self::Uniform(_))
-    }
-
-    /// Its code for the cell `n`.
-    pub fn of_cell(&self) -> String {
-        match self {
-            Self::Uniform(code) | Self::Formula(code) => code.clone(),
-            Self::Stored { name, .. } => format!("{name}.at(n)"),
-        }
-    }
-
-    /// Code for a `PerCell` of its own.
-    pub fn owned(&self) -> String {
-        match self {
-            Self::Uniform(code) => format!("PerCell::all({code})"),
-            Self::Formula(code) => format!("per_cell!(|n| {code})"),
-            Self::Stored { name, .. } => format!("{name}.copied()"),
-        }
-    }
-
-    /// `code`, which has been built from `parts`.
-    pub fn made_from<'a>(code: String, parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        if parts.into_iter().any(Self::is_varying) { Self::Formula(code) } else { Self::Uniform(code) }
-    }
-}
 
 impl Body<'_> {
     /// Calls within it are written out first, each as a statement.

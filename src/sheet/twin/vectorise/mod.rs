@@ -37,6 +37,7 @@
 //! - Planes, ids, divisors and the ends of a range are uniform. To use an id that varies, loop over
 //!   `components` and compare.
 
+mod body;
 mod calls;
 mod expressions;
 mod statements;

@@ -5,15 +5,9 @@ use std::collections::HashMap;
 use syn::visit::Visit;
 use syn::{Block, Expr, ExprForLoop, ExprIf, ExprWhile, Local, Pat, Stmt};
 
-use super::expressions::{Value, operation};
+use super::body::{Body, Value, Variable};
+use super::expressions::operation;
 use super::{Output, Result, Sources, text_of};
-
-#[derive(Clone)]
-struct Variable {
-    value: Value,
-    /// The `Body::region` in which it was declared.
-    region: usize,
-}
 
 /// What kind of block a statement is in, which decides how the block may be left.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,25 +22,6 @@ pub(super) struct Translated {
     pub code: String,
     pub has_varying_result: bool,
     pub loops: usize,
-}
-
-/// A function's body, while it is being translated.
-pub(super) struct Body<'a> {
-    pub sources: &'a Sources,
-    pub output: &'a mut Output,
-    /// The name of the mask of the cells that run the present statement.
-    pub mask: String,
-    /// How many loops over the strip it has so far.
-    pub loops: usize,
-    code: String,
-    variables: HashMap<String, Variable>,
-    /// Changes wherever some cells wait and will go on later. An assignment in its variable's own
-    /// region therefore needs no mask.
-    region: usize,
-    names_made: usize,
-    has_varying_result: bool,
-    /// Whether some cells have returned, so that `result` holds their values.
-    has_partial_result: bool,
 }
 
 impl<'a> Body<'a> {
