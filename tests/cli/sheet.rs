@@ -23,7 +23,7 @@ fn a_scene_with_all_four_fields_and_ants_has_one_hash_on_gpu_and_cpu() {
     );
     assert_ne!(folder.json("sheet run four-fields --seed 2")["state_hash"], gpu["state_hash"]);
     // Pinned, so that a change to any rule is a deliberate one, and other platforms show that they agree.
-    assert_eq!(gpu["state_hash"], "dfadb72e433a05df");
+    assert_eq!(gpu["state_hash"], "5f4c2c45abb2e887");
 }
 
 #[test]

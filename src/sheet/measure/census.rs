@@ -141,7 +141,7 @@ impl Counting {
         let mass_left = booked(&ledgers, MASS_LEFT).wrapping_add(eaten);
         let [energy_added, energy_left] = [ENERGY_ADDED, ENERGY_LEFT].map(|account| booked(&ledgers, account));
         Census {
-            state_hash: self.hasher.finish(&rest, &sheet.state.wildlife),
+            state_hash: self.hasher.finish(&sheet.state.scene.catalogue, &rest, &sheet.state.wildlife.animals),
             ants: AntCount {
                 count: rest.ants.len(),
                 on_trail: rest.ants.iter().filter(|ant| ant.on_trail != 0).count(),

@@ -62,6 +62,7 @@ fn a_save_opens_whole_after_materials_have_been_added_and_reordered() {
     };
     assert_eq!(grams_by_name(&after), grams_by_name(&before));
     assert!(grams_by_name(&after).len() > 5);
+    assert_eq!(after.0.census().unwrap().state_hash, before.0.census().unwrap().state_hash);
 
     // Chance now falls otherwise, but the same things go on happening.
     let [ours, theirs]: [Reading; 2] = [&mut after, &mut before].map(|sheet| sheet.at(2.0).read([22.0, 20.0], 12.0));
