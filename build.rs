@@ -1,4 +1,5 @@
-//! Tells the program which build it is, for `src/host.rs`, lists the sheet's shaders, and writes its vector rules.
+//! Tells the program which build it is, for `src/host.rs`, lists the sheet's shaders, and writes
+//! its vector rules.
 
 #[path = "src/sheet/twin/vectorise/mod.rs"]
 mod vectorise;
@@ -7,9 +8,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// All that goes into the program. Git's own files are not watched: a commit that changes none of these changes
-/// nothing in the program, and should not cost a rebuild.
-const SOURCES: [&str; 7] = ["assets", "benches/scenes", "build.rs", "Cargo.lock", "Cargo.toml", "shaders", "src"];
+/// All that goes into the program. Git's own files are not watched: a commit that changes none of
+/// these changes nothing in the program, and should not cost a rebuild.
+const SOURCES: [&str; 7] = [
+    "assets",
+    "benches/scenes",
+    "build.rs",
+    "Cargo.lock",
+    "Cargo.toml",
+    "shaders",
+    "src",
+];
 
 fn digest(path: &Path, hasher: &mut DefaultHasher) {
     if let Ok(entries) = path.read_dir() {
@@ -22,7 +31,11 @@ fn digest(path: &Path, hasher: &mut DefaultHasher) {
 }
 
 fn git(arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git").args(arguments).output().ok().filter(|output| output.status.success())?;
+    let output = Command::new("git")
+        .args(arguments)
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().into())
 }
 
@@ -35,7 +48,10 @@ fn commit() -> Option<(String, bool)> {
     }
     // `cargo package` leaves this: {"git": {"sha1": "…", "dirty": true}, …}.
     let packaged = std::fs::read_to_string(".cargo_vcs_info.json").ok()?;
-    let sha1 = packaged.split('"').skip_while(|&word| word != "sha1").nth(2)?;
+    let sha1 = packaged
+        .split('"')
+        .skip_while(|&word| word != "sha1")
+        .nth(2)?;
     Some((sha1.into(), packaged.contains("\"dirty\"")))
 }
 
@@ -49,27 +65,45 @@ fn sheet_shaders() -> std::io::Result<String> {
     paths.sort();
     let entry = |path: &PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/shaders/sheet/{name}.wgsl\"))),\n")
+        format!(
+            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \
+             \"/shaders/sheet/{name}.wgsl\"))),\n"
+        )
     };
-    Ok(format!("&[\n{}]", paths.iter().map(entry).collect::<String>()))
+    Ok(format!(
+        "&[\n{}]",
+        paths.iter().map(entry).collect::<String>()
+    ))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("sheet_shaders.rs"), sheet_shaders()?)?;
-    std::fs::write(out.join("vector_rules.rs"), vectorise::vector_rules(Path::new("src/sheet"))?)?;
+    std::fs::write(
+        out.join("vector_rules.rs"),
+        vectorise::vector_rules(Path::new("src/sheet"))?,
+    )?;
 
     let mut hasher = DefaultHasher::new();
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
         digest(Path::new(source), &mut hasher);
     }
-    println!("cargo::rustc-env=FIELDTRIAL_SOURCES={:016x}", hasher.finish());
+    println!(
+        "cargo::rustc-env=FIELDTRIAL_SOURCES={:016x}",
+        hasher.finish()
+    );
     if let Some((commit, is_modified)) = commit() {
-        println!("cargo::rustc-env=FIELDTRIAL_COMMIT={commit}{}", if is_modified { "-modified" } else { "" });
+        println!(
+            "cargo::rustc-env=FIELDTRIAL_COMMIT={commit}{}",
+            if is_modified { "-modified" } else { "" }
+        );
     }
     for name in ["TARGET", "PROFILE"] {
-        println!("cargo::rustc-env=FIELDTRIAL_{name}={}", std::env::var(name).unwrap_or_default());
+        println!(
+            "cargo::rustc-env=FIELDTRIAL_{name}={}",
+            std::env::var(name).unwrap_or_default()
+        );
     }
     Ok(())
 }

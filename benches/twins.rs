@@ -14,10 +14,19 @@ fn main() -> Result<(), Error> {
     group.warm_up_time(Duration::from_secs(1));
 
     group.throughput(Throughput::Elements(500_000));
-    group
-        .bench_function("race trials", |bench| bench.iter(|| race::run(&twin, &race::Settings::default(), 1, 500_000)));
+    group.bench_function("race trials", |bench| {
+        bench.iter(|| race::run(&twin, &race::Settings::default(), 1, 500_000))
+    });
 
-    let fly = || lander::evaluate(&twin, &lander::champion(Weather::Fair), Weather::Fair, 1, 50_000);
+    let fly = || {
+        lander::evaluate(
+            &twin,
+            &lander::champion(Weather::Fair),
+            Weather::Fair,
+            1,
+            50_000,
+        )
+    };
     group.throughput(Throughput::Elements(fly()?.flight_steps));
     group.bench_function("lander steps", |bench| bench.iter(fly));
 
@@ -28,7 +37,9 @@ fn main() -> Result<(), Error> {
             sheet.run_to(0.1).map(|()| sheet)
         };
         laid_out()?;
-        let six_steps = |sheet: &mut Result<Sheet, Error>| sheet.iter_mut().try_for_each(|sheet| sheet.run_to(0.2));
+        let six_steps = |sheet: &mut Result<Sheet, Error>| {
+            sheet.iter_mut().try_for_each(|sheet| sheet.run_to(0.2))
+        };
         group.bench_function(format!("sheet steps, {name}"), |bench| {
             bench.iter_batched_ref(laid_out, six_steps, BatchSize::PerIteration)
         });

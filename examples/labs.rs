@@ -22,8 +22,17 @@ fn main() -> Result<(), Error> {
     let races = race::run(&engine, &settings, 1, 100_000)?;
     println!("the hare won {} of {} races", races.hare_wins, races.trials);
 
-    let flights = lander::evaluate(&engine, &lander::champion(Weather::Fair), Weather::Storm, 1, 10_000)?;
-    println!("the fair-weather pilot landed in {:.1}% of storms", 100.0 * flights.landing_rate);
+    let flights = lander::evaluate(
+        &engine,
+        &lander::champion(Weather::Fair),
+        Weather::Storm,
+        1,
+        10_000,
+    )?;
+    println!(
+        "the fair-weather pilot landed in {:.1}% of storms",
+        100.0 * flights.landing_rate
+    );
 
     let mut sheet = Sheet::from_scene(&engine, PAN)?;
     for seconds in [1.0, 10.0, 40.0] {

@@ -14,15 +14,17 @@ use crate::gpu::{Gpu, Slices};
 
 /// A device to simulate on. Clones share it.
 ///
-/// Before a lab's first job on an adapter, a short run there is compared with the lab's twin, and a pass is remembered
-/// in the user's cache folder. After a mismatch, an engine that was opened as `auto` runs that lab on the twin and says
-/// why through the [`log`] crate; any other gives [`Error::Device`](crate::Error::Device).
+/// Before a lab's first job on an adapter, a short run there is compared with the lab's twin, and a
+/// pass is remembered in the user's cache folder. After a mismatch, an engine that was opened as
+/// `auto` runs that lab on the twin and says why through the [`log`] crate; any other gives
+/// [`Error::Device`](crate::Error::Device).
 #[derive(Clone)]
 pub struct Engine {
     pub(crate) gpu: Option<Arc<Gpu>>,
     /// How long one submission should take.
     slice: Duration,
-    /// Whether the choice of device was left to us, so that the twin may stand in for one that cannot be trusted.
+    /// Whether the choice of device was left to us, so that the twin may stand in for one that
+    /// cannot be trusted.
     pub(crate) is_automatic: bool,
 }
 
@@ -34,7 +36,8 @@ pub(crate) struct DeviceInfo {
 }
 
 impl Engine {
-    /// Opens what `--device` would: `auto`, `gpu`, `cpu`, an adapter's number, or a part of its name.
+    /// Opens what `--device` would: `auto`, `gpu`, `cpu`, an adapter's number, or a part of its
+    /// name.
     pub fn open(choice: &str) -> Result<Self> {
         Self::open_for_shard(&Choice::parse(choice), 0)
     }
@@ -55,7 +58,10 @@ impl Engine {
             return Ok(Self::twin());
         }
         match first_that_works(&candidates, |number| adapters.open(number)) {
-            Ok(gpu) => Ok(Self { is_automatic, ..Self::on(Arc::new(gpu)) }),
+            Ok(gpu) => Ok(Self {
+                is_automatic,
+                ..Self::on(Arc::new(gpu))
+            }),
             Err(why) if is_automatic => {
                 log::warn!("{why}; taking the twin");
                 Ok(Self::twin())
@@ -65,34 +71,56 @@ impl Engine {
     }
 
     pub(crate) fn twin() -> Self {
-        Self { gpu: None, slice: Duration::from_millis(50), is_automatic: false }
+        Self {
+            gpu: None,
+            slice: Duration::from_millis(50),
+            is_automatic: false,
+        }
     }
 
     pub(crate) fn on(gpu: Arc<Gpu>) -> Self {
-        Self { gpu: Some(gpu), ..Self::twin() }
+        Self {
+            gpu: Some(gpu),
+            ..Self::twin()
+        }
     }
 
     /// The same device, in slices short enough to leave room for frames.
     pub(crate) fn beside_a_window(self) -> Self {
-        Self { slice: Duration::from_millis(6), ..self }
+        Self {
+            slice: Duration::from_millis(6),
+            ..self
+        }
     }
 
     /// A stream of slices. A GPU is handed the next while the host reads the last.
     pub(crate) fn slices<T>(&self, least_work: f64) -> Slices<T> {
-        Slices::new(self.slice, self.gpu.as_ref().map_or(1, |gpu| 2 + usize::from(gpu.is_hardware())), least_work)
+        Slices::new(
+            self.slice,
+            self.gpu
+                .as_ref()
+                .map_or(1, |gpu| 2 + usize::from(gpu.is_hardware())),
+            least_work,
+        )
     }
 
     pub(crate) fn info(&self) -> DeviceInfo {
         match &self.gpu {
             Some(gpu) => DeviceInfo::of(&gpu.adapter.get_info()),
-            None => DeviceInfo { name: "Rust twin".into(), kind: DeviceKind::Cpu },
+            None => DeviceInfo {
+                name: "Rust twin".into(),
+                kind: DeviceKind::Cpu,
+            },
         }
     }
 }
 
 impl DeviceInfo {
     pub fn of(adapter: &wgpu::AdapterInfo) -> Self {
-        Self { name: adapter.name.clone(), kind: DeviceKind::of(adapter) }
+        Self {
+            name: adapter.name.clone(),
+            kind: DeviceKind::of(adapter),
+        }
     }
 }
 
@@ -106,7 +134,8 @@ impl fmt::Display for DeviceInfo {
 impl Engine {
     /// The best adapter, shared by all tests. Without one they fail.
     pub(crate) fn test_gpu() -> Self {
-        static SHARED: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(|| Engine::open("gpu").unwrap());
+        static SHARED: std::sync::LazyLock<Engine> =
+            std::sync::LazyLock::new(|| Engine::open("gpu").unwrap());
         SHARED.clone()
     }
 

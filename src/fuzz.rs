@@ -1,5 +1,5 @@
-//! Seeded fuzzing of the parsers that we wrote: whatever they are given, they answer or refuse, and never panic.
-//! `FIELDTRIAL_FUZZ_S=300 cargo test fuzz` keeps each at it for that long.
+//! Seeded fuzzing of the parsers that we wrote: whatever they are given, they answer or refuse, and
+//! never panic. `FIELDTRIAL_FUZZ_S=300 cargo test fuzz` keeps each at it for that long.
 
 use std::time::Instant;
 
@@ -16,27 +16,49 @@ use crate::{lander, numbers, race};
 
 type Random = rand_xoshiro::Xoshiro128PlusPlus;
 
-const ODD: &str = "0|-1|-0|1e308|1e-320|nan|inf|1e15|4294967296|18446744073709551616|2147483647|0.5|1,5|_|e|E+|.|,|:|;|/|=|\
-    [|]|[[|]]|{|}|\"|'|\\|#|\n|\r|\t| |\u{feff}|\u{a0}|−|é|💥|%|true|[]|[1, 2]|\"ant\"|until_s = 1|[[change]]|[[probe]]";
+const ODD: &str = "0|-1|-0|1e308|1e-320|nan|inf|1e15|4294967296|18446744073709551616|2147483647|\
+                   0.5|1,5|_|e|E+|.|,|:|;|/|=|[|]|[[|]]|{|}|\"|'|\\|#|\n|\r|\t| \
+                   |\u{feff}|\u{a0}|−|é|💥|%|true|[]|[1, 2]|\"ant\"|until_s = \
+                   1|[[change]]|[[probe]]";
 
 /// So many cases, or as many as fit in the time that the variable asks for.
 fn cases(count: u64, mut case: impl FnMut(&mut Random)) {
     let began = Instant::now();
     let seconds = std::env::var("FIELDTRIAL_FUZZ_S").map_or(0, |text| text.parse().unwrap());
     let numbers = (0..).take_while(|&number| number < count || began.elapsed().as_secs() < seconds);
-    println!("{} cases", numbers.map(|number| case(&mut generator(stream(1, FOR_CHECKS, number, 9)))).count());
+    println!(
+        "{} cases",
+        numbers
+            .map(|number| case(&mut generator(stream(1, FOR_CHECKS, number, 9))))
+            .count()
+    );
 }
 
-/// A few stretches of a text replaced, by odd things or by other stretches of it. A number tends to go whole.
+/// A few stretches of a text replaced, by odd things or by other stretches of it. A number tends to
+/// go whole.
 fn mutated(random: &mut Random, seeds: &[&str]) -> String {
     let mut text: Vec<char> = seeds.choose(random).unwrap().chars().collect();
     let odd: Vec<&str> = ODD.split('|').collect();
     for _ in 0..random.random_range(1..4) {
         let [start, from] = [(); 2].map(|()| random.random_range(0..=text.len()));
-        let digits = text[start..].iter().take_while(|one| one.is_ascii_digit() || **one == '.').count();
-        let end = text.len().min(start + if digits > 0 { digits } else { random.random_range(0..3) });
+        let digits = text[start..]
+            .iter()
+            .take_while(|one| one.is_ascii_digit() || **one == '.')
+            .count();
+        let end = text.len().min(
+            start
+                + if digits > 0 {
+                    digits
+                } else {
+                    random.random_range(0..3)
+                },
+        );
         let new: Vec<char> = match random.random_range(0..4) {
-            0 => text[from..].iter().copied().take(random.random_range(0..60)).collect(),
+            0 => text[from..]
+                .iter()
+                .copied()
+                .take(random.random_range(0..60))
+                .collect(),
             _ => odd.choose(random).unwrap().chars().collect(),
         };
         text.splice(start..end, new);
@@ -60,11 +82,18 @@ fn counts_ranges_and_shards() {
                 "ant.rich_share=0,1",
             ],
         );
-        _ = (numbers::parse_count(&text), text.parse::<crate::job::shard::Shard>());
-        _ = (text.parse::<race::sweep::Axis>(), text.parse::<crate::sheet::sweep::Axis>());
+        _ = (
+            numbers::parse_count(&text),
+            text.parse::<crate::job::shard::Shard>(),
+        );
+        _ = (
+            text.parse::<race::sweep::Axis>(),
+            text.parse::<crate::sheet::sweep::Axis>(),
+        );
         let values = numbers::parse_values(&text).unwrap_or(vec![0.0]);
         assert!(
-            (1..=numbers::MAX_POINTS + 1).contains(&values.len()) && values.iter().all(|value| value.is_finite()),
+            (1..=numbers::MAX_POINTS + 1).contains(&values.len())
+                && values.iter().all(|value| value.is_finite()),
             "{text}"
         );
     });
@@ -76,11 +105,25 @@ fn configs_pilots_and_tables() {
     let table = format!("Pilots\n\n{row}{}", row.replace(',', "."));
     let config = "time_limit = 60\ntrials = 1e6\nshorten = true\n[hare]\nerror = 70";
     cases(3000, |random| {
-        let text = mutated(random, &[include_str!("../assets/pilots/fair.toml"), &table, config]);
-        _ = (lander::genome::parse_pilot(&text), lander::genome::parse_genomes(&text));
-        let settings = race::settings::Choices::parse(&text).map(|choices| choices.apply(Default::default()));
-        if let Some(settings) = settings.ok().filter(|settings| settings.check().is_ok() && settings.time_limit < 1e3) {
-            assert_eq!(race::run(&Engine::twin(), &settings, 1, 2).unwrap().trials, 2, "{text}");
+        let text = mutated(
+            random,
+            &[include_str!("../assets/pilots/fair.toml"), &table, config],
+        );
+        _ = (
+            lander::genome::parse_pilot(&text),
+            lander::genome::parse_genomes(&text),
+        );
+        let settings =
+            race::settings::Choices::parse(&text).map(|choices| choices.apply(Default::default()));
+        if let Some(settings) = settings
+            .ok()
+            .filter(|settings| settings.check().is_ok() && settings.time_limit < 1e3)
+        {
+            assert_eq!(
+                race::run(&Engine::twin(), &settings, 1, 2).unwrap().trials,
+                2,
+                "{text}"
+            );
         }
     });
 }
@@ -91,29 +134,70 @@ const SCENE: &str = include_str!("../tests/data/format-1/scene.toml");
 fn scenes() {
     cases(1500, |random| {
         let text = mutated(random, &[SCENE]);
-        let Ok(scene) = Scene::parse(&text) else { return };
-        assert_eq!(Scene::parse(&scene.to_toml()).map(|again| again.to_toml()).ok(), Some(scene.to_toml()), "{text}");
+        let Ok(scene) = Scene::parse(&text) else {
+            return;
+        };
+        assert_eq!(
+            Scene::parse(&scene.to_toml())
+                .map(|again| again.to_toml())
+                .ok(),
+            Some(scene.to_toml()),
+            "{text}"
+        );
         if scene.cells().iter().product::<i32>() < 5000 && scene.population().ants < 1000 {
             let mut simulation = Simulation::new(&Engine::twin(), scene).unwrap();
             simulation.run_to(8, &mut |_| true).unwrap();
             let ledger = simulation.census().unwrap().ledger;
-            assert_eq!((ledger.mass.residual, ledger.energy.residual), (0, 0), "{text}");
+            assert_eq!(
+                (ledger.mass.residual, ledger.energy.residual),
+                (0, 0),
+                "{text}"
+            );
         }
     });
 }
 
 /// Replaces or removes one part of a JSON value.
 fn spoil(random: &mut Random, value: &mut Value) {
-    let odd = json!([null, 0, -1, 1, 7, 0.5, 1e300, 2147483647, -2147483648, u64::MAX, "", "x", [], {}, [0], true]);
+    let odd = json!([
+        null,
+        0,
+        -1,
+        1,
+        7,
+        0.5,
+        1e300,
+        2147483647,
+        -2147483648,
+        u64::MAX,
+        "",
+        "x",
+        [],
+        {},
+        [0],
+        true
+    ]);
     let deeper = random.random_bool(0.93);
     match value {
         Value::Object(fields) if deeper && !fields.is_empty() => {
-            let key = fields.keys().nth(random.random_range(0..fields.len())).unwrap().clone();
-            if random.random_bool(0.05) { _ = fields.remove(&key) } else { spoil(random, &mut fields[&key]) }
+            let key = fields
+                .keys()
+                .nth(random.random_range(0..fields.len()))
+                .unwrap()
+                .clone();
+            if random.random_bool(0.05) {
+                _ = fields.remove(&key)
+            } else {
+                spoil(random, &mut fields[&key])
+            }
         }
         Value::Array(items) if deeper && !items.is_empty() => {
             let place = random.random_range(0..items.len());
-            if random.random_bool(0.1) { _ = items.remove(place) } else { spoil(random, &mut items[place]) }
+            if random.random_bool(0.1) {
+                _ = items.remove(place)
+            } else {
+                spoil(random, &mut items[place])
+            }
         }
         Value::String(text) if deeper => *text = mutated(random, &[text]),
         _ => *value = odd.as_array().unwrap().choose(random).unwrap().clone(),
@@ -121,27 +205,47 @@ fn spoil(random: &mut Random, value: &mut Value) {
 }
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/data/format-1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read(format!(
+        "{}/tests/data/format-1/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
-/// With a sound checksum, which no damage by chance has. One that opens must be readable, and go on.
+/// With a sound checksum, which no damage by chance has. One that opens must be readable, and go
+/// on.
 #[test]
 fn saves() {
-    let whole: Value = serde_json::from_reader(flate2::read::GzDecoder::new(&fixture("save.sheet")[..])).unwrap();
+    let whole: Value =
+        serde_json::from_reader(flate2::read::GzDecoder::new(&fixture("save.sheet")[..])).unwrap();
     cases(150, |random| {
         let mut value = whole.clone();
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
-        let part = if random.random_bool(0.9) { &mut value["sheet"] } else { &mut value };
+        let part = if random.random_bool(0.9) {
+            &mut value["sheet"]
+        } else {
+            &mut value
+        };
         spoil(random, part);
         std::io::Write::write_all(&mut packed, value.to_string().as_bytes()).unwrap();
-        let Ok(save) = Save::parse(&packed.finish().unwrap()) else { return };
+        let Ok(save) = Save::parse(&packed.finish().unwrap()) else {
+            return;
+        };
         if let Ok(mut simulation) = Simulation::restore(&Engine::twin(), &save.sheet) {
             // Far enough for the animals to sense twice, and for events to be gathered.
             for steps in [0, 70] {
-                simulation.run_to(simulation.now() + steps, &mut |_| true).unwrap();
-                simulation.census().and(simulation.probes()).and(simulation.events()).unwrap();
+                simulation
+                    .run_to(simulation.now() + steps, &mut |_| true)
+                    .unwrap();
+                simulation
+                    .census()
+                    .and(simulation.probes())
+                    .and(simulation.events())
+                    .unwrap();
             }
-            simulation.image(crate::sheet::draw::picture::View::Paper).unwrap();
+            simulation
+                .image(crate::sheet::draw::picture::View::Paper)
+                .unwrap();
         }
     });
 }
@@ -151,8 +255,14 @@ fn checkpoints_and_shards() {
     let commands = [
         ("race-run.checkpoint", "race run --resume"),
         ("race-sweep.checkpoint", "race sweep --resume"),
-        ("lander.checkpoint", "lander evolve --champion-worlds 2 --generations 4 --resume"),
-        ("cmaes.checkpoint", "lander evolve --champion-worlds 2 --generations 4 --resume"),
+        (
+            "lander.checkpoint",
+            "lander evolve --champion-worlds 2 --generations 4 --resume",
+        ),
+        (
+            "cmaes.checkpoint",
+            "lander evolve --champion-worlds 2 --generations 4 --resume",
+        ),
         ("sheet-sweep.checkpoint", "sheet sweep --resume"),
         ("race-run.shard", "race merge"),
         ("race-sweep.shard", "race merge"),
@@ -166,13 +276,18 @@ fn checkpoints_and_shards() {
     cases(600, |random| {
         let number = random.random_range(0..commands.len());
         let mut value: Value = serde_json::from_slice(&files[number]).unwrap();
-        let parts: Vec<&str> =
-            ["state", "job", "totals", "shard"].into_iter().filter(|part| !value[part].is_null()).collect();
+        let parts: Vec<&str> = ["state", "job", "totals", "shard"]
+            .into_iter()
+            .filter(|part| !value[part].is_null())
+            .collect();
         let part = &mut value[parts.choose(random).unwrap()];
         spoil(random, part);
         std::fs::write(&path, value.to_string()).unwrap();
         let line = format!("fieldtrial --device cpu {}", commands[number].1);
         let ended = crate::cli::run_silently(line.split(' ').chain(path.to_str()));
-        assert!(matches!(ended, Ok(()) | Err(crate::Error::Input(_))), "{value}");
+        assert!(
+            matches!(ended, Ok(()) | Err(crate::Error::Input(_))),
+            "{value}"
+        );
     });
 }

@@ -1,9 +1,13 @@
 //! This build, and the machine that it is running on.
 
 use serde_json::{Value, json};
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{
+    CpuRefreshKind, MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind,
+    System,
+};
 
-/// The commit that was built, ending in `-modified` if the sources differed from it. `build.rs` finds it.
+/// The commit that was built, ending in `-modified` if the sources differed from it. `build.rs`
+/// finds it.
 pub(crate) const COMMIT: Option<&str> = option_env!("FIELDTRIAL_COMMIT");
 
 /// Tells this build from any other, even of the same commit.
@@ -22,18 +26,24 @@ pub(crate) fn operating_system() -> Option<String> {
     System::long_os_version()
 }
 
-/// All the memory that this process could have: the machine's, or the limit of its container or its Slurm job.
+/// All the memory that this process could have: the machine's, or the limit of its container or its
+/// Slurm job.
 pub(crate) fn memory_bytes() -> Option<u64> {
     let mut system = System::new();
     let ours = sysinfo::get_current_pid().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[ours]), false, ProcessRefreshKind::nothing());
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[ours]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
     let limits = system.process(ours).and_then(Process::cgroup_limits);
     Some(limits.map_or(machine, |limits| limits.total_memory.min(machine)))
 }
 
 pub(crate) fn processor() -> Option<String> {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     system.cpus().first().map(|cpu| cpu.brand().trim().into())
 }

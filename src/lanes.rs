@@ -1,4 +1,5 @@
-//! Many values of a struct stored field by field, which is what lets a loop over them use vector instructions.
+//! Many values of a struct stored field by field, which is what lets a loop over them use vector
+//! instructions.
 
 use std::marker::PhantomData;
 
@@ -7,10 +8,13 @@ use bytemuck::Pod;
 /// Loops over lanes run in whole multiples of this, which suits the widest vectors.
 const VECTOR: usize = 16;
 
-/// `LANES` values of `T`, which is `WORDS` 32-bit words long. It is aligned, because a vector that straddles two cache
-/// lines takes twice as long to load or store.
+/// `LANES` values of `T`, which is `WORDS` 32-bit words long. It is aligned, because a vector that
+/// straddles two cache lines takes twice as long to load or store.
 #[repr(align(64))]
-pub(crate) struct Lanes<T, const WORDS: usize, const LANES: usize>([[u32; LANES]; WORDS], PhantomData<T>);
+pub(crate) struct Lanes<T, const WORDS: usize, const LANES: usize>(
+    [[u32; LANES]; WORDS],
+    PhantomData<T>,
+);
 
 impl<T: Pod, const WORDS: usize, const LANES: usize> Lanes<T, WORDS, LANES> {
     pub fn new() -> Self {
@@ -18,7 +22,8 @@ impl<T: Pod, const WORDS: usize, const LANES: usize> Lanes<T, WORDS, LANES> {
         Self([[0; LANES]; WORDS], PhantomData)
     }
 
-    /// The lanes to step when the first `active` are in use. The surplus is harmless, and spares a scalar tail.
+    /// The lanes to step when the first `active` are in use. The surplus is harmless, and spares a
+    /// scalar tail.
     #[inline(always)]
     pub fn covering(&self, active: usize) -> std::ops::Range<usize> {
         0..(active.min(LANES).div_ceil(VECTOR) * VECTOR).min(LANES)
@@ -47,12 +52,25 @@ impl<T: Pod, const WORDS: usize, const LANES: usize> Lanes<T, WORDS, LANES> {
     }
 }
 
-/// Visits the lanes under `active` whose flag is 1 and not 0, from the last to the first, so that a visit may move the
-/// last lane into its own. It looks at 64 flags at once.
+/// Visits the lanes under `active` whose flag is 1 and not 0, from the last to the first, so that a
+/// visit may move the last lane into its own. It looks at 64 flags at once.
 #[inline(always)]
-pub(crate) fn each_flagged<const LANES: usize>(flags: &[u8; LANES], active: usize, mut visit: impl FnMut(usize)) {
-    let gather = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    for (block, flags) in flags.as_chunks::<64>().0.iter().enumerate().take(active.div_ceil(64)).rev() {
+pub(crate) fn each_flagged<const LANES: usize>(
+    flags: &[u8; LANES],
+    active: usize,
+    mut visit: impl FnMut(usize),
+) {
+    let gather = |eight: [u8; 8]| {
+        (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
+    for (block, flags) in flags
+        .as_chunks::<64>()
+        .0
+        .iter()
+        .enumerate()
+        .take(active.div_ceil(64))
+        .rev()
+    {
         let bits = u64::from_le_bytes(std::array::from_fn(|n| gather(flags.as_chunks().0[n])));
         let mut waiting = bits & (u64::MAX >> (64 * (block + 1)).saturating_sub(active));
         while let Some(bit) = waiting.checked_ilog2() {

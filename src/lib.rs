@@ -1,7 +1,9 @@
-//! Three simulation labs on WGSL compute shaders, each with a Rust twin: a race, a lander and a sheet of paper.
+//! Three simulation labs on WGSL compute shaders, each with a Rust twin: a race, a lander and a
+//! sheet of paper.
 //!
-//! The `fieldtrial` program has all of it. The library offers the heart of each lab, on an [`Engine`]: [`race::run`],
-//! [`lander::evaluate`] and [`sheet::Sheet`]. `examples/labs.rs` uses all three.
+//! The `fieldtrial` program has all of it. The library offers the heart of each lab, on an
+//! [`Engine`]: [`race::run`], [`lander::evaluate`] and [`sheet::Sheet`]. `examples/labs.rs` uses
+//! all three.
 
 // Without the window, what only it uses goes unused.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]

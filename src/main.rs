@@ -1,7 +1,8 @@
 //! The `fieldtrial` program.
 
 fn main() -> std::process::ExitCode {
-    // Mesa looks for a Wayland display even to compute, and prints an "error" on servers that lack this variable.
+    // Mesa looks for a Wayland display even to compute, and prints an "error" on servers that lack
+    // this variable.
     #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {

@@ -1,20 +1,26 @@
-//! Functions that vectorise and give the same bits on every CPU. Twin of `shaders/shared/math.wgsl`.
+//! Functions that vectorise and give the same bits on every CPU. Twin of
+//! `shaders/shared/math.wgsl`.
 
 use crate::gpu::{Source, shared_consts};
 
 shared_consts! {
     /// sin(πt) / t as a polynomial in t², fitted at Chebyshev nodes on |t| ≤ 1/2.
-    SIN_PI: [f32; 5] = [std::f32::consts::PI, -5.167_710_3, 2.550_077_4, -0.598_291_3, 0.077_657_66];
+    SIN_PI: [f32; 5] =
+        [std::f32::consts::PI, -5.167_710_3, 2.550_077_4, -0.598_291_3, 0.077_657_66];
     /// ln(1 + f) / f, fitted likewise for 1 + f from √½ to √2.
-    LN: [f32; 8] =
-        [0.999_999_94, -0.500_003_64, 0.333_351_14, -0.249_700_71, 0.198_985_65, -0.172_470_14, 0.162_341_9, -0.101_340_57];
+    LN: [f32; 8] = [
+        0.999_999_94, -0.500_003_64, 0.333_351_14, -0.249_700_71,
+        0.198_985_65, -0.172_470_14, 0.162_341_9, -0.101_340_57,
+    ];
     LN_2: f32 = std::f32::consts::LN_2;
     TAU: f32 = std::f32::consts::TAU;
     SQRT_HALF_BITS: i32 = std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32;
 }
 
 pub(crate) fn wgsl(source: Source) -> Source {
-    source.with(constants).code(include_str!("../shaders/shared/math.wgsl"))
+    source
+        .with(constants)
+        .code(include_str!("../shaders/shared/math.wgsl"))
 }
 
 /// Compiles a loop over lanes for each width of vector, and picks among them at run time.
@@ -29,7 +35,8 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-// WGSL's built-ins. The standard library's `min` and `max` spend instructions on NaN, which never gets here.
+// WGSL's built-ins. The standard library's `min` and `max` spend instructions on NaN, which never
+// gets here.
 
 #[inline(always)]
 pub(crate) fn select<T>(otherwise: T, then: T, condition: bool) -> T {
@@ -84,7 +91,11 @@ pub(crate) fn wrap_turns(turns: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn sin_pi(t: f32) -> f32 {
     let x = t * t;
-    t * SIN_PI[4].mul_add(x, SIN_PI[3]).mul_add(x, SIN_PI[2]).mul_add(x, SIN_PI[1]).mul_add(x, SIN_PI[0])
+    t * SIN_PI[4]
+        .mul_add(x, SIN_PI[3])
+        .mul_add(x, SIN_PI[2])
+        .mul_add(x, SIN_PI[1])
+        .mul_add(x, SIN_PI[0])
 }
 
 #[inline(always)]
@@ -103,7 +114,8 @@ pub(crate) fn ln(x: f32) -> f32 {
     let high = LN[7].mul_add(f, LN[6]).mul_add(f, LN[5]).mul_add(f, LN[4]);
     let low = LN[3].mul_add(f, LN[2]).mul_add(f, LN[1]).mul_add(f, LN[0]);
     let square = f * f;
-    high.mul_add(square * square, low).mul_add(f, exponent as f32 * LN_2)
+    high.mul_add(square * square, low)
+        .mul_add(f, exponent as f32 * LN_2)
 }
 
 #[cfg(test)]
@@ -117,10 +129,16 @@ mod tests {
             let turns = 6.0 * x - 3.0;
             let (sin, cos) = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
             let ours = sin_cos(turns).map(f64::from);
-            assert!((ours[0] - sin).abs() < 1e-6 && (ours[1] - cos).abs() < 1e-6, "{turns} turns");
+            assert!(
+                (ours[0] - sin).abs() < 1e-6 && (ours[1] - cos).abs() < 1e-6,
+                "{turns} turns"
+            );
             for x in [x, x * 1e-9] {
                 let exact = f64::from(x).ln();
-                assert!((f64::from(ln(x)) - exact).abs() <= 4e-7 * exact.abs(), "ln {x}");
+                assert!(
+                    (f64::from(ln(x)) - exact).abs() <= 4e-7 * exact.abs(),
+                    "ln {x}"
+                );
             }
         }
     }

@@ -7,14 +7,29 @@ pub(crate) const MAX_POINTS: usize = 1_000_000;
 
 /// A finite number.
 pub(crate) fn parse_number(text: &str) -> Result<f64> {
-    let number = text.trim().replace('−', "-").replace('_', "").parse::<f64>().ok().filter(|x| x.is_finite());
-    let hint = if text.contains(',') { "; write decimals with a point, and no commas" } else { "" };
+    let number = text
+        .trim()
+        .replace('−', "-")
+        .replace('_', "")
+        .parse::<f64>()
+        .ok()
+        .filter(|x| x.is_finite());
+    let hint = if text.contains(',') {
+        "; write decimals with a point, and no commas"
+    } else {
+        ""
+    };
     number.ok_or_else(|| bad!("\"{text}\" is not a finite number{hint}"))
 }
 
 /// A whole number, typed as `1000000`, `1_000_000`, `1,000,000` or `1e6`. It is exact to 64 bits.
 pub(crate) fn parse_count(text: &str) -> Result<u64> {
-    let wrong = || bad!("\"{text}\" is not a whole number from 0 to {} (such as 500, 1e9 or 1,000,000)", u64::MAX);
+    let wrong = || {
+        bad!(
+            "\"{text}\" is not a whole number from 0 to {} (such as 500, 1e9 or 1,000,000)",
+            u64::MAX
+        )
+    };
     let typed = text.trim().to_lowercase().replace('_', "");
     let (number, exponent) = typed.split_once('e').unwrap_or((&typed, "0"));
     let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
@@ -26,12 +41,21 @@ pub(crate) fn parse_count(text: &str) -> Result<u64> {
     if decimals.len() == 3 && !typed.contains('e') {
         return Err(wrong());
     }
-    let digits: u128 = (whole.replace(',', "") + decimals).parse().map_err(|_| wrong())?;
+    let digits: u128 = (whole.replace(',', "") + decimals)
+        .parse()
+        .map_err(|_| wrong())?;
     let shift = i64::from(exponent.parse::<i16>().map_err(|_| wrong())?) - decimals.len() as i64;
-    let scale = 10u128.checked_pow(shift.unsigned_abs() as u32).ok_or_else(wrong)?;
-    let value =
-        if shift >= 0 { digits.checked_mul(scale) } else { digits.is_multiple_of(scale).then(|| digits / scale) };
-    value.and_then(|value| value.try_into().ok()).ok_or_else(wrong)
+    let scale = 10u128
+        .checked_pow(shift.unsigned_abs() as u32)
+        .ok_or_else(wrong)?;
+    let value = if shift >= 0 {
+        digits.checked_mul(scale)
+    } else {
+        digits.is_multiple_of(scale).then(|| digits / scale)
+    };
+    value
+        .and_then(|value| value.try_into().ok())
+        .ok_or_else(wrong)
 }
 
 pub(crate) fn parse_switch(text: &str) -> Result<bool> {
@@ -49,21 +73,38 @@ pub(crate) fn parse_values(text: &str) -> Result<Vec<f64>> {
     }
     let parts: Vec<f64> = text.split(':').map(parse_number).collect::<Result<_>>()?;
     let &[from, to, step] = &parts[..] else {
-        return Err(bad!("the range \"{text}\" needs a start, an end and a step, as in 0:120:5"));
+        return Err(bad!(
+            "the range \"{text}\" needs a start, an end and a step, as in 0:120:5"
+        ));
     };
     if step == 0.0 || (step < 0.0 && to > from) {
-        return Err(bad!("the range \"{text}\" has a step that never reaches its end"));
+        return Err(bad!(
+            "the range \"{text}\" has a step that never reaches its end"
+        ));
     }
     let step = step.abs().copysign(to - from);
-    let steps = ((to - from) / step - 1e-9).ceil().max(f64::from(from != to));
+    let steps = ((to - from) / step - 1e-9)
+        .ceil()
+        .max(f64::from(from != to));
     if steps >= MAX_POINTS as f64 {
-        return Err(bad!("the range \"{text}\" holds more than {} values", grouped(MAX_POINTS as u64)));
+        return Err(bad!(
+            "the range \"{text}\" holds more than {} values",
+            grouped(MAX_POINTS as u64)
+        ));
     }
     // Rounding to the decimals that were typed turns 0.30000000000000004 into 0.3.
-    let decimals = |x: f64| x.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
+    let decimals = |x: f64| {
+        x.to_string()
+            .split_once('.')
+            .map_or(0, |(_, tail)| tail.len())
+    };
     let decimals = decimals(from).max(decimals(step));
     let value = |k: usize| from + k as f64 * step;
-    let tidy = |k| format!("{:.decimals$}", value(k)).parse::<f64>().map_or(value(k), |x| x + 0.0);
+    let tidy = |k| {
+        format!("{:.decimals$}", value(k))
+            .parse::<f64>()
+            .map_or(value(k), |x| x + 0.0)
+    };
     Ok((0..steps as usize).map(tidy).chain([to]).collect())
 }
 
@@ -79,7 +120,9 @@ pub(crate) fn rounded(value: f64, digits: usize) -> f64 {
 
 /// A share and its interval in per cent, with as many decimals as the interval earns.
 pub(crate) fn percent_with_interval(share: f64, [low, high]: [f64; 2]) -> String {
-    let decimals = (1.0 - (100.0 * (high - low)).log10()).ceil().clamp(1.0, 12.0) as usize;
+    let decimals = (1.0 - (100.0 * (high - low)).log10())
+        .ceil()
+        .clamp(1.0, 12.0) as usize;
     let [share, low, high] = [share, low, high].map(|x| format!("{:.decimals$}%", 100.0 * x));
     format!("{share} (95% interval {low} to {high})")
 }
@@ -92,24 +135,50 @@ mod tests {
 
     #[test]
     fn counts_are_read_in_every_common_spelling() {
-        for text in ["1e6", "1E6", "1_000_000", "1,000,000", " 1000000 ", "0.1e7", "1000000.0", "1e+6"] {
+        for text in [
+            "1e6",
+            "1E6",
+            "1_000_000",
+            "1,000,000",
+            " 1000000 ",
+            "0.1e7",
+            "1000000.0",
+            "1e+6",
+        ] {
             assert_eq!(parse_count(text).unwrap(), 1_000_000, "{text}");
         }
         assert_eq!(parse_count("18446744073709551615").unwrap(), u64::MAX);
-        for text in ["", "-1", "1.5", "1,5", "1.000", "1e-1", "1e20", "1e999999", "nan", "inf", "e5", "ten"] {
+        for text in [
+            "", "-1", "1.5", "1,5", "1.000", "1e-1", "1e20", "1e999999", "nan", "inf", "e5", "ten",
+        ] {
             assert!(parse_count(text).is_err(), "{text}");
         }
     }
 
     #[test]
     fn a_range_includes_both_ends_and_keeps_its_decimals() {
-        assert_eq!(parse_values("0.2:0.3:0.025").unwrap(), [0.2, 0.225, 0.25, 0.275, 0.3]);
-        assert_eq!(parse_values("-0.3:0.1:0.1").unwrap(), [-0.3, -0.2, -0.1, 0.0, 0.1]);
+        assert_eq!(
+            parse_values("0.2:0.3:0.025").unwrap(),
+            [0.2, 0.225, 0.25, 0.275, 0.3]
+        );
+        assert_eq!(
+            parse_values("-0.3:0.1:0.1").unwrap(),
+            [-0.3, -0.2, -0.1, 0.0, 0.1]
+        );
         assert_eq!(parse_values("0:10:4").unwrap(), [0.0, 4.0, 8.0, 10.0]);
         assert_eq!(parse_values("3:1:1").unwrap(), [3.0, 2.0, 1.0]);
         assert_eq!(parse_values("5:5:1").unwrap(), [5.0]);
         assert_eq!(parse_values("1, 2,4").unwrap(), [1.0, 2.0, 4.0]);
-        for text in ["0:10", "0:10:0", "0:10:-1", "0:1:1e-7", "0:inf:1", "1,,2", "", "-1e308:1e308:1"] {
+        for text in [
+            "0:10",
+            "0:10:0",
+            "0:10:-1",
+            "0:1:1e-7",
+            "0:inf:1",
+            "1,,2",
+            "",
+            "-1e308:1e308:1",
+        ] {
             assert!(parse_values(text).is_err(), "{text}");
         }
     }
@@ -123,10 +192,17 @@ mod tests {
         }
 
         #[test]
-        fn a_range_of_thousandths_has_every_step(from in -9999..9999i32, step in 1..500i32, steps in 0..60i32) {
+        fn a_range_of_thousandths_has_every_step(
+            from in -9999..9999i32,
+            step in 1..500i32,
+            steps in 0..60i32,
+        ) {
             let at = |k: i32| f64::from(from + k * step) / 1000.0;
             let text = format!("{}:{}:{}", at(0), at(steps), f64::from(step) / 1000.0);
-            prop_assert_eq!(parse_values(&text).unwrap(), (0..=steps).map(at).collect::<Vec<_>>());
+            prop_assert_eq!(
+                parse_values(&text).unwrap(),
+                (0..=steps).map(at).collect::<Vec<_>>()
+            );
         }
     }
 }

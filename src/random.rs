@@ -1,5 +1,6 @@
-//! Addressed randomness: Philox4x32-10 turns (seed, purpose, index, entity) into the start of a xoshiro128++
-//! stream, so no result depends on batch size, thread count or order. Twin of `shaders/shared/random.wgsl`.
+//! Addressed randomness: Philox4x32-10 turns (seed, purpose, index, entity) into the start of a
+//! xoshiro128++ stream, so no result depends on batch size, thread count or order. Twin of
+//! `shaders/shared/random.wgsl`.
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro128PlusPlus;
@@ -22,7 +23,10 @@ shared_consts! {
 }
 
 pub(crate) fn wgsl(source: Source) -> Source {
-    source.with(crate::math::wgsl).with(constants).code(include_str!("../shaders/shared/random.wgsl"))
+    source
+        .with(crate::math::wgsl)
+        .with(constants)
+        .code(include_str!("../shaders/shared/random.wgsl"))
 }
 
 /// The state of a xoshiro128++ stream.
@@ -45,7 +49,10 @@ pub(crate) fn philox(mut c: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
         let p = mul_wide(PHILOX_M0, c[0]);
         let q = mul_wide(PHILOX_M1, c[2]);
         c = [q[1] ^ c[1] ^ key[0], q[0], p[1] ^ c[3] ^ key[1], p[0]];
-        key = [key[0].wrapping_add(PHILOX_W0), key[1].wrapping_add(PHILOX_W1)];
+        key = [
+            key[0].wrapping_add(PHILOX_W0),
+            key[1].wrapping_add(PHILOX_W1),
+        ];
     }
     c
 }
@@ -77,11 +84,15 @@ pub(crate) fn normal_radius(bits: u32) -> f32 {
     max(-2.0 * ln(u), 0.0).sqrt()
 }
 
-/// Its direction, from another: an angle on the right half of the circle, which the lowest bit mirrors to the left.
+/// Its direction, from another: an angle on the right half of the circle, which the lowest bit
+/// mirrors to the left.
 #[inline(always)]
 pub(crate) fn normal_direction(bits: u32) -> [f32; 2] {
     let t = bits as i32 as f32 / 4_294_967_296.0;
-    [f32::from_bits(sin_pi(0.5 - t.abs()).to_bits() ^ (bits << 31)), sin_pi(t)]
+    [
+        f32::from_bits(sin_pi(0.5 - t.abs()).to_bits() ^ (bits << 31)),
+        sin_pi(t),
+    ]
 }
 
 /// Two independent standard normals.
@@ -98,8 +109,16 @@ pub(crate) fn generator(state: Stream) -> Xoshiro128PlusPlus {
 
 /// Random123's known answers: counter, key and output.
 pub(crate) const PHILOX_ANSWERS: [([u32; 4], [u32; 2], [u32; 4]); 3] = [
-    ([0; 4], [0; 2], [0x6627_e8d5, 0xe169_c58d, 0xbc57_ac4c, 0x9b00_dbd8]),
-    ([u32::MAX; 4], [u32::MAX; 2], [0x408f_276d, 0x41c8_3b0e, 0xa20b_c7c6, 0x6d54_51fd]),
+    (
+        [0; 4],
+        [0; 2],
+        [0x6627_e8d5, 0xe169_c58d, 0xbc57_ac4c, 0x9b00_dbd8],
+    ),
+    (
+        [u32::MAX; 4],
+        [u32::MAX; 2],
+        [0x408f_276d, 0x41c8_3b0e, 0xa20b_c7c6, 0x6d54_51fd],
+    ),
     (
         [0x243f_6a88, 0x85a3_08d3, 0x1319_8a2e, 0x0370_7344],
         [0xa409_3822, 0x299f_31d0],
@@ -132,8 +151,11 @@ mod tests {
     #[test]
     fn normals_have_the_moments_and_tails_of_the_bell_curve_and_are_uncorrelated() {
         let mut state = stream(1, FOR_CHECKS, 0, 0);
-        let pairs: Vec<[f64; 2]> = (0..1_000_000).map(|_| normal_pair(&mut state).map(f64::from)).collect();
-        let mean = |f: &dyn Fn(&[f64; 2]) -> f64| pairs.iter().map(f).sum::<f64>() / pairs.len() as f64;
+        let pairs: Vec<[f64; 2]> = (0..1_000_000)
+            .map(|_| normal_pair(&mut state).map(f64::from))
+            .collect();
+        let mean =
+            |f: &dyn Fn(&[f64; 2]) -> f64| pairs.iter().map(f).sum::<f64>() / pairs.len() as f64;
         for side in 0..2 {
             assert!(mean(&|z| z[side]).abs() < 0.004);
             assert!((mean(&|z| z[side].powi(2)) - 1.0).abs() < 0.006);

@@ -13,7 +13,10 @@ pub(crate) fn wilson95(hits: u64, trials: u64) -> [f64; 2] {
     let z2 = Z95 * Z95;
     let centre = (k + z2 / 2.0) / (n + z2);
     let half = Z95 * (k * (n - k) / n + z2 / 4.0).sqrt() / (n + z2);
-    [if hits == 0 { 0.0 } else { centre - half }, if hits == trials { 1.0 } else { centre + half }]
+    [
+        if hits == 0 { 0.0 } else { centre - half },
+        if hits == trials { 1.0 } else { centre + half },
+    ]
 }
 
 /// `part` / `whole`, if there is a whole.
@@ -21,19 +24,27 @@ pub(crate) fn share(part: u64, whole: u64) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
-/// The median of at least one value, and an interval from the order statistics that holds the true median at
-/// least 95% of the time. Under six values cannot give one.
+/// The median of at least one value, and an interval from the order statistics that holds the true
+/// median at least 95% of the time. Under six values cannot give one.
 pub(crate) fn median95(mut values: Vec<f64>) -> (f64, Option<[f64; 2]>) {
     values.sort_by(f64::total_cmp);
     let n = values.len();
     let ln_factorial = |k: usize| libm::lgamma(k as f64 + 1.0);
-    let exactly = |k| libm::exp(ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k) - n as f64 * 2f64.ln());
+    let exactly = |k| {
+        libm::exp(ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k) - n as f64 * 2f64.ln())
+    };
     let tails = (0..n).scan(0.0, |tail, k| {
         *tail += exactly(k);
         Some(*tail)
     });
-    let low = tails.take_while(|&tail| tail <= 0.025).count().checked_sub(1);
-    ((values[(n - 1) / 2] + values[n / 2]) / 2.0, low.map(|low| [values[low], values[n - 1 - low]]))
+    let low = tails
+        .take_while(|&tail| tail <= 0.025)
+        .count()
+        .checked_sub(1);
+    (
+        (values[(n - 1) / 2] + values[n / 2]) / 2.0,
+        low.map(|low| [values[low], values[n - 1 - low]]),
+    )
 }
 
 #[cfg(test)]
@@ -42,11 +53,18 @@ mod tests {
 
     #[test]
     fn wilson_intervals_match_newcombe_1998() {
-        let table =
-            [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)];
+        let table = [
+            (81, 263, 0.2553, 0.3662),
+            (15, 148, 0.0624, 0.1605),
+            (0, 20, 0.0, 0.1611),
+            (1, 29, 0.0061, 0.1718),
+        ];
         for (hits, trials, low, high) in table {
             let ours = wilson95(hits, trials);
-            assert!((ours[0] - low).abs() < 5e-5 && (ours[1] - high).abs() < 5e-5, "{hits}/{trials}: {ours:?}");
+            assert!(
+                (ours[0] - low).abs() < 5e-5 && (ours[1] - high).abs() < 5e-5,
+                "{hits}/{trials}: {ours:?}"
+            );
         }
     }
 

@@ -15,8 +15,8 @@ struct Flight {
     nearest_squared: f32,
     steps: u32,
     outcome: u32,
-    // Arrays are slow, so these stay in registers: this second's winds, and the stretch of ground under the rocket with
-    // the next on its way.
+    // Arrays are slow, so these stay in registers: this second's winds, and the stretch of ground
+    // under the rocket with the next on its way.
     gusts: vec2f,
     left: vec4f,
     right: vec4f,
@@ -34,13 +34,15 @@ fn take_off(flight: ptr<function, Flight>, world: ptr<function, World>, number: 
 }
 
 fn look_down(flight: ptr<function, Flight>) {
-    let seen = terrain(select(flight.left, flight.right, flight.now.rocket.x >= flight.right.x), flight.now.rocket.x);
+    let stretch = select(flight.left, flight.right, flight.now.rocket.x >= flight.right.x);
+    let seen = terrain(stretch, flight.now.rocket.x);
     flight.now.ground = seen.x;
     flight.senses.above = flight.now.rocket.y - seen.y;
 }
 
 fn look_around(flight: ptr<function, Flight>, world: ptr<function, World>, steps: u32) {
-    let point = min(point_at(flight.now.rocket.x - select(0.0, SPACING_M, flight.now.rocket.vx < 0.0)), POINTS - 3u);
+    let behind = select(0.0, SPACING_M, flight.now.rocket.vx < 0.0);
+    let point = min(point_at(flight.now.rocket.x - behind), POINTS - 3u);
     flight.left = stretch_from(world, point);
     flight.right = stretch_from(world, point + 1u);
     look_down(flight);
@@ -58,10 +60,16 @@ fn lean_of(flight: Flight, lacking: f32) -> f32 {
     return wanted_lean(flight.pilot, flight.now.rocket, flight.site, push, lacking);
 }
 
-fn advance(flight: ptr<function, Flight>, controls: Controls, shares: Leverage, step_of_second: u32) {
+fn advance(
+    flight: ptr<function, Flight>,
+    controls: Controls,
+    shares: Leverage,
+    step_of_second: u32,
+) {
     let wind = wind_at(flight.gusts.x, flight.gusts.y, step_of_second);
     let rocket = fly(flight.now.rocket, controls.throttle, shares, wind);
-    flight.senses.air_push = feel(flight.now.rocket, rocket, controls.gimbal, flight.senses.air_push);
+    flight.senses.air_push =
+        feel(flight.now.rocket, rocket, controls.gimbal, flight.senses.air_push);
     flight.now = Frame(rocket, controls.throttle, controls.gimbal, wind, 0.0);
     flight.nearest_squared = min(flight.nearest_squared, miss_squared(rocket, flight.site));
 }
@@ -72,7 +80,8 @@ fn has_strayed(flight: Flight) -> bool {
 
 fn film(flight: Flight) {
     if work.frames > 0u {
-        frames[flight.number * work.frames + (flight.steps + work.lap_steps - 1u) / work.lap_steps] = flight.now;
+        let lap = (flight.steps + work.lap_steps - 1u) / work.lap_steps;
+        frames[flight.number * work.frames + lap] = flight.now;
     }
 }
 
@@ -80,7 +89,8 @@ fn score(flight: Flight, group: u32) {
     // A thread that was cut short must not count.
     if flight.outcome != FLYING {
         let sum = flight.number / work.flights_per_sum * work.copies + group % work.copies;
-        let earned = points(fitness(flight.now.rocket, flight.site, flight.outcome, flight.nearest_squared));
+        let worth = fitness(flight.now.rocket, flight.site, flight.outcome, flight.nearest_squared);
+        let earned = points(worth);
         atomicAdd(&sums[sum][flight.outcome - 1u], 1u);
         atomicAdd(&sums[sum][4], earned & ((1u << POINTS_SPLIT) - 1u));
         atomicAdd(&sums[sum][5], earned >> POINTS_SPLIT);
@@ -88,8 +98,8 @@ fn score(flight: Flight, group: u32) {
     }
 }
 
-// A flight that has ended flies on beside the other, and what counts is the `kept` one. Without `paired`, nothing comes
-// of `b`, and the compiler drops it.
+// A flight that has ended flies on beside the other, and what counts is the `kept` one. Without
+// `paired`, nothing comes of `b`, and the compiler drops it.
 fn fly_from(first: u32, group: u32, paired: bool) {
     var world_a: World;
     var world_b: World;
@@ -108,7 +118,8 @@ fn fly_from(first: u32, group: u32, paired: bool) {
         film(kept_b);
     }
     // A film is the same loops in shorter laps, so it cannot differ from the flight that is scored.
-    // The outer two end by their conditions: SwiftShader spoils the values of threads that `break` from them.
+    // The outer two end by their conditions: SwiftShader spoils the values of threads that `break`
+    // from them.
     while any(flying) {
         let second = steps / STEPS_PER_SECOND;
         a.gusts = vec2f(world_a.winds[second], world_a.winds[second + 1u]);
@@ -116,7 +127,8 @@ fn fly_from(first: u32, group: u32, paired: bool) {
         let lap_end = steps + work.lap_steps;
         while any(flying) & (steps != lap_end) {
             let run_end = min(steps + STEPS_PER_RUN, lap_end);
-            // This one has no branch inside, so it can end with a `break`, which is 6% quicker on lavapipe.
+            // This one has no branch inside, so it can end with a `break`, which is 6% quicker on
+            // lavapipe.
             loop {
                 let lacking = vec2f(lacking_of(a), lacking_of(b));
                 let lean = vec2f(lean_of(a, lacking.x), lean_of(b, lacking.y));
@@ -163,8 +175,8 @@ fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) la
     }
 }
 
-// A step is one long chain of results that wait for each other. A GPU turns to other threads meanwhile; a software
-// driver cannot, so it takes two flights in turns.
+// A step is one long chain of results that wait for each other. A GPU turns to other threads
+// meanwhile; a software driver cannot, so it takes two flights in turns.
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn paired_flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let first = 2u * (group_number(id) * THREADS_PER_GROUP + lane);

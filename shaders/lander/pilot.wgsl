@@ -1,6 +1,7 @@
 // The control law. `docs/lander.md` tells it in words.
 //
-// The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It never sees the wind.
+// The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It
+// never sees the wind.
 
 // The speed from which `braking` stops in `distance`: v = √(2 a d + k²) − k. The knee k eases it
 // into a pull of a / k × d at the end.

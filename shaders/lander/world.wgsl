@@ -37,9 +37,12 @@ fn make_world(world: ptr<function, World>, start: vec4u, weather: vec2f) -> Site
         let x = f32(point) * SPACING_M;
         let off_pad = abs(x - pad_x) - PAD_HALF_M;
         let mound = pad_y * (1.0 - off_pad / MOUND_FLANK_M);
-        let hills = max(max(peak_height(hill_a, x), peak_height(hill_b, x)), peak_height(hill_c, x));
-        let height = max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M)) + between(&state, 0.0, ROUGH_M);
-        world.ground[select(point, POINTS - 1u - point, mirrored)] = select(height, pad_y, off_pad <= 0.0);
+        let first_hills = max(peak_height(hill_a, x), peak_height(hill_b, x));
+        let hills = max(first_hills, peak_height(hill_c, x));
+        let outline = max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M));
+        let height = outline + between(&state, 0.0, ROUGH_M);
+        let place = select(point, POINTS - 1u - point, mirrored);
+        world.ground[place] = select(height, pad_y, off_pad <= 0.0);
     }
 
     let centre = select(pad_point, POINTS - 1u - pad_point, mirrored);
@@ -58,7 +61,8 @@ fn make_world(world: ptr<function, World>, start: vec4u, weather: vec2f) -> Site
     let from_side = between(&state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
     let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
     let by_ridge = ridge.y + between(&state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
-    let launch_y = max(by_ridge, terrain(stretch_from(world, point_at(launch_x)), launch_x).x + LAUNCH_CLEAR_M);
+    let under_launch = terrain(stretch_from(world, point_at(launch_x)), launch_x).x;
+    let launch_y = max(by_ridge, under_launch + LAUNCH_CLEAR_M);
     let steady = between(&state, -weather.x, weather.x);
     for (var second = 0u; second < GUSTS; second++) {
         world.winds[second] = steady + between(&state, -weather.y, weather.y);

@@ -21,7 +21,8 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     var walker = crowd[id.x].walker;
     var places = crowd[id.x].places;
     if moment.afresh != 0u {
-        walker = set_out(course, vec2u(moment.seed[0], moment.seed[1]), vec2u(id.x % CLOUD_TRIALS, 0u), racer);
+        let seed = vec2u(moment.seed[0], moment.seed[1]);
+        walker = set_out(course, seed, vec2u(id.x % CLOUD_TRIALS, 0u), racer);
         places[2] = array(-(course.gap_whole + course.gap_part + course.radius), 0.0);
     }
     for (var turn = 0u; turn < moment.turns[racer]; turn++) {

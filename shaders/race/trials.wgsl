@@ -21,8 +21,8 @@ fn assignment_of(group: u32) -> u32 {
     return low;
 }
 
-// A turn is four steps. A trace is the same loops in laps of one turn, so it cannot differ from the trial that is
-// scored, and a batch pays nothing for it.
+// A turn is four steps. A trace is the same loops in laps of one turn, so it cannot differ from the
+// trial that is scored, and a batch pays nothing for it.
 fn walk(course: Course, start: Walker, racer: u32) -> Walker {
     var walker = start;
     var has_been_near = false;
@@ -31,7 +31,8 @@ fn walk(course: Course, start: Walker, racer: u32) -> Walker {
         var gaps = vec4f();
         // Most steps are far from the goal, and cost half as much.
         let in_time = (course.limit_steps + 4u - min(walker.steps, course.limit_steps + 4u)) / 4u;
-        let far_turns = select(min(work.turns, in_time), 0u, has_been_near | (walker.swerve >= 0.0));
+        let needs_care = has_been_near | (walker.swerve >= 0.0);
+        let far_turns = select(min(work.turns, in_time), 0u, needs_care);
         var turn = 0u;
         for (; (turn < far_turns) & is_far(walker, 4.0); turn++) {
             // In this order, a stride need not be over before the next headings are begun.
@@ -83,13 +84,15 @@ fn note(assignment: Assignment, place: u32, group: u32, record: Record) {
         return;
     }
     let courses = assignment.courses;
-    let tally = assignment.results_at + (group % assignment.copies) * (UNDECIDED + courses[0].bins + courses[1].bins);
+    let words = UNDECIDED + courses[0].bins + courses[1].bins;
+    let tally = assignment.results_at + (group % assignment.copies) * words;
     atomicAdd(&counts[tally + record.outcome - 1u], 1u);
     if record.steps[0] >= 0.0 {
         atomicAdd(&counts[tally + UNDECIDED + bin(courses[0], record.steps[0])], 1u);
     }
     if record.steps[1] >= 0.0 {
-        atomicAdd(&counts[tally + UNDECIDED + courses[0].bins + bin(courses[1], record.steps[1])], 1u);
+        let hares_bins = tally + UNDECIDED + courses[0].bins;
+        atomicAdd(&counts[hares_bins + bin(courses[1], record.steps[1])], 1u);
     }
 }
 
@@ -99,10 +102,12 @@ fn run(group: u32, lane: u32, carries: bool) {
     let courses = assignment.courses;
     let seed = vec2u(work.seed_low, work.seed_high);
     let first = (group - assignment.first_group) * TRIALS_PER_GROUP;
-    for (var place = first + lane; place < min(first + TRIALS_PER_GROUP, assignment.trials); place += THREADS_PER_GROUP) {
+    let end = min(first + TRIALS_PER_GROUP, assignment.trials);
+    for (var place = first + lane; place < end; place += THREADS_PER_GROUP) {
         let kept_at = assignment.first_group * TRIALS_PER_GROUP + place;
         let trial = add_wide(vec2u(assignment.first_trial[0], assignment.first_trial[1]), place);
-        var walkers = array(set_out(courses[0], seed, trial, 0u), set_out(courses[1], seed, trial, 1u));
+        var walkers =
+            array(set_out(courses[0], seed, trial, 0u), set_out(courses[1], seed, trial, 1u));
         var is_noted = false;
         if carries && work.number > 0u {
             walkers = carried[kept_at];

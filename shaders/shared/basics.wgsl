@@ -20,6 +20,12 @@ fn answer(@builtin(global_invocation_id) id: vec3u) {
         array(start.x, start.y, start.z, start.w),
         drawn,
         array(normals.x, normals.y, turn.x, turn.y),
-        array(mul_shift(a, b, bits), share_of(a, b, chance), div_shift(a, b, bits), shift(a, bits - 16), chance),
+        array(
+            mul_shift(a, b, bits),
+            share_of(a, b, chance),
+            div_shift(a, b, bits),
+            shift(a, bits - 16),
+            chance,
+        ),
     );
 }

@@ -18,8 +18,10 @@ fn multiply_add(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_inde
     var a = given[at];
     var b = a + one;
     for (var turn = 0u; turn < TURNS; turn++) {
-        a = fma(fma(fma(fma(fma(fma(fma(fma(a, by, one), by, one), by, one), by, one), by, one), by, one), by, one), by, one);
-        b = fma(fma(fma(fma(fma(fma(fma(fma(b, by, one), by, one), by, one), by, one), by, one), by, one), by, one), by, one);
+        a = fma(fma(fma(fma(a, by, one), by, one), by, one), by, one);
+        a = fma(fma(fma(fma(a, by, one), by, one), by, one), by, one);
+        b = fma(fma(fma(fma(b, by, one), by, one), by, one), by, one);
+        b = fma(fma(fma(fma(b, by, one), by, one), by, one), by, one);
     }
     taken[at] = a + b;
 }

@@ -6,7 +6,8 @@ fn wrap_turns(turns: f32) -> f32 {
 
 fn sin_pi(t: f32) -> f32 {
     let x = t * t;
-    return t * fma(fma(fma(fma(SIN_PI[4], x, SIN_PI[3]), x, SIN_PI[2]), x, SIN_PI[1]), x, SIN_PI[0]);
+    let high_terms = fma(fma(SIN_PI[4], x, SIN_PI[3]), x, SIN_PI[2]);
+    return t * fma(fma(high_terms, x, SIN_PI[1]), x, SIN_PI[0]);
 }
 
 fn sin_cos(turns: f32) -> vec2f {

@@ -96,7 +96,8 @@ fn can_pace(ant: ptr<function, Ant>, angle: i32) -> bool {
     return worst <= hindrance(ant.x, ant.y) && (is_simple || !is_walled_off(ant, x, y));
 }
 
-// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it skirts.
+// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it
+// skirts.
 fn detour(ant: ptr<function, Ant>, wanted: i32, attempt: i32) -> i32 {
     let either_way =
         to_its_side(ant, negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)));

@@ -7,7 +7,8 @@ fn ant_noise(ant: ptr<function, Ant>, stream: Stream) -> i32 {
     return hash(params.seed, ant.number, sheet.now, stream);
 }
 
-// The mean scent under a feeler. It sweeps its whole length, so a narrow trail is not stepped over.
+// The mean scent under a feeler. It sweeps its whole length, so a narrow trail is not stepped
+// over.
 fn smell_ahead(ant: ptr<function, Ant>, angle: i32) -> i32 {
     let params = &sheet_params[sheet.number];
     var sum = 0;

@@ -81,7 +81,8 @@ fn bulk_without_depth() -> i32 {
     return bulk;
 }
 
-// Mixtures are ideal: heat capacities, volumes and smells add, and components conduct side by side.
+// Mixtures are ideal: heat capacities, volumes and smells add, and components conduct side by
+// side.
 fn derive_planes() {
     let params = &sheet_params[sheet.number];
     var capacity = 0;

@@ -16,7 +16,8 @@ fn slide(giver: Site, taker: Site, face: i32, inward: i32) {
     if fall <= stable_fall || !is_open(giver, taker) || touches_wall(face) {
         return;
     }
-    // A slide runs a little past the angle, as real ones do, so a pile comes to rest in finite time.
+    // A slide runs a little past the angle, as real ones do, so a pile comes to rest in finite
+    // time.
     let moved = min((fall - 3 * stable_fall / 4) / 7, pile / 9);
     let noise = face_noise(face, inward, 8, STREAM_SLIDING);
     advect(giver, POWDER, div_shift(moved, pile, 28), noise);

@@ -61,8 +61,8 @@ fn colour_of_ground() -> i32 {
     return blend(charred, table, clamp(4 * burnt - 768, 0, 256));
 }
 
-// The coats from the bottom up: water, lumps, powder, what is dissolved, the browning of all those,
-// fat, and what is aloft.
+// The coats from the bottom up: water, lumps, powder, what is dissolved, the browning of all
+// those, fat, and what is aloft.
 fn phase_of_coat(coat_number: i32) -> Phase {
     if coat_number == 0 || coat_number == 3 {
         return SOLUTE;

@@ -1,5 +1,6 @@
 // Tools. The host works out which cells an action covers, and each of them then does the same to
-// itself. `stamp` and `cover` are where the stamp, and its patch for this tile, start in the message.
+// itself. `stamp` and `cover` are where the stamp, and its patch for this tile, start in the
+// message.
 
 // The word of a patch for the cell's row.
 fn row_of_patch(cover: i32) -> i32 {

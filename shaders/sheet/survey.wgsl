@@ -36,7 +36,8 @@ fn survey(cover: i32) {
     add_to_sum(SUM_ODOUR, air_above(ODOUR));
     add_to_sum(SUM_SCENT, scent);
     add_to_sum(SUM_BURNING, i32(is_burning));
-    // A peak counts from the room's temperature, at which every cell starts, so it is never below 0.
+    // A peak counts from the room's temperature, at which every cell starts, so it is never below
+    // 0.
     max_in_record(RECORD_PEAK_TEMPERATURE, load(PEAK_TEMPERATURE));
     let first_flame = load(FIRST_FLAME);
     max_in_record(RECORD_FIRST_FLAME, select(0, SATURATED - first_flame, first_flame > 0));

@@ -20,9 +20,12 @@ fn corner(
     let along = select(view.tortoise_along, view.hare_along, hare);
     let steps = mix(mix(before, between, min(along, 1.0)), after, max(along - 1.0, 0.0));
     let from_middle = vec2f(f32(number & 1u), f32(number >> 1u)) * 2.0 - 1.0;
-    let points = vec2f(view.goal_x, view.goal_y) + steps * select(view.tortoise_step, view.hare_step, hare) + 5.0 * from_middle;
-    let colour = select(vec3f(TORTOISE[0], TORTOISE[1], TORTOISE[2]), vec3f(HARE[0], HARE[1], HARE[2]), hare);
-    return Spot(vec4f(points / vec2f(view.half_width, view.half_height), 0.0, 1.0), from_middle, colour);
+    let step_length = select(view.tortoise_step, view.hare_step, hare);
+    let points = vec2f(view.goal_x, view.goal_y) + steps * step_length + 5.0 * from_middle;
+    let of_tortoise = vec3f(TORTOISE[0], TORTOISE[1], TORTOISE[2]);
+    let colour = select(of_tortoise, vec3f(HARE[0], HARE[1], HARE[2]), hare);
+    let clip = vec4f(points / vec2f(view.half_width, view.half_height), 0.0, 1.0);
+    return Spot(clip, from_middle, colour);
 }
 
 @fragment

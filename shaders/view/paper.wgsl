@@ -12,7 +12,8 @@ struct Point {
 @vertex
 fn corner(@builtin(vertex_index) number: u32) -> Point {
     let uv = vec2f(f32(number & 1u), f32(number >> 1u));
-    return Point(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), vec2f(view.left, view.top) + uv * vec2f(view.wide, view.high));
+    let clip = vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0);
+    return Point(clip, vec2f(view.left, view.top) + uv * vec2f(view.wide, view.high));
 }
 
 // From -0.5 to 0.5, for each square of side 1.
@@ -43,10 +44,12 @@ fn shade(point: Point) -> @location(0) vec4f {
     let waver = 2.4 * vec2f(mottle(rising), mottle(rising + vec2f(37.5, 11.5)));
     let to_uv = 1.0 / (vec2f(view.cells_across, view.cells_down) * view.cell_mm);
     let fumes = textureSampleLevel(images, between, point.uv + 0.22 * waver * to_uv, 2, 0.0).rgb;
-    let tongue = textureSampleLevel(images, between, point.uv + (vec2f(0.0, 1.3) + 0.8 * waver) * to_uv, 2, 0.0).r;
+    let below = point.uv + (vec2f(0.0, 1.3) + 0.8 * waver) * to_uv;
+    let tongue = textureSampleLevel(images, between, below, 2, 0.0).r;
 
     let gloss = max(relief.z, 0.0);
-    let grain = speck(mm / max(0.22, view.pixel_mm)) * (0.028 * (1.0 - gloss) + 0.16 * max(-relief.z, 0.0));
+    let roughness = 0.028 * (1.0 - gloss) + 0.16 * max(-relief.z, 0.0);
+    let grain = speck(mm / max(0.22, view.pixel_mm)) * roughness;
     let fibre = speck(vec2f(mm.x * 0.35 + mm.y * 0.2, mm.y * 3.0)) * 0.012 * (1.0 - gloss);
     let normal = normalize(vec3f(-relief.xy * (1.0 + 1.5 * gloss), 1.0));
     let light = 1.0 + 0.55 * (dot(normal, vec3f(-0.5, -0.6, 0.62)) - 0.62);
@@ -57,7 +60,8 @@ fn shade(point: Point) -> @location(0) vec4f {
     colour = mix(colour, vec3f(0.3, 0.29, 0.3), 0.36 * fumes.g);
     colour = mix(colour, vec3f(1.0, 0.42, 0.05), 0.6 * tongue);
     let heat = fumes.r * flicker;
-    colour = mix(colour, vec3f(1.0, 0.12 + 0.85 * heat, heat * heat * 0.5), smoothstep(0.2, 0.7, heat));
+    let flame_colour = vec3f(1.0, 0.12 + 0.85 * heat, heat * heat * 0.5);
+    colour = mix(colour, flame_colour, smoothstep(0.2, 0.7, heat));
     colour = mix(colour, vec3f(1.0), 0.45 * fumes.b);
     return vec4f(mix(unlit, colour, view.lit), 1.0);
 }

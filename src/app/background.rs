@@ -30,9 +30,15 @@ pub(super) struct Background<T> {
 
 impl<T: Send + 'static> Background<T> {
     pub fn start(value: T, work: impl FnOnce(&Shared<T>) -> Result<()> + Send + 'static) -> Self {
-        let shared = Arc::new(Shared { value: Mutex::new(value), stopped: AtomicBool::new(false) });
+        let shared = Arc::new(Shared {
+            value: Mutex::new(value),
+            stopped: AtomicBool::new(false),
+        });
         let theirs = shared.clone();
-        Self { shared, thread: Some(std::thread::spawn(move || work(&theirs))) }
+        Self {
+            shared,
+            thread: Some(std::thread::spawn(move || work(&theirs))),
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, T> {
@@ -50,7 +56,11 @@ impl<T: Send + 'static> Background<T> {
 
     /// Notices the end, and gives a failure once.
     pub fn poll(&mut self) -> Result<()> {
-        if self.thread.as_ref().is_some_and(JoinHandle::is_finished) { self.wait() } else { Ok(()) }
+        if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait()
+        } else {
+            Ok(())
+        }
     }
 
     /// Stops it, and waits.
@@ -60,9 +70,14 @@ impl<T: Send + 'static> Background<T> {
     }
 
     pub fn wait(&mut self) -> Result<()> {
-        self.thread.take().map(JoinHandle::join).map_or(Ok(()), |ended| {
-            ended.unwrap_or_else(|_| Err(Error::Device("the work in the background failed".into())))
-        })
+        self.thread
+            .take()
+            .map(JoinHandle::join)
+            .map_or(Ok(()), |ended| {
+                ended.unwrap_or_else(|_| {
+                    Err(Error::Device("the work in the background failed".into()))
+                })
+            })
     }
 }
 

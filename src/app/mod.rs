@@ -32,8 +32,8 @@ pub(crate) struct Screenshot {
     pub at_s: f64,
 }
 
-/// Simulated time, frame time and wall time are three clocks: a lab is told how much of the first to play, so a
-/// slow frame slows the playback and changes no result.
+/// Simulated time, frame time and wall time are three clocks: a lab is told how much of the first
+/// to play, so a slow frame slows the playback and changes no result.
 trait Lab {
     /// Simulated seconds for each second of wall time; 0 when paused.
     fn speed(&self) -> f64;
@@ -64,7 +64,11 @@ trait Lab {
 }
 
 const TABS: [&str; 3] = ["Race", "Lander", "Sheet"];
-const CHECKS: [&Check; 3] = [&crate::race::CHECK, &crate::lander::CHECK, &crate::sheet::CHECK];
+const CHECKS: [&Check; 3] = [
+    &crate::race::CHECK,
+    &crate::lander::CHECK,
+    &crate::sheet::CHECK,
+];
 
 struct App {
     services: Services,
@@ -80,8 +84,14 @@ struct App {
 
 impl App {
     fn new(services: Services, opening: Opening, seed: Option<u64>) -> Result<Self> {
-        let mut app =
-            Self { services, tab: opening.tab(), labs: [None, None, None], seed, screenshot: None, failure: None };
+        let mut app = Self {
+            services,
+            tab: opening.tab(),
+            labs: [None, None, None],
+            seed,
+            screenshot: None,
+            failure: None,
+        };
         app.open_lab(opening).map(|()| app)
     }
 
@@ -93,15 +103,23 @@ impl App {
         }
         self.labs[tab] = Some(match opening {
             Opening::Race(choices) => Box::new(race::RaceLab::new(&choices, self.seed)),
-            Opening::Lander(pilot) => Box::new(lander::LanderLab::new(&self.services, pilot, self.seed)?),
-            Opening::Sheet(start) => Box::new(sheet::SheetLab::new(&self.services, start, self.seed)?),
+            Opening::Lander(pilot) => {
+                Box::new(lander::LanderLab::new(&self.services, pilot, self.seed)?)
+            }
+            Opening::Sheet(start) => {
+                Box::new(sheet::SheetLab::new(&self.services, start, self.seed)?)
+            }
         });
         Ok(())
     }
 
     fn top_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("fieldtrial").size(19.0).color(widgets::ACCENT));
+            ui.label(
+                RichText::new("fieldtrial")
+                    .size(19.0)
+                    .color(widgets::ACCENT),
+            );
             ui.add_space(8.0);
             for (number, name) in TABS.into_iter().enumerate() {
                 ui.selectable_value(&mut self.tab, number, RichText::new(name).size(17.0));
@@ -109,15 +127,25 @@ impl App {
             self.labs[self.tab].iter_mut().for_each(|lab| lab.pages(ui));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 appearance::buttons(ui);
-                ui.add(egui::Label::new(RichText::new(self.services.computing_on()).weak()).truncate());
+                ui.add(
+                    egui::Label::new(RichText::new(self.services.computing_on()).weak()).truncate(),
+                );
             });
         });
     }
 
     /// Hands a dropped file to its lab.
     fn take_drops(&mut self, ui: &Ui) -> Result<()> {
-        let dropped = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
-        let Some(opening) = dropped.as_deref().map(Opening::of).transpose()? else { return Ok(()) };
+        let dropped = ui.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .last()
+                .map(|file| file.path().to_owned())
+        });
+        let Some(opening) = dropped.as_deref().map(Opening::of).transpose()? else {
+            return Ok(());
+        };
         let tab = opening.tab();
         match &mut self.labs[tab] {
             Some(lab) => lab.receive(&mut self.services, opening)?,
@@ -129,23 +157,40 @@ impl App {
 
     /// Lets every lab write what must outlive the window.
     fn keep(&mut self, closing: bool) -> Result<Option<Duration>> {
-        let waits: Vec<_> = self.labs.iter_mut().flatten().map(|lab| lab.keep(closing)).collect::<Result<_>>()?;
+        let waits: Vec<_> = self
+            .labs
+            .iter_mut()
+            .flatten()
+            .map(|lab| lab.keep(closing))
+            .collect::<Result<_>>()?;
         Ok(waits.into_iter().flatten().min())
     }
 
     /// After a device has failed, every lab goes on with what it has finished.
     fn take_the_twin(&mut self, why: &Error) -> Result<()> {
         self.services.take_the_twin();
-        let cause = why.to_string().lines().next().unwrap_or_default().to_owned();
+        let cause = why
+            .to_string()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         log::warn!("{cause}\nThe window goes on with the twin.");
-        self.services.complain(&format!("{cause}\nYour work is kept, and goes on with the twin, which needs no GPU."));
-        self.labs.iter_mut().flatten().try_for_each(|lab| lab.move_to(&self.services))
+        self.services.complain(&format!(
+            "{cause}\nYour work is kept, and goes on with the twin, which needs no GPU."
+        ));
+        self.labs
+            .iter_mut()
+            .flatten()
+            .try_for_each(|lab| lab.move_to(&self.services))
     }
 
     fn cope(&mut self, error: &Error) {
         let is_lost = matches!(error, Error::Device(_)) && self.services.engine.gpu.is_some();
         let error = if is_lost {
-            self.take_the_twin(error).err().map(|error| error.to_string())
+            self.take_the_twin(error)
+                .err()
+                .map(|error| error.to_string())
         } else {
             Some(error.to_string())
         };
@@ -159,44 +204,80 @@ impl App {
         if self.labs[self.tab].is_none() {
             self.open_lab(Opening::blank(self.tab))?;
         }
-        let Some(lab) = &mut self.labs[self.tab] else { return Ok(()) };
+        let Some(lab) = &mut self.labs[self.tab] else {
+            return Ok(());
+        };
         let played = match &mut self.screenshot {
             Some((shot, calm)) => lab.play(&mut self.services, shot.at_s).map(|left_s| {
                 shot.at_s = left_s;
-                *calm = if left_s > 0.0 || lab.is_busy() { 0 } else { *calm + 1 };
+                *calm = if left_s > 0.0 || lab.is_busy() {
+                    0
+                } else {
+                    *calm + 1
+                };
             }),
             None => lab
-                .play(&mut self.services, lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)))
+                .play(
+                    &mut self.services,
+                    lab.speed() * f64::from(ui.input(|input| input.stable_dt).min(0.1)),
+                )
                 .map(drop),
         };
         played.and(lab.show(ui, &mut self.services))?;
         if lab.speed() > 0.0 || lab.is_busy() || self.screenshot.is_some() {
             ui.ctx().request_repaint();
         }
-        self.keep(false).map(|wait| wait.into_iter().for_each(|wait| ui.ctx().request_repaint_after(wait)))
+        self.keep(false).map(|wait| {
+            wait.into_iter()
+                .for_each(|wait| ui.ctx().request_repaint_after(wait))
+        })
     }
 
     /// Says whether the screenshot has been saved.
     fn take_screenshot(&self, ui: &Ui) -> Result<bool> {
-        let Some((shot, calm)) = &self.screenshot else { return Ok(false) };
+        let Some((shot, calm)) = &self.screenshot else {
+            return Ok(false);
+        };
         // A few frames let the panels find their sizes.
         if *calm == 5 {
-            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Screenshot(Default::default()));
+            ui.ctx()
+                .send_viewport_cmd(egui::ViewportCommand::Screenshot(Default::default()));
         }
         let taken = |event: &egui::Event| {
-            if let egui::Event::Screenshot { image, .. } = event { Some(image.clone()) } else { None }
+            if let egui::Event::Screenshot { image, .. } = event {
+                Some(image.clone())
+            } else {
+                None
+            }
         };
-        let Some(image) = ui.input(|input| input.raw.events.iter().find_map(taken)) else { return Ok(false) };
-        let pixels: Vec<u8> = image.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
-        crate::files::write_png(&shot.path, image.size.map(|side| side as u32), &pixels).map(|()| true)
+        let Some(image) = ui.input(|input| input.raw.events.iter().find_map(taken)) else {
+            return Ok(false);
+        };
+        let pixels: Vec<u8> = image
+            .pixels
+            .iter()
+            .flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()])
+            .collect();
+        crate::files::write_png(&shot.path, image.size.map(|side| side as u32), &pixels)
+            .map(|()| true)
     }
 
     fn show(&mut self, ui: &mut Ui) {
         widgets::note_typing(ui);
-        egui::Panel::top("top").frame(widgets::panel_frame(ui)).show(ui, |ui| self.top_bar(ui));
-        let can_draw = |app: &Self| app.services.screen.as_ref().map_or(Ok(()), |screen| screen.gpu.check());
+        egui::Panel::top("top")
+            .frame(widgets::panel_frame(ui))
+            .show(ui, |ui| self.top_bar(ui));
+        let can_draw = |app: &Self| {
+            app.services
+                .screen
+                .as_ref()
+                .map_or(Ok(()), |screen| screen.gpu.check())
+        };
         let shown = self.take_drops(ui).and(self.show_lab(ui));
-        match can_draw(self).and(shown).and_then(|()| self.take_screenshot(ui)) {
+        match can_draw(self)
+            .and(shown)
+            .and_then(|()| self.take_screenshot(ui))
+        {
             Ok(false) => {}
             Err(error) if self.screenshot.is_none() && can_draw(self).is_ok() => self.cope(&error),
             ended => {

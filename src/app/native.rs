@@ -38,12 +38,20 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let adapter = gpu.adapter.clone();
     let device = gpu.device.clone();
     let queue = gpu.queue.clone();
-    let wgpu_setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue });
+    let wgpu_setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting {
+        instance,
+        adapter,
+        device,
+        queue,
+    });
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_inner_size([1400.0, 860.0])
             .with_min_inner_size(appearance::MIN_SIZE),
-        wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup, ..Default::default() },
+        wgpu_options: egui_wgpu::WgpuConfiguration {
+            wgpu_setup,
+            ..Default::default()
+        },
         ..Default::default()
     };
     let mut was_shown = false;
@@ -52,9 +60,14 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let create: eframe::AppCreator = Box::new(move |context| {
         widgets::set_style(&context.egui_ctx);
         lent.services.file_dialog = rfd::AsyncFileDialog::new().set_parent(context);
-        lent.services.screen =
-            context.wgpu_render_state.as_ref().map(|state| screen::Screen::new(gpu.clone(), state.target_format));
-        Ok(Box::new(Window { app: lent, was_shown: shown }))
+        lent.services.screen = context
+            .wgpu_render_state
+            .as_ref()
+            .map(|state| screen::Screen::new(gpu.clone(), state.target_format));
+        Ok(Box::new(Window {
+            app: lent,
+            was_shown: shown,
+        }))
     });
     let ended = display.show(options, create);
     // wgpu tells of a loss only when it is polled.
@@ -62,11 +75,14 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     match app.failure.take() {
         Some(failure) => Err(failure),
         None if was_shown => Ok(()),
-        None => Err(no_window("it closed before it could be shown; RUST_LOG=warn may tell why")),
+        None => Err(no_window(
+            "it closed before it could be shown; RUST_LOG=warn may tell why",
+        )),
     }
 }
 
-/// Says whether they were. Jobs that have been stopped let go of their device at the end of their slice.
+/// Says whether they were. Jobs that have been stopped let go of their device at the end of their
+/// slice.
 pub(super) fn wait_until_dropped(devices: &[Weak<dyn Send + Sync>]) -> bool {
     let began = Instant::now();
     let is_held = || devices.iter().any(|holders| holders.strong_count() > 0);
@@ -77,22 +93,39 @@ pub(super) fn wait_until_dropped(devices: &[Weak<dyn Send + Sync>]) -> bool {
 }
 
 /// Opens the window, and returns when it closes.
-pub(crate) fn run(choice: &Choice, seed: Option<u64>, opening: Opening, screenshot: Option<Screenshot>) -> Result<()> {
+pub(crate) fn run(
+    choice: &Choice,
+    seed: Option<u64>,
+    opening: Opening,
+    screenshot: Option<Screenshot>,
+) -> Result<()> {
     let mut display = Display::connect()?;
     let Drawing { gpu, computes_as } = display.open_drawing(choice)?;
     let gpu = Arc::new(gpu);
-    let engine = if computes_as.is_some() { Engine::on(gpu.clone()) } else { Engine::twin() };
-    // OpenGL has one context for all threads, and wgpu ends the program if one waits long for it, as it must while
-    // another compiles a kernel. So there, background jobs take the twin.
+    let engine = if computes_as.is_some() {
+        Engine::on(gpu.clone())
+    } else {
+        Engine::twin()
+    };
+    // OpenGL has one context for all threads, and wgpu ends the program if one waits long for it,
+    // as it must while another compiles a kernel. So there, background jobs take the twin.
     let jobs_on = computes_as.filter(|_| gpu.adapter.get_info().backend != wgpu::Backend::Gl);
     let background = match jobs_on {
-        Some(_) => Engine::on(Arc::new(Gpu::open(gpu.instance.clone(), gpu.adapter.clone())?)),
+        Some(_) => Engine::on(Arc::new(Gpu::open(
+            gpu.instance.clone(),
+            gpu.adapter.clone(),
+        )?)),
         None => Engine::twin(),
     };
     let engines = [engine, background];
-    let devices: Vec<_> =
-        engines.iter().flat_map(|engine| &engine.gpu).chain([&gpu]).map(|gpu| gpu.holders()).collect();
-    let folder = directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.data_dir().to_owned());
+    let devices: Vec<_> = engines
+        .iter()
+        .flat_map(|engine| &engine.gpu)
+        .chain([&gpu])
+        .map(|gpu| gpu.holders())
+        .collect();
+    let folder = directories::ProjectDirs::from("", "", "fieldtrial")
+        .map(|folders| folders.data_dir().to_owned());
     let device_flag = jobs_on.map_or("cpu".into(), |number| number.to_string());
     let mut services = Services::new(engines.map(Engine::beside_a_window), &device_flag, folder);
     services.is_posing = screenshot.is_some();

@@ -35,23 +35,42 @@ impl Opening {
     /// A lab's name, a shipped scene's, or a file, whose keys say which lab it is for.
     pub fn of(what: &Path) -> Result<Self> {
         let sheet = || Start::open(what).map(|start| Self::Sheet(Some(start)));
-        if let Some(tab) = super::TABS.iter().position(|name| what.as_os_str().eq_ignore_ascii_case(name)) {
+        if let Some(tab) = super::TABS
+            .iter()
+            .position(|name| what.as_os_str().eq_ignore_ascii_case(name))
+        {
             return Ok(Self::blank(tab));
         }
         if !what.is_file() || is_save(what) {
             return sheet();
         }
         let names: Vec<String> = files::load(what, |text| {
-            keys::read(text, |top| Ok(top.entries()?.iter().map(|item| plain_name(item.key)).collect()))
+            keys::read(text, |top| {
+                Ok(top
+                    .entries()?
+                    .iter()
+                    .map(|item| plain_name(item.key))
+                    .collect())
+            })
         })?;
-        let has = |wanted: &str| names.iter().any(|name| wanted.split(' ').any(|wanted| wanted == name));
+        let has = |wanted: &str| {
+            names
+                .iter()
+                .any(|name| wanted.split(' ').any(|wanted| wanted == name))
+        };
         if has("genes") {
-            Ok(Self::Lander(Some((what.display().to_string(), files::load(what, parse_pilot)?))))
+            Ok(Self::Lander(Some((
+                what.display().to_string(),
+                files::load(what, parse_pilot)?,
+            ))))
         } else if has("action change probe about seconds size-mm cell-mm pace room-c facts") {
             sheet()
         } else {
             let choices = files::load(what, Choices::parse)?;
-            choices.apply(Default::default()).check().map(|()| Self::Race(choices))
+            choices
+                .apply(Default::default())
+                .check()
+                .map(|()| Self::Race(choices))
         }
     }
 }

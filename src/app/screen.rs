@@ -46,13 +46,22 @@ shared_struct! {
 }
 
 pub(crate) fn sources() -> Vec<Source> {
-    let [tortoise, hare] = crate::race::figures::COLOURS.map(|rgb| rgb.map(|channel| f32::from(channel) / 255.0));
-    let cloud = Source::new("cloud view").with(cloud::constants).constant("TORTOISE", tortoise).constant("HARE", hare);
+    let [tortoise, hare] =
+        crate::race::figures::COLOURS.map(|rgb| rgb.map(|channel| f32::from(channel) / 255.0));
+    let cloud = Source::new("cloud view")
+        .with(cloud::constants)
+        .constant("TORTOISE", tortoise)
+        .constant("HARE", hare);
     let sheet = |name| {
-        Source::new(name).constant("SUBCELLS", SUBCELLS).constant("FULL_TURN", FULL_TURN).structure::<SheetView>()
+        Source::new(name)
+            .constant("SUBCELLS", SUBCELLS)
+            .constant("FULL_TURN", FULL_TURN)
+            .structure::<SheetView>()
     };
     vec![
-        cloud.structure::<CloudView>().code(include_str!("../../shaders/view/cloud.wgsl")),
+        cloud
+            .structure::<CloudView>()
+            .code(include_str!("../../shaders/view/cloud.wgsl")),
         sheet("paper view").code(include_str!("../../shaders/view/paper.wgsl")),
         sheet("ant view").code(include_str!("../../shaders/view/ants.wgsl")),
     ]
@@ -89,24 +98,36 @@ impl egui_wgpu::CallbackTrait for Quads {
     ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bound, &[]);
-        self.instances.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
+        self.instances
+            .iter()
+            .for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
         pass.draw(0..4, 0..self.count);
     }
 }
 
 impl Screen {
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Self {
-        Self { gpu, format, pipelines: Default::default() }
+        Self {
+            gpu,
+            format,
+            pipelines: Default::default(),
+        }
     }
 
     /// `fields` are the format and the offset of each attribute in an instance of `stride` bytes.
-    fn pipeline(&self, number: usize, stride: usize, fields: &[(wgpu::VertexFormat, usize)]) -> wgpu::RenderPipeline {
+    fn pipeline(
+        &self,
+        number: usize,
+        stride: usize,
+        fields: &[(wgpu::VertexFormat, usize)],
+    ) -> wgpu::RenderPipeline {
         let make = || {
-            let attribute = |(shader_location, &(format, offset)): (u32, &(_, usize))| wgpu::VertexAttribute {
-                format,
-                offset: offset as u64,
-                shader_location,
-            };
+            let attribute =
+                |(shader_location, &(format, offset)): (u32, &(_, usize))| wgpu::VertexAttribute {
+                    format,
+                    offset: offset as u64,
+                    shader_location,
+                };
             let attributes: Vec<_> = (0..).zip(fields).map(attribute).collect();
             let instances = wgpu::VertexBufferLayout {
                 array_stride: stride as u64,
@@ -116,32 +137,37 @@ impl Screen {
             let module = &self.gpu.module(&sources()[number]);
             let buffers = [Some(instances)];
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let targets =
-                &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })];
-            self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(sources()[number].name),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &buffers[..fields.len().min(1)],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets,
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            let targets = &[Some(wgpu::ColorTargetState {
+                format: self.format,
+                blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })];
+            self.gpu
+                .device
+                .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(sources()[number].name),
+                    layout: None,
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: None,
+                        compilation_options: Default::default(),
+                        buffers: &buffers[..fields.len().min(1)],
+                    },
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: None,
+                        compilation_options: Default::default(),
+                        targets,
+                    }),
+                    primitive: wgpu::PrimitiveState {
+                        topology: wgpu::PrimitiveTopology::TriangleStrip,
+                        ..Default::default()
+                    },
+                    depth_stencil: None,
+                    multisample: Default::default(),
+                    multiview_mask: None,
+                    cache: None,
+                })
         };
         self.pipelines[number].get_or_init(make).clone()
     }
@@ -154,7 +180,11 @@ impl Screen {
         count: u32,
     ) -> Quads {
         Quads {
-            bound: self.gpu.bind("quads", &pipeline.get_bind_group_layout(0), (0..).zip(resources.iter().cloned())),
+            bound: self.gpu.bind(
+                "quads",
+                &pipeline.get_bind_group_layout(0),
+                (0..).zip(resources.iter().cloned()),
+            ),
             pipeline,
             instances,
             count,
@@ -166,8 +196,11 @@ impl Screen {
             Crowd::Twin(runners) => self.gpu.upload("runners", runners),
             Crowd::Device(_, _, buffer) => buffer.clone(),
         };
-        let pipeline =
-            self.pipeline(0, size_of::<Runner>(), &[0, 8, 16].map(|at| (Float32x2, offset_of!(Runner, places) + at)));
+        let pipeline = self.pipeline(
+            0,
+            size_of::<Runner>(),
+            &[0, 8, 16].map(|at| (Float32x2, offset_of!(Runner, places) + at)),
+        );
         let quads = self.quads(
             pipeline,
             &[self.gpu.upload("view", &[view]).as_entire_binding()],
@@ -178,26 +211,47 @@ impl Screen {
     }
 
     /// Brings a picture up to date. From a GPU's own buffers, nothing passes through the host.
-    pub fn load_sheet(&self, old: Option<SheetPicture>, grid: &Grid, painted: Painted) -> SheetPicture {
-        let size = wgpu::Extent3d { width: grid.width as u32, height: grid.height as u32, depth_or_array_layers: 3 };
-        let texture = old.map(|old| old.texture).filter(|texture| texture.size() == size).unwrap_or_else(|| {
-            self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("the sheet's images"),
-                size,
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: wgpu::TextureFormat::Rgba8Unorm,
-                usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-                view_formats: &[],
-            })
-        });
+    pub fn load_sheet(
+        &self,
+        old: Option<SheetPicture>,
+        grid: &Grid,
+        painted: Painted,
+    ) -> SheetPicture {
+        let size = wgpu::Extent3d {
+            width: grid.width as u32,
+            height: grid.height as u32,
+            depth_or_array_layers: 3,
+        };
+        let texture = old
+            .map(|old| old.texture)
+            .filter(|texture| texture.size() == size)
+            .unwrap_or_else(|| {
+                self.gpu.device.create_texture(&wgpu::TextureDescriptor {
+                    label: Some("the sheet's images"),
+                    size,
+                    mip_level_count: 1,
+                    sample_count: 1,
+                    dimension: wgpu::TextureDimension::D2,
+                    format: wgpu::TextureFormat::Rgba8Unorm,
+                    usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+                    view_formats: &[],
+                })
+            });
         let bytes_per_row = Some(4 * grid.row_words() as u32);
         let rows_per_image = Some(size.height);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 4 * IMAGES_START as u64, bytes_per_row, rows_per_image };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 4 * IMAGES_START as u64,
+            bytes_per_row,
+            rows_per_image,
+        };
         let ants = match painted {
             Painted::Host(words, ants) => {
-                self.gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(words), layout, size);
+                self.gpu.queue.write_texture(
+                    texture.as_image_copy(),
+                    bytemuck::cast_slice(words),
+                    layout,
+                    size,
+                );
                 self.gpu.upload("ants", ants)
             }
             Painted::Device(gpu, buffer, ants) => {
@@ -211,10 +265,20 @@ impl Screen {
                 ants.clone()
             }
         };
-        SheetPicture { texture, ants, ant_count: grid.ants as u32 }
+        SheetPicture {
+            texture,
+            ants,
+            ant_count: grid.ants as u32,
+        }
     }
 
-    pub fn draw_sheet(&self, painter: &Painter, rect: Rect, picture: &SheetPicture, view: SheetView) {
+    pub fn draw_sheet(
+        &self,
+        painter: &Painter,
+        rect: Rect,
+        picture: &SheetPicture,
+        view: SheetView,
+    ) {
         use wgpu::BindingResource::{Sampler, TextureView};
         let view = self.gpu.upload("view", &[view]);
         let images = picture.texture.create_view(&Default::default());
@@ -227,16 +291,31 @@ impl Screen {
         });
         let paper = self.quads(
             self.pipeline(1, 0, &[]),
-            &[view.as_entire_binding(), TextureView(&images), Sampler(&sampler)],
+            &[
+                view.as_entire_binding(),
+                TextureView(&images),
+                Sampler(&sampler),
+            ],
             None,
             1,
         );
         let pipeline = self.pipeline(
             2,
             size_of::<Ant>(),
-            &[(Sint32x4, offset_of!(Ant, x)), (Sint32x4, offset_of!(Ant, sheet)), (Sint32x4, offset_of!(Ant, task))],
+            &[
+                (Sint32x4, offset_of!(Ant, x)),
+                (Sint32x4, offset_of!(Ant, sheet)),
+                (Sint32x4, offset_of!(Ant, task)),
+            ],
         );
-        let ants = self.quads(pipeline, &[view.as_entire_binding()], Some(picture.ants.clone()), picture.ant_count);
-        painter.extend([paper, ants].map(|quads| egui_wgpu::Callback::new_paint_callback(rect, quads).into()));
+        let ants = self.quads(
+            pipeline,
+            &[view.as_entire_binding()],
+            Some(picture.ants.clone()),
+            picture.ant_count,
+        );
+        painter.extend(
+            [paper, ants].map(|quads| egui_wgpu::Callback::new_paint_callback(rect, quads).into()),
+        );
     }
 }

@@ -12,8 +12,8 @@ use crate::error::Result;
 pub(super) struct Services {
     /// For this thread. If it is a GPU, it is the device that draws.
     pub engine: Engine,
-    /// For jobs: the twin, or the same adapter opened again. wgpu cannot resize a window while another thread uses
-    /// its device.
+    /// For jobs: the twin, or the same adapter opened again. wgpu cannot resize a window while
+    /// another thread uses its device.
     pub background: Engine,
     /// Missing only in tests, which draw nothing.
     pub screen: Option<Screen>,
@@ -31,7 +31,11 @@ pub(super) struct Services {
 }
 
 impl Services {
-    pub fn new([engine, background]: [Engine; 2], device_flag: &str, folder: Option<PathBuf>) -> Self {
+    pub fn new(
+        [engine, background]: [Engine; 2],
+        device_flag: &str,
+        folder: Option<PathBuf>,
+    ) -> Self {
         Self {
             engine,
             background,
@@ -48,7 +52,11 @@ impl Services {
     /// For the top bar.
     pub fn computing_on(&self) -> String {
         let is_split = self.engine.gpu.is_some() && self.background.gpu.is_none();
-        format!("computing on {}{}", self.engine.info(), if is_split { " and the twin" } else { "" })
+        format!(
+            "computing on {}{}",
+            self.engine.info(),
+            if is_split { " and the twin" } else { "" }
+        )
     }
 
     /// The path of a file that is kept between runs.
@@ -81,17 +89,34 @@ impl Services {
         }
     }
 
-    pub fn ask_to_save(&mut self, title: &'static str, name: &str, act: impl FnMut(&Path) -> Result<()> + 'static) {
-        let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
+    pub fn ask_to_save(
+        &mut self,
+        title: &'static str,
+        name: &str,
+        act: impl FnMut(&Path) -> Result<()> + 'static,
+    ) {
+        let path = std::env::current_dir()
+            .unwrap_or_default()
+            .join(name)
+            .display()
+            .to_string();
         self.request = Some(FileRequest::new(title, path, true, Box::new(act)));
     }
 
-    pub fn ask_to_open(&mut self, title: &'static str, act: impl FnMut(&Path) -> Result<()> + 'static) {
+    pub fn ask_to_open(
+        &mut self,
+        title: &'static str,
+        act: impl FnMut(&Path) -> Result<()> + 'static,
+    ) {
         self.request = Some(FileRequest::new(title, String::new(), false, Box::new(act)));
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        match self.request.as_mut().map(|request| request.show(ui, &self.file_dialog)) {
+        match self
+            .request
+            .as_mut()
+            .map(|request| request.show(ui, &self.file_dialog))
+        {
             None | Some(Answer::NotYet) => {}
             Some(Answer::Cancelled) => self.request = None,
             Some(Answer::Done(what)) => {
@@ -99,22 +124,30 @@ impl Services {
                 self.say(what);
             }
         }
-        let Some((text, seconds)) = &mut self.notice else { return };
-        egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 100.0]).order(egui::Order::Foreground).show(
-            ui.ctx(),
-            |ui| {
-                egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
-                    ui.set_max_width(640.0);
-                    ui.add(egui::Label::new(egui::RichText::new(&*text).strong()).wrap_mode(match text.len() {
-                        ..90 => egui::TextWrapMode::Extend,
-                        _ => egui::TextWrapMode::Wrap,
-                    }));
-                    if seconds.is_infinite() && ui.button("OK").clicked() {
-                        *seconds = 0.0;
-                    }
-                });
-            },
-        );
+        let Some((text, seconds)) = &mut self.notice else {
+            return;
+        };
+        egui::Area::new("notice".into())
+            .anchor(Align2::CENTER_TOP, [0.0, 100.0])
+            .order(egui::Order::Foreground)
+            .show(ui.ctx(), |ui| {
+                egui::Frame::popup(ui.style())
+                    .inner_margin(10)
+                    .show(ui, |ui| {
+                        ui.set_max_width(640.0);
+                        ui.add(
+                            egui::Label::new(egui::RichText::new(&*text).strong()).wrap_mode(
+                                match text.len() {
+                                    ..90 => egui::TextWrapMode::Extend,
+                                    _ => egui::TextWrapMode::Wrap,
+                                },
+                            ),
+                        );
+                        if seconds.is_infinite() && ui.button("OK").clicked() {
+                            *seconds = 0.0;
+                        }
+                    });
+            });
         *seconds -= ui.input(|input| input.unstable_dt).min(0.25);
         if seconds.is_finite() {
             ui.ctx().request_repaint_after_secs(0.2);

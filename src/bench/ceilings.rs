@@ -33,7 +33,8 @@ pub(crate) fn source() -> Source {
 }
 
 vectorised! {
-    /// Enough chains that do not wait for each other to fill the widest processor. Gives how many it did.
+    /// Enough chains that do not wait for each other to fill the widest processor. Gives how many
+    /// it did.
     fn multiply_add(turns: u32) -> f64 {
         let by = black_box(0.5);
         let mut chains = black_box([1f32; 96]);
@@ -46,7 +47,8 @@ vectorised! {
     }
 }
 
-/// The best rate at which `work` goes, when it is given a number of rounds that doubles until it takes a while.
+/// The best rate at which `work` goes, when it is given a number of rounds that doubles until it
+/// takes a while.
 fn best_rate(mut work: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
     let mut rounds = 1;
     let mut best = 0.0;
@@ -56,7 +58,11 @@ fn best_rate(mut work: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
         let done = work(rounds)?;
         let took_s = began.elapsed().as_secs_f64();
         best = f64::max(best, done / took_s);
-        if took_s < 0.04 { rounds *= 2 } else { long_runs += 1 }
+        if took_s < 0.04 {
+            rounds *= 2
+        } else {
+            long_runs += 1
+        }
     }
     Ok(best)
 }
@@ -76,9 +82,15 @@ impl Ceilings {
                 Ok(2.0 * BYTES as f64 * f64::from(rounds))
             };
             let sums = |rounds: u32| {
-                Ok((0..8 * rayon::current_num_threads()).into_par_iter().map(|_| multiply_add(1000 * rounds)).sum())
+                Ok((0..8 * rayon::current_num_threads())
+                    .into_par_iter()
+                    .map(|_| multiply_add(1000 * rounds))
+                    .sum())
             };
-            return Ok(Self { copy_bytes_per_s: best_rate(copy)?, multiply_adds_per_s: best_rate(sums)? });
+            return Ok(Self {
+                copy_bytes_per_s: best_rate(copy)?,
+                multiply_adds_per_s: best_rate(sums)?,
+            });
         };
         let given = gpu.zeroed::<u8>("given", BYTES);
         let taken = gpu.zeroed::<u8>("taken", BYTES);
@@ -86,13 +98,19 @@ impl Ceilings {
             let kernel = gpu.kernel(&source(), entry, &[Access::Read, Access::Write])?;
             let bound = kernel.bind(gpu, &[&given, &taken]);
             best_rate(|rounds| {
-                gpu.compute(entry, |pass| (0..rounds).for_each(|_| kernel.dispatch(pass, &bound, groups)));
+                gpu.compute(entry, |pass| {
+                    (0..rounds).for_each(|_| kernel.dispatch(pass, &bound, groups))
+                });
                 gpu.transfer::<u32>(&[(&taken, 0..4)])
                     .wait()
                     .map(|_| f64::from(rounds) * f64::from(256 * groups) * a_thread)
             })
         };
-        let groups = if engine.info().kind.is_hardware() { 4096 } else { 64 };
+        let groups = if engine.info().kind.is_hardware() {
+            4096
+        } else {
+            64
+        };
         Ok(Self {
             copy_bytes_per_s: rate("copy", (BYTES / 16 / 256) as u32, 32.0)?,
             multiply_adds_per_s: rate("multiply_add", groups, f64::from(64 * TURNS))?,

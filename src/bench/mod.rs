@@ -1,4 +1,5 @@
-//! Each lab's speed on a device, and the share of the device's own limits that this is. See `docs/performance.md`.
+//! Each lab's speed on a device, and the share of the device's own limits that this is. See
+//! `docs/performance.md`.
 
 pub(crate) mod ceilings;
 
@@ -86,7 +87,9 @@ fn race(engine: &Engine, job: RaceSweep, watch: &mut Watch) -> Result<[f64; 2]> 
     while let Some(slice) = block_on(batch.next_slice())? {
         for scored in slice {
             done[0] += scored.piece.count() as f64;
-            done[1] += scored.tally.steps(&Course::both(&job.point(scored.piece.point)));
+            done[1] += scored
+                .tally
+                .steps(&Course::both(&job.point(scored.piece.point)));
         }
         if !watch.go_on() {
             break;
@@ -98,16 +101,30 @@ fn race(engine: &Engine, job: RaceSweep, watch: &mut Watch) -> Result<[f64; 2]> 
 fn lander(engine: &Engine, seed: u64, watch: &mut Watch) -> Result<f64> {
     let mut flyer = block_on(Flyer::warmed_up(engine))?;
     let mut scores = [Score::default()];
-    let series = Series { seed, weather: Weather::Fair, purpose: Use::Evaluation };
+    let series = Series {
+        seed,
+        weather: Weather::Fair,
+        purpose: Use::Evaluation,
+    };
     watch.start();
-    block_on(flyer.add_scores(series, &[champion(Weather::Fair)], 0..1 << 38, &mut scores, &mut |_| watch.go_on()))?;
+    block_on(flyer.add_scores(
+        series,
+        &[champion(Weather::Fair)],
+        0..1 << 38,
+        &mut scores,
+        &mut |_| watch.go_on(),
+    ))?;
     Ok(watch.rate(scores[0].steps as f64))
 }
 
-/// Steps and cell steps a second, over the scene's `seconds` at most, after its first steps have laid everything out.
+/// Steps and cell steps a second, over the scene's `seconds` at most, after its first steps have
+/// laid everything out.
 fn sheet(engine: &Engine, text: &str, seed: u64, watch: &mut Watch) -> Result<[f64; 2]> {
     const LAID: i32 = 3;
-    let scene = Scene { seed, ..Scene::parse(text)? };
+    let scene = Scene {
+        seed,
+        ..Scene::parse(text)?
+    };
     let end = step_at(scene.seconds);
     let mut simulation = Simulation::new(engine, scene)?;
     simulation.run_to(LAID, &mut |_| true)?;
@@ -115,7 +132,10 @@ fn sheet(engine: &Engine, text: &str, seed: u64, watch: &mut Watch) -> Result<[f
     watch.start();
     simulation.run_to(end, &mut |_| watch.go_on())?;
     let per_s = watch.rate(1.0);
-    Ok([f64::from(simulation.now() - LAID) * per_s, (simulation.cell_steps()? - before) as f64 * per_s])
+    Ok([
+        f64::from(simulation.now() - LAID) * per_s,
+        (simulation.cell_steps()? - before) as f64 * per_s,
+    ])
 }
 
 macro_rules! scene {
@@ -127,7 +147,10 @@ macro_rules! scene {
 impl Benchmark {
     /// Those that run unless others are named.
     pub fn usual() -> impl Iterator<Item = Self> {
-        <Self as clap::ValueEnum>::value_variants().iter().copied().filter(|&job| job != Self::SheetHuge)
+        <Self as clap::ValueEnum>::value_variants()
+            .iter()
+            .copied()
+            .filter(|&job| job != Self::SheetHuge)
     }
 
     pub fn measure(
@@ -138,11 +161,25 @@ impl Benchmark {
         span: Duration,
         go_on: &dyn Fn() -> bool,
     ) -> Result<Speed> {
-        let watch = &mut Watch { began: Instant::now(), span, go_on };
-        let races = |trials, vary| RaceSweep { seed, trials, settings: Default::default(), vary };
-        let of_sums = |operations: f64| Some(("multiply-adds", operations / ceilings.multiply_adds_per_s));
-        let of_copies =
-            |cell_steps: f64| Some(("copying", cell_steps * BARE_BYTES_PER_STEP / ceilings.copy_bytes_per_s));
+        let watch = &mut Watch {
+            began: Instant::now(),
+            span,
+            go_on,
+        };
+        let races = |trials, vary| RaceSweep {
+            seed,
+            trials,
+            settings: Default::default(),
+            vary,
+        };
+        let of_sums =
+            |operations: f64| Some(("multiply-adds", operations / ceilings.multiply_adds_per_s));
+        let of_copies = |cell_steps: f64| {
+            Some((
+                "copying",
+                cell_steps * BARE_BYTES_PER_STEP / ceilings.copy_bytes_per_s,
+            ))
+        };
         let (unit, per_s, bound) = match self {
             Self::Race | Self::RaceSweep => {
                 let job = match self {
@@ -154,19 +191,37 @@ impl Benchmark {
             }
             Self::Lander => {
                 let steps = lander(engine, seed, watch)?;
-                ("flight steps", steps, of_sums(steps * LANDER_OPERATIONS_PER_STEP))
+                (
+                    "flight steps",
+                    steps,
+                    of_sums(steps * LANDER_OPERATIONS_PER_STEP),
+                )
             }
             Self::SheetHeat => {
                 let [_, cell_steps] = sheet(engine, scene!("heat"), seed, watch)?;
                 ("cell steps", cell_steps, of_copies(cell_steps))
             }
-            Self::SheetAll => ("cell steps", sheet(engine, scene!("all"), seed, watch)?[1], None),
-            Self::Ants => ("ant steps", 1e5 * sheet(engine, scene!("ants"), seed, watch)?[0], None),
+            Self::SheetAll => (
+                "cell steps",
+                sheet(engine, scene!("all"), seed, watch)?[1],
+                None,
+            ),
+            Self::Ants => (
+                "ant steps",
+                1e5 * sheet(engine, scene!("ants"), seed, watch)?[0],
+                None,
+            ),
             Self::SheetHuge => {
                 let [steps, cell_steps] = sheet(engine, scene!("huge"), seed, watch)?;
                 ("steps", steps, of_copies(cell_steps))
             }
         };
-        Ok(Speed { job: self, unit, per_s, ceiling: bound.map(|(name, _)| name), share: bound.map(|(_, share)| share) })
+        Ok(Speed {
+            job: self,
+            unit,
+            per_s,
+            ceiling: bound.map(|(name, _)| name),
+            share: bound.map(|(_, share)| share),
+        })
     }
 }

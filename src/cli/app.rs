@@ -10,14 +10,16 @@ use crate::numbers::parse_number;
 
 #[derive(clap::Args, Default)]
 pub(super) struct App {
-    /// race, lander or sheet; a scene, a save, a pilot or a race's config; or a shipped scene's name
+    /// race, lander or sheet; a scene, a save, a pilot or a race's config; or a shipped scene's
+    /// name
     #[arg(value_name = "LAB|FILE")]
     what: Option<PathBuf>,
     /// Save the whole window, and exit
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
     /// The simulated time to play to before the screenshot
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_number, requires = "screenshot")]
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_number)]
+    #[arg(requires = "screenshot")]
     at: f64,
 }
 
@@ -25,12 +27,21 @@ impl App {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let opening = Opening::of(self.what.as_deref().unwrap_or("race".as_ref()))?;
         let at_s = within("at", self.at, 0.0..=1e6)?;
-        Paths::default().reading(&self.what).drawing(&self.screenshot).check(session)?;
-        let screenshot = self.screenshot.clone().map(|path| Screenshot { path, at_s });
+        Paths::default()
+            .reading(&self.what)
+            .drawing(&self.screenshot)
+            .check(session)?;
+        let screenshot = self
+            .screenshot
+            .clone()
+            .map(|path| Screenshot { path, at_s });
         app::run(&session.device(), session.flags.seed, opening, screenshot)?;
         if session.flags.json {
             let screenshot = self.screenshot.map(|path| path.display().to_string());
-            session.print(|| serde_json::json!({ "screenshot": screenshot }), String::new)?;
+            session.print(
+                || serde_json::json!({ "screenshot": screenshot }),
+                String::new,
+            )?;
         }
         Ok(Ended::Whole)
     }

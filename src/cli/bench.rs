@@ -22,7 +22,11 @@ pub(super) struct Bench {
 }
 
 fn figure(per_s: f64) -> String {
-    if per_s < 1000.0 { rounded(per_s, 3).to_string() } else { grouped(rounded(per_s, 3) as u64) }
+    if per_s < 1000.0 {
+        rounded(per_s, 3).to_string()
+    } else {
+        grouped(rounded(per_s, 3) as u64)
+    }
 }
 
 impl Bench {
@@ -37,7 +41,9 @@ impl Bench {
         let mut speeds = Vec::new();
         let mut work = || {
             for job in &self.only {
-                let speed = job.measure(&engine, ceilings, session.seed(), span, &|| progress.go_on(0))?;
+                let speed = job.measure(&engine, ceilings, session.seed(), span, &|| {
+                    progress.go_on(0)
+                })?;
                 if !progress.go_on(1) {
                     return Ok(false);
                 }
@@ -50,7 +56,11 @@ impl Bench {
         let table = || {
             let limits = [
                 row!["copying", figure(ceilings.copy_bytes_per_s), "bytes"],
-                row!["multiply-adds", figure(ceilings.multiply_adds_per_s), "operations"],
+                row![
+                    "multiply-adds",
+                    figure(ceilings.multiply_adds_per_s),
+                    "operations"
+                ],
                 row![""],
             ];
             let jobs = speeds.iter().map(|speed| {
@@ -67,6 +77,10 @@ impl Bench {
             });
             columns([row!["", "a second"]].into_iter().chain(limits).chain(jobs))
         };
-        session.report(heading, || json!({ "ceilings": ceilings, "jobs": speeds }), table)
+        session.report(
+            heading,
+            || json!({ "ceilings": ceilings, "jobs": speeds }),
+            table,
+        )
     }
 }

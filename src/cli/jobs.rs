@@ -26,9 +26,10 @@ pub(super) struct Resumable {
 /// Refuses, by name, a flag that asks for another job than the checkpoint's.
 pub(super) fn check_same(saved: &Value, asked: &Value) -> Result<()> {
     match crate::files::first_difference(saved, asked) {
-        Some((flag, saved, asked)) => {
-            Err(bad!("--{flag} is {asked}, but the checkpoint has {saved}; leave the flag out, or start afresh"))
-        }
+        Some((flag, saved, asked)) => Err(bad!(
+            "--{flag} is {asked}, but the checkpoint has {saved}; leave the flag out, or start \
+             afresh"
+        )),
         None => Ok(()),
     }
 }
@@ -42,11 +43,16 @@ impl Resumable {
         shard: Option<Shard>,
         asked: impl FnOnce(Option<&JobState<J>>) -> Result<J>,
     ) -> Result<JobState<J>> {
-        let Some(path) = &self.resume else { return JobState::new(asked(None)?, shard) };
+        let Some(path) = &self.resume else {
+            return JobState::new(asked(None)?, shard);
+        };
         let saved = JobState::load(path, kind)?;
         let asked = JobState::new(asked(Some(&saved))?, shard.or(saved.shard))?;
         check_same(&saved.identity()?, &asked.identity()?)?;
-        Ok(JobState { job: saved.job.relabelled(&asked.job), ..saved })
+        Ok(JobState {
+            job: saved.job.relabelled(&asked.job),
+            ..saved
+        })
     }
 
     pub fn checkpointer(&self, kind: &'static str) -> Checkpointer {

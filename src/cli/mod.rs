@@ -25,7 +25,8 @@ use crate::error::{Error, Result};
 use crate::gpu::choice::Choice;
 use session::{Common, Ended, Session, Surroundings};
 
-/// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command, opens the window.
+/// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command,
+/// opens the window.
 #[derive(Parser)]
 #[command(name = "fieldtrial", version, max_term_width = 110)]
 struct Cli {
@@ -57,7 +58,8 @@ enum Command {
     Verify(verify::Verify),
     /// Measure each lab's speed on this device, beside the device's own limits
     Bench(bench::Bench),
-    /// Write one file for a bug report: this build, the adapters and their limits, `verify` and `bench`
+    /// Write one file for a bug report: this build, the adapters and their limits, `verify` and
+    /// `bench`
     Report(report::Report),
     /// Write out every shader as WGSL, for other compilers and tools
     Shaders(shaders::Shaders),
@@ -80,9 +82,9 @@ fn with_negatives(command: clap::Command) -> clap::Command {
 /// The library says what went wrong. What to type next is for the command line to say.
 fn with_advice(session: &Session, ended: Result<Ended>) -> Result<Ended> {
     match ended {
-        Err(Error::Device(why)) if session.device() != Choice::Twin => {
-            Err(Error::Device(format!("{why}\nThe twin needs no GPU: --device cpu")))
-        }
+        Err(Error::Device(why)) if session.device() != Choice::Twin => Err(Error::Device(format!(
+            "{why}\nThe twin needs no GPU: --device cpu"
+        ))),
         other => other,
     }
 }
@@ -106,7 +108,12 @@ fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "fieldtrial", &mut script);
             let script = String::from_utf8_lossy(&script);
-            session.print(|| serde_json::json!({ "script": script }), || script.to_string()).map(|()| Ended::Whole)
+            session
+                .print(
+                    || serde_json::json!({ "script": script }),
+                    || script.to_string(),
+                )
+                .map(|()| Ended::Whole)
         }
         Some(Command::Devices) => devices::run(&session),
         #[cfg(feature = "app")]
@@ -114,7 +121,9 @@ fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
         #[cfg(feature = "app")]
         None => app::App::default().run(&session),
         #[cfg(not(feature = "app"))]
-        None => Err(Error::Input("this build has no window; `fieldtrial --help` lists its commands".into())),
+        None => Err(Error::Input(
+            "this build has no window; `fieldtrial --help` lists its commands".into(),
+        )),
     }
 }
 
@@ -122,15 +131,25 @@ fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
 #[cfg(test)]
 pub(crate) fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<()> {
     static STOPPED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(true);
-    let surroundings = Surroundings { output: || Box::new(std::io::sink()), listen: || &STOPPED };
-    run(Cli::try_parse_from(words).expect("the test's own command"), surroundings).map(drop)
+    let surroundings = Surroundings {
+        output: || Box::new(std::io::sink()),
+        listen: || &STOPPED,
+    };
+    run(
+        Cli::try_parse_from(words).expect("the test's own command"),
+        surroundings,
+    )
+    .map(drop)
 }
 
 /// Our own warnings go to standard error. `RUST_LOG` asks for more, such as `wgpu_hal=debug`.
 fn start_logging() {
-    let mut logger = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("fieldtrial=warn"));
+    let mut logger =
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("fieldtrial=warn"));
     logger.format(|out, record| match record.level() {
-        log::Level::Warn if record.target().starts_with("fieldtrial") => writeln!(out, "warning: {}", record.args()),
+        log::Level::Warn if record.target().starts_with("fieldtrial") => {
+            writeln!(out, "warning: {}", record.args())
+        }
         level => writeln!(out, "{level} {}: {}", record.target(), record.args()),
     });
     // A program that calls this one may have a logger of its own.
@@ -140,15 +159,23 @@ fn start_logging() {
 /// Runs the program.
 pub fn main() -> ExitCode {
     start_logging();
-    let cli = Cli::from_arg_matches(&with_negatives(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
-    let surroundings = Surroundings { output: || Box::new(std::io::stdout().lock()), listen: signals::listen };
+    let cli = Cli::from_arg_matches(&with_negatives(Cli::command()).get_matches())
+        .unwrap_or_else(|error| error.exit());
+    let surroundings = Surroundings {
+        output: || Box::new(std::io::stdout().lock()),
+        listen: signals::listen,
+    };
     ExitCode::from(match run(cli, surroundings) {
         Ok(Ended::Whole) => 0,
         Ok(Ended::Failed) => 1,
         Ok(Ended::Stopped) => 130,
         Err(error) => {
             session::complain(&error);
-            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+            if matches!(error, Error::Input(_)) {
+                2
+            } else {
+                1
+            }
         }
     })
 }

@@ -27,7 +27,8 @@ pub(super) struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn reading(mut self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        self.inputs.extend(paths.into_iter().map(|path| (path.as_path(), false)));
+        self.inputs
+            .extend(paths.into_iter().map(|path| (path.as_path(), false)));
         self
     }
 
@@ -37,7 +38,8 @@ impl<'a> Paths<'a> {
     }
 
     fn with(mut self, paths: impl IntoIterator<Item = &'a PathBuf>, output: Output) -> Self {
-        self.outputs.extend(paths.into_iter().map(|path| (path.as_path(), output)));
+        self.outputs
+            .extend(paths.into_iter().map(|path| (path.as_path(), output)));
         self
     }
 
@@ -58,16 +60,18 @@ impl<'a> Paths<'a> {
     }
 
     pub fn resuming(self, flags: &'a Resumable) -> Self {
-        self.going_on_from(flags.resume.as_ref()).with(&flags.checkpoint, Output::Checkpoint)
+        self.going_on_from(flags.resume.as_ref())
+            .with(&flags.checkpoint, Output::Checkpoint)
     }
 
-    /// Refuses an output that cannot be written, or that would replace an input or another output, however they are
-    /// spelt.
+    /// Refuses an output that cannot be written, or that would replace an input or another output,
+    /// however they are spelt.
     pub fn check(self, session: &Session) -> Result<()> {
         // A shipped scene's name is no file, and a pipe cannot be replaced.
         let files = self.inputs.iter().filter(|(path, _)| path.is_file());
-        let inputs: Vec<_> =
-            files.filter_map(|input| Some((input, Destination::File(input.0.canonicalize().ok()?)))).collect();
+        let inputs: Vec<_> = files
+            .filter_map(|input| Some((input, Destination::File(input.0.canonicalize().ok()?))))
+            .collect();
         let mut taken: Vec<(&Path, Destination)> = Vec::new();
         for (path, output) in self.outputs {
             match output {
@@ -78,7 +82,9 @@ impl<'a> Paths<'a> {
             let destination = check_writable(path)?;
             let name = path.display();
             let may_continue = [Output::Save, Output::Checkpoint].contains(&output);
-            let mut at_risk = inputs.iter().filter(|((_, is_continued), _)| !(may_continue && *is_continued));
+            let mut at_risk = inputs
+                .iter()
+                .filter(|((_, is_continued), _)| !(may_continue && *is_continued));
             if let Some(((input, _), _)) = at_risk.find(|(_, place)| destination.is(place)) {
                 return Err(bad!(
                     "the output {name} would replace the input {}; give it another name",
@@ -86,14 +92,18 @@ impl<'a> Paths<'a> {
                 ));
             }
             if let Some((other, _)) = taken.iter().find(|(_, place)| destination.is(place)) {
-                let also =
-                    if other.as_os_str() == path { String::new() } else { format!(", once as {}", other.display()) };
+                let also = if other.as_os_str() == path {
+                    String::new()
+                } else {
+                    format!(", once as {}", other.display())
+                };
                 return Err(bad!("{name} is named for two different outputs{also}"));
             }
             if destination == Destination::StandardOutput {
                 if output == Output::Checkpoint {
                     return Err(bad!(
-                        "--checkpoint is {name}, which is standard output, but a checkpoint must be a file"
+                        "--checkpoint is {name}, which is standard output, but a checkpoint must \
+                         be a file"
                     ));
                 }
                 session.give_up_standard_output(path)?;

@@ -59,17 +59,25 @@ pub(crate) struct Surroundings {
 pub(super) struct Session {
     pub flags: Common,
     surroundings: Surroundings,
-    /// Whether one of the command's files goes to standard output, so that the table must go to standard error.
+    /// Whether one of the command's files goes to standard output, so that the table must go to
+    /// standard error.
     is_piping_a_file: Cell<bool>,
 }
 
 impl Session {
     pub fn new(flags: Common, surroundings: Surroundings) -> Result<Self> {
         if let Some(threads) = flags.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(within("threads", threads, 1..=1024)? as usize);
-            pool.build_global().map_err(|why| Error::Device(format!("cannot start {threads} threads: {why}")))?;
+            let pool =
+                rayon::ThreadPoolBuilder::new()
+                    .num_threads(within("threads", threads, 1..=1024)? as usize);
+            pool.build_global()
+                .map_err(|why| Error::Device(format!("cannot start {threads} threads: {why}")))?;
         }
-        Ok(Self { flags, surroundings, is_piping_a_file: Cell::new(false) })
+        Ok(Self {
+            flags,
+            surroundings,
+            is_piping_a_file: Cell::new(false),
+        })
     }
 
     pub fn device(&self) -> Choice {
@@ -78,7 +86,10 @@ impl Session {
 
     /// The engine for a lab's job, or a shard of one, once that lab's `check` has vouched for it.
     pub fn engine_for(&self, check: &Check, shard: Option<Shard>) -> Result<Engine> {
-        check.trusted(&Engine::open_for_shard(&self.device(), shard.map_or(0, Shard::place))?)
+        check.trusted(&Engine::open_for_shard(
+            &self.device(),
+            shard.map_or(0, Shard::place),
+        )?)
     }
 
     pub fn seed(&self) -> u64 {
@@ -88,22 +99,31 @@ impl Session {
     /// Leaves standard output to the file that was named `path`.
     pub fn give_up_standard_output(&self, path: &Path) -> Result<()> {
         if self.flags.json {
-            return Err(bad!("{} is standard output, which --json needs for itself; leave one out", path.display()));
+            return Err(bad!(
+                "{} is standard output, which --json needs for itself; leave one out",
+                path.display()
+            ));
         }
         self.is_piping_a_file.set(true);
         Ok(())
     }
 
-    fn print_with(&self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+    fn print_with(
+        &self,
+        write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
+    ) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, (self.surroundings.output)());
-        write(&mut out).and_then(|()| out.flush()).map_err(files::failed("-".as_ref()))
+        write(&mut out)
+            .and_then(|()| out.flush())
+            .map_err(files::failed("-".as_ref()))
     }
 
     pub fn print_line(&self, text: &str) -> Result<()> {
         self.print_with(|out| writeln!(out, "{text}"))
     }
 
-    /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time left to show.
+    /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time
+    /// left to show.
     pub fn progress(&self, engine: &Engine, total: Option<u64>, unit: &'static str) -> Progress {
         Progress::start(engine, total, unit, (self.surroundings.listen)())
     }
@@ -130,25 +150,59 @@ impl Session {
         json: impl FnOnce() -> J,
         table: impl FnOnce() -> String,
     ) -> Result<Ended> {
-        let Heading { seed, settings, devices, builds, elapsed_s, is_whole, mut failures } = heading;
+        let Heading {
+            seed,
+            settings,
+            devices,
+            builds,
+            elapsed_s,
+            is_whole,
+            mut failures,
+        } = heading;
         let whole_json = || {
             let heading = Document::from(json!({
-                "version": env!("CARGO_PKG_VERSION"), "commit": COMMIT, "seed": seed, "settings": settings,
-                "device": devices[0], "elapsed_s": elapsed_s, "partial": !is_whole,
+                "version": env!("CARGO_PKG_VERSION"),
+                "commit": COMMIT,
+                "seed": seed,
+                "settings": settings,
+                "device": devices[0],
+                "elapsed_s": elapsed_s,
+                "partial": !is_whole,
             }));
             let of_shards = (!builds.is_empty()).then(|| json!({ "devices": devices }));
-            let of_others = builds.iter().any(|build| !build.is_this_one()).then(|| json!({ "builds": builds }));
-            heading.with(json()).with(of_shards.unwrap_or_default()).with(of_others.unwrap_or_default())
+            let of_others = builds
+                .iter()
+                .any(|build| !build.is_this_one())
+                .then(|| json!({ "builds": builds }));
+            heading
+                .with(json())
+                .with(of_shards.unwrap_or_default())
+                .with(of_others.unwrap_or_default())
         };
         let whole_table = || {
-            let warning = if is_whole { "" } else { "PARTIAL: stopped early. This is what was finished.\n" };
+            let warning = if is_whole {
+                ""
+            } else {
+                "PARTIAL: stopped early. This is what was finished.\n"
+            };
             let devices: Vec<String> = devices.iter().map(DeviceInfo::to_string).collect();
-            format!("{warning}{}\n\nseed {seed}, {elapsed_s:.2} s on {}", table(), devices.join(" and "))
+            format!(
+                "{warning}{}\n\nseed {seed}, {elapsed_s:.2} s on {}",
+                table(),
+                devices.join(" and ")
+            )
         };
         failures.extend(self.print(whole_json, whole_table).err());
         let last = failures.pop();
         failures.iter().for_each(complain);
-        last.map_or(Ok(if is_whole { Ended::Whole } else { Ended::Stopped }), Err)
+        last.map_or(
+            Ok(if is_whole {
+                Ended::Whole
+            } else {
+                Ended::Stopped
+            }),
+            Err,
+        )
     }
 }
 
@@ -190,7 +244,8 @@ impl Heading {
         }
     }
 
-    /// Notes a failure after the work, such as a full disk, without losing the result or the other outputs.
+    /// Notes a failure after the work, such as a full disk, without losing the result or the other
+    /// outputs.
     pub fn then(mut self, more: impl FnOnce() -> Result<()>) -> Self {
         self.failures.extend(more().err());
         self
@@ -206,16 +261,36 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    fn start(engine: &Engine, total: Option<u64>, unit: &'static str, stop: &'static AtomicBool) -> Self {
-        let template =
-            if total.is_some() { "{bar:30} {percent}%  {rate}  {eta} left  {msg}" } else { "{spinner} {rate}" };
-        let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-            _ = write!(out, "{} {unit}/s", grouped(crate::numbers::rounded(state.per_sec(), 3) as u64));
+    fn start(
+        engine: &Engine,
+        total: Option<u64>,
+        unit: &'static str,
+        stop: &'static AtomicBool,
+    ) -> Self {
+        let template = if total.is_some() {
+            "{bar:30} {percent}%  {rate}  {eta} left  {msg}"
+        } else {
+            "{spinner} {rate}"
         };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).with_key("rate", rate);
-        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), began: Instant::now(), device: engine.info(), stop }
+        let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            _ = write!(
+                out,
+                "{} {unit}/s",
+                grouped(crate::numbers::rounded(state.per_sec(), 3) as u64)
+            );
+        };
+        let style = ProgressStyle::with_template(template)
+            .unwrap_or(ProgressStyle::default_bar())
+            .with_key("rate", rate);
+        let bar = total
+            .map_or_else(ProgressBar::no_length, ProgressBar::new)
+            .with_style(style);
+        Self {
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            began: Instant::now(),
+            device: engine.info(),
+            stop,
+        }
     }
 
     /// Books work, and says whether to go on.
@@ -242,12 +317,17 @@ impl Progress {
     }
 }
 
-pub(super) fn save_plot(path: &Option<PathBuf>, figure: impl FnOnce() -> Result<plot::Figure>) -> Result<()> {
-    path.as_ref().map_or(Ok(()), |path| plot::save(&figure()?, path))
+pub(super) fn save_plot(
+    path: &Option<PathBuf>,
+    figure: impl FnOnce() -> Result<plot::Figure>,
+) -> Result<()> {
+    path.as_ref()
+        .map_or(Ok(()), |path| plot::save(&figure()?, path))
 }
 
 pub(super) fn save_table(path: &Option<PathBuf>, rows: impl Iterator<Item = Value>) -> Result<()> {
-    path.as_ref().map_or(Ok(()), |path| files::table::write(path, rows))
+    path.as_ref()
+        .map_or(Ok(()), |path| files::table::write(path, rows))
 }
 
 /// The fields of several JSON objects in one.
@@ -265,19 +345,43 @@ pub(super) fn columns(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     for row in rest {
         tail.push_back(row);
         count += 1;
-        tail.drain(..tail.len().saturating_sub(if count > 23 { 10 } else { count }));
+        tail.drain(
+            ..tail
+                .len()
+                .saturating_sub(if count > 23 { 10 } else { count }),
+        );
     }
-    rows.extend((count > tail.len()).then(|| vec![format!("({} more)", grouped((count - tail.len()) as u64))]));
+    rows.extend(
+        (count > tail.len())
+            .then(|| vec![format!("({} more)", grouped((count - tail.len()) as u64))]),
+    );
     rows.extend(tail);
     whole_columns(&rows)
 }
 
 /// Rows of cells in columns: the first to the left, the rest to the right.
 pub(super) fn whole_columns(rows: &[Vec<String>]) -> String {
-    let width = |n: usize| rows.iter().filter_map(|row| row.get(n)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let width = |n: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(n))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let line = |row: &Vec<String>| {
-        let cell = |(n, cell)| if n == 0 { format!("{cell:<0$}", width(n)) } else { format!("  {cell:>0$}", width(n)) };
-        row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()
+        let cell = |(n, cell)| {
+            if n == 0 {
+                format!("{cell:<0$}", width(n))
+            } else {
+                format!("  {cell:>0$}", width(n))
+            }
+        };
+        row.iter()
+            .enumerate()
+            .map(cell)
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

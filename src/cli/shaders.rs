@@ -23,6 +23,8 @@ impl Shaders {
             files::write(&path, source.text(None))?;
             written.push(path.display().to_string());
         }
-        session.print(|| json!({ "files": written }), || written.join("\n")).map(|()| Ended::Whole)
+        session
+            .print(|| json!({ "files": written }), || written.join("\n"))
+            .map(|()| Ended::Whole)
     }
 }

@@ -1,4 +1,5 @@
-//! Ctrl-C, SIGTERM and SIGHUP: the first asks long work to stop and report, and a later one ends the program.
+//! Ctrl-C, SIGTERM and SIGHUP: the first asks long work to stop and report, and a later one ends
+//! the program.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -25,9 +26,13 @@ fn on_signal() {
 /// A signal that whoever started us chose to ignore, as `nohup` does SIGHUP, stays ignored.
 #[cfg(unix)]
 fn install() -> std::io::Result<()> {
-    let heeded = [libc::SIGINT, libc::SIGHUP, libc::SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+    let heeded = [libc::SIGINT, libc::SIGHUP, libc::SIGTERM]
+        .into_iter()
+        .filter(|&signal| !is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(heeded)?;
-    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| on_signal())).map(drop)
+    std::thread::Builder::new()
+        .spawn(move || signals.forever().for_each(|_| on_signal()))
+        .map(drop)
 }
 
 #[cfg(not(unix))]
@@ -38,9 +43,11 @@ fn install() -> Result<(), ctrlc::Error> {
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros are a valid `sigaction`, and with no new action given, the call only fills it in.
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action given, the call only fills
+    // it in.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }

@@ -19,9 +19,16 @@ pub(super) fn constants(catalogue: &Catalogue) -> Vec<Value> {
         let [play, life] = fact.values;
         let [play_standing, standing] = fact.standings();
         json!({
-            "name": name, "play": play, "life": life, "unit": &*fact.unit, "standing": standing,
-            "play_standing": play_standing, "source": fact.source.cite, "source_name": fact.source.name,
-            "play_minus_life": play - life, "play_over_life": (life != 0.0 && &*fact.unit != "°C").then(|| play / life),
+            "name": name,
+            "play": play,
+            "life": life,
+            "unit": &*fact.unit,
+            "standing": standing,
+            "play_standing": play_standing,
+            "source": fact.source.cite,
+            "source_name": fact.source.name,
+            "play_minus_life": play - life,
+            "play_over_life": (life != 0.0 && &*fact.unit != "°C").then(|| play / life),
         })
     });
     entries.collect()
@@ -31,10 +38,16 @@ pub(super) fn constants(catalogue: &Catalogue) -> Vec<Value> {
 fn paragraph(text: &str) -> String {
     let mut lines = vec![String::from(" ")];
     for word in text.split(' ') {
-        if lines.last().is_some_and(|line| line.chars().count() + word.chars().count() > 108) {
+        if lines
+            .last()
+            .is_some_and(|line| line.chars().count() + word.chars().count() > 108)
+        {
             lines.push("   ".into());
         }
-        lines.last_mut().into_iter().for_each(|line| line.extend([" ", word]));
+        lines
+            .last_mut()
+            .into_iter()
+            .for_each(|line| line.extend([" ", word]));
     }
     lines.join("\n") + "\n"
 }
@@ -48,12 +61,19 @@ impl Sources {
             let entry = |source: &Source| {
                 joined([
                     json!(source),
-                    json!({ "constants": source.constants(&catalogue), "materials": source.materials(&catalogue) }),
+                    json!({
+                        "constants": source.constants(&catalogue),
+                        "materials": source.materials(&catalogue),
+                    }),
                 ])
             };
             let mut constants = constants(&catalogue);
-            constants.retain(|constant| one.is_none_or(|source| constant["source_name"] == source.name));
-            json!({ "sources": chosen.iter().map(entry).collect::<Vec<_>>(), "constants": constants })
+            constants
+                .retain(|constant| one.is_none_or(|source| constant["source_name"] == source.name));
+            json!({
+                "sources": chosen.iter().map(entry).collect::<Vec<_>>(),
+                "constants": constants,
+            })
         };
         let text = || {
             let mut text = String::new();
@@ -61,22 +81,37 @@ impl Sources {
                 text += &format!("{}\n\n", topic[0].topic.to_uppercase());
                 for source in topic {
                     text += &format!("[{}] {} ({})\n", source.name, source.cite, source.verdict());
-                    let told = [("Finding", source.finding.clone()), ("Here", source.here.clone())];
+                    let told = [
+                        ("Finding", source.finding.clone()),
+                        ("Here", source.here.clone()),
+                    ];
                     let parts = told.into_iter().chain(source.resting(&catalogue));
                     text.extend(
-                        parts.map(|(heading, words)| paragraph(&format!("{heading}: {words}"))).chain(["\n".into()]),
+                        parts
+                            .map(|(heading, words)| paragraph(&format!("{heading}: {words}")))
+                            .chain(["\n".into()]),
                     );
                 }
             }
-            let ours =
-                catalogue.facts.all.iter().filter(|(_, fact)| one.is_none_or(|source| fact.source.name == source.name));
+            let ours = catalogue
+                .facts
+                .all
+                .iter()
+                .filter(|(_, fact)| one.is_none_or(|source| fact.source.name == source.name));
             let changed = ours.filter_map(|(name, fact)| {
                 let [play, life] = fact.values;
-                Some(format!("{name:32}{play:>8}{life:>8}  {:14}{}\n", fact.unit, fact.beside_life()?))
+                Some(format!(
+                    "{name:32}{play:>8}{life:>8}  {:14}{}\n",
+                    fact.unit,
+                    fact.beside_life()?
+                ))
             });
             let changed: String = changed.collect();
             if !changed.is_empty() {
-                text += &format!("PLAY PACE, WHERE IT IS NOT LIFE\n\n{:32}    play    life\n{changed}\n", "");
+                text += &format!(
+                    "PLAY PACE, WHERE IT IS NOT LIFE\n\n{:32}    play    life\n{changed}\n",
+                    ""
+                );
             }
             text + paragraph(KEY).trim()
         };

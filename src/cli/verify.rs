@@ -25,10 +25,18 @@ pub(super) struct Verify {
 }
 
 pub(super) fn wrong_constant(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').ok_or_else(|| bad!("it needs NAME=VALUE"))?;
+    let (name, value) = text
+        .split_once('=')
+        .ok_or_else(|| bad!("it needs NAME=VALUE"))?;
     let sources = sources();
-    let names: Vec<&str> = sources.iter().flat_map(|source| source.constant_names()).collect();
-    Ok((names[find_name("constant", name, &names)?].into(), parse_number(value)?.to_string()))
+    let names: Vec<&str> = sources
+        .iter()
+        .flat_map(|source| source.constant_names())
+        .collect();
+    Ok((
+        names[find_name("constant", name, &names)?].into(),
+        parse_number(value)?.to_string(),
+    ))
 }
 
 impl Verify {
@@ -43,17 +51,23 @@ impl Verify {
             Choice::Auto => Choice::Best,
             Choice::Twin => {
                 return Err(bad!(
-                    "--device is cpu, but verify compares the twin with an adapter; use gpu, or an adapter's number or name"
+                    "--device is cpu, but verify compares the twin with an adapter; use gpu, or \
+                     an adapter's number or name"
                 ));
             }
             other => other,
         };
         let adapters = Adapters::find();
-        let mut gpu = first_that_works(&adapters.candidates(&choice, 0)?, |number| adapters.open(number))?;
+        let mut gpu = first_that_works(&adapters.candidates(&choice, 0)?, |number| {
+            adapters.open(number)
+        })?;
         gpu.wrong_constant = wrong.or(gpu.wrong_constant);
         let engine = Engine::on(Arc::new(gpu));
 
-        let parts = self.only.as_ref().map_or(Part::value_variants(), std::slice::from_ref);
+        let parts = self
+            .only
+            .as_ref()
+            .map_or(Part::value_variants(), std::slice::from_ref);
         let progress = session.progress(&engine, Some(parts.len() as u64), "parts");
         let mut comparisons = Vec::new();
         let mut work = || {
@@ -66,9 +80,16 @@ impl Verify {
             Ok(true)
         };
         let whole = work();
-        let failed = comparisons.iter().filter(|comparison| !comparison.passed).count();
+        let failed = comparisons
+            .iter()
+            .filter(|comparison| !comparison.passed)
+            .count();
         let passed = failed == 0 && matches!(whole, Ok(true));
-        let heading = progress.finish(session.seed(), &json!({ "wrong_constant": self.wrong_constant }), whole);
+        let heading = progress.finish(
+            session.seed(),
+            &json!({ "wrong_constant": self.wrong_constant }),
+            whole,
+        );
         let table = || {
             let lines = comparisons.iter().map(|one| {
                 row![
@@ -78,10 +99,22 @@ impl Verify {
                     if one.passed { "ok" } else { "FAILED" }
                 ]
             });
-            let rows = whole_columns(&[row!["", "worst", "tolerance"]].into_iter().chain(lines).collect::<Vec<_>>());
-            format!("{rows}\n\n{} comparisons agree, {failed} do not", comparisons.len() - failed)
+            let rows = whole_columns(
+                &[row!["", "worst", "tolerance"]]
+                    .into_iter()
+                    .chain(lines)
+                    .collect::<Vec<_>>(),
+            );
+            format!(
+                "{rows}\n\n{} comparisons agree, {failed} do not",
+                comparisons.len() - failed
+            )
         };
-        let ended = session.report(heading, || json!({ "passed": passed, "comparisons": comparisons }), table)?;
+        let ended = session.report(
+            heading,
+            || json!({ "passed": passed, "comparisons": comparisons }),
+            table,
+        )?;
         Ok(if failed > 0 { Ended::Failed } else { ended })
     }
 }

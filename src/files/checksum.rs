@@ -1,5 +1,6 @@
-//! A checksum of what JSON says, and not of how it is written: spaces, the order of keys, escapes and the spelling of
-//! numbers (1, 1.0, 1e0) do not change it. It finds accidents, and is no guard against forgery.
+//! A checksum of what JSON says, and not of how it is written: spaces, the order of keys, escapes
+//! and the spelling of numbers (1, 1.0, 1e0) do not change it. It finds accidents, and is no guard
+//! against forgery.
 //!
 //! Stored files depend on every constant here.
 
@@ -40,7 +41,9 @@ impl Checksum {
 
     /// Of a list of the values that have these checksums.
     pub fn of_list(items: impl IntoIterator<Item = Self>) -> Self {
-        items.into_iter().fold(Self::of_type(Type::List), |sum, item| sum.then(item.0))
+        items
+            .into_iter()
+            .fold(Self::of_type(Type::List), |sum, item| sum.then(item.0))
     }
 
     fn of_number(number: f64) -> Self {
@@ -51,11 +54,14 @@ impl Checksum {
     fn of_whole_number(number: i128) -> Self {
         match number as f64 as i128 == number {
             true => Self::of_number(number as f64),
-            false => Self::of_type(Type::LongWholeNumber).then(number as u64).then((number >> 64) as u64),
+            false => Self::of_type(Type::LongWholeNumber)
+                .then(number as u64)
+                .then((number >> 64) as u64),
         }
     }
 
-    /// Refuses a file whose `stored` checksum is another. Files from before there were checksums have none.
+    /// Refuses a file whose `stored` checksum is another. Files from before there were checksums
+    /// have none.
     pub fn check(self, stored: Option<&str>) -> Result<()> {
         match stored.is_none_or(|stored| stored == self.to_string()) {
             true => Ok(()),
@@ -71,7 +77,10 @@ impl fmt::Display for Checksum {
 }
 
 pub(crate) fn of_text(text: &str) -> Checksum {
-    text.bytes().fold(Checksum::of_type(Type::Text), |sum, byte| sum.then(byte.into()))
+    text.bytes()
+        .fold(Checksum::of_type(Type::Text), |sum, byte| {
+            sum.then(byte.into())
+        })
 }
 
 pub(crate) fn of_value(value: &Value) -> Checksum {
@@ -85,7 +94,8 @@ pub(crate) fn of_json(text: &RawValue) -> Result<Checksum> {
 
 /// `value` as JSON, with its checksum.
 pub(crate) fn sealed(value: &impl serde::Serialize) -> (Box<RawValue>, Checksum) {
-    let text = serde_json::value::to_raw_value(value).expect("our own types have only text for keys");
+    let text =
+        serde_json::value::to_raw_value(value).expect("our own types have only text for keys");
     let checksum = of_json(&text).expect("we can read what we write");
     (text, checksum)
 }
@@ -155,7 +165,8 @@ mod tests {
         serde_json::from_str(text).unwrap()
     }
 
-    const SAMPLE: &str = r#"{"a":[1.0,-0.0,2.5e-7,18446744073709551615],"b":{"c":"é","d":null,"e":true}}"#;
+    const SAMPLE: &str =
+        r#"{"a":[1.0,-0.0,2.5e-7,18446744073709551615],"b":{"c":"é","d":null,"e":true}}"#;
 
     #[test]
     fn reformatting_keeps_the_checksum() {
@@ -166,13 +177,23 @@ mod tests {
 
     #[test]
     fn any_changed_digit_and_any_moved_value_changes_it() {
-        for (at, digit) in SAMPLE.char_indices().filter(|(_, digit)| digit.is_ascii_digit()) {
-            let other = if digit == '1' { '2' } else { '1' };
-            assert_ne!(of(SAMPLE), of(&format!("{}{other}{}", &SAMPLE[..at], &SAMPLE[at + 1..])), "{at}");
-        }
-        for [a, b] in
-            [["[1,2]", "[2,1]"], ["[[1],2]", "[1,[2]]"], [r#"{"a":1,"b":2}"#, r#"{"a":2,"b":1}"#], ["[]", "{}"]]
+        for (at, digit) in SAMPLE
+            .char_indices()
+            .filter(|(_, digit)| digit.is_ascii_digit())
         {
+            let other = if digit == '1' { '2' } else { '1' };
+            assert_ne!(
+                of(SAMPLE),
+                of(&format!("{}{other}{}", &SAMPLE[..at], &SAMPLE[at + 1..])),
+                "{at}"
+            );
+        }
+        for [a, b] in [
+            ["[1,2]", "[2,1]"],
+            ["[[1],2]", "[1,[2]]"],
+            [r#"{"a":1,"b":2}"#, r#"{"a":2,"b":1}"#],
+            ["[]", "{}"],
+        ] {
             assert_ne!(of(a), of(b));
         }
     }

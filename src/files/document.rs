@@ -1,4 +1,5 @@
-//! A JSON object whose long parts are made as they are written. As a tree of values, a million rows take gigabytes.
+//! A JSON object whose long parts are made as they are written. As a tree of values, a million rows
+//! take gigabytes.
 
 use std::io::{self, Write};
 
@@ -19,7 +20,12 @@ pub(crate) struct Document<'a>(Vec<(String, Field<'a>)>);
 
 impl From<Value> for Document<'_> {
     fn from(object: Value) -> Self {
-        Self(fields(object).into_iter().map(|(key, value)| (key, Field::Value(value))).collect())
+        Self(
+            fields(object)
+                .into_iter()
+                .map(|(key, value)| (key, Field::Value(value)))
+                .collect(),
+        )
     }
 }
 
@@ -33,7 +39,12 @@ impl<'a> Document<'a> {
     }
 
     pub fn with(self, more: impl Into<Self>) -> Self {
-        more.into().0.into_iter().fold(self, |document, (key, field)| document.with_field(&key, field))
+        more.into()
+            .0
+            .into_iter()
+            .fold(self, |document, (key, field)| {
+                document.with_field(&key, field)
+            })
     }
 
     pub fn with_json(self, key: &str, text: Box<RawValue>) -> Self {

@@ -1,4 +1,5 @@
-//! TOML as people type it: keys in any letter case, whole numbers for decimals, and errors that give the line.
+//! TOML as people type it: keys in any letter case, whole numbers for decimals, and errors that
+//! give the line.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -29,13 +30,30 @@ pub(crate) fn read<T>(text: &str, read: impl FnOnce(Item) -> Result<T>) -> Resul
     let (short_text, long_lists) = long_lists::set_aside(text)?;
     let table = DeTable::parse(&short_text).map_err(|why| not_toml(text, 0, &why))?;
     let top = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    read(Item { key: "the file", value: &top, text, offset: 0, long_lists: &long_lists })
+    read(Item {
+        key: "the file",
+        value: &top,
+        text,
+        offset: 0,
+        long_lists: &long_lists,
+    })
 }
 
 fn not_toml(text: &str, offset: usize, why: &toml::de::Error) -> Error {
     let line = line_at(text, offset + why.span().map_or(0, |span| span.start));
-    let typed: String = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(80).collect();
-    bad!("line {line}: {} in `{}`", why.message(), typed.replace('\r', "\\r"))
+    let typed: String = text
+        .lines()
+        .nth(line - 1)
+        .unwrap_or_default()
+        .trim()
+        .chars()
+        .take(80)
+        .collect();
+    bad!(
+        "line {line}: {} in `{}`",
+        why.message(),
+        typed.replace('\r', "\\r")
+    )
 }
 
 /// A table whose keys are all known.
@@ -46,15 +64,21 @@ pub(crate) struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     pub fn get(&self, key: &str) -> Option<Item<'a>> {
-        self.items.iter().find(|(known, _)| *known == key).map(|&(_, item)| item)
+        self.items
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|&(_, item)| item)
     }
 
     pub fn need(&self, key: &str) -> Result<Item<'a>> {
-        self.get(key).ok_or_else(|| self.whole.here(bad!("{} needs `{key}`", self.whole.key)))
+        self.get(key)
+            .ok_or_else(|| self.whole.here(bad!("{} needs `{key}`", self.whole.key)))
     }
 
     pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
-        self.get(key).map(|item| item.number_within(range)).transpose()
+        self.get(key)
+            .map(|item| item.number_within(range))
+            .transpose()
     }
 }
 
@@ -77,14 +101,32 @@ impl<'a> Item<'a> {
     }
 
     pub fn must_be(self, what: &str) -> Error {
-        let typed: String = self.typed().lines().next().unwrap_or_default().chars().take(80).collect();
+        let typed: String = self
+            .typed()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .take(80)
+            .collect();
         self.here(bad!("{} is {typed}, but must be {what}", self.key))
     }
 
     /// A table's values, in the file's order.
     pub fn entries(self) -> Result<Vec<Self>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
-        Ok(table.iter().map(|(key, value)| Self { key: key.get_ref(), value, ..self }).collect())
+        let table = self
+            .value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.must_be("a table"))?;
+        Ok(table
+            .iter()
+            .map(|(key, value)| Self {
+                key: key.get_ref(),
+                value,
+                ..self
+            })
+            .collect())
     }
 
     pub fn is_table(self) -> bool {
@@ -93,7 +135,10 @@ impl<'a> Item<'a> {
 
     /// A table, refused if it has an unknown key or the same one in two spellings.
     pub fn keys(self, known: &[&'static str]) -> Result<Keys<'a>> {
-        let mut keys = Keys { whole: self, items: Vec::new() };
+        let mut keys = Keys {
+            whole: self,
+            items: Vec::new(),
+        };
         for item in self.entries()? {
             let key = known[find_name("key", item.key, known).map_err(|error| item.here(error))?];
             if keys.get(key).is_some() {
@@ -104,17 +149,30 @@ impl<'a> Item<'a> {
         Ok(keys)
     }
 
-    /// Checks the top table's `format` before anything else, since a newer one explains unknown keys.
+    /// Checks the top table's `format` before anything else, since a newer one explains unknown
+    /// keys.
     pub fn check_format(self, needed: bool) -> Result<()> {
-        match self.entries()?.into_iter().find(|item| item.key.trim().eq_ignore_ascii_case("format")) {
-            Some(item) => super::check_format(item.count()?.min(1 << 32) as i64).map_err(|error| item.here(error)),
-            None if needed => Err(bad!("the line `format = {}` is missing at the top", super::FORMAT)),
+        match self
+            .entries()?
+            .into_iter()
+            .find(|item| item.key.trim().eq_ignore_ascii_case("format"))
+        {
+            Some(item) => super::check_format(item.count()?.min(1 << 32) as i64)
+                .map_err(|error| item.here(error)),
+            None if needed => Err(bad!(
+                "the line `format = {}` is missing at the top",
+                super::FORMAT
+            )),
             None => Ok(()),
         }
     }
 
     pub fn list(self) -> Result<Vec<Self>> {
-        let values = self.value.get_ref().as_array().ok_or_else(|| self.must_be("a list"))?;
+        let values = self
+            .value
+            .get_ref()
+            .as_array()
+            .ok_or_else(|| self.must_be("a list"))?;
         match self.long_list() {
             Some(_) => Err(self.must_be("a short, plain list")),
             None => Ok(values.iter().map(|value| Self { value, ..self }).collect()),
@@ -123,13 +181,17 @@ impl<'a> Item<'a> {
 
     pub fn holds_lists(self) -> bool {
         let first = || self.value.get_ref().as_array()?.first();
-        self.long_list()
-            .map_or_else(|| first().is_some_and(|first| first.get_ref().is_array()), |list| list.holds_lists)
+        self.long_list().map_or_else(
+            || first().is_some_and(|first| first.get_ref().is_array()),
+            |list| list.holds_lists,
+        )
     }
 
     /// What `read` makes of each item of a list, however long.
     pub fn map_list<T>(self, read: impl Fn(Item) -> Result<T>) -> Result<Vec<T>> {
-        let Some(list) = self.long_list() else { return self.list()?.into_iter().map(read).collect() };
+        let Some(list) = self.long_list() else {
+            return self.list()?.into_iter().map(read).collect();
+        };
         let mut all = Vec::new();
         for &[offset, end] in list.cuts.array_windows() {
             if end - offset > MAX_PIECE_BYTES {
@@ -138,18 +200,29 @@ impl<'a> Item<'a> {
             let piece = format!("[{}]", &self.text[offset + 1..end]);
             let piece = DeValue::parse(&piece).map_err(|why| not_toml(self.text, offset, &why))?;
             for value in piece.get_ref().as_array().into_iter().flatten() {
-                all.push(read(Item { value, offset, ..self })?);
+                all.push(read(Item {
+                    value,
+                    offset,
+                    ..self
+                })?);
             }
         }
         Ok(all)
     }
 
     pub fn text(self) -> Result<&'a str> {
-        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+        self.value
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| self.must_be("text in quotes"))
     }
 
     /// The place of this text among `known`.
-    pub fn name<S: AsRef<str>>(self, what: &str, known: impl IntoIterator<Item = S>) -> Result<usize> {
+    pub fn name<S: AsRef<str>>(
+        self,
+        what: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Result<usize> {
         find_name(what, self.text()?, known).map_err(|error| self.here(error))
     }
 
@@ -159,7 +232,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn number(self) -> Result<f64> {
-        parse_number(self.bare()).map_err(|_| self.must_be("a finite number, with a point for decimals"))
+        parse_number(self.bare())
+            .map_err(|_| self.must_be("a finite number, with a point for decimals"))
     }
 
     pub fn number_within(self, range: RangeInclusive<f64>) -> Result<f64> {

@@ -23,7 +23,9 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) fn check_format(format: i64) -> Result<()> {
     match format {
         ..=0 => Err(bad!("format is {format}, but must be {FORMAT}")),
-        _ if format > FORMAT.into() => Err(bad!("format {format} is newer than this fieldtrial, which reads {FORMAT}")),
+        _ if format > FORMAT.into() => Err(bad!(
+            "format {format} is newer than this fieldtrial, which reads {FORMAT}"
+        )),
         _ => Ok(()),
     }
 }
@@ -53,14 +55,24 @@ pub(crate) fn load_table<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) 
 fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let file = File::open(path).map_err(unreadable(path))?;
     let most = most_mb * 1_000_000;
-    let too_large = || bad!("{} is too large: such a file may be at most {most_mb} MB", path.display());
+    let too_large = || {
+        bad!(
+            "{} is too large: such a file may be at most {most_mb} MB",
+            path.display()
+        )
+    };
     let size = file.metadata().map_err(unreadable(path))?.len();
     if size > most {
         return Err(too_large());
     }
     // A pipe does not tell its size.
     let mut text = String::with_capacity(size as usize);
-    if file.take(most + 1).read_to_string(&mut text).map_err(unreadable(path))? as u64 > most {
+    if file
+        .take(most + 1)
+        .read_to_string(&mut text)
+        .map_err(unreadable(path))? as u64
+        > most
+    {
         return Err(too_large());
     }
     if text.is_empty() {
@@ -71,7 +83,11 @@ fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<
 
 /// The line, from 1, on which a byte lies.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }
 
 /// What a file that we wrote as JSON says of itself.
@@ -84,13 +100,21 @@ pub(crate) struct Label {
 impl Label {
     /// Gives the kind.
     pub fn check(self, what: &str, kinds: &[&str]) -> Result<String> {
-        let Self { format: Some(format), kind: Some(kind) } = self else {
+        let Self {
+            format: Some(format),
+            kind: Some(kind),
+        } = self
+        else {
             return Err(bad!("this is not a {what}: it has no format and kind"));
         };
         check_format(format)?;
         match kinds.contains(&kind.as_str()) {
             true => Ok(kind),
-            false => Err(bad!("this is a {}, not a {}", abridged(&kind, 80), kinds.join(" or a "))),
+            false => Err(bad!(
+                "this is a {}, not a {}",
+                abridged(&kind, 80),
+                kinds.join(" or a ")
+            )),
         }
     }
 }
@@ -100,17 +124,27 @@ pub(crate) fn load_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<
     let mut file = BufReader::new(File::open(path).map_err(unreadable(path))?);
     match file.fill_buf().map_err(unreadable(path))? {
         [] => return Err(bad!("{} is empty", path.display())),
-        [0xfe | 0xff, ..] => return Err(bad!("cannot read {}: it is not UTF-8 text", path.display())),
+        [0xfe | 0xff, ..] => {
+            return Err(bad!("cannot read {}: it is not UTF-8 text", path.display()));
+        }
         [0xef, 0xbb, 0xbf, ..] => file.consume(3),
         _ => {}
     }
-    serde_json::from_reader(file).map_err(|why| bad!("{}: this is not a whole {what}: {why}", path.display()))
+    serde_json::from_reader(file)
+        .map_err(|why| bad!("{}: this is not a whole {what}: {why}", path.display()))
 }
 
 pub(crate) fn check_png_name(path: &Path) -> Result<()> {
-    match output::is_dash(path) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+    match output::is_dash(path)
+        || path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
+    {
         true => Ok(()),
-        false => Err(bad!("the picture's name is {}, but must end in .png", path.display())),
+        false => Err(bad!(
+            "the picture's name is {}, but must end in .png",
+            path.display()
+        )),
     }
 }
 
@@ -119,8 +153,15 @@ pub(crate) fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     let opaque = pixels.len() == width as usize * height as usize * 3;
-    encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
-    encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels)).map_err(failed(path))?;
+    encoder.set_color(if opaque {
+        png::ColorType::Rgb
+    } else {
+        png::ColorType::Rgba
+    });
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(pixels))
+        .map_err(failed(path))?;
     write(path, bytes)
 }
 
@@ -129,9 +170,13 @@ pub(crate) fn first_difference(a: &Value, b: &Value) -> Option<(String, String, 
     fn under(key: &str, a: &Value, b: &Value) -> Option<(String, String, String)> {
         let brief = |value: &Value| abridged(&value.to_string(), 80);
         match (a.as_object(), b.as_object()) {
-            (Some(x), Some(y)) => x.keys().chain(y.keys()).find_map(|key| under(key, &a[key], &b[key])),
+            (Some(x), Some(y)) => x
+                .keys()
+                .chain(y.keys())
+                .find_map(|key| under(key, &a[key], &b[key])),
             // By checksum, to which 1 and 1.0 are the same.
-            _ => (checksum::of_value(a) != checksum::of_value(b)).then(|| (key.replace('_', "-"), brief(a), brief(b))),
+            _ => (checksum::of_value(a) != checksum::of_value(b))
+                .then(|| (key.replace('_', "-"), brief(a), brief(b))),
         }
     }
     under("", a, b)

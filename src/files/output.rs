@@ -1,4 +1,5 @@
-//! Writing to the path that a user named, so that a failure damages nothing and the path stays what it was.
+//! Writing to the path that a user named, so that a failure damages nothing and the path stays what
+//! it was.
 
 use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -24,13 +25,17 @@ pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Whether one of the program's own streams leads to this file or pipe. Terminals and `/dev/null` do not count, since
-/// nothing is spoilt if two writers share one.
+/// Whether one of the program's own streams leads to this file or pipe. Terminals and `/dev/null`
+/// do not count, since nothing is spoilt if two writers share one.
 #[cfg(unix)]
 fn leads_to(stream: impl std::os::fd::AsFd, found: &Metadata) -> bool {
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
-    let ours = stream.as_fd().try_clone_to_owned().and_then(|ours| File::from(ours).metadata());
-    !found.file_type().is_char_device() && ours.is_ok_and(|ours| (ours.dev(), ours.ino()) == (found.dev(), found.ino()))
+    let ours = stream
+        .as_fd()
+        .try_clone_to_owned()
+        .and_then(|ours| File::from(ours).metadata());
+    !found.file_type().is_char_device()
+        && ours.is_ok_and(|ours| (ours.dev(), ours.ino()) == (found.dev(), found.ino()))
 }
 
 #[cfg(not(unix))]
@@ -59,7 +64,9 @@ impl Destination {
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
             // Hard links, and letter case on some disks, give one file several paths.
-            (Self::File(a), Self::File(b)) => a == b || same_file::is_same_file(a, b).unwrap_or(false),
+            (Self::File(a), Self::File(b)) => {
+                a == b || same_file::is_same_file(a, b).unwrap_or(false)
+            }
             _ => [self, other] == [&Self::StandardOutput; 2],
         }
     }
@@ -67,13 +74,22 @@ impl Destination {
 
 /// Where a file that does not exist will be, at the end of any links that await it.
 fn place_to_be(path: &Path) -> io::Result<PathBuf> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     if let Ok(target) = path.read_link() {
         return place_to_be(&folder.join(target));
     }
-    let no_folder = |folder: &Path| io::Error::other(format!("there is no folder {}", folder.display()));
-    let name = path.file_name().filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
-    Ok(folder.canonicalize().map_err(|_| no_folder(folder))?.join(name.ok_or_else(|| no_folder(path))?))
+    let no_folder =
+        |folder: &Path| io::Error::other(format!("there is no folder {}", folder.display()));
+    let name = path
+        .file_name()
+        .filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
+    Ok(folder
+        .canonicalize()
+        .map_err(|_| no_folder(folder))?
+        .join(name.ok_or_else(|| no_folder(path))?))
 }
 
 /// An output under way. A regular file takes its name only once it is whole.
@@ -93,16 +109,25 @@ struct Draft {
 impl Draft {
     fn beside(place: PathBuf) -> io::Result<Self> {
         // Opening it finds out whether we may write it, which a rename would never ask.
-        let earlier = place.exists().then(|| File::options().append(true).open(&place)?.metadata()).transpose()?;
+        let earlier = place
+            .exists()
+            .then(|| File::options().append(true).open(&place)?.metadata())
+            .transpose()?;
         // Opened the ordinary way, so that a new file gets the user's usual permissions.
-        let made = tempfile::Builder::new().make_in(place.parent().unwrap_or(&place), |name| File::create_new(name));
+        let made = tempfile::Builder::new().make_in(place.parent().unwrap_or(&place), |name| {
+            File::create_new(name)
+        });
         let (file, name) = made?.into_parts();
         if let Some(earlier) = earlier {
-            // Only root may give a file away, and some disks keep no permissions; the contents matter more.
+            // Only root may give a file away, and some disks keep no permissions; the contents
+            // matter more.
             #[cfg(unix)]
             {
                 use std::os::unix::fs::{MetadataExt, fchown};
-                _ = (fchown(&file, None, Some(earlier.gid())), fchown(&file, Some(earlier.uid()), None));
+                _ = (
+                    fchown(&file, None, Some(earlier.gid())),
+                    fchown(&file, Some(earlier.uid()), None),
+                );
             }
             _ = file.set_permissions(earlier.permissions());
         }
@@ -110,7 +135,11 @@ impl Draft {
     }
 
     fn put_in_place(self) -> io::Result<()> {
-        let Self { file, mut name, place } = self;
+        let Self {
+            file,
+            mut name,
+            place,
+        } = self;
         file.sync_all()?;
         drop(file);
         patiently(is_held_by_a_scanner, || std::fs::rename(&name, &place))?;
@@ -119,16 +148,24 @@ impl Draft {
     }
 }
 
-/// On Windows, virus scanners and indexers open each new file for a moment, and while they do it cannot be renamed.
+/// On Windows, virus scanners and indexers open each new file for a moment, and while they do it
+/// cannot be renamed.
 fn is_held_by_a_scanner(why: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
-    cfg!(windows) && matches!(why.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+    cfg!(windows)
+        && matches!(
+            why.raw_os_error(),
+            Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION)
+        )
 }
 
 /// Tries again, for four seconds in all, while the failure is one that passes.
-fn patiently(passes: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+fn patiently(
+    passes: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
     for doublings in 0..12 {
         match attempt() {
             Err(why) if passes(&why) => std::thread::sleep(Duration::from_millis(1 << doublings)),
@@ -151,11 +188,18 @@ impl<'a> NewFile<'a> {
             })
         };
         let (writer, draft) = open().map_err(failed(path))?;
-        Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, writer), draft })
+        Ok(Self {
+            path,
+            writer: BufWriter::with_capacity(1 << 16, writer),
+            draft,
+        })
     }
 
     /// Lets `fill` write the next part.
-    pub fn add(&mut self, fill: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        fill: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
+    ) -> Result<()> {
         fill(&mut self.writer).map_err(failed(self.path))
     }
 
@@ -166,19 +210,35 @@ impl<'a> NewFile<'a> {
     pub fn finish(mut self) -> Result<()> {
         self.add(Write::flush)?;
         drop(self.writer);
-        self.draft.map_or(Ok(()), Draft::put_in_place).map_err(failed(self.path))
+        self.draft
+            .map_or(Ok(()), Draft::put_in_place)
+            .map_err(failed(self.path))
     }
 }
 
-pub(crate) fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(path: &Path) -> impl Fn(E) -> Error {
+pub(crate) fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
+    path: &Path,
+) -> impl Fn(E) -> Error {
     move |why| {
-        // The system's own error is kept as it is, so that a closed pipe can be told from a full disk.
-        let source = why.into().downcast().map_or_else(io::Error::other, |system| *system);
-        Error::Write { path: if is_dash(path) { "standard output".into() } else { path.into() }, source }
+        // The system's own error is kept as it is, so that a closed pipe can be told from a full
+        // disk.
+        let source = why
+            .into()
+            .downcast()
+            .map_or_else(io::Error::other, |system| *system);
+        Error::Write {
+            path: if is_dash(path) {
+                "standard output".into()
+            } else {
+                path.into()
+            },
+            source,
+        }
     }
 }
 
-/// Finds a bad output path before the long work. A pipe is not opened, since its reader would take that for the end.
+/// Finds a bad output path before the long work. A pipe is not opened, since its reader would take
+/// that for the end.
 pub(crate) fn check_writable(path: &Path) -> Result<Destination> {
     let refused = |why| bad!("cannot write {}: {why}", path.display());
     let destination = Destination::of(path).map_err(refused)?;
@@ -200,14 +260,23 @@ mod tests {
 
     #[test]
     fn a_rename_is_tried_again_only_while_its_failure_is_one_that_passes() {
-        for (failure, attempts_expected) in [(ErrorKind::ResourceBusy, 4), (ErrorKind::StorageFull, 1)] {
+        for (failure, attempts_expected) in
+            [(ErrorKind::ResourceBusy, 4), (ErrorKind::StorageFull, 1)]
+        {
             let mut attempts = 0;
             let fail_thrice = || {
                 attempts += 1;
-                if attempts <= 3 { Err(failure.into()) } else { Ok(()) }
+                if attempts <= 3 {
+                    Err(failure.into())
+                } else {
+                    Ok(())
+                }
             };
             let ended = patiently(|why| why.kind() == ErrorKind::ResourceBusy, fail_thrice);
-            assert_eq!((attempts, ended.is_ok()), (attempts_expected, attempts_expected == 4));
+            assert_eq!(
+                (attempts, ended.is_ok()),
+                (attempts_expected, attempts_expected == 4)
+            );
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::error::{Error, Result, bad};
 /// A value of `--device`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choice {
-    /// Hardware, or else the twin, which outruns a software driver in every lab (docs/performance.md).
+    /// Hardware, or else the twin, which outruns a software driver in every lab
+    /// (docs/performance.md).
     Auto,
     Twin,
     /// `gpu`: the best adapter, a software one included.
@@ -48,11 +49,17 @@ impl Choice {
 
     /// The adapters to try, in order; none means the twin. `shard` counts from 0.
     pub(super) fn candidates(&self, adapters: &[Listed], shard: u64) -> Result<Vec<usize>> {
-        let mut visible: Vec<usize> = (0..adapters.len()).filter(|&number| adapters[number].rank.is_some()).collect();
-        visible.sort_by_key(|&number| (Listed::merit(&adapters[number].info), adapters[number].rank));
+        let mut visible: Vec<usize> = (0..adapters.len())
+            .filter(|&number| adapters[number].rank.is_some())
+            .collect();
+        visible
+            .sort_by_key(|&number| (Listed::merit(&adapters[number].info), adapters[number].rank));
         let mut candidates = match self {
             Self::Twin => Vec::new(),
-            Self::Auto => visible.into_iter().filter(|&number| adapters[number].suits_auto()).collect(),
+            Self::Auto => visible
+                .into_iter()
+                .filter(|&number| adapters[number].suits_auto())
+                .collect(),
             Self::Best if adapters.is_empty() => return Err(none_found()),
             Self::Best if visible.is_empty() => return Err(all_hidden("gpu")),
             Self::Best => visible,
@@ -60,8 +67,9 @@ impl Choice {
         };
         // Shards take turns among cards of one model and driver, which give the same numbers.
         let model = |&number: &usize| (&adapters[number].info.name, adapters[number].info.backend);
-        let alike: Vec<usize> =
-            (0..candidates.len()).filter(|&place| model(&candidates[place]) == model(&candidates[0])).collect();
+        let alike: Vec<usize> = (0..candidates.len())
+            .filter(|&place| model(&candidates[place]) == model(&candidates[0]))
+            .collect();
         if let Some(turn) = shard.checked_rem(alike.len() as u64) {
             candidates.swap(0, alike[turn as usize]);
         }
@@ -74,31 +82,44 @@ fn named(name: &str, adapters: &[Listed], visible: Vec<usize>) -> Result<Vec<usi
     if let Some(number) = number.filter(|&number| number < adapters.len()) {
         return Ok(vec![number]);
     }
-    // A model number such as 4090 is part of a name; a small number is only ever a place in the list.
+    // A model number such as 4090 is part of a name; a small number is only ever a place in the
+    // list.
     let is_a_name = !name.is_empty() && number.is_none_or(|number| number >= 100);
     let matches = |adapter: &Listed| is_a_name && adapter.info.name.to_lowercase().contains(name);
     if !adapters.iter().any(matches) {
-        let describe =
-            |(number, Listed { info, .. }): (usize, &Listed)| format!(", {number} ({}, {})", info.name, info.backend);
+        let describe = |(number, Listed { info, .. }): (usize, &Listed)| {
+            format!(", {number} ({}, {})", info.name, info.backend)
+        };
         let listed: String = adapters.iter().enumerate().map(describe).collect();
-        return Err(bad!("the device is \"{name}\", which is no adapter here; choose from auto, gpu, cpu{listed}"));
+        return Err(bad!(
+            "the device is \"{name}\", which is no adapter here; choose from auto, gpu, cpu{listed}"
+        ));
     }
-    let found: Vec<usize> = visible.into_iter().filter(|&number| matches(&adapters[number])).collect();
-    if found.is_empty() { Err(all_hidden(name)) } else { Ok(found) }
+    let found: Vec<usize> = visible
+        .into_iter()
+        .filter(|&number| matches(&adapters[number]))
+        .collect();
+    if found.is_empty() {
+        Err(all_hidden(name))
+    } else {
+        Ok(found)
+    }
 }
 
 fn all_hidden(choice: &str) -> Error {
     Error::Device(format!(
-        "CUDA_VISIBLE_DEVICES hides every adapter that \"{choice}\" could mean.\n\
-         Change that variable, or choose an adapter by its number, which overrides it."
+        "CUDA_VISIBLE_DEVICES hides every adapter that \"{choice}\" could mean.\nChange that \
+         variable, or choose an adapter by its number, which overrides it."
     ))
 }
 
 pub(crate) fn none_found() -> Error {
-    let only = std::env::var("WGPU_BACKEND").map_or(String::new(), |name| format!(" with WGPU_BACKEND={name}"));
+    let only = std::env::var("WGPU_BACKEND")
+        .map_or(String::new(), |name| format!(" with WGPU_BACKEND={name}"));
     Error::Device(format!(
-        "no GPU adapter was found{only}: a Vulkan, Metal, DirectX 12 or OpenGL driver with compute shaders is missing.\n\
-         Install your GPU's driver, or a software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)."
+        "no GPU adapter was found{only}: a Vulkan, Metal, DirectX 12 or OpenGL driver with \
+         compute shaders is missing.\nInstall your GPU's driver, or a software one (Debian and \
+         Ubuntu: apt install mesa-vulkan-drivers libvulkan1)."
     ))
 }
 
@@ -112,16 +133,31 @@ mod tests {
     /// Three cards of one model, one of them again through OpenGL, and a software driver.
     fn node(ranks: [Option<usize>; 4]) -> Vec<Listed> {
         let card = ("NVIDIA H100", DiscreteGpu, Vulkan);
-        let adapters = [card, card, card, ("NVIDIA H100/PCIe", Other, Gl), ("llvmpipe", Cpu, Vulkan)];
+        let adapters = [
+            card,
+            card,
+            card,
+            ("NVIDIA H100/PCIe", Other, Gl),
+            ("llvmpipe", Cpu, Vulkan),
+        ];
         let listed = |((name, kind, backend), rank): ((&str, _, _), _)| Listed {
-            info: AdapterInfo { name: name.into(), ..AdapterInfo::new(kind, backend) },
+            info: AdapterInfo {
+                name: name.into(),
+                ..AdapterInfo::new(kind, backend)
+            },
             rank,
         };
-        adapters.into_iter().zip(ranks.into_iter().chain([Some(0)])).map(listed).collect()
+        adapters
+            .into_iter()
+            .zip(ranks.into_iter().chain([Some(0)]))
+            .map(listed)
+            .collect()
     }
 
     fn firsts(choice: &str, adapters: &[Listed]) -> Vec<usize> {
-        (0..4).map(|shard| Choice::parse(choice).candidates(adapters, shard).unwrap()[0]).collect()
+        (0..4)
+            .map(|shard| Choice::parse(choice).candidates(adapters, shard).unwrap()[0])
+            .collect()
     }
 
     #[test]
@@ -137,7 +173,10 @@ mod tests {
     #[test]
     fn only_visible_cards_are_taken_unless_one_is_given_by_its_number() {
         assert_eq!(firsts("auto", &node([None, Some(0), None, None])), [1; 4]);
-        assert_eq!(firsts("nvidia", &node([Some(1), None, Some(0), None])), [2, 0, 2, 0]);
+        assert_eq!(
+            firsts("nvidia", &node([Some(1), None, Some(0), None])),
+            [2, 0, 2, 0]
+        );
         let hidden = node([None; 4]);
         assert!(Choice::Auto.candidates(&hidden, 0).unwrap().is_empty());
         assert_eq!((firsts("gpu", &hidden)[0], firsts("2", &hidden)[0]), (4, 2));

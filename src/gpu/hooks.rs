@@ -21,7 +21,10 @@ pub(crate) static HOOKS: LazyLock<Hooks> = LazyLock::new(|| Hooks {
     wrong_constant: var("FIELDTRIAL_WRONG_CONSTANT").ok(),
     as_hardware: var_os("FIELDTRIAL_AS_HARDWARE").is_some(),
     default_limits: var_os("FIELDTRIAL_DEFAULT_LIMITS").is_some(),
-    submissions_left: var("FIELDTRIAL_LOSE_DEVICE_AT").ok().and_then(|text| text.parse().ok()).map(AtomicI64::new),
+    submissions_left: var("FIELDTRIAL_LOSE_DEVICE_AT")
+        .ok()
+        .and_then(|text| text.parse().ok())
+        .map(AtomicI64::new),
 });
 
 impl Hooks {
@@ -32,7 +35,11 @@ impl Hooks {
     }
 
     pub(super) fn before_submission(&self, device: &wgpu::Device) {
-        if self.submissions_left.as_ref().is_some_and(|left| left.fetch_sub(1, Ordering::Relaxed) == 0) {
+        if self
+            .submissions_left
+            .as_ref()
+            .is_some_and(|left| left.fetch_sub(1, Ordering::Relaxed) == 0)
+        {
             device.destroy();
         }
     }

@@ -15,7 +15,8 @@ pub(crate) enum DeviceKind {
 
 impl DeviceKind {
     pub fn of(info: &AdapterInfo) -> Self {
-        // WARP, the software adapter of Windows, calls itself integrated where there is no display driver.
+        // WARP, the software adapter of Windows, calls itself integrated where there is no display
+        // driver.
         const WARP: (u32, u32) = (0x1414, 0x8c);
         let is_warp = (info.vendor, info.device) == WARP || info.name.contains("Microsoft Basic");
         match info.device_type {

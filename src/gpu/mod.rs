@@ -57,16 +57,29 @@ pub(crate) const USUAL_USAGES: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
 impl Gpu {
     pub fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
         let required_limits = limits::wanted(adapter.limits());
-        let wanted = wgpu::DeviceDescriptor { label: Some("fieldtrial"), required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
-            .map_err(|why| Error::Device(format!("cannot open {}: {why}", adapter.get_info().name)))?;
+        let wanted = wgpu::DeviceDescriptor {
+            label: Some("fieldtrial"),
+            required_limits,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|why| {
+                Error::Device(format!("cannot open {}: {why}", adapter.get_info().name))
+            })?;
 
-        let max_buffer_bytes = device.limits().max_buffer_size.min(device.limits().max_storage_buffer_binding_size);
+        let max_buffer_bytes = device
+            .limits()
+            .max_buffer_size
+            .min(device.limits().max_storage_buffer_binding_size);
         let fault = Arc::new(OnceLock::new());
         let on_error = fault.clone();
         let on_loss = fault.clone();
-        device.on_uncaptured_error(Arc::new(move |why: wgpu::Error| _ = on_error.set(why.to_string())));
-        device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("the device was lost. {why}")));
+        device.on_uncaptured_error(Arc::new(move |why: wgpu::Error| {
+            _ = on_error.set(why.to_string())
+        }));
+        device.set_device_lost_callback(move |_, why| {
+            _ = on_loss.set(format!("the device was lost. {why}"))
+        });
         Ok(Self {
             instance,
             adapter,
@@ -82,15 +95,17 @@ impl Gpu {
         })
     }
 
-    /// Can be upgraded for as long as anything keeps the device open, even a buffer or a texture of it: they all share
-    /// its error handler.
+    /// Can be upgraded for as long as anything keeps the device open, even a buffer or a texture of
+    /// it: they all share its error handler.
     pub fn holders(&self) -> Weak<dyn Send + Sync> {
         Arc::downgrade(&self.fault) as _
     }
 
     /// Fails if the device has reported an error or been lost.
     pub fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |why| Err(self.failure(why)))
+        self.fault
+            .get()
+            .map_or(Ok(()), |why| Err(self.failure(why)))
     }
 
     pub fn failure(&self, why: impl std::fmt::Display) -> Error {
@@ -101,8 +116,9 @@ impl Gpu {
         kind::runs_as_hardware(&self.adapter.get_info())
     }
 
-    /// Over how many copies to spread some atomic counts, when there are so many additions for each word. On hardware,
-    /// thousands of threads finish at once, and would queue for the same few words.
+    /// Over how many copies to spread some atomic counts, when there are so many additions for each
+    /// word. On hardware, thousands of threads finish at once, and would queue for the same few
+    /// words.
     pub fn copies_for(&self, additions_per_word: u32) -> u32 {
         (additions_per_word / 4).clamp(1, if self.is_hardware() { 64 } else { 2 })
     }
@@ -130,20 +146,32 @@ impl Gpu {
     }
 
     pub fn write<T: Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) {
-        self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
+        self.queue
+            .write_buffer(buffer, 0, bytemuck::cast_slice(values));
     }
 
     /// Submits what `record` encodes.
-    pub fn encode(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+    pub fn encode(
+        &self,
+        label: &str,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> wgpu::SubmissionIndex {
         HOOKS.before_submission(&self.device);
-        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
+        let mut encoder = self
+            .device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
     }
 
     /// Submits one compute pass.
     pub fn compute(&self, label: &str, record: impl FnOnce(&mut wgpu::ComputePass)) {
-        let pass = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
-        self.encode(label, |encoder| record(&mut encoder.begin_compute_pass(&pass)));
+        let pass = wgpu::ComputePassDescriptor {
+            label: Some(label),
+            timestamp_writes: None,
+        };
+        self.encode(label, |encoder| {
+            record(&mut encoder.begin_compute_pass(&pass))
+        });
     }
 }

@@ -26,7 +26,8 @@ pub(crate) struct Traffic {
 impl Traffic {
     /// The copies, bytes and waits since this was last asked.
     pub fn take(&self) -> [u64; 3] {
-        [&self.copies, &self.bytes, &self.waits].map(|count| count.swap(0, std::sync::atomic::Ordering::Relaxed))
+        [&self.copies, &self.bytes, &self.waits]
+            .map(|count| count.swap(0, std::sync::atomic::Ordering::Relaxed))
     }
 }
 
@@ -47,12 +48,17 @@ struct Readback {
 
 impl Readback {
     fn is_settled(&self) -> bool {
-        self.mapped.get().is_some() || self.gpu.poll(wgpu::PollType::Poll).is_err() || self.mapped.get().is_some()
+        self.mapped.get().is_some()
+            || self.gpu.poll(wgpu::PollType::Poll).is_err()
+            || self.mapped.get().is_some()
     }
 
     fn sleep_until_settled(self) {
         self.gpu.traffic.waits.fetch_add(1, Relaxed);
-        let until_done = wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
+        let until_done = wgpu::PollType::Wait {
+            submission_index: Some(self.submission),
+            timeout: None,
+        };
         if self.gpu.poll(until_done).is_ok() {
             // Another thread's `poll` may still be on its way to the callback.
             self.mapped.wait();
@@ -61,8 +67,13 @@ impl Readback {
 
     fn contents<T: Pod>(&self, staging: &wgpu::Buffer) -> Result<Vec<T>> {
         self.gpu.check()?;
-        self.mapped.wait().as_ref().map_err(|why| self.gpu.failure(why))?;
-        let bytes = staging.get_mapped_range(..).map_err(|why| self.gpu.failure(why))?;
+        self.mapped
+            .wait()
+            .as_ref()
+            .map_err(|why| self.gpu.failure(why))?;
+        let bytes = staging
+            .get_mapped_range(..)
+            .map_err(|why| self.gpu.failure(why))?;
         Ok(bytemuck::pod_collect_to_vec(&bytes))
     }
 }
@@ -74,27 +85,48 @@ impl Gpu {
     }
 
     /// Starts one copy of some ranges of bytes, laid end to end.
-    pub fn transfer<T: Pod + Send>(self: &Arc<Self>, parts: &[(&wgpu::Buffer, Range<u64>)]) -> Transfer<Vec<T>> {
+    pub fn transfer<T: Pod + Send>(
+        self: &Arc<Self>,
+        parts: &[(&wgpu::Buffer, Range<u64>)],
+    ) -> Transfer<Vec<T>> {
         let size: u64 = parts.iter().map(|(_, bytes)| bytes.end - bytes.start).sum();
         if size == 0 {
             return Transfer::ready(Vec::new());
         }
-        let staging =
-            self.buffer("readback", size as usize, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        let staging = self.buffer(
+            "readback",
+            size as usize,
+            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        );
         let submission = self.encode("read back", |encoder| {
             let mut filled = 0;
             for (buffer, bytes) in parts.iter().filter(|(_, bytes)| !bytes.is_empty()) {
-                encoder.copy_buffer_to_buffer(buffer, bytes.start, &staging, filled, bytes.end - bytes.start);
+                encoder.copy_buffer_to_buffer(
+                    buffer,
+                    bytes.start,
+                    &staging,
+                    filled,
+                    bytes.end - bytes.start,
+                );
                 filled += bytes.end - bytes.start;
             }
         });
         self.traffic.copies.fetch_add(1, Relaxed);
         self.traffic.bytes.fetch_add(size, Relaxed);
 
-        let readback = Readback { gpu: self.clone(), submission, mapped: Arc::default() };
+        let readback = Readback {
+            gpu: self.clone(),
+            submission,
+            mapped: Arc::default(),
+        };
         let mapped = readback.mapped.clone();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
-        Transfer { copies: vec![readback.clone()], finish: Box::new(move || readback.contents(&staging)) }
+        staging.map_async(wgpu::MapMode::Read, .., move |result| {
+            _ = mapped.set(result)
+        });
+        Transfer {
+            copies: vec![readback.clone()],
+            finish: Box::new(move || readback.contents(&staging)),
+        }
     }
 
     /// Lets wgpu deliver finished copies, and news of a loss.
@@ -118,10 +150,14 @@ pub(crate) struct Transfer<T> {
 
 impl<T: Send + 'static> Transfer<T> {
     pub fn ready(value: T) -> Self {
-        Self { copies: Vec::new(), finish: Box::new(move || Ok(value)) }
+        Self {
+            copies: Vec::new(),
+            finish: Box::new(move || Ok(value)),
+        }
     }
 
-    /// Whether [`Transfer::wait`] would return at once, with the value or with the device's failure.
+    /// Whether [`Transfer::wait`] would return at once, with the value or with the device's
+    /// failure.
     pub fn is_ready(&self) -> bool {
         self.copies.iter().all(Readback::is_settled)
     }
@@ -148,11 +184,17 @@ impl<T: Send + 'static> Transfer<T> {
 
     pub fn map<U>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> Transfer<U> {
         let Self { copies, finish } = self;
-        Transfer { copies, finish: Box::new(move || finish().map(convert)) }
+        Transfer {
+            copies,
+            finish: Box::new(move || finish().map(convert)),
+        }
     }
 
     pub fn zip<U: 'static>(self, other: Transfer<U>) -> Transfer<(T, U)> {
         let copies = [self.copies, other.copies].concat();
-        Transfer { copies, finish: Box::new(move || Ok(((self.finish)()?, (other.finish)()?))) }
+        Transfer {
+            copies,
+            finish: Box::new(move || Ok(((self.finish)()?, (other.finish)()?))),
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Long work as a stream of short slices, sized by measuring: no watchdog fires, and Ctrl-C is heard soon.
+//! Long work as a stream of short slices, sized by measuring: no watchdog fires, and Ctrl-C is
+//! heard soon.
 
 use std::collections::VecDeque;
 use std::pin::Pin;
@@ -7,8 +8,8 @@ use std::time::{Duration, Instant};
 use super::waiting::give_way;
 use crate::error::Result;
 
-/// A dispatch may outlast its target so as to fill the device, but is never planned to last longer than this. The
-/// quickest watchdog allows 0.6 s.
+/// A dispatch may outlast its target so as to fill the device, but is never planned to last longer
+/// than this. The quickest watchdog allows 0.6 s.
 const LONGEST_TARGET: Duration = Duration::from_millis(200);
 
 /// What a slice turned out to cost.
@@ -17,13 +18,18 @@ pub(crate) struct Effort {
     pub work: f64,
     /// How long the longest of several dispatches took. It is that which a watchdog times.
     pub longest_dispatch: Option<Duration>,
-    /// Whether it was one workgroup, so that its time is that of its slowest thread, and no slice could be quicker.
+    /// Whether it was one workgroup, so that its time is that of its slowest thread, and no slice
+    /// could be quicker.
     pub is_one_group: bool,
 }
 
 impl Effort {
     pub fn of(work: f64) -> Self {
-        Self { work, longest_dispatch: None, is_one_group: false }
+        Self {
+            work,
+            longest_dispatch: None,
+            is_one_group: false,
+        }
     }
 }
 
@@ -72,8 +78,12 @@ impl<T> Slices<T> {
         self.queue.push_back(slice);
     }
 
-    /// The next result in order. `start` begins a slice of about the work it is given, while any is left.
-    pub async fn next(&mut self, mut start: impl FnMut(f64) -> Option<Pending<T>>) -> Result<Option<T>> {
+    /// The next result in order. `start` begins a slice of about the work it is given, while any is
+    /// left.
+    pub async fn next(
+        &mut self,
+        mut start: impl FnMut(f64) -> Option<Pending<T>>,
+    ) -> Result<Option<T>> {
         while let Some(slice) = self.room().and_then(&mut start) {
             self.push(slice);
         }
@@ -83,10 +93,15 @@ impl<T> Slices<T> {
     /// The result of the oldest slice.
     pub async fn take(&mut self) -> Result<Option<T>> {
         let began = self.began.take().unwrap_or_else(Instant::now);
-        let Some(pending) = self.queue.pop_front() else { return Ok(None) };
+        let Some(pending) = self.queue.pop_front() else {
+            return Ok(None);
+        };
         let (result, effort) = pending.await?;
         let took = effort.longest_dispatch.unwrap_or_else(|| began.elapsed());
-        log::trace!("a slice of {:.0} units of work took {took:.2?}", effort.work);
+        log::trace!(
+            "a slice of {:.0} units of work took {took:.2?}",
+            effort.work
+        );
         if effort.is_one_group {
             self.latencies = [self.latencies[1], self.latencies[2], took];
         }
@@ -95,21 +110,22 @@ impl<T> Slices<T> {
         Ok(Some(result))
     }
 
-    /// A dispatch lasts as long as its slowest thread, however few there are. If that is over the target, cutting
-    /// slices smaller gains no time and idles the device, so the aim becomes twice a lone workgroup's time. The
-    /// median ignores one stall, such as a kernel's compilation.
+    /// A dispatch lasts as long as its slowest thread, however few there are. If that is over the
+    /// target, cutting slices smaller gains no time and idles the device, so the aim becomes twice
+    /// a lone workgroup's time. The median ignores one stall, such as a kernel's compilation.
     fn reachable_target(&self) -> Duration {
         let mut latencies = self.latencies;
         latencies.sort();
         self.target.max(LONGEST_TARGET.min(2 * latencies[1]))
     }
 
-    /// One wait may take in the next slice too, and leave that looking free, so the rate is taken over several. A slice
-    /// may also have run while the caller was busy, so growth is gradual.
+    /// One wait may take in the next slice too, and leave that looking free, so the rate is taken
+    /// over several. A slice may also have run while the caller was busy, so growth is gradual.
     fn learn(&mut self, work: f64, took: Duration) {
         let [works, seconds] = self.lately;
         self.lately = [0.6 * works + work, 0.6 * seconds + took.as_secs_f64()];
-        let fits = self.lately[0] * self.reachable_target().as_secs_f64() / self.lately[1].max(1e-6);
+        let fits =
+            self.lately[0] * self.reachable_target().as_secs_f64() / self.lately[1].max(1e-6);
         self.budget = fits.min((4.0 * work).max(self.budget)).max(self.least);
     }
 }
@@ -123,45 +139,82 @@ mod tests {
         let mut slices = Slices::<()>::new(Duration::from_millis(50), 1, 10.0);
         for per_second in [1e6, 1e4] {
             for _ in 0..30 {
-                slices.learn(slices.budget, Duration::from_secs_f64(slices.budget / per_second));
+                slices.learn(
+                    slices.budget,
+                    Duration::from_secs_f64(slices.budget / per_second),
+                );
             }
-            assert!((slices.budget / (0.05 * per_second) - 1.0).abs() < 1e-3, "{}", slices.budget);
+            assert!(
+                (slices.budget / (0.05 * per_second) - 1.0).abs() < 1e-3,
+                "{}",
+                slices.budget
+            );
         }
     }
 
-    /// The workgroups and the time of each slice on a model device, which runs `width` workgroups side by side.
-    fn slices_on(width: f64, target_ms: u64, group_ms: impl Fn(usize) -> f64) -> Vec<(f64, Duration)> {
+    /// The workgroups and the time of each slice on a model device, which runs `width` workgroups
+    /// side by side.
+    fn slices_on(
+        width: f64,
+        target_ms: u64,
+        group_ms: impl Fn(usize) -> f64,
+    ) -> Vec<(f64, Duration)> {
         let mut slices = Slices::new(Duration::from_millis(target_ms), 3, 0.1);
         let mut started = 0;
         let mut start = |budget: f64| -> Option<Pending<_>> {
             let groups = budget.ceil();
             let took = Duration::from_secs_f64(group_ms(started) / 1e3 * (groups / width).max(1.0));
-            let effort = Effort { work: groups, longest_dispatch: Some(took), is_one_group: groups == 1.0 };
+            let effort = Effort {
+                work: groups,
+                longest_dispatch: Some(took),
+                is_one_group: groups == 1.0,
+            };
             started += 1;
             Some(Box::pin(async move { Ok(((groups, took), effort)) }))
         };
-        (0..400).map(|_| crate::gpu::block_on(slices.next(&mut start)).unwrap().unwrap()).collect()
+        (0..400)
+            .map(|_| {
+                crate::gpu::block_on(slices.next(&mut start))
+                    .unwrap()
+                    .unwrap()
+            })
+            .collect()
     }
 
     #[test]
     fn slices_fill_a_device_whose_slowest_thread_outlasts_the_target() {
-        for (width, target_ms, group_ms) in [(4000.0, 6, 17.0), (4000.0, 50, 80.0), (24.0, 6, 60.0)] {
+        for (width, target_ms, group_ms) in [(4000.0, 6, 17.0), (4000.0, 50, 80.0), (24.0, 6, 60.0)]
+        {
             let slices = slices_on(width, target_ms, |_| group_ms);
-            assert!(slices[200..].iter().all(|&(groups, _)| groups >= width), "{slices:?}");
-            assert!(slices.iter().all(|(_, took)| took.as_secs_f64() < 2.2 * group_ms / 1e3), "{slices:?}");
+            assert!(
+                slices[200..].iter().all(|&(groups, _)| groups >= width),
+                "{slices:?}"
+            );
+            assert!(
+                slices
+                    .iter()
+                    .all(|(_, took)| took.as_secs_f64() < 2.2 * group_ms / 1e3),
+                "{slices:?}"
+            );
         }
     }
 
     #[test]
     fn slices_fill_the_device_again_after_its_threads_have_become_slow() {
         let slices = slices_on(100.0, 6, |number| if number < 50 { 2.0 } else { 20.0 });
-        assert!(slices[300..].iter().all(|&(groups, _)| groups >= 100.0), "{slices:?}");
+        assert!(
+            slices[300..].iter().all(|&(groups, _)| groups >= 100.0),
+            "{slices:?}"
+        );
     }
 
     #[test]
     fn one_stall_does_not_lengthen_the_slices() {
         let slices = slices_on(100.0, 6, |number| if number == 0 { 3000.0 } else { 0.5 });
-        assert!(slices[1..].iter().all(|(_, took)| took.as_millis() <= 6), "{slices:?}");
+        assert!(
+            slices[1..].iter().all(|(_, took)| took.as_millis() <= 6),
+            "{slices:?}"
+        );
     }
 
     #[test]

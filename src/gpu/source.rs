@@ -36,7 +36,11 @@ impl<T: Wgsl, const N: usize> Wgsl for [T; N] {
 
 impl<T: Literal, const N: usize> Literal for [T; N] {
     fn literal(&self) -> String {
-        format!("{}({})", Self::type_name(), self.each_ref().map(T::literal).join(", "))
+        format!(
+            "{}({})",
+            Self::type_name(),
+            self.each_ref().map(T::literal).join(", ")
+        )
     }
 }
 
@@ -100,26 +104,45 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(name: &'static str) -> Self {
-        Self { name, layouts: Vec::new(), constants: Vec::new(), code: String::new() }
+        Self {
+            name,
+            layouts: Vec::new(),
+            constants: Vec::new(),
+            code: String::new(),
+        }
     }
 
     pub fn constant<T: Literal>(mut self, name: &str, value: T) -> Self {
-        self.constants.push((name.into(), T::type_name(), value.literal()));
+        self.constants
+            .push((name.into(), T::type_name(), value.literal()));
         self
     }
 
     pub fn structure<T: WgslStruct>(mut self) -> Self {
         let fields = T::fields();
-        let members: String = fields.iter().map(|(name, kind, _)| format!("    {name}: {kind},\n")).collect();
-        self.layouts.push((T::type_name(), size_of::<T>(), fields.iter().map(|field| field.2).collect()));
+        let members: String = fields
+            .iter()
+            .map(|(name, kind, _)| format!("    {name}: {kind},\n"))
+            .collect();
+        self.layouts.push((
+            T::type_name(),
+            size_of::<T>(),
+            fields.iter().map(|field| field.2).collect(),
+        ));
         self.code(&format!("struct {} {{\n{members}}}", T::type_name()))
     }
 
-    /// Names the place of each of a struct's fields in an array of words: `Clock`'s `now` is at `CLOCK_NOW`.
+    /// Names the place of each of a struct's fields in an array of words: `Clock`'s `now` is at
+    /// `CLOCK_NOW`.
     pub fn word_places<T: WgslStruct>(self) -> Self {
-        T::fields().into_iter().fold(self, |source, (field, _, offset)| {
-            source.constant(&format!("{}_{field}", T::type_name()).to_uppercase(), offset as i32 / 4)
-        })
+        T::fields()
+            .into_iter()
+            .fold(self, |source, (field, _, offset)| {
+                source.constant(
+                    &format!("{}_{field}", T::type_name()).to_uppercase(),
+                    offset as i32 / 4,
+                )
+            })
     }
 
     pub fn code(mut self, text: &str) -> Self {
@@ -141,7 +164,9 @@ impl Source {
     pub fn text(&self, wrong: Option<&(String, String)>) -> String {
         let mut text = String::new();
         for (name, kind, value) in &self.constants {
-            let value = wrong.filter(|wrong| wrong.0 == *name).map_or(value, |wrong| &wrong.1);
+            let value = wrong
+                .filter(|wrong| wrong.0 == *name)
+                .map_or(value, |wrong| &wrong.1);
             _ = writeln!(text, "const {name}: {kind} = {value};");
         }
         text + &self.code

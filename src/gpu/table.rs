@@ -8,7 +8,8 @@
 /// | `numbers` | an `i32`, for what kernels count or compare | the same |
 /// | `bits` | an `i32` with one bit set | all the bits |
 ///
-/// Each table has `entries`, its names with their values, and `wgsl`, which declares it to a shader.
+/// Each table has `entries`, its names with their values, and `wgsl`, which declares it to a
+/// shader.
 macro_rules! shared_table {
     ($(#[$doc:meta])* typed $table:ident: $count:ident { $($entries:tt)* }) => {
         $crate::gpu::shared_index!($(#[$doc])* $table);
@@ -62,7 +63,8 @@ macro_rules! shared_table {
 
             pub fn wgsl(source: $crate::gpu::Source) -> $crate::gpu::Source {
                 let source = $prepare(source).constant(stringify!($total), $total);
-                let declare = |source: $crate::gpu::Source, (name, value)| source.constant(name, value);
+                let declare =
+                    |source: $crate::gpu::Source, (name, value)| source.constant(name, value);
                 Self::entries().into_iter().fold(source, declare)
             }
         }

@@ -16,7 +16,8 @@ use crate::files::checksum::{self, Checksum};
 use crate::files::{Label, damaged};
 use crate::host::COMMIT;
 
-/// What may be in a file that was given as a shard. The job and the totals stay text until they are needed.
+/// What may be in a file that was given as a shard. The job and the totals stay text until they are
+/// needed.
 #[derive(Deserialize)]
 struct Stored {
     format: Option<i64>,
@@ -42,13 +43,15 @@ pub(crate) struct Build {
 
 impl Build {
     pub fn is_this_one(&self) -> bool {
-        (self.version.as_deref(), self.commit.as_deref()) == (Some(env!("CARGO_PKG_VERSION")), COMMIT)
+        (self.version.as_deref(), self.commit.as_deref())
+            == (Some(env!("CARGO_PKG_VERSION")), COMMIT)
     }
 }
 
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [version, commit] = [&self.version, &self.commit].map(|text| text.as_deref().unwrap_or("unknown"));
+        let [version, commit] =
+            [&self.version, &self.commit].map(|text| text.as_deref().unwrap_or("unknown"));
         write!(
             f,
             "version {:.40}, commit {:.60}",
@@ -75,18 +78,35 @@ impl Part {
     /// With the text of its job.
     fn load(path: &Path, kinds: &[&str]) -> Result<(Self, Box<RawValue>)> {
         const WHAT: &str = "shard";
-        let Stored { format, kind, shard, checksum, rules, job, totals, partial, device, elapsed_s, version, commit } =
-            crate::files::load_json(path, WHAT)?;
-        let kind = Label { format, kind }.check(WHAT, kinds).map_err(|error| error.at(path.display()))?;
+        let Stored {
+            format,
+            kind,
+            shard,
+            checksum,
+            rules,
+            job,
+            totals,
+            partial,
+            device,
+            elapsed_s,
+            version,
+            commit,
+        } = crate::files::load_json(path, WHAT)?;
+        let kind = Label { format, kind }
+            .check(WHAT, kinds)
+            .map_err(|error| error.at(path.display()))?;
         let read = || {
             fn need<T>(name: &str, field: Option<T>) -> Result<T> {
                 field.ok_or_else(|| bad!("it has no {name}"))
             }
-            let shard: Shard = serde_json::from_value(need("shard", shard)?).map_err(|why| bad!("{why}"))?;
+            let shard: Shard =
+                serde_json::from_value(need("shard", shard)?).map_err(|why| bad!("{why}"))?;
             let job = need("job", job)?;
             let totals = need("totals", totals)?;
             let of_job = checksum::of_json(&job)?;
-            shard.checksum(rules, of_job, checksum::of_json(&totals)?).check(checksum.as_deref())?;
+            shard
+                .checksum(rules, of_job, checksum::of_json(&totals)?)
+                .check(checksum.as_deref())?;
             let part = Self {
                 path: path.into(),
                 kind,
@@ -94,7 +114,8 @@ impl Part {
                 rules: rules.unwrap_or(1),
                 of_job,
                 totals,
-                device: serde_json::from_value(need("device", device)?).map_err(|why| bad!("{why}"))?,
+                device: serde_json::from_value(need("device", device)?)
+                    .map_err(|why| bad!("{why}"))?,
                 elapsed_s: within("its elapsed_s", need("elapsed_s", elapsed_s)?, 0.0..=1e12)?,
                 build: Build { version, commit },
             };
@@ -102,9 +123,10 @@ impl Part {
         };
         match read().map_err(damaged(path))? {
             (part, job, false) => Ok((part, job)),
-            (Self { shard, .. }, ..) => {
-                Err(bad!("{} is partial: shard {shard} was stopped early; finish it or run it again", path.display()))
-            }
+            (Self { shard, .. }, ..) => Err(bad!(
+                "{} is partial: shard {shard} was stopped early; finish it or run it again",
+                path.display()
+            )),
         }
     }
 
@@ -114,27 +136,36 @@ impl Part {
         let first_path = first.path.display();
         if self.rules != first.rules {
             return Err(bad!(
-                "{path} was made under version {} of the rules, but {first_path} under version {}; their rows \
-                 do not fit one table, so run the older shards again",
+                "{path} was made under version {} of the rules, but {first_path} under version \
+                 {}; their rows do not fit one table, so run the older shards again",
                 self.rules,
                 first.rules
             ));
         }
-        if (&self.kind, self.shard.count, self.of_job) == (&first.kind, first.shard.count, first.of_job) {
+        if (&self.kind, self.shard.count, self.of_job)
+            == (&first.kind, first.shard.count, first.of_job)
+        {
             return Ok(());
         }
         let identity = |part: &Self, job: &RawValue| {
             // The values of a job with a million pilots would not fit in memory.
-            let job: Option<Value> =
-                (job.get().len() < 1 << 22).then(|| serde_json::from_str(job.get()).ok()).flatten();
+            let job: Option<Value> = (job.get().len() < 1 << 22)
+                .then(|| serde_json::from_str(job.get()).ok())
+                .flatten();
             json!({ "kind": part.kind, "number of shards": part.shard.count, "job": job })
         };
-        Err(match crate::files::first_difference(&identity(self, job), &identity(first, first_job)) {
-            Some((key, theirs, ours)) => {
-                bad!("{path} is a shard of another job: its {key} is {theirs}, but {ours} in {first_path}")
-            }
-            None => bad!("{path} is a shard of another job than {first_path}"),
-        })
+        Err(
+            match crate::files::first_difference(&identity(self, job), &identity(first, first_job))
+            {
+                Some((key, theirs, ours)) => {
+                    bad!(
+                        "{path} is a shard of another job: its {key} is {theirs}, but {ours} in \
+                         {first_path}"
+                    )
+                }
+                None => bad!("{path} is a shard of another job than {first_path}"),
+            },
+        )
     }
 }
 
@@ -147,7 +178,12 @@ pub(crate) struct Shards {
 impl Shards {
     /// Reads `paths`, and refuses a missing, doubled, partial, damaged or foreign shard.
     pub fn load(paths: &[PathBuf], kinds: &[&str]) -> Result<Self> {
-        let (first, job) = Part::load(paths.first().ok_or_else(|| bad!("there are no shards to merge"))?, kinds)?;
+        let (first, job) = Part::load(
+            paths
+                .first()
+                .ok_or_else(|| bad!("there are no shards to merge"))?,
+            kinds,
+        )?;
         let count = first.shard.count;
         let mut parts = vec![first];
         for path in &paths[1..] {
@@ -157,16 +193,37 @@ impl Shards {
         }
         parts.sort_by_key(|part| part.shard.index);
         if let Some([a, b]) = parts.array_windows().find(|[a, b]| a.shard == b.shard) {
-            return Err(bad!("shard {} is given twice: {} and {}", a.shard, a.path.display(), b.path.display()));
+            return Err(bad!(
+                "shard {} is given twice: {} and {}",
+                a.shard,
+                a.path.display(),
+                b.path.display()
+            ));
         }
         if (parts.len() as u64) < count {
-            let is_missing = |k: &u64| parts.binary_search_by_key(k, |part| part.shard.index).is_err();
-            let named: Vec<String> = (1..=count).filter(is_missing).take(20).map(|k| format!("{k}/{count}")).collect();
-            return Err(bad!("missing {} of {count} shards: {}", count - parts.len() as u64, named.join(", ")));
+            let is_missing = |k: &u64| {
+                parts
+                    .binary_search_by_key(k, |part| part.shard.index)
+                    .is_err()
+            };
+            let named: Vec<String> = (1..=count)
+                .filter(is_missing)
+                .take(20)
+                .map(|k| format!("{k}/{count}"))
+                .collect();
+            return Err(bad!(
+                "missing {} of {count} shards: {}",
+                count - parts.len() as u64,
+                named.join(", ")
+            ));
         }
         if let Some(other) = parts.iter().find(|part| part.build != parts[0].build) {
-            let [first, other] = [&parts[0], other].map(|part| format!("{} ({})", part.path.display(), part.build));
-            log::warn!("the shards come from different builds, which may give different results: {first} and {other}");
+            let [first, other] =
+                [&parts[0], other].map(|part| format!("{} ({})", part.path.display(), part.build));
+            log::warn!(
+                "the shards come from different builds, which may give different results: \
+                 {first} and {other}"
+            );
         }
         Ok(Self { job, parts })
     }
@@ -188,7 +245,8 @@ impl Shards {
         super::checkpoint::parse(self.job.get()).map_err(damaged(self.first_path()))
     }
 
-    /// Hands each shard's totals to `add`, in order, with the units that they must cover out of `total`.
+    /// Hands each shard's totals to `add`, in order, with the units that they must cover out of
+    /// `total`.
     pub(super) fn each<T: DeserializeOwned>(
         &self,
         total: u64,
@@ -196,7 +254,9 @@ impl Shards {
     ) -> Result<()> {
         self.parts.iter().try_for_each(|part| {
             let totals = serde_json::from_str(part.totals.get()).map_err(|why| bad!("{why}"));
-            totals.and_then(|totals| add(part.shard.range(total), totals)).map_err(damaged(&part.path))
+            totals
+                .and_then(|totals| add(part.shard.range(total), totals))
+                .map_err(damaged(&part.path))
         })
     }
 

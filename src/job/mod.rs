@@ -59,7 +59,11 @@ pub(crate) trait Job: Clone + Serialize + DeserializeOwned {
 
     /// Goes on with what is left. It may return after any slice, and must do so soon after `watch`
     /// says to stop. However it ends, the totals cover whole units from the first on.
-    async fn advance(state: &mut JobState<Self>, worker: &mut Self::Worker, watch: &mut Watch<'_>) -> Result<()>;
+    async fn advance(
+        state: &mut JobState<Self>,
+        worker: &mut Self::Worker,
+        watch: &mut Watch<'_>,
+    ) -> Result<()>;
 
     /// Fetches the units that are under way, for a checkpoint.
     async fn capture(_state: &mut JobState<Self>, _worker: &mut Self::Worker) -> Result<()> {
@@ -84,12 +88,22 @@ pub(crate) trait Job: Clone + Serialize + DeserializeOwned {
 
     /// The state as a checkpoint holds it.
     fn stored(state: &JobState<Self>) -> impl Serialize {
-        state::Stored { job: &state.job, shard: state.shard, totals: &state.totals }
+        state::Stored {
+            job: &state.job,
+            shard: state.shard,
+            totals: &state.totals,
+        }
     }
 
     /// The reverse. It need check only what is under way.
     fn restored(text: &str) -> Result<JobState<Self>> {
         let state::Stored { job, shard, totals } = checkpoint::parse(text)?;
-        Ok(JobState { job, shard, rules: None, totals, under_way: Default::default() })
+        Ok(JobState {
+            job,
+            shard,
+            rules: None,
+            totals,
+            under_way: Default::default(),
+        })
     }
 }

@@ -39,14 +39,26 @@ impl<J: Job> Runner<J> {
         Self::start(JobState::new(job, None)?, engine, Checkpointer::none()).await
     }
 
-    pub async fn start(state: JobState<J>, engine: &Engine, checkpointer: Checkpointer) -> Result<Self> {
-        Ok(Self { worker: J::start(&state, engine).await?, state, checkpointer })
+    pub async fn start(
+        state: JobState<J>,
+        engine: &Engine,
+        checkpointer: Checkpointer,
+    ) -> Result<Self> {
+        Ok(Self {
+            worker: J::start(&state, engine).await?,
+            state,
+            checkpointer,
+        })
     }
 
     /// Does some of what is left, and says whether to call again. `go_on` hears the work of each
     /// slice, and says whether to go on.
     pub async fn advance(&mut self, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
-        let mut watch = Watch { go_on, checkpointer: &self.checkpointer, is_stopped: false };
+        let mut watch = Watch {
+            go_on,
+            checkpointer: &self.checkpointer,
+            is_stopped: false,
+        };
         if self.state.is_finished() || !watch.go_on(0) {
             return Ok(false);
         }

@@ -1,5 +1,5 @@
-//! One job on many machines. A job numbers its units of work; shard K of N takes the K-th stretch of them and
-//! prints its raw totals, which `merge` joins.
+//! One job on many machines. A job numbers its units of work; shard K of N takes the K-th stretch
+//! of them and prints its raw totals, which `merge` joins.
 
 use std::fmt;
 use std::ops::Range;
@@ -36,7 +36,8 @@ impl Shard {
         edge(self.index - 1)..edge(self.index)
     }
 
-    /// The fields that make a command's JSON a shard file. A lab whose rules have versions gives the `rules` too.
+    /// The fields that make a command's JSON a shard file. A lab whose rules have versions gives
+    /// the `rules` too.
     pub(super) fn fields<'a>(
         self,
         kind: &str,
@@ -44,11 +45,19 @@ impl Shard {
         job: &impl Serialize,
         totals: &impl Serialize,
     ) -> Document<'a> {
-        let [(job, of_job), (totals, of_totals)] = [checksum::sealed(job), checksum::sealed(totals)];
+        let [(job, of_job), (totals, of_totals)] =
+            [checksum::sealed(job), checksum::sealed(totals)];
         let checksum = self.checksum(rules, of_job, of_totals).to_string();
-        let label = Document::from(json!({ "format": FORMAT, "kind": kind, "shard": self, "checksum": checksum }));
-        let rules = rules.map(|rules| json!({ "rules": rules })).unwrap_or_default();
-        label.with(rules).with_json("job", job).with_json("totals", totals)
+        let label = Document::from(
+            json!({ "format": FORMAT, "kind": kind, "shard": self, "checksum": checksum }),
+        );
+        let rules = rules
+            .map(|rules| json!({ "rules": rules }))
+            .unwrap_or_default();
+        label
+            .with(rules)
+            .with_json("job", job)
+            .with_json("totals", totals)
     }
 
     /// Of all that decides the merged numbers.
@@ -61,10 +70,14 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(k, n)| parse_count(k).ok().zip(parse_count(n).ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(k, n)| parse_count(k).ok().zip(parse_count(n).ok()));
         match numbers {
             Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err(bad!("a shard is K/N with K from 1 to N, such as 3/8, not \"{text}\"")),
+            _ => Err(bad!(
+                "a shard is K/N with K from 1 to N, such as 3/8, not \"{text}\""
+            )),
         }
     }
 }

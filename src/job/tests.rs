@@ -68,8 +68,13 @@ fn sum_of_squares(n: u64) -> u64 {
 fn a_shard_that_is_stopped_and_run_again_goes_on_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let run = |most: u64| {
-        let checkpointer = Checkpointer::new(Some(folder.path().join("kept.json")), "squares checkpoint");
-        let state = JobState::new(Squares { count: 100 }, Some("2/2".parse::<Shard>().unwrap())).unwrap();
+        let checkpointer =
+            Checkpointer::new(Some(folder.path().join("kept.json")), "squares checkpoint");
+        let state = JobState::new(
+            Squares { count: 100 },
+            Some("2/2".parse::<Shard>().unwrap()),
+        )
+        .unwrap();
         let state = state.or_further_on(&checkpointer, None).unwrap();
         let mut runner = block_on(Runner::start(state, &Engine::twin(), checkpointer)).unwrap();
         let mut done = 0;
@@ -80,8 +85,14 @@ fn a_shard_that_is_stopped_and_run_again_goes_on_from_its_checkpoint() {
         runner.save().unwrap();
         (is_whole.unwrap(), done, runner.state.totals.1)
     };
-    assert_eq!(run(20), (false, 20, sum_of_squares(70) - sum_of_squares(50)));
-    assert_eq!(run(1000), (true, 30, sum_of_squares(100) - sum_of_squares(50)));
+    assert_eq!(
+        run(20),
+        (false, 20, sum_of_squares(70) - sum_of_squares(50))
+    );
+    assert_eq!(
+        run(1000),
+        (true, 30, sum_of_squares(100) - sum_of_squares(50))
+    );
 }
 
 /// Polls a job to its end as a browser would, and gives its totals as JSON and the count of polls.
@@ -92,7 +103,9 @@ fn polled<J: Job>(job: J, engine: &Engine) -> (Value, u64) {
         Ok::<_, crate::Error>(json!(runner.state.totals))
     });
     for polls in 1.. {
-        if let std::task::Poll::Ready(totals) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        if let std::task::Poll::Ready(totals) =
+            work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        {
             return (totals.unwrap(), polls);
         }
         std::thread::yield_now();
@@ -124,7 +137,19 @@ fn every_labs_jobs_give_way_and_never_wait_for_their_device() {
         settings: Default::default(),
         vary,
     });
-    assert_it_can_be_polled(EvolutionPlan { settings: Settings::default(), generations: 3, champion_worlds: 1 });
-    let scene = Scene { seconds: 1.2, ..random_scene(7, 2.0, 60) };
-    assert_it_can_be_polled(crate::sheet::sweep::SheetSweep::new(vec![("one".into(), scene)], 1, 2, Vec::new()));
+    assert_it_can_be_polled(EvolutionPlan {
+        settings: Settings::default(),
+        generations: 3,
+        champion_worlds: 1,
+    });
+    let scene = Scene {
+        seconds: 1.2,
+        ..random_scene(7, 2.0, 60)
+    };
+    assert_it_can_be_polled(crate::sheet::sweep::SheetSweep::new(
+        vec![("one".into(), scene)],
+        1,
+        2,
+        Vec::new(),
+    ));
 }

@@ -30,13 +30,25 @@ pub(crate) struct Flyer {
 
 impl Flyer {
     pub fn new(engine: &Engine) -> Result<Self> {
-        Self::with_pairing(engine, engine.gpu.as_ref().is_some_and(|gpu| !gpu.is_hardware()))
+        Self::with_pairing(
+            engine,
+            engine.gpu.as_ref().is_some_and(|gpu| !gpu.is_hardware()),
+        )
     }
 
-    /// `paired` chooses the kernel that flies two flights to a thread, which suits a software driver.
+    /// `paired` chooses the kernel that flies two flights to a thread, which suits a software
+    /// driver.
     pub fn with_pairing(engine: &Engine, paired: bool) -> Result<Self> {
-        let kernel = engine.gpu.as_ref().map(|gpu| FlightKernel::new(gpu, paired)).transpose()?;
-        Ok(Self { engine: engine.clone(), kernel, slices: Self::slices(engine) })
+        let kernel = engine
+            .gpu
+            .as_ref()
+            .map(|gpu| FlightKernel::new(gpu, paired))
+            .transpose()?;
+        Ok(Self {
+            engine: engine.clone(),
+            kernel,
+            slices: Self::slices(engine),
+        })
     }
 
     /// With its kernel ready, so that compiling it does not count as work.
@@ -55,11 +67,15 @@ impl Flyer {
 
     /// A set that the caller has kept small.
     pub fn fly(&self, flight_set: &FlightSet) -> Result<Flown> {
-        self.kernel.as_ref().map_or_else(|| Ok(twin::fly_all(flight_set)), |kernel| block_on(kernel.start(flight_set)))
+        self.kernel.as_ref().map_or_else(
+            || Ok(twin::fly_all(flight_set)),
+            |kernel| block_on(kernel.start(flight_set)),
+        )
     }
 
-    /// Adds each genome's flights on `worlds` to its score. `go_on` hears how many flights were just flown; if it
-    /// says no, or the device fails, all the scores still cover the same first worlds.
+    /// Adds each genome's flights on `worlds` to its score. `go_on` hears how many flights were
+    /// just flown; if it says no, or the device fails, all the scores still cover the same first
+    /// worlds.
     pub async fn add_scores(
         &mut self,
         series: Series,
@@ -68,7 +84,11 @@ impl Flyer {
         scores: &mut [Score],
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<bool> {
-        let pilots: Vec<Pilot> = genomes.par_iter().with_min_len(1024).map(genome::pilot).collect();
+        let pilots: Vec<Pilot> = genomes
+            .par_iter()
+            .with_min_len(1024)
+            .map(genome::pilot)
+            .collect();
         // Taken out, so that slices still under way at an early end go with it.
         let mut slices = std::mem::replace(&mut self.slices, Self::slices(&self.engine));
         let mut block = worlds.start..worlds.start;
@@ -76,14 +96,17 @@ impl Flyer {
         let mut start = |budget: f64| -> Option<Pending<_>> {
             let flights = ((budget / f64::from(MAX_STEPS)) as u64).clamp(1, MAX_FLIGHTS_PER_SLICE);
             if next_pilot == pilots.len() {
-                let count = (flights / pilots.len().max(1) as u64).max(1).min(worlds.end - block.end);
+                let count = (flights / pilots.len().max(1) as u64)
+                    .max(1)
+                    .min(worlds.end - block.end);
                 block = block.end..block.end + count;
                 next_pilot = 0;
             }
             let fit = flights.checked_div(block.end - block.start)?.max(1) as usize;
             let range = next_pilot..pilots.len().min(next_pilot + fit);
             next_pilot = range.end;
-            let flight_set = FlightSet::scoring(series, pilots[range.clone()].to_vec(), block.clone());
+            let flight_set =
+                FlightSet::scoring(series, pilots[range.clone()].to_vec(), block.clone());
             let with_work = move |flown: Flown| {
                 let steps = Score::sum(&flown.scores).steps as f64;
                 ((range, flown.scores), Effort::of(steps))
@@ -103,7 +126,10 @@ impl Flyer {
             left -= flown;
             unbooked.extend(new);
             if range.end == pilots.len() {
-                scores.iter_mut().zip(unbooked.drain(..)).for_each(|(score, more)| score.add(&more));
+                scores
+                    .iter_mut()
+                    .zip(unbooked.drain(..))
+                    .for_each(|(score, more)| score.add(&more));
             }
             if !go_on(flown) && left > 0 {
                 return Ok(false);
@@ -122,10 +148,19 @@ impl Flyer {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Option<Vec<Score>>> {
         let mut scores = vec![Score::default(); genomes.len()];
-        Ok(self.add_scores(series, genomes, worlds, &mut scores, go_on).await?.then_some(scores))
+        Ok(self
+            .add_scores(series, genomes, worlds, &mut scores, go_on)
+            .await?
+            .then_some(scores))
     }
 
-    pub fn scores(&mut self, series: Series, genomes: &[Genome], worlds: Range<u64>) -> Result<Vec<Score>> {
-        block_on(self.scores_unless(series, genomes, worlds, &mut |_| true)).map(Option::unwrap_or_default)
+    pub fn scores(
+        &mut self,
+        series: Series,
+        genomes: &[Genome],
+        worlds: Range<u64>,
+    ) -> Result<Vec<Score>> {
+        block_on(self.scores_unless(series, genomes, worlds, &mut |_| true))
+            .map(Option::unwrap_or_default)
     }
 }

@@ -41,19 +41,25 @@ impl OptimizerComparison {
         self.settings.population as u64 * self.settings.worlds
     }
 
-    /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that the budget buys.
+    /// The generations after which the optimizers are tested: 1, 2, 5, 10, 20…, and the last that
+    /// the budget buys.
     pub fn marks(&self) -> Vec<u64> {
         let last = self.budget / self.flights_per_generation();
         let round = (0..).flat_map(|power| [1, 2, 5].map(|first| first * 10u64.pow(power)));
-        round.take_while(|&mark| mark < last).chain([last]).collect()
+        round
+            .take_while(|&mark| mark < last)
+            .chain([last])
+            .collect()
     }
 
     /// Training and testing, for both optimizers.
     pub fn flights_per_seed(&self) -> u64 {
-        2 * (self.budget - self.budget % self.flights_per_generation() + self.marks().len() as u64 * self.test_worlds)
+        2 * (self.budget - self.budget % self.flights_per_generation()
+            + self.marks().len() as u64 * self.test_worlds)
     }
 
-    /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped it.
+    /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped
+    /// it.
     pub async fn run_seed(
         &self,
         flyer: &mut Flyer,
@@ -62,7 +68,11 @@ impl OptimizerComparison {
     ) -> Result<Option<Landings>> {
         let mut landings = Landings::default();
         for (optimizer, landings) in OPTIMIZERS.into_iter().zip(&mut landings) {
-            let mut evolution = Evolution::new(Settings { seed, optimizer, ..self.settings })?;
+            let mut evolution = Evolution::new(Settings {
+                seed,
+                optimizer,
+                ..self.settings
+            })?;
             let mut favourites = Vec::new();
             for mark in self.marks() {
                 while (evolution.history.len() as u64) < mark {
@@ -73,7 +83,10 @@ impl OptimizerComparison {
                 favourites.push(evolution.favourite());
             }
             let unseen = evolution.settings.series(Use::Evaluation);
-            let Some(scores) = flyer.scores_unless(unseen, &favourites, 0..self.test_worlds, go_on).await? else {
+            let Some(scores) = flyer
+                .scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)
+                .await?
+            else {
                 return Ok(None);
             };
             *landings = scores.iter().map(|score| score.landed()).collect();
@@ -83,13 +96,26 @@ impl OptimizerComparison {
 
     pub fn rows(&self, seeds: &[Landings]) -> Vec<Row> {
         let mut rows = Vec::new();
-        for (n, optimizer) in OPTIMIZERS.into_iter().enumerate().filter(|_| !seeds.is_empty()) {
+        for (n, optimizer) in OPTIMIZERS
+            .into_iter()
+            .enumerate()
+            .filter(|_| !seeds.is_empty())
+        {
             for (k, mark) in self.marks().into_iter().enumerate() {
-                let rates = seeds.iter().map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
+                let rates = seeds
+                    .iter()
+                    .map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
                 let (median_landing_rate, interval) = median95(rates.collect());
                 let [ci95_low, ci95_high] = [0, 1].map(|end| interval.map(|ends| ends[end]));
                 let flights = mark * self.flights_per_generation();
-                rows.push(Row { optimizer, flights, seeds: seeds.len(), median_landing_rate, ci95_low, ci95_high });
+                rows.push(Row {
+                    optimizer,
+                    flights,
+                    seeds: seeds.len(),
+                    median_landing_rate,
+                    ci95_low,
+                    ci95_high,
+                });
             }
         }
         rows
@@ -128,7 +154,9 @@ impl Job for OptimizerComparison {
 
     fn add(&self, totals: &mut Vec<Landings>, _: Range<u64>, more: Vec<Landings>) -> Result<()> {
         let marks = self.marks().len();
-        let fits = |landings: &Vec<u64>| landings.len() == marks && landings.iter().all(|&n| n <= self.test_worlds);
+        let fits = |landings: &Vec<u64>| {
+            landings.len() == marks && landings.iter().all(|&n| n <= self.test_worlds)
+        };
         if !more.as_flattened().iter().all(fits) {
             return Err(bad!("its totals do not fit its seeds"));
         }
@@ -144,9 +172,16 @@ impl Job for OptimizerComparison {
         Flyer::warmed_up(engine).await
     }
 
-    async fn advance(state: &mut JobState<Self>, flyer: &mut Flyer, watch: &mut Watch<'_>) -> Result<()> {
+    async fn advance(
+        state: &mut JobState<Self>,
+        flyer: &mut Flyer,
+        watch: &mut Watch<'_>,
+    ) -> Result<()> {
         let seed = state.job.seeds[state.left().start as usize];
-        let landings = state.job.run_seed(flyer, seed, &mut |flights| watch.go_on(flights)).await?;
+        let landings = state
+            .job
+            .run_seed(flyer, seed, &mut |flights| watch.go_on(flights))
+            .await?;
         state.totals.extend(landings);
         Ok(())
     }

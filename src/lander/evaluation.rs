@@ -32,9 +32,15 @@ impl Job for EvaluationPlan {
     const WORK: &str = "flights";
 
     fn check(&self) -> Result<()> {
-        let pilots = within("the number of genomes", self.genomes.len(), 1..=genome::MAX_PILOTS)?;
+        let pilots = within(
+            "the number of genomes",
+            self.genomes.len(),
+            1..=genome::MAX_PILOTS,
+        )?;
         within("worlds", self.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
-        self.genomes.iter().try_for_each(|genes| genome::checked(genes).map(drop))
+        self.genomes
+            .iter()
+            .try_for_each(|genes| genome::checked(genes).map(drop))
     }
 
     fn units(&self) -> u64 {
@@ -50,13 +56,23 @@ impl Job for EvaluationPlan {
     }
 
     fn add(&self, scores: &mut Vec<Score>, worlds: Range<u64>, more: Vec<Score>) -> Result<()> {
-        if more.len() != scores.len() || more.iter().any(|score| score.flights() != worlds.end - worlds.start) {
+        if more.len() != scores.len()
+            || more
+                .iter()
+                .any(|score| score.flights() != worlds.end - worlds.start)
+        {
             return Err(bad!("its totals do not add up to its worlds"));
         }
         if let Some(place) = more.iter().position(|score| !score.is_possible()) {
-            return Err(bad!("its pilot {} has a fitness or a count of steps that no flights can give", place + 1));
+            return Err(bad!(
+                "its pilot {} has a fitness or a count of steps that no flights can give",
+                place + 1
+            ));
         }
-        scores.iter_mut().zip(&more).for_each(|(score, more)| score.add(more));
+        scores
+            .iter_mut()
+            .zip(&more)
+            .for_each(|(score, more)| score.add(more));
         Ok(())
     }
 
@@ -68,11 +84,27 @@ impl Job for EvaluationPlan {
         Flyer::warmed_up(engine).await
     }
 
-    async fn advance(state: &mut JobState<Self>, flyer: &mut Flyer, watch: &mut Watch<'_>) -> Result<()> {
+    async fn advance(
+        state: &mut JobState<Self>,
+        flyer: &mut Flyer,
+        watch: &mut Watch<'_>,
+    ) -> Result<()> {
         let worlds = state.left();
-        let Self { seed, weather, ref genomes, .. } = state.job;
-        let series = Series { seed, weather, purpose: Use::Evaluation };
+        let Self {
+            seed,
+            weather,
+            ref genomes,
+            ..
+        } = state.job;
+        let series = Series {
+            seed,
+            weather,
+            purpose: Use::Evaluation,
+        };
         let go_on = &mut |flights| watch.go_on(flights);
-        flyer.add_scores(series, genomes, worlds, &mut state.totals, go_on).await.map(drop)
+        flyer
+            .add_scores(series, genomes, worlds, &mut state.totals, go_on)
+            .await
+            .map(drop)
     }
 }

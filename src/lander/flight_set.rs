@@ -20,7 +20,8 @@ shared_struct! {
     }
 }
 
-/// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot by pilot.
+/// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot
+/// by pilot.
 pub(crate) struct FlightSet {
     pub series: Series,
     pub pilots: Vec<Pilot>,
@@ -38,7 +39,13 @@ pub(crate) struct Flown {
 
 impl FlightSet {
     pub fn scoring(series: Series, pilots: Vec<Pilot>, worlds: Range<u64>) -> Self {
-        Self { series, pilots, worlds, score_each_flight: false, film_every: None }
+        Self {
+            series,
+            pilots,
+            worlds,
+            score_each_flight: false,
+            film_every: None,
+        }
     }
 
     pub fn world_count(&self) -> usize {
@@ -50,10 +57,15 @@ impl FlightSet {
     }
 
     pub fn flights_per_sum(&self) -> usize {
-        if self.score_each_flight { 1 } else { self.world_count() }
+        if self.score_each_flight {
+            1
+        } else {
+            self.world_count()
+        }
     }
 
     pub fn frames_per_flight(&self) -> usize {
-        self.film_every.map_or(0, |every| (MAX_STEPS / every + 1) as usize)
+        self.film_every
+            .map_or(0, |every| (MAX_STEPS / every + 1) as usize)
     }
 }

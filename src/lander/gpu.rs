@@ -81,15 +81,33 @@ impl FlightKernel {
     /// `paired` flies two flights to a thread, which suits a software driver.
     pub fn new(gpu: &Arc<Gpu>, paired: bool) -> Result<Self> {
         use Access::*;
-        let (entry, flights_per_thread) = if paired { ("paired_flights", 2) } else { ("flights", 1) };
+        let (entry, flights_per_thread) = if paired {
+            ("paired_flights", 2)
+        } else {
+            ("flights", 1)
+        };
         let kernel = gpu.kernel(&source(), entry, &[Uniform, Read, Write, Write])?;
-        Ok(Self { gpu: gpu.clone(), kernel, flights_per_group: flights_per_thread * THREADS_PER_GROUP })
+        Ok(Self {
+            gpu: gpu.clone(),
+            kernel,
+            flights_per_group: flights_per_thread * THREADS_PER_GROUP,
+        })
     }
 
     /// Some drivers finish compiling at the first dispatch, which must not count as work.
     pub async fn warm_up(&self) -> Result<()> {
-        let series = Series { seed: 0, weather: Weather::Fair, purpose: Use::Training };
-        self.start(&FlightSet::scoring(series, vec![super::genome::pilot(&[0.0; _])], 0..1)).await.map(drop)
+        let series = Series {
+            seed: 0,
+            weather: Weather::Fair,
+            purpose: Use::Training,
+        };
+        self.start(&FlightSet::scoring(
+            series,
+            vec![super::genome::pilot(&[0.0; _])],
+            0..1,
+        ))
+        .await
+        .map(drop)
     }
 
     /// Submits the flights at once.
@@ -113,22 +131,47 @@ impl FlightKernel {
             lap_steps: flight_set.film_every.unwrap_or(physics::STEPS_PER_SECOND),
             frames: flight_set.frames_per_flight() as u32,
         };
-        let sums = gpu
-            .zeroed::<[u32; SUM_WORDS as usize]>("sums", (work.flights / work.flights_per_sum * work.copies) as usize);
+        let sums = gpu.zeroed::<[u32; SUM_WORDS as usize]>(
+            "sums",
+            (work.flights / work.flights_per_sum * work.copies) as usize,
+        );
         let frames = gpu.zeroed::<Frame>("frames", (work.flights * work.frames) as usize);
-        let buffers = [&gpu.upload("work", &[work]), &gpu.upload("pilots", &flight_set.pilots), &sums, &frames];
-        self.kernel.run(&gpu, &buffers, work.flights.div_ceil(self.flights_per_group));
-        let film = if work.frames > 0 { gpu.fetch(&frames) } else { Transfer::ready(Vec::new()) };
+        let buffers = [
+            &gpu.upload("work", &[work]),
+            &gpu.upload("pilots", &flight_set.pilots),
+            &sums,
+            &frames,
+        ];
+        self.kernel.run(
+            &gpu,
+            &buffers,
+            work.flights.div_ceil(self.flights_per_group),
+        );
+        let film = if work.frames > 0 {
+            gpu.fetch(&frames)
+        } else {
+            Transfer::ready(Vec::new())
+        };
         let results = gpu.fetch(&sums).zip(film);
         async move {
             let (sums, frames) = results.arrived().await?;
             let score = |words: [u32; SUM_WORDS as usize]| {
                 let [outcomes @ .., low, high, steps] = words.map(u64::from);
-                Score { outcomes, points: low + (high << POINTS_SPLIT), steps }
+                Score {
+                    outcomes,
+                    points: low + (high << POINTS_SPLIT),
+                    steps,
+                }
             };
             let copies: Vec<Score> = sums.into_iter().map(score).collect();
-            let scores: Vec<Score> = copies.chunks(work.copies as usize).map(Score::sum).collect();
-            if scores.iter().any(|score| score.flights() != u64::from(work.flights_per_sum)) {
+            let scores: Vec<Score> = copies
+                .chunks(work.copies as usize)
+                .map(Score::sum)
+                .collect();
+            if scores
+                .iter()
+                .any(|score| score.flights() != u64::from(work.flights_per_sum))
+            {
                 return Err(gpu.failure("the lander kernel did not finish all its flights"));
             }
             Ok(Flown { scores, frames })

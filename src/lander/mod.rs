@@ -1,4 +1,5 @@
-//! The lander: evolution tunes a rocket's autopilot to cross a ridge and land. See `docs/lander.md`.
+//! The lander: evolution tunes a rocket's autopilot to cross a ridge and land. See
+//! `docs/lander.md`.
 
 pub(crate) mod batch;
 mod check;
@@ -47,11 +48,22 @@ pub fn champion(weather: Weather) -> Vec<f64> {
 }
 
 /// Flies a pilot, given as 15 genes from 0 to 1, in evaluation worlds 0 to `worlds` − 1 of `seed`.
-pub fn evaluate(engine: &Engine, genes: &[f64], weather: Weather, seed: u64, worlds: u64) -> Result<Evaluation, Error> {
+pub fn evaluate(
+    engine: &Engine,
+    genes: &[f64],
+    weather: Weather,
+    seed: u64,
+    worlds: u64,
+) -> Result<Evaluation, Error> {
     let genome = genome::checked(genes)?;
     let worlds = within("worlds", worlds, 1..=batch::MAX_FLIGHTS)?;
-    let series = world::Series { seed, weather, purpose: world::Use::Evaluation };
-    let score = batch::Flyer::new(&CHECK.trusted(engine)?)?.scores(series, &[genome], 0..worlds)?[0];
+    let series = world::Series {
+        seed,
+        weather,
+        purpose: world::Use::Evaluation,
+    };
+    let score =
+        batch::Flyer::new(&CHECK.trusted(engine)?)?.scores(series, &[genome], 0..worlds)?[0];
     Ok(Evaluation {
         landed: score.landed(),
         landing_rate: score.landing_rate(),

@@ -67,6 +67,7 @@ shared_struct! {
 
 /// At rest, with just the thrust that holds it up.
 #[inline(always)]
+#[allow(clippy::field_reassign_with_default, reason = "as WGSL must")]
 pub(super) fn launch(site: Site) -> Rocket {
     let mut rocket = Rocket::default();
     rocket.x = site.launch_x;
@@ -86,7 +87,11 @@ pub(super) fn leverage(rocket: Rocket, gimbal: f32) -> Leverage {
     let square = gimbal * gimbal;
     let series = fma(square, 1.0 / 120.0, -1.0 / 6.0);
     let turning = gimbal * fma(series, square, 1.0);
-    return Leverage { across, up, turning };
+    return Leverage {
+        across,
+        up,
+        turning,
+    };
 }
 
 /// The wind, on a line between those at the start and the end of this second.

@@ -1,6 +1,7 @@
 //! The control law. `docs/lander.md` tells it in words.
 //!
-//! The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It never sees the wind.
+//! The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It
+//! never sees the wind.
 
 #![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
 
@@ -16,9 +17,11 @@ shared_consts! {
     STEADY_DRIFT_M_S: f32 = 0.45;
     /// The height at which it waits until it is overhead and steady.
     WAITING_M: f32 = 1.5;
-    /// A straightened rocket is blown sideways, so it sinks faster by this much for each m/s² of the air's push.
+    /// A straightened rocket is blown sideways, so it sinks faster by this much for each m/s² of
+    /// the air's push.
     BRISK_S: f32 = 0.25;
-    /// While it needs thrust to climb or brake, it gives up this much lean for each m/s that it lacks…
+    /// While it needs thrust to climb or brake, it gives up this much lean for each m/s that it
+    /// lacks…
     LEAN_FOR_LIFT: f32 = 0.15;
     /// …but keeps enough to stand in a storm.
     LEAN_KEPT_RAD: f32 = 0.36;
@@ -41,8 +44,8 @@ shared_consts! {
 }
 
 shared_struct! {
-    /// The settings that the genes stand for, in the order of `genome::GENES`; then quotients of them, which no step
-    /// need work out again.
+    /// The settings that the genes stand for, in the order of `genome::GENES`; then quotients of
+    /// them, which no step need work out again.
     struct Pilot {
         pad_pull: f32,
         cruise_speed: f32,
@@ -94,9 +97,17 @@ fn approach(distance: f32, braking: f32, knee: f32) -> f32 {
 
 /// It keeps its clearance while far from the pad, and waits above it until overhead and steady.
 #[inline(always)]
-pub(super) fn wanted_height(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> HeightGoal {
+pub(super) fn wanted_height(
+    pilot: Pilot,
+    rocket: Rocket,
+    site: Site,
+    senses: Senses,
+) -> HeightGoal {
     let off = abs(site.pad_x - rocket.x);
-    let worst = max(off * (1.0 / OVERHEAD_M), abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S));
+    let worst = max(
+        off * (1.0 / OVERHEAD_M),
+        abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S),
+    );
     let unready = clamp(worst - 1.0, 0.0, 1.0);
     let far = clamp((off - OVERHEAD_M) * pilot.per_descent_distance, 0.0, 1.0);
     let over_clearance = fma(-pilot.clearance, far, senses.above);
@@ -126,8 +137,17 @@ pub(super) fn wanted_push(pilot: Pilot, rocket: Rocket, site: Site, senses: Sens
 
 /// The lean that gives that push, a / g, as far as it can spare when it lacks so much of its climb.
 #[inline(always)]
-pub(super) fn wanted_lean(pilot: Pilot, rocket: Rocket, site: Site, push: f32, lacking: f32) -> f32 {
-    let for_lift = max(fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean), LEAN_KEPT_RAD);
+pub(super) fn wanted_lean(
+    pilot: Pilot,
+    rocket: Rocket,
+    site: Site,
+    push: f32,
+    lacking: f32,
+) -> f32 {
+    let for_lift = max(
+        fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean),
+        LEAN_KEPT_RAD,
+    );
     let over_pad = max(rocket.y - site.pad_y, 0.0);
     let for_flare = fma(pilot.flare_lean, over_pad, TOUCHDOWN_LEAN_RAD);
     let room = min(pilot.greatest_lean, min(for_lift, for_flare));

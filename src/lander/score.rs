@@ -21,7 +21,10 @@ pub(crate) struct Score {
 
 impl Score {
     pub fn add(&mut self, other: &Self) {
-        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, more)| *sum = sum.saturating_add(more));
+        self.outcomes
+            .iter_mut()
+            .zip(other.outcomes)
+            .for_each(|(sum, more)| *sum = sum.saturating_add(more));
         self.points = self.points.saturating_add(other.points);
         self.steps = self.steps.saturating_add(other.steps);
     }
@@ -65,9 +68,15 @@ impl Score {
         let [landed, crashed, off_map, timed_out] = self.outcomes;
         let flights = self.flights();
         json!({
-            "flights": flights, "landed": landed, "crashed": crashed, "off_map": off_map, "timed_out": timed_out,
-            "landing_rate": share(landed, flights), "wilson95": wilson95(landed, flights),
-            "mean_fitness": (flights > 0).then(|| self.fitness()), "flight_steps": self.steps,
+            "flights": flights,
+            "landed": landed,
+            "crashed": crashed,
+            "off_map": off_map,
+            "timed_out": timed_out,
+            "landing_rate": share(landed, flights),
+            "wilson95": wilson95(landed, flights),
+            "mean_fitness": (flights > 0).then(|| self.fitness()),
+            "flight_steps": self.steps,
         })
     }
 }

@@ -68,7 +68,9 @@ impl<'a> Fleet<'a> {
         };
         for (lane, world) in fleet.owners {
             let flight = flights.start + lane % flights.len();
-            fleet.pilots.set(lane, set.pilots[flight / set.world_count()]);
+            fleet
+                .pilots
+                .set(lane, set.pilots[flight / set.world_count()]);
             fleet.sites.set(lane, world.site);
             fleet.rockets.set(lane, launch(world.site));
             fleet.nearest_squared.set(lane, 1e9);
@@ -85,38 +87,75 @@ impl<'a> Fleet<'a> {
     #[inline(always)]
     fn read_winds(&mut self, second: usize) {
         for (lane, (_, world)) in self.owners.iter().enumerate().take(self.in_the_air) {
-            self.gusts.set(lane, [world.winds[second], world.winds[second + 1]]);
+            self.gusts
+                .set(lane, [world.winds[second], world.winds[second + 1]]);
         }
     }
 
-    /// Each stage is a short loop of its own, so that the processor sees far enough ahead to overlap
-    /// lanes.
+    /// Each stage is a short loop of its own, so that the processor sees far enough ahead to
+    /// overlap lanes.
     #[inline(always)]
     fn decide(&mut self) {
         let lanes = self.lanes();
-        let Self { pilots, rockets, sites, senses, goals, lacking, pushes, leans, controls, .. } = self;
+        let Self {
+            pilots,
+            rockets,
+            sites,
+            senses,
+            goals,
+            lacking,
+            pushes,
+            leans,
+            controls,
+            ..
+        } = self;
         for n in lanes.clone() {
-            goals.set(n, wanted_height(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)));
+            goals.set(
+                n,
+                wanted_height(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)),
+            );
         }
         for n in lanes.clone() {
-            lacking.set(n, lacking_climb(pilots.get(n), rockets.get(n), goals.get(n)));
+            lacking.set(
+                n,
+                lacking_climb(pilots.get(n), rockets.get(n), goals.get(n)),
+            );
         }
         for n in lanes.clone() {
-            pushes.set(n, wanted_push(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)));
+            pushes.set(
+                n,
+                wanted_push(pilots.get(n), rockets.get(n), sites.get(n), senses.get(n)),
+            );
         }
         for n in lanes.clone() {
-            let lean = wanted_lean(pilots.get(n), rockets.get(n), sites.get(n), pushes.get(n), lacking.get(n));
+            let lean = wanted_lean(
+                pilots.get(n),
+                rockets.get(n),
+                sites.get(n),
+                pushes.get(n),
+                lacking.get(n),
+            );
             leans.set(n, lean);
         }
         for n in lanes {
-            controls.set(n, steer(pilots.get(n), rockets.get(n), leans.get(n), lacking.get(n)));
+            controls.set(
+                n,
+                steer(pilots.get(n), rockets.get(n), leans.get(n), lacking.get(n)),
+            );
         }
     }
 
     #[inline(always)]
     fn advance(&mut self, step_of_second: u32) {
         let lanes = self.lanes();
-        let Self { rockets, senses, gusts, controls, leverages, .. } = self;
+        let Self {
+            rockets,
+            senses,
+            gusts,
+            controls,
+            leverages,
+            ..
+        } = self;
         for n in lanes.clone() {
             leverages.set(n, leverage(rockets.get(n), controls.get(n).gimbal));
         }
@@ -126,7 +165,13 @@ impl<'a> Fleet<'a> {
             let wind = wind_at(gusts.get(n)[0], gusts.get(n)[1], step_of_second);
             let after = fly(before, throttle, leverages.get(n), wind);
             let air_push = feel(before, after, gimbal, senses.get(n).air_push);
-            senses.set(n, Senses { air_push, ..senses.get(n) });
+            senses.set(
+                n,
+                Senses {
+                    air_push,
+                    ..senses.get(n)
+                },
+            );
             rockets.set(n, after);
         }
     }
@@ -136,7 +181,13 @@ impl<'a> Fleet<'a> {
     fn look_down(&mut self, lane: usize) -> f32 {
         let rocket = self.rockets.get(lane);
         let [ground, highest] = terrain(self.stretches.get(lane), rocket.x);
-        self.senses.set(lane, Senses { above: rocket.y - highest, ..self.senses.get(lane) });
+        self.senses.set(
+            lane,
+            Senses {
+                above: rocket.y - highest,
+                ..self.senses.get(lane)
+            },
+        );
         ground
     }
 
@@ -144,7 +195,8 @@ impl<'a> Fleet<'a> {
     #[inline(always)]
     fn look_around(&mut self, lane: usize) -> f32 {
         let (_, world) = self.owners[lane];
-        self.stretches.set(lane, world.stretch_at(self.rockets.get(lane).x));
+        self.stretches
+            .set(lane, world.stretch_at(self.rockets.get(lane).x));
         self.look_down(lane)
     }
 
@@ -160,7 +212,12 @@ impl<'a> Fleet<'a> {
             let nearest = self.nearest_squared.get(n).to_bits().min(miss);
             self.nearest_squared.set(n, f32::from_bits(nearest));
             let ground = self.look_down(n);
-            strays[n] = u8::from(!is_over(rocket, ground, self.stretches.get(n)[0], SPACING_M));
+            strays[n] = u8::from(!is_over(
+                rocket,
+                ground,
+                self.stretches.get(n)[0],
+                SPACING_M,
+            ));
         }
         strays
     }
@@ -170,14 +227,29 @@ impl<'a> Fleet<'a> {
         let Controls { throttle, gimbal } = self.controls.get(lane);
         let [at_start, at_end] = self.gusts.get(lane);
         let wind = wind_at(at_start, at_end, step_of_second);
-        Frame { rocket: self.rockets.get(lane), throttle, gimbal, wind, ground }
+        Frame {
+            rocket: self.rockets.get(lane),
+            throttle,
+            gimbal,
+            wind,
+            ground,
+        }
     }
 
     /// Scores a flight that has ended, and gives its lane to the last one that is in the air.
     #[inline(always)]
     fn retire(&mut self, lane: usize, outcome: u32, steps: u32) -> Score {
-        let worth = fitness(self.rockets.get(lane), self.sites.get(lane), outcome, self.nearest_squared.get(lane));
-        let mut score = Score { points: points(worth).into(), steps: steps.into(), ..Score::default() };
+        let worth = fitness(
+            self.rockets.get(lane),
+            self.sites.get(lane),
+            outcome,
+            self.nearest_squared.get(lane),
+        );
+        let mut score = Score {
+            points: points(worth).into(),
+            steps: steps.into(),
+            ..Score::default()
+        };
         score.outcomes[outcome as usize - 1] = 1;
 
         self.in_the_air -= 1;
@@ -199,7 +271,10 @@ vectorised! {
     fn fly_fleet(set: &FlightSet, flights: Range<usize>, film: &mut [Frame]) -> Vec<Score> {
         let mut worlds = Vec::with_capacity(LANES);
         for flight in flights.clone().take(set.world_count()) {
-            worlds.push(set.series.world(set.worlds.start + (flight % set.world_count()) as u64));
+            worlds.push(
+                set.series
+                    .world(set.worlds.start + (flight % set.world_count()) as u64),
+            );
         }
         let mut scores = vec![Score::default(); flights.len()];
         let mut fleet = Fleet::new(set, flights, &worlds);
@@ -218,25 +293,32 @@ vectorised! {
             fleet.advance(step_of_second);
             let strays = fleet.find_strays();
 
-            let is_filmed = set.film_every.is_some_and(|every| steps.is_multiple_of(every));
+            let is_filmed = set
+                .film_every
+                .is_some_and(|every| steps.is_multiple_of(every));
             let is_for_all = is_filmed || steps == MAX_STEPS;
             let flagged = if is_for_all { [1; LANES] } else { strays };
-            each_flagged(&flagged, fleet.in_the_air, #[inline(always)] |lane| {
-                let ground = fleet.look_around(lane);
-                let rocket = fleet.rockets.get(lane);
-                if !is_for_all && is_over(rocket, ground, 0.0, WIDTH_M) {
-                    return;
-                }
-                let (flight, world) = fleet.owners[lane];
-                let outcome = ending(rocket, world.site, ground, steps);
-                if let Some(every) = set.film_every.filter(|_| is_filmed || outcome != FLYING) {
-                    let place = flight * frames_each + steps.div_ceil(every) as usize;
-                    film[place] = fleet.frame(lane, ground, step_of_second);
-                }
-                if outcome != FLYING {
-                    scores[flight] = fleet.retire(lane, outcome, steps);
-                }
-            });
+            each_flagged(
+                &flagged,
+                fleet.in_the_air,
+                #[inline(always)]
+                |lane| {
+                    let ground = fleet.look_around(lane);
+                    let rocket = fleet.rockets.get(lane);
+                    if !is_for_all && is_over(rocket, ground, 0.0, WIDTH_M) {
+                        return;
+                    }
+                    let (flight, world) = fleet.owners[lane];
+                    let outcome = ending(rocket, world.site, ground, steps);
+                    if let Some(every) = set.film_every.filter(|_| is_filmed || outcome != FLYING) {
+                        let place = flight * frames_each + steps.div_ceil(every) as usize;
+                        film[place] = fleet.frame(lane, ground, step_of_second);
+                    }
+                    if outcome != FLYING {
+                        scores[flight] = fleet.retire(lane, outcome, steps);
+                    }
+                },
+            );
             if fleet.in_the_air == 0 {
                 break;
             }
@@ -248,9 +330,13 @@ vectorised! {
 pub(super) fn fly_all(set: &FlightSet) -> Flown {
     let total = set.flights();
     let mut frames = vec![Frame::default(); total * set.frames_per_flight()];
-    let mut films: Vec<&mut [Frame]> = frames.chunks_mut((LANES * set.frames_per_flight()).max(1)).collect();
+    let mut films: Vec<&mut [Frame]> = frames
+        .chunks_mut((LANES * set.frames_per_flight()).max(1))
+        .collect();
     films.resize_with(total.div_ceil(LANES), Default::default);
-    let fleet = |(n, film): (usize, &mut [Frame])| fly_fleet(set, n * LANES..total.min((n + 1) * LANES), film);
+    let fleet = |(n, film): (usize, &mut [Frame])| {
+        fly_fleet(set, n * LANES..total.min((n + 1) * LANES), film)
+    };
     let fleets: Vec<Vec<Score>> = films.into_par_iter().enumerate().map(fleet).collect();
     let mut scores = vec![Score::default(); total / set.flights_per_sum()];
     let mut each = fleets.iter().flatten();

@@ -1,4 +1,5 @@
-//! Worlds: ground, pad, launch and wind, from a seed and a number. Twin of `shaders/lander/world.wgsl`.
+//! Worlds: ground, pad, launch and wind, from a seed and a number. Twin of
+//! `shaders/lander/world.wgsl`.
 
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +76,10 @@ pub(crate) struct Series {
 impl Series {
     #[inline(always)]
     pub fn world(self, number: u64) -> World {
-        make_world(stream(self.seed, FOR_WORLDS, number, self.purpose as u32), self.weather.winds_m_s())
+        make_world(
+            stream(self.seed, FOR_WORLDS, number, self.purpose as u32),
+            self.weather.winds_m_s(),
+        )
     }
 }
 
@@ -101,7 +105,8 @@ pub(crate) struct World {
 /// A triangle on y = 0: its top, and the slopes of its flanks.
 #[inline(always)]
 fn draw_peak(state: &mut Stream, x: [f32; 2], y: [f32; 2], flank: [f32; 2]) -> [f32; 4] {
-    let [top_x, top_y, left, right] = [x, y, flank, flank].map(|[low, high]| between(state, low, high));
+    let [top_x, top_y, left, right] =
+        [x, y, flank, flank].map(|[low, high]| between(state, low, high));
     [top_x, top_y, top_y / left, top_y / right]
 }
 
@@ -118,14 +123,22 @@ fn make_world(mut start: Stream, weather: [f32; 2]) -> World {
     let pad_x = pad_point as f32 * SPACING_M;
     let pad_y = between(state, PAD_Y_M[0], PAD_Y_M[1]);
     let ridge = draw_peak(state, RIDGE_X_M, RIDGE_Y_M, RIDGE_FLANK_M);
-    let hills = [(); 3].map(|()| draw_peak(state, [0.0, pad_x - HILLS_SHORT_M], HILL_Y_M, HILL_FLANK_M));
+    let hills =
+        [(); 3].map(|()| draw_peak(state, [0.0, pad_x - HILLS_SHORT_M], HILL_Y_M, HILL_FLANK_M));
     let mut ground: [f32; POINTS as usize] = std::array::from_fn(|_| between(state, 0.0, ROUGH_M));
     for (point, height) in (0i16..).zip(&mut ground) {
         let x = f32::from(point) * SPACING_M;
         let off_pad = (x - pad_x).abs() - PAD_HALF_M;
         let mound = pad_y * (1.0 - off_pad / MOUND_FLANK_M);
-        let hills = max(max(peak_height(hills[0], x), peak_height(hills[1], x)), peak_height(hills[2], x));
-        *height = select(max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M)) + *height, pad_y, off_pad <= 0.0);
+        let hills = max(
+            max(peak_height(hills[0], x), peak_height(hills[1], x)),
+            peak_height(hills[2], x),
+        );
+        *height = select(
+            max(max(peak_height(ridge, x), hills), max(mound, PLAIN_M)) + *height,
+            pad_y,
+            off_pad <= 0.0,
+        );
     }
     if mirrored {
         ground.reverse();
@@ -143,25 +156,45 @@ fn make_world(mut start: Stream, weather: [f32; 2]) -> World {
         ahead[point] = highest[1];
     }
 
-    let mut world = World { site: Site::default(), ground, ahead, winds: [0.0; GUSTS as usize] };
+    let mut world = World {
+        site: Site::default(),
+        ground,
+        ahead,
+        winds: [0.0; GUSTS as usize],
+    };
     let from_side = between(state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
     let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
     let by_ridge = ridge[1] + between(state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
-    let launch_y = max(by_ridge, terrain(world.stretch_at(launch_x), launch_x)[0] + LAUNCH_CLEAR_M);
+    let launch_y = max(
+        by_ridge,
+        terrain(world.stretch_at(launch_x), launch_x)[0] + LAUNCH_CLEAR_M,
+    );
     let steady = between(state, -weather[0], weather[0]);
-    world.winds.fill_with(|| steady + between(state, -weather[1], weather[1]));
-    world.site = Site { pad_x: centre as f32 * SPACING_M, pad_y, launch_x, launch_y };
+    world
+        .winds
+        .fill_with(|| steady + between(state, -weather[1], weather[1]));
+    world.site = Site {
+        pad_x: centre as f32 * SPACING_M,
+        pad_y,
+        launch_x,
+        launch_y,
+    };
     world
 }
 
 impl World {
-    /// The stretch of ground under `x`: where it starts, its height there, its slope, and the highest point from there to
-    /// the pad.
+    /// The stretch of ground under `x`: where it starts, its height there, its slope, and the
+    /// highest point from there to the pad.
     #[inline(always)]
     pub fn stretch_at(&self, x: f32) -> [f32; 4] {
         let point = ((x * (1.0 / SPACING_M)) as i32).clamp(0, POINTS as i32 - 2) as usize;
         let slope = (self.ground[point + 1] - self.ground[point]) * (1.0 / SPACING_M);
-        [point as f32 * SPACING_M, self.ground[point], slope, self.ahead[point]]
+        [
+            point as f32 * SPACING_M,
+            self.ground[point],
+            slope,
+            self.ahead[point],
+        ]
     }
 }
 

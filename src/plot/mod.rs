@@ -29,7 +29,10 @@ pub(crate) enum Panel {
 
 impl Figure {
     pub fn of_charts(title: impl Into<String>, charts: impl IntoIterator<Item = Chart>) -> Self {
-        Self { title: title.into(), panels: charts.into_iter().map(Panel::Chart).collect() }
+        Self {
+            title: title.into(),
+            panels: charts.into_iter().map(Panel::Chart).collect(),
+        }
     }
 }
 
@@ -64,11 +67,19 @@ pub(crate) enum Shape {
 
 impl Chart {
     pub fn new(x_label: impl Into<String>, y_label: impl Into<String>) -> Self {
-        Self { x_label: x_label.into(), y_label: y_label.into(), ..Self::default() }
+        Self {
+            x_label: x_label.into(),
+            y_label: y_label.into(),
+            ..Self::default()
+        }
     }
 
     fn mark(mut self, name: &str, colour: Rgb, shape: Shape) -> Self {
-        self.marks.push(Mark { name: name.into(), colour, shape });
+        self.marks.push(Mark {
+            name: name.into(),
+            colour,
+            shape,
+        });
         self
     }
 
@@ -76,7 +87,12 @@ impl Chart {
         self.mark(name, colour, Shape::Line(points.into_iter().collect()))
     }
 
-    pub fn dashed(self, name: &str, colour: Rgb, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+    pub fn dashed(
+        self,
+        name: &str,
+        colour: Rgb,
+        points: impl IntoIterator<Item = [f64; 2]>,
+    ) -> Self {
         self.mark(name, colour, Shape::Dashed(points.into_iter().collect()))
     }
 
@@ -85,11 +101,17 @@ impl Chart {
     }
 
     pub fn including(self, y: &[f64]) -> Self {
-        Self { y_includes: y.to_vec(), ..self }
+        Self {
+            y_includes: y.to_vec(),
+            ..self
+        }
     }
 
     pub fn drawn_to_scale(self) -> Self {
-        Self { to_scale: true, ..self }
+        Self {
+            to_scale: true,
+            ..self
+        }
     }
 }
 
@@ -98,16 +120,22 @@ impl Shape {
     pub fn outline(&self) -> Vec<[f64; 2]> {
         match self {
             Self::Line(points) | Self::Dashed(points) => points.clone(),
-            Self::Band(band) => {
-                band.iter().map(|p| [p[0], p[1]]).chain(band.iter().rev().map(|p| [p[0], p[2]])).collect()
-            }
+            Self::Band(band) => band
+                .iter()
+                .map(|p| [p[0], p[1]])
+                .chain(band.iter().rev().map(|p| [p[0], p[2]]))
+                .collect(),
         }
     }
 }
 
 /// The least and greatest of `values`; 0 and 1 if there are none.
 pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
-    values.into_iter().map(|x| [x, x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0, 1.0])
+    values
+        .into_iter()
+        .map(|x| [x, x])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+        .unwrap_or([0.0, 1.0])
 }
 
 /// A number on an axis, without the noise of binary fractions.

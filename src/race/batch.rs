@@ -1,4 +1,5 @@
-//! Any number of trials at any number of settings, cut into slices that fill the device and come back in order.
+//! Any number of trials at any number of settings, cut into slices that fill the device and come
+//! back in order.
 
 use std::ops::Range;
 
@@ -35,20 +36,35 @@ impl<'a> Batch<'a> {
         points: impl Iterator<Item = (usize, Settings, Range<u64>)> + Send + 'a,
     ) -> Self {
         let track = engine.gpu.as_ref().map(TrialKernel::new);
-        let pieces = points.map(|(point, settings, trials)| Piece { point, courses: Course::both(&settings), trials });
+        let pieces = points.map(|(point, settings, trials)| Piece {
+            point,
+            courses: Course::both(&settings),
+            trials,
+        });
         let cutter = Cutter {
             pieces: Box::new(pieces.filter(|piece| !piece.trials.is_empty())),
             rest: None,
             measured: None,
-            // A GPU takes a long trial in several dispatches, and the time of one is what must be bounded.
-            steps_at_once: if track.is_some() { f64::from(2 * STEPS_PER_ROUND) } else { f64::INFINITY },
+            // A GPU takes a long trial in several dispatches, and the time of one is what must be
+            // bounded.
+            steps_at_once: if track.is_some() {
+                f64::from(2 * STEPS_PER_ROUND)
+            } else {
+                f64::INFINITY
+            },
             least_trials: if track.is_some() {
                 TRIALS_PER_GROUP.into()
             } else {
                 64 * rayon::current_num_threads() as u64
             },
         };
-        Self { slices: engine.slices(2e5), cutter, track, seed, keep_records: false }
+        Self {
+            slices: engine.slices(2e5),
+            cutter,
+            track,
+            seed,
+            keep_records: false,
+        }
     }
 
     /// Makes the slices from now on hold a record of each trial.
@@ -65,16 +81,27 @@ impl<'a> Batch<'a> {
             // As the cutter counts it: a long trial's share is what one dispatch takes of it.
             let steps_at_once = self.cutter.steps_at_once;
             let work_of = move |scored: &[Scored]| -> f64 {
-                scored.iter().map(|one| one.work().min(steps_at_once * one.piece.count() as f64)).sum()
+                scored
+                    .iter()
+                    .map(|one| one.work().min(steps_at_once * one.piece.count() as f64))
+                    .sum()
             };
             Some(match &self.track {
                 Some(track) => {
-                    let returning = if keep_records { Returning::Records } else { Returning::Smaller };
+                    let returning = if keep_records {
+                        Returning::Records
+                    } else {
+                        Returning::Smaller
+                    };
                     let started = track.start(seed, pieces, returning);
                     Box::pin(async move {
                         let is_one_group = started.is_one_group();
                         let (scored, longest_dispatch) = started.finish().await?;
-                        let effort = Effort { work: work_of(&scored), longest_dispatch, is_one_group };
+                        let effort = Effort {
+                            work: work_of(&scored),
+                            longest_dispatch,
+                            is_one_group,
+                        };
                         Ok((scored, effort))
                     })
                 }
@@ -87,7 +114,8 @@ impl<'a> Batch<'a> {
         };
         let slice = self.slices.next(start).await?;
         if let Some(last) = slice.iter().flatten().last() {
-            self.cutter.measured = Some((last.piece.point, last.work() / last.piece.count() as f64));
+            self.cutter.measured =
+                Some((last.piece.point, last.work() / last.piece.count() as f64));
         }
         Ok(slice)
     }
@@ -102,7 +130,8 @@ impl Scored {
 struct Cutter<'a> {
     pieces: Box<dyn Iterator<Item = Piece> + Send + 'a>,
     rest: Option<Piece>,
-    /// The steps that a trial took at the latest point. At any other, trials are taken to last to the time limit.
+    /// The steps that a trial took at the latest point. At any other, trials are taken to last to
+    /// the time limit.
     measured: Option<(usize, f64)>,
     steps_at_once: f64,
     least_trials: u64,
@@ -115,19 +144,32 @@ impl Cutter<'_> {
         let mut threads = 0;
         let mut room = MAX_TRIALS;
         while budget > 0.0 && threads < room && slice.len() < MAX_PIECES {
-            let Some(piece) = self.rest.take().or_else(|| self.pieces.next()) else { break };
+            let Some(piece) = self.rest.take().or_else(|| self.pieces.next()) else {
+                break;
+            };
             if piece.most_steps() > STEPS_PER_ROUND {
                 room = MAX_TRIALS_CARRIED;
             }
-            let worst = f64::from(piece.courses[0].limit_steps + piece.courses[1].limit_steps) + STEPS_TO_START;
-            let steps = self.measured.filter(|&(point, _)| point == piece.point).map_or(worst, |(_, steps)| steps);
+            let worst = f64::from(piece.courses[0].limit_steps + piece.courses[1].limit_steps)
+                + STEPS_TO_START;
+            let steps = self
+                .measured
+                .filter(|&(point, _)| point == piece.point)
+                .map_or(worst, |(_, steps)| steps);
             let steps = steps.min(self.steps_at_once);
-            let fits = ((budget / steps) as u64).clamp(1, MAX_TRIALS).next_multiple_of(self.least_trials);
+            let fits = ((budget / steps) as u64)
+                .clamp(1, MAX_TRIALS)
+                .next_multiple_of(self.least_trials);
             let count = piece.count().min(fits).min(room.saturating_sub(threads));
             let middle = piece.trials.start + count;
-            self.rest =
-                (middle < piece.trials.end).then(|| Piece { trials: middle..piece.trials.end, ..piece.clone() });
-            slice.extend((count > 0).then_some(Piece { trials: piece.trials.start..middle, ..piece }));
+            self.rest = (middle < piece.trials.end).then(|| Piece {
+                trials: middle..piece.trials.end,
+                ..piece.clone()
+            });
+            slice.extend((count > 0).then_some(Piece {
+                trials: piece.trials.start..middle,
+                ..piece
+            }));
             budget -= count as f64 * steps;
             threads += count.next_multiple_of(TRIALS_PER_GROUP.into());
         }
@@ -144,16 +186,35 @@ pub(crate) async fn warm_up(engine: &Engine) -> Result<()> {
 }
 
 /// Runs the same `trials` at each of `points`, to the end.
-pub(crate) fn tallies(engine: &Engine, points: &[Settings], seed: u64, trials: Range<u64>) -> Result<Vec<Tally>> {
-    let mut batch = Batch::new(engine, seed, points.iter().enumerate().map(|(n, &point)| (n, point, trials.clone())));
+pub(crate) fn tallies(
+    engine: &Engine,
+    points: &[Settings],
+    seed: u64,
+    trials: Range<u64>,
+) -> Result<Vec<Tally>> {
+    let mut batch = Batch::new(
+        engine,
+        seed,
+        points
+            .iter()
+            .enumerate()
+            .map(|(n, &point)| (n, point, trials.clone())),
+    );
     let mut tallies = vec![Tally::default(); points.len()];
     while let Some(slice) = block_on(batch.next_slice())? {
-        slice.iter().for_each(|scored| tallies[scored.piece.point].add(&scored.tally));
+        slice
+            .iter()
+            .for_each(|scored| tallies[scored.piece.point].add(&scored.tally));
     }
     Ok(tallies)
 }
 
-pub(crate) fn summaries(engine: &Engine, points: &[Settings], seed: u64, trials: u64) -> Result<Vec<Summary>> {
+pub(crate) fn summaries(
+    engine: &Engine,
+    points: &[Settings],
+    seed: u64,
+    trials: u64,
+) -> Result<Vec<Summary>> {
     Ok(tallies(engine, points, seed, 0..trials)?
         .iter()
         .zip(points)
@@ -162,7 +223,12 @@ pub(crate) fn summaries(engine: &Engine, points: &[Settings], seed: u64, trials:
 }
 
 /// Each of `trials`, in order.
-pub(crate) fn records(engine: &Engine, settings: &Settings, seed: u64, trials: Range<u64>) -> Result<Vec<Record>> {
+pub(crate) fn records(
+    engine: &Engine,
+    settings: &Settings,
+    seed: u64,
+    trials: Range<u64>,
+) -> Result<Vec<Record>> {
     let mut batch = Batch::new(engine, seed, std::iter::once((0, *settings, trials)));
     batch.keep_records();
     let mut records = Vec::new();

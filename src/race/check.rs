@@ -12,21 +12,39 @@ use crate::error::Result;
 use crate::gpu::block_on;
 use crate::trust::{Check, Comparison, Depth, on_both};
 
-/// Rounding differs between devices. A racer that circles the goal magnifies it, and one that grazes the goal may
-/// fall on either side of its edge; so this share of trials may differ by more than the tolerance on time.
+/// Rounding differs between devices. A racer that circles the goal magnifies it, and one that
+/// grazes the goal may fall on either side of its edge; so this share of trials may differ by more
+/// than the tolerance on time.
 const ON_AN_EDGE: f64 = 0.005;
 
-pub(crate) const CHECK: Check = Check { lab: "race", compare };
+pub(crate) const CHECK: Check = Check {
+    lab: "race",
+    compare,
+};
 
-/// Whether the histograms that a device keeps, in several copies, are those of its trials. A batch asks for them only
-/// once its slices are large, which depends on the device's speed, so here they are asked for outright.
+/// Whether the histograms that a device keeps, in several copies, are those of its trials. A batch
+/// asks for them only once its slices are large, which depends on the device's speed, so here they
+/// are asked for outright.
 fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
-    let Some(gpu) = &device.gpu else { return Ok(true) };
+    let Some(gpu) = &device.gpu else {
+        return Ok(true);
+    };
     let track = TrialKernel::new(gpu);
     let courses = Course::both(&Settings::default());
     let tally = |returning| -> Result<Tally> {
-        let (mut scored, _) =
-            block_on(track.start(seed, vec![Piece { point: 0, courses, trials: 0..8192 }], returning).finish())?;
+        let (mut scored, _) = block_on(
+            track
+                .start(
+                    seed,
+                    vec![Piece {
+                        point: 0,
+                        courses,
+                        trials: 0..8192,
+                    }],
+                    returning,
+                )
+                .finish(),
+        )?;
         Ok(scored.remove(0).tally)
     };
     Ok(tally(Returning::Histograms(3))? == tally(Returning::Records)?)
@@ -38,19 +56,46 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         ("defaults", usual, depth.choose(10_000, 100_000)),
         (
             "short, biased steps",
-            Settings { shorten: true, radius: 0.5, hare_bias: 30.0, hare_error: 60.0, time_limit: 50.1, ..usual },
+            Settings {
+                shorten: true,
+                radius: 0.5,
+                hare_bias: 30.0,
+                hare_error: 60.0,
+                time_limit: 50.1,
+                ..usual
+            },
             depth.choose(5000, 20_000),
         ),
-        ("long trials", Settings { tortoise_step: 0.004, tortoise_rate: 500.0, ..usual }, 128),
+        (
+            "long trials",
+            Settings {
+                tortoise_step: 0.004,
+                tortoise_rate: 500.0,
+                ..usual
+            },
+            128,
+        ),
     ];
-    let time_differs =
-        |a: &Record, b: &Record| a.steps.iter().zip(b.steps).any(|(a, b)| (a - b).abs() > 1e-4 * b.abs());
+    let time_differs = |a: &Record, b: &Record| {
+        a.steps
+            .iter()
+            .zip(b.steps)
+            .any(|(a, b)| (a - b).abs() > 1e-4 * b.abs())
+    };
     let mut comparisons = Vec::new();
     for (case, settings, trials) in cases {
-        let [ours, theirs] = on_both(engines, |engine| batch::records(engine, &settings, seed, 0..trials))?;
+        let [ours, theirs] = on_both(engines, |engine| {
+            batch::records(engine, &settings, seed, 0..trials)
+        })?;
         let edge = ON_AN_EDGE.max(2.0 / trials as f64);
         comparisons.extend([
-            Comparison::share(format!("race, {case}: share of times 0.01% apart"), &ours, &theirs, time_differs, edge),
+            Comparison::share(
+                format!("race, {case}: share of times 0.01% apart"),
+                &ours,
+                &theirs,
+                time_differs,
+                edge,
+            ),
             Comparison::share(
                 format!("race, {case}: share of outcomes that differ"),
                 &ours,
@@ -62,14 +107,19 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
     }
 
     let trials = 0..depth.choose(60_000, 300_000);
-    let [ours, theirs] =
-        on_both(engines, |engine| Ok(batch::tallies(engine, &[usual], seed, trials.clone())?.remove(0)))?;
-    let recounted = Tally::of_records(&Course::both(&usual), &batch::records(&engines[0], &usual, seed, trials)?);
+    let [ours, theirs] = on_both(engines, |engine| {
+        Ok(batch::tallies(engine, &[usual], seed, trials.clone())?.remove(0))
+    })?;
+    let recounted = Tally::of_records(
+        &Course::both(&usual),
+        &batch::records(&engines[0], &usual, seed, trials)?,
+    );
     let sums_differ = ours != recounted || !histograms_hold(&engines[0], seed)?;
     let percentiles = |tally: &Tally| {
         let summary = tally.summary(&usual);
-        [summary.hare, summary.tortoise]
-            .map(|racer| [racer.p05_s, racer.median_s, racer.p95_s].map(|time| time.unwrap_or(f64::NAN)))
+        [summary.hare, summary.tortoise].map(|racer| {
+            [racer.p05_s, racer.median_s, racer.p95_s].map(|time| time.unwrap_or(f64::NAN))
+        })
     };
     let apart = percentiles(&ours)
         .into_iter()
@@ -77,16 +127,32 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         .zip(percentiles(&theirs).into_iter().flatten())
         .map(|(a, b)| a / b - 1.0);
     comparisons.extend([
-        Comparison::of("race: the device's sums differ from its trials", [f64::from(sums_differ)], 0.0),
-        Comparison::of("race: percentiles, relative (a bin is 0.00025)", apart, 5e-4),
+        Comparison::of(
+            "race: the device's sums differ from its trials",
+            [f64::from(sums_differ)],
+            0.0,
+        ),
+        Comparison::of(
+            "race: percentiles, relative (a bin is 0.00025)",
+            apart,
+            5e-4,
+        ),
     ]);
 
     let [ours, theirs] = on_both(engines, |engine| Trace::of(engine, &usual, seed, 1 << 40))?;
-    let early =
-        |trace: &Trace| trace.paths.iter().flat_map(|path| path.points.iter().copied().take(40)).collect::<Vec<_>>();
+    let early = |trace: &Trace| {
+        trace
+            .paths
+            .iter()
+            .flat_map(|path| path.points.iter().copied().take(40))
+            .collect::<Vec<_>>()
+    };
     comparisons.push(Comparison::of(
         "race: a trace's first 40 steps",
-        early(&ours).into_iter().zip(early(&theirs)).map(|(a, b)| a.distance(b)),
+        early(&ours)
+            .into_iter()
+            .zip(early(&theirs))
+            .map(|(a, b)| a.distance(b)),
         1e-3,
     ));
 
@@ -95,7 +161,9 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         while cloud.seek(45.0).is_none() {}
         cloud.runners()
     })?;
-    let astray = |a: &Runner, b: &Runner| !glam::Vec2::from(a.places[2]).abs_diff_eq(b.places[2].into(), 0.01);
+    let astray = |a: &Runner, b: &Runner| {
+        !glam::Vec2::from(a.places[2]).abs_diff_eq(b.places[2].into(), 0.01)
+    };
     comparisons.push(Comparison::share(
         "race: share of the cloud 0.01 steps apart",
         &ours,

@@ -1,4 +1,5 @@
-//! Where thousands of trials are at one moment, for the window to draw. Twin of `shaders/race/cloud.wgsl`.
+//! Where thousands of trials are at one moment, for the window to draw. Twin of
+//! `shaders/race/cloud.wgsl`.
 
 use std::sync::Arc;
 
@@ -40,7 +41,10 @@ shared_struct! {
 
 pub(crate) fn source() -> Source {
     let shared = Source::new("cloud").with(course::wgsl).with(constants);
-    shared.structure::<Runner>().structure::<Moment>().code(include_str!("../../shaders/race/cloud.wgsl"))
+    shared
+        .structure::<Runner>()
+        .structure::<Moment>()
+        .code(include_str!("../../shaders/race/cloud.wgsl"))
 }
 
 fn step_from(course: &Course, walker: &mut Walker, place: Vec2, heading: f32) -> Vec2 {
@@ -49,8 +53,16 @@ fn step_from(course: &Course, walker: &mut Walker, place: Vec2, heading: f32) ->
     let toward = -place / max(place.length(), 1e-30);
     let [sin, cos] = sin_cos(heading);
     stride(course, walker, swerve_of(heading));
-    let share = select(1.0, max(last_part(course, walker), 0.0), walker.swerve >= 0.0);
-    select(place, Vec2::new(cos, sin).rotate(toward) * (reach(course, d) * share) - toward * d, walking)
+    let share = select(
+        1.0,
+        max(last_part(course, walker), 0.0),
+        walker.swerve >= 0.0,
+    );
+    select(
+        place,
+        Vec2::new(cos, sin).rotate(toward) * (reach(course, d) * share) - toward * d,
+        walking,
+    )
 }
 
 fn advance(moment: &Moment, seed: u64, id: u32, Runner { walker, places }: &mut Runner) {
@@ -91,23 +103,35 @@ impl Cloud {
             }
             None => Crowd::Twin(vec![Runner::default(); count]),
         };
-        Ok(Self { crowd, settings, seed, turns: [0; 2] })
+        Ok(Self {
+            crowd,
+            settings,
+            seed,
+            turns: [0; 2],
+        })
     }
 
-    /// Moves toward `time_s`. Once there, gives how far along its `places` each racer is, from 0 to 2.
+    /// Moves toward `time_s`. Once there, gives how far along its `places` each racer is, from 0 to
+    /// 2.
     pub fn seek(&mut self, time_s: f64) -> Option<[f32; 2]> {
         let steps = self.settings.racers().map(|racer| time_s * racer.rate);
         let wanted = steps.map(|steps| (steps / 2.0) as u32 + 1);
         let afresh = (0..2).any(|r| self.turns[r] == 0 || wanted[r] < self.turns[r]);
         let from = if afresh { [0; 2] } else { self.turns };
         let turns = [0, 1].map(|r| (wanted[r] - from[r]).min(MAX_TURNS));
-        let moment =
-            Moment { courses: Course::both(&self.settings), seed: words(self.seed), afresh: afresh.into(), turns };
+        let moment = Moment {
+            courses: Course::both(&self.settings),
+            seed: words(self.seed),
+            afresh: afresh.into(),
+            turns,
+        };
         match &mut self.crowd {
             _ if turns == [0; 2] => {}
-            Crowd::Device(gpu, kernel, crowd) => {
-                kernel.run(gpu, &[&gpu.upload("moment", &[moment]), crowd], 2 * CLOUD_TRIALS / 64)
-            }
+            Crowd::Device(gpu, kernel, crowd) => kernel.run(
+                gpu,
+                &[&gpu.upload("moment", &[moment]), crowd],
+                2 * CLOUD_TRIALS / 64,
+            ),
             Crowd::Twin(crowd) => {
                 crowd
                     .par_iter_mut()

@@ -1,4 +1,5 @@
-//! The settings as the kernels take them: each racer's lengths in its own steps, and angles in turns.
+//! The settings as the kernels take them: each racer's lengths in its own steps, and angles in
+//! turns.
 
 use super::settings::{Racer, Settings};
 use crate::gpu::{Source, shared_consts, shared_struct};
@@ -11,9 +12,11 @@ shared_consts! {
     UNDECIDED: u32 = 4;
     /// Stands for the time of an unfinished racer, and the swerve of one that is still walking.
     NOT_YET: f32 = -1.0;
-    /// Moments within this share of a step are the same moment: a few times the rounding of an f32 near 1.
+    /// Moments within this share of a step are the same moment: a few times the rounding of an f32
+    /// near 1.
     SLACK_STEPS: f32 = 1.0 / 4_194_304.0;
-    /// A histogram's bin is an f32 without its lowest bits; the 12 that remain place a time within 0.0123%.
+    /// A histogram's bin is an f32 without its lowest bits; the 12 that remain place a time within
+    /// 0.0123%.
     BIN_SHIFT: u32 = 11;
 }
 
@@ -42,7 +45,8 @@ shared_struct! {
     /// A racer on its way. Only its distance from the goal matters to the result.
     struct Walker {
         stream: [u32; 4],
-        /// The gap to the goal's edge. It is held in two parts, since one f32 would lose small steps.
+        /// The gap to the goal's edge. It is held in two parts, since one f32 would lose small
+        /// steps.
         whole: f32,
         part: f32,
         /// Whole steps taken, not counting the one that arrives.
@@ -62,7 +66,10 @@ shared_struct! {
 }
 
 pub(crate) fn wgsl(source: Source) -> Source {
-    let shared = source.with(crate::gpu::wgsl).with(crate::random::wgsl).with(constants);
+    let shared = source
+        .with(crate::gpu::wgsl)
+        .with(crate::random::wgsl)
+        .with(constants);
     shared
         .structure::<Course>()
         .structure::<Walker>()
@@ -90,7 +97,10 @@ impl Course {
     pub fn both(settings: &Settings) -> [Self; 2] {
         let [tortoise, hare] = settings.racers();
         let periods = as_fraction(hare.rate / tortoise.rate);
-        [Self::new(settings, tortoise, periods[0]), Self::new(settings, hare, periods[1])]
+        [
+            Self::new(settings, tortoise, periods[0]),
+            Self::new(settings, hare, periods[1]),
+        ]
     }
 
     fn new(settings: &Settings, racer: Racer, period: u32) -> Self {
@@ -109,7 +119,11 @@ impl Course {
             first_bits: (gap as f32).to_bits() as i32,
             bins: u32::MAX,
         };
-        course.bins = if gap > 0.0 { bin(&course, limit as f32) + 1 } else { 1 };
+        course.bins = if gap > 0.0 {
+            bin(&course, limit as f32) + 1
+        } else {
+            1
+        };
         course
     }
 
@@ -119,7 +133,8 @@ impl Course {
     }
 }
 
-/// The nearest fraction with terms up to 2²⁸, by continued fractions: exact for rates such as 0.1 and 0.3.
+/// The nearest fraction with terms up to 2²⁸, by continued fractions: exact for rates such as
+/// 0.1 and 0.3.
 fn as_fraction(ratio: f64) -> [u32; 2] {
     let mut before = [0.0, 1.0];
     let mut best = [1.0, 0.0];

@@ -17,7 +17,8 @@ shared_consts! {
     TRIALS_PER_GROUP: u32 = 4 * THREADS_PER_GROUP;
 }
 
-/// Turns of four steps that a racer takes in one dispatch. Lavapipe silently ends a thread after 65,535 loop turns.
+/// Turns of four steps that a racer takes in one dispatch. Lavapipe silently ends a thread after
+/// 65,535 loop turns.
 const TURNS: u32 = 2048;
 pub(super) const STEPS_PER_ROUND: u32 = 4 * TURNS;
 
@@ -34,13 +35,15 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// Consecutive trials with the same settings. A dispatch runs many assignments, so small ones still fill the device.
+    /// Consecutive trials with the same settings. A dispatch runs many assignments, so small ones
+    /// still fill the device.
     struct Assignment {
         courses: [Course; 2],
         first_trial: [u32; 2],
         trials: u32,
         first_group: u32,
-        /// How many tallies the workgroups spread their counts over; with 0, each trial leaves a record.
+        /// How many tallies the workgroups spread their counts over; with 0, each trial leaves a
+        /// record.
         copies: u32,
         results_at: u32,
     }
@@ -57,7 +60,10 @@ shared_struct! {
 
 pub(crate) fn source() -> Source {
     let shared = Source::new("race").with(course::wgsl).with(constants);
-    shared.structure::<Work>().structure::<Assignment>().code(include_str!("../../shaders/race/trials.wgsl"))
+    shared
+        .structure::<Work>()
+        .structure::<Assignment>()
+        .code(include_str!("../../shaders/race/trials.wgsl"))
 }
 
 /// What comes back from the device.
@@ -84,8 +90,15 @@ impl TrialKernel {
 
     /// Some drivers finish compiling at the first dispatch, which must not count as work.
     pub async fn warm_up(&self) -> Result<()> {
-        let piece = Piece { point: 0, courses: Course::both(&Default::default()), trials: 0..1 };
-        self.start(0, vec![piece], Returning::Records).finish().await.map(drop)
+        let piece = Piece {
+            point: 0,
+            courses: Course::both(&Default::default()),
+            trials: 0..1,
+        };
+        self.start(0, vec![piece], Returning::Records)
+            .finish()
+            .await
+            .map(drop)
     }
 
     pub fn start(&self, seed: u64, pieces: Vec<Piece>, returning: Returning) -> Started {
@@ -105,7 +118,11 @@ impl TrialKernel {
                 Returning::Smaller if 3 * trials >= spread * tally_words => spread,
                 Returning::Smaller | Returning::Records | Returning::Trace => 0,
             };
-            let (used, more) = if copies == 0 { (&mut records, trials) } else { (&mut counts, copies * tally_words) };
+            let (used, more) = if copies == 0 {
+                (&mut records, trials)
+            } else {
+                (&mut counts, copies * tally_words)
+            };
             let assignment = Assignment {
                 courses: piece.courses,
                 first_trial,
@@ -119,19 +136,41 @@ impl TrialKernel {
             assignment
         };
         let assignments: Vec<Assignment> = pieces.iter().map(&mut assignment).collect();
-        let rounds = pieces.iter().map(Piece::most_steps).max().unwrap_or(0).div_ceil(STEPS_PER_ROUND);
+        let rounds = pieces
+            .iter()
+            .map(Piece::most_steps)
+            .max()
+            .unwrap_or(0)
+            .div_ceil(STEPS_PER_ROUND);
         let [seed_low, seed_high] = words(seed);
         let (laps, turns) = if tracing { (TURNS, 1) } else { (1, TURNS) };
         let mut started = Started {
-            work: Work { seed_low, seed_high, number: 0, laps, turns },
+            work: Work {
+                seed_low,
+                seed_high,
+                number: 0,
+                laps,
+                turns,
+            },
             assignment_buffer: gpu.upload("assignments", &assignments),
             counts: gpu.zeroed::<u32>("counts", counts as usize),
             records: gpu.zeroed::<Record>("records", records as usize),
             carried: gpu.zeroed::<[Walker; 2]>(
                 "carried trials",
-                if rounds > 1 { (groups * TRIALS_PER_GROUP) as usize } else { 0 },
+                if rounds > 1 {
+                    (groups * TRIALS_PER_GROUP) as usize
+                } else {
+                    0
+                },
             ),
-            strides: gpu.zeroed::<Stride>("strides", if tracing { 2 * STEPS_PER_ROUND as usize } else { 2 }),
+            strides: gpu.zeroed::<Stride>(
+                "strides",
+                if tracing {
+                    2 * STEPS_PER_ROUND as usize
+                } else {
+                    2
+                },
+            ),
             track: self.clone(),
             results: None,
             pieces,
@@ -143,13 +182,28 @@ impl TrialKernel {
         started
     }
 
-    pub fn trace(&self, courses: [Course; 2], seed: u64, trial: u64) -> Result<(Record, [Vec<Stride>; 2])> {
-        let mut started =
-            self.start(seed, vec![Piece { point: 0, courses, trials: trial..trial + 1 }], Returning::Trace);
+    pub fn trace(
+        &self,
+        courses: [Course; 2],
+        seed: u64,
+        trial: u64,
+    ) -> Result<(Record, [Vec<Stride>; 2])> {
+        let mut started = self.start(
+            seed,
+            vec![Piece {
+                point: 0,
+                courses,
+                trials: trial..trial + 1,
+            }],
+            Returning::Trace,
+        );
         let mut strides = [Vec::new(), Vec::new()];
         loop {
             let both: Vec<Stride> = self.gpu.fetch(&started.strides).wait()?;
-            strides.iter_mut().zip(both.chunks(STEPS_PER_ROUND as usize)).for_each(|(all, new)| all.extend(new));
+            strides
+                .iter_mut()
+                .zip(both.chunks(STEPS_PER_ROUND as usize))
+                .for_each(|(all, new)| all.extend(new));
             if let Some(scored) = block_on(started.collect())? {
                 return Ok((scored[0].records[0], strides));
             }
@@ -178,13 +232,25 @@ impl Started {
         use Access::*;
         static SOURCE: LazyLock<Source> = LazyLock::new(source);
         let gpu = &self.track.gpu;
-        let entry = if self.rounds > 1 { "long_trials" } else { "trials" };
+        let entry = if self.rounds > 1 {
+            "long_trials"
+        } else {
+            "trials"
+        };
         // A failure to compile stays with the device, and the wait for the results reports it.
-        if let Ok(kernel) = gpu.kernel(&SOURCE, entry, &[Uniform, Read, Write, Write, Write, Write]) {
+        if let Ok(kernel) = gpu.kernel(&SOURCE, entry, &[Uniform, Read, Write, Write, Write, Write])
+        {
             let work = gpu.upload("work", &[self.work]);
             kernel.run(
                 gpu,
-                &[&work, &self.assignment_buffer, &self.counts, &self.records, &self.carried, &self.strides],
+                &[
+                    &work,
+                    &self.assignment_buffer,
+                    &self.counts,
+                    &self.records,
+                    &self.carried,
+                    &self.strides,
+                ],
                 self.groups,
             );
         }
@@ -192,25 +258,46 @@ impl Started {
         self.work.number += 1;
     }
 
-    /// Waits for the last dispatch. Gives the results if every trial has ended, and starts the next if not.
+    /// Waits for the last dispatch. Gives the results if every trial has ended, and starts the next
+    /// if not.
     async fn collect(&mut self) -> Result<Option<Vec<Scored>>> {
         let gpu = &self.track.gpu;
-        let Some(results) = self.results.take() else { return Ok(None) };
+        let Some(results) = self.results.take() else {
+            return Ok(None);
+        };
         let (counts, records) = results.arrived().await?;
         let score = |(piece, assignment): (&Piece, &Assignment)| {
             let at = assignment.results_at as usize;
-            let records =
-                if assignment.copies == 0 { records[at..][..assignment.trials as usize].to_vec() } else { Vec::new() };
-            let tally = match assignment.copies as usize {
-                0 if records.iter().any(|record| !(1..=course::UNDECIDED).contains(&record.outcome)) => return None,
-                0 => Tally::of_records(&assignment.courses, &records),
-                copies => {
-                    Tally::of_counts(&assignment.courses, &counts[at..][..copies * Tally::words(&assignment.courses)])
-                }
+            let records = if assignment.copies == 0 {
+                records[at..][..assignment.trials as usize].to_vec()
+            } else {
+                Vec::new()
             };
-            (tally.trials() == piece.count()).then(|| Scored { piece: piece.clone(), tally, records })
+            let tally = match assignment.copies as usize {
+                0 if records
+                    .iter()
+                    .any(|record| !(1..=course::UNDECIDED).contains(&record.outcome)) =>
+                {
+                    return None;
+                }
+                0 => Tally::of_records(&assignment.courses, &records),
+                copies => Tally::of_counts(
+                    &assignment.courses,
+                    &counts[at..][..copies * Tally::words(&assignment.courses)],
+                ),
+            };
+            (tally.trials() == piece.count()).then(|| Scored {
+                piece: piece.clone(),
+                tally,
+                records,
+            })
         };
-        let scored: Option<Vec<Scored>> = self.pieces.par_iter().zip(&self.assignments).map(score).collect();
+        let scored: Option<Vec<Scored>> = self
+            .pieces
+            .par_iter()
+            .zip(&self.assignments)
+            .map(score)
+            .collect();
         if scored.is_none() {
             if self.work.number >= self.rounds {
                 return Err(gpu.failure("the race kernel did not finish all its trials"));

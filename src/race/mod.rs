@@ -37,6 +37,12 @@ use crate::{Engine, Error};
 /// # Ok::<(), fieldtrial::Error>(())
 /// ```
 pub fn run(engine: &Engine, settings: &Settings, seed: u64, trials: u64) -> Result<Summary, Error> {
-    sweep::RaceSweep { seed, trials, settings: *settings, vary: Vec::new() }.check()?;
+    sweep::RaceSweep {
+        seed,
+        trials,
+        settings: *settings,
+        vary: Vec::new(),
+    }
+    .check()?;
     Ok(batch::summaries(&CHECK.trusted(engine)?, &[*settings], seed, trials)?.remove(0))
 }

@@ -74,7 +74,10 @@ pub(crate) struct Racer {
 impl Racer {
     /// The speed at which it nears the goal while that is far away.
     pub fn far_field_speed(self) -> f64 {
-        self.rate * self.step * libm::exp(-self.error.to_radians().powi(2) / 2.0) * libm::cos(self.bias.to_radians())
+        self.rate
+            * self.step
+            * libm::exp(-self.error.to_radians().powi(2) / 2.0)
+            * libm::cos(self.bias.to_radians())
     }
 }
 
@@ -106,21 +109,31 @@ macro_rules! setting {
 
 #[rustfmt::skip]
 pub(crate) static SETTINGS: [Setting; 12] = [
-    setting!("distance", distance, "", 1e-6..=1e9, 10.0..=300.0, "How far the goal's centre is from the start"),
-    setting!("radius", radius, "", 1e-6..=1e9, 0.1..=10.0, "The goal's size: touching its edge finishes"),
-    setting!("time-limit", time_limit, "s", 1e-6..=1e9, 10.0..=300.0, "Whoever has not arrived by then is unfinished"),
+    setting!("distance", distance, "", 1e-6..=1e9, 10.0..=300.0,
+        "How far the goal's centre is from the start"),
+    setting!("radius", radius, "", 1e-6..=1e9, 0.1..=10.0, "The goal's size: touching its edge \
+                                                            finishes"),
+    setting!("time-limit", time_limit, "s", 1e-6..=1e9, 10.0..=300.0,
+        "Whoever has not arrived by then is unfinished"),
     Setting {
         name: "shorten", unit: "", allowed: 0.0..=1.0, usual: 0.0..=1.0, field: None,
         help: "No step is longer than the way to the centre",
     },
-    setting!("tortoise-step", tortoise_step, "", 1e-6..=1e9, 0.25..=5.0, "How long each of the tortoise's steps is"),
-    setting!("tortoise-rate", tortoise_rate, "steps/s", 1e-3..=1e5, 0.5..=8.0, "How often the tortoise steps"),
-    setting!("tortoise-error", tortoise_error, "°", 0.0..=3600.0, 0.0..=140.0, "How widely the tortoise's aim scatters (1 σ)"),
-    setting!("tortoise-bias", tortoise_bias, "°", -360.0..=360.0, -90.0..=90.0, "How far left the tortoise always aims"),
-    setting!("hare-step", hare_step, "", 1e-6..=1e9, 0.25..=5.0, "How long each of the hare's steps is"),
+    setting!("tortoise-step", tortoise_step, "", 1e-6..=1e9, 0.25..=5.0,
+        "How long each of the tortoise's steps is"),
+    setting!("tortoise-rate", tortoise_rate, "steps/s", 1e-3..=1e5, 0.5..=8.0,
+        "How often the tortoise steps"),
+    setting!("tortoise-error", tortoise_error, "°", 0.0..=3600.0, 0.0..=140.0,
+        "How widely the tortoise's aim scatters (1 σ)"),
+    setting!("tortoise-bias", tortoise_bias, "°", -360.0..=360.0, -90.0..=90.0,
+        "How far left the tortoise always aims"),
+    setting!("hare-step", hare_step, "", 1e-6..=1e9, 0.25..=5.0,
+        "How long each of the hare's steps is"),
     setting!("hare-rate", hare_rate, "steps/s", 1e-3..=1e5, 0.5..=8.0, "How often the hare steps"),
-    setting!("hare-error", hare_error, "°", 0.0..=3600.0, 0.0..=140.0, "How widely the hare's aim scatters (1 σ)"),
-    setting!("hare-bias", hare_bias, "°", -360.0..=360.0, -90.0..=90.0, "How far left the hare always aims"),
+    setting!("hare-error", hare_error, "°", 0.0..=3600.0, 0.0..=140.0,
+        "How widely the hare's aim scatters (1 σ)"),
+    setting!("hare-bias", hare_bias, "°", -360.0..=360.0, -90.0..=90.0,
+        "How far left the hare always aims"),
 ];
 
 impl PartialEq for Setting {
@@ -139,7 +152,9 @@ impl Setting {
     }
 
     pub fn get(&self, settings: &Settings) -> f64 {
-        self.field.map_or(f64::from(settings.shorten), |field| *field(&mut settings.clone()))
+        self.field.map_or(f64::from(settings.shorten), |field| {
+            *field(&mut settings.clone())
+        })
     }
 
     pub fn set(&self, settings: &mut Settings, value: f64) {
@@ -159,16 +174,35 @@ impl Setting {
     /// For an axis: "hare error (°)".
     pub fn label(&self) -> String {
         let name = self.name.replace('-', " ");
-        if self.unit.is_empty() { name } else { format!("{name} ({})", self.unit) }
+        if self.unit.is_empty() {
+            name
+        } else {
+            format!("{name} ({})", self.unit)
+        }
     }
 }
 
 impl Settings {
     pub(crate) fn racers(&self) -> [Racer; 2] {
-        let racer = |step, rate, error, bias| Racer { step, rate, error, bias };
+        let racer = |step, rate, error, bias| Racer {
+            step,
+            rate,
+            error,
+            bias,
+        };
         [
-            racer(self.tortoise_step, self.tortoise_rate, self.tortoise_error, self.tortoise_bias),
-            racer(self.hare_step, self.hare_rate, self.hare_error, self.hare_bias),
+            racer(
+                self.tortoise_step,
+                self.tortoise_rate,
+                self.tortoise_error,
+                self.tortoise_bias,
+            ),
+            racer(
+                self.hare_step,
+                self.hare_rate,
+                self.hare_error,
+                self.hare_bias,
+            ),
         ]
     }
 
@@ -182,12 +216,14 @@ impl Settings {
             if limit * rate > MAX_STEPS * (1.0 + 1e-12) {
                 let steps = limit * rate;
                 return Err(bad!(
-                    "time-limit {limit} × {name}-rate {rate} is {steps} steps, but at most 1,000,000 are allowed"
+                    "time-limit {limit} × {name}-rate {rate} is {steps} steps, but at most \
+                     1,000,000 are allowed"
                 ));
             }
             if step > 1e6 * radius {
                 return Err(bad!(
-                    "{name}-step is {step}, but must be at most 1,000,000 × the radius, which is {radius}"
+                    "{name}-step is {step}, but must be at most 1,000,000 × the radius, which is \
+                     {radius}"
                 ));
             }
         }
@@ -196,7 +232,9 @@ impl Settings {
 
     /// The flags that turn the defaults into these settings.
     pub(crate) fn flags(&self) -> String {
-        let changed = SETTINGS.iter().filter(|setting| setting.get(self) != setting.get(&Self::default()));
+        let changed = SETTINGS
+            .iter()
+            .filter(|setting| setting.get(self) != setting.get(&Self::default()));
         let flag = |setting: &Setting| match setting.is_switch() {
             true => format!(" --{}", setting.name),
             false => format!(" --{} {}", setting.name, setting.get(self)),
@@ -215,7 +253,9 @@ pub(crate) struct Choices {
 
 impl Choices {
     pub fn apply(&self, mut settings: Settings) -> Settings {
-        self.values.iter().for_each(|(setting, value)| setting.set(&mut settings, *value));
+        self.values
+            .iter()
+            .for_each(|(setting, value)| setting.set(&mut settings, *value));
         settings
     }
 
@@ -226,7 +266,11 @@ impl Choices {
             let mut choices = Self::default();
             let mut seen = Vec::new();
             for outer in top.entries()? {
-                let (prefix, items) = if outer.is_table() { (outer.key, outer.entries()?) } else { ("", vec![outer]) };
+                let (prefix, items) = if outer.is_table() {
+                    (outer.key, outer.entries()?)
+                } else {
+                    ("", vec![outer])
+                };
                 for item in items {
                     let name = plain_name(&format!("{prefix} {}", item.key));
                     if seen.contains(&name) {
@@ -241,15 +285,28 @@ impl Choices {
     }
 
     fn take(&mut self, name: &str, item: Item) -> Result<()> {
-        let known = SETTINGS.iter().map(|setting| setting.name).chain(["format", "seed", "trials"]);
+        let known = SETTINGS
+            .iter()
+            .map(|setting| setting.name)
+            .chain(["format", "seed", "trials"]);
         match SETTINGS.get(find_name("key", name, known).map_err(|error| item.here(error))?) {
             Some(setting) => {
-                let value = if setting.is_switch() { f64::from(item.switch()?) } else { item.number()? };
-                self.values.push((setting, setting.check(value).map_err(|error| item.here(error))?));
+                let value = if setting.is_switch() {
+                    f64::from(item.switch()?)
+                } else {
+                    item.number()?
+                };
+                self.values.push((
+                    setting,
+                    setting.check(value).map_err(|error| item.here(error))?,
+                ));
             }
             None if name == "seed" => self.seed = Some(item.count()?),
             None if name == "trials" => {
-                self.trials = Some(within(name, item.count()?, 1..=MAX_TRIALS).map_err(|error| item.here(error))?);
+                self.trials = Some(
+                    within(name, item.count()?, 1..=MAX_TRIALS)
+                        .map_err(|error| item.here(error))?,
+                );
             }
             None => {}
         }

@@ -1,7 +1,9 @@
-//! A job of trials over a grid of settings, and its totals so far. A plain run is a grid of one point.
+//! A job of trials over a grid of settings, and its totals so far. A plain run is a grid of one
+//! point.
 //!
-//! The job's trials are numbered point by point. A shard is a stretch of those numbers, and a checkpoint is the
-//! finished beginning of one. Every point uses trials 0, 1, 2… of the same seed, so curves are smooth.
+//! The job's trials are numbered point by point. A shard is a stretch of those numbers, and a
+//! checkpoint is the finished beginning of one. Every point uses trials 0, 1, 2… of the same seed,
+//! so curves are smooth.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -46,8 +48,9 @@ mod by_name {
 
 /// Splits `hare-error=…`.
 pub(crate) fn split_setting(text: &str) -> Result<(&'static Setting, &str)> {
-    let (name, values) =
-        text.split_once('=').ok_or_else(|| bad!("\"{text}\" needs a setting and values, as in hare-error=…"))?;
+    let (name, values) = text
+        .split_once('=')
+        .ok_or_else(|| bad!("\"{text}\" needs a setting and values, as in hare-error=…"))?;
     Ok((Setting::named(name)?, values))
 }
 
@@ -57,10 +60,15 @@ impl FromStr for Axis {
     fn from_str(text: &str) -> Result<Self> {
         let (setting, values) = split_setting(text)?;
         let values = match setting.is_switch() && !values.contains(':') {
-            true => values.split(',').map(|word| parse_switch(word).map(f64::from)).collect::<Result<_>>()?,
+            true => values
+                .split(',')
+                .map(|word| parse_switch(word).map(f64::from))
+                .collect::<Result<_>>()?,
             false => parse_values(values)?,
         };
-        values.iter().try_for_each(|&value| setting.check(value).map(drop))?;
+        values
+            .iter()
+            .try_for_each(|&value| setting.check(value).map(drop))?;
         Ok(Self { setting, values })
     }
 }
@@ -83,7 +91,8 @@ impl RaceSweep {
     pub fn point(&self, mut number: usize) -> Settings {
         let mut settings = self.settings;
         for axis in self.vary.iter().rev() {
-            axis.setting.set(&mut settings, axis.values[number % axis.values.len()]);
+            axis.setting
+                .set(&mut settings, axis.values[number % axis.values.len()]);
             number /= axis.values.len();
         }
         settings
@@ -92,8 +101,17 @@ impl RaceSweep {
     /// The points that a stretch of the job touches, each with its trials in that stretch.
     fn pieces(&self, stretch: Range<u64>) -> impl Iterator<Item = (usize, Range<u64>)> + use<> {
         let each = self.trials;
-        let points = if stretch.is_empty() { 0..0 } else { stretch.start / each..stretch.end.div_ceil(each) };
-        points.map(move |n| (n as usize, stretch.start.saturating_sub(n * each)..(stretch.end - n * each).min(each)))
+        let points = if stretch.is_empty() {
+            0..0
+        } else {
+            stretch.start / each..stretch.end.div_ceil(each)
+        };
+        points.map(move |n| {
+            (
+                n as usize,
+                stretch.start.saturating_sub(n * each)..(stretch.end - n * each).min(each),
+            )
+        })
     }
 
     pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Batch<'static> {
@@ -101,7 +119,8 @@ impl RaceSweep {
         Batch::new(
             engine,
             self.seed,
-            self.pieces(stretch).map(move |(point, trials)| (point, sweep.point(point), trials)),
+            self.pieces(stretch)
+                .map(move |(point, trials)| (point, sweep.point(point), trials)),
         )
     }
 
@@ -130,7 +149,9 @@ impl Job for RaceSweep {
 
     fn check(&self) -> Result<()> {
         within("trials", self.trials, 1..=MAX_TRIALS)?;
-        let points = self.vary.iter().fold(1usize, |points, axis| points.saturating_mul(axis.values.len()));
+        let points = self.vary.iter().fold(1usize, |points, axis| {
+            points.saturating_mul(axis.values.len())
+        });
         within("the number of points in the sweep", points, 1..=MAX_POINTS)?;
         if u128::from(self.trials) * points as u128 > MAX_TRIALS.into() {
             return Err(bad!(
@@ -139,7 +160,10 @@ impl Job for RaceSweep {
             ));
         }
         for (n, axis) in self.vary.iter().enumerate() {
-            if self.vary[..n].iter().any(|earlier| earlier.setting == axis.setting) {
+            if self.vary[..n]
+                .iter()
+                .any(|earlier| earlier.setting == axis.setting)
+            {
                 return Err(bad!("{} is varied twice", axis.setting.name));
             }
         }
@@ -168,15 +192,28 @@ impl Job for RaceSweep {
 
     async fn start(state: &JobState<Self>, engine: &Engine) -> Result<RaceWorker> {
         super::batch::warm_up(engine).await?;
-        Ok(RaceWorker { batch: state.job.batch(engine, state.left()), last_slice: Vec::new() })
+        Ok(RaceWorker {
+            batch: state.job.batch(engine, state.left()),
+            last_slice: Vec::new(),
+        })
     }
 
-    async fn advance(state: &mut JobState<Self>, worker: &mut RaceWorker, watch: &mut Watch<'_>) -> Result<()> {
+    async fn advance(
+        state: &mut JobState<Self>,
+        worker: &mut RaceWorker,
+        watch: &mut Watch<'_>,
+    ) -> Result<()> {
         worker.last_slice = worker.batch.next_slice().await?.unwrap_or_default();
         for scored in &worker.last_slice {
             state.totals.add(&state.job, &scored.tally);
         }
-        watch.go_on(worker.last_slice.iter().map(|scored| scored.piece.count()).sum());
+        watch.go_on(
+            worker
+                .last_slice
+                .iter()
+                .map(|scored| scored.piece.count())
+                .sum(),
+        );
         Ok(())
     }
 }
@@ -198,7 +235,10 @@ pub(crate) struct Totals {
 
 impl Totals {
     pub fn starting_at(start: u64) -> Self {
-        Self { done: start..start, points: Vec::new() }
+        Self {
+            done: start..start,
+            points: Vec::new(),
+        }
     }
 
     /// Adds the trials that come next in the job, all of one point.
@@ -212,10 +252,15 @@ impl Totals {
         sum.add(tally);
         self.done.end += tally.trials();
         let closes = sum.trials() == job.trials && !job.vary.is_empty();
-        self.points.push(if closes { Point::Whole(sum.summary(&job.point(point))) } else { Point::Open(sum) });
+        self.points.push(if closes {
+            Point::Whole(sum.summary(&job.point(point)))
+        } else {
+            Point::Open(sum)
+        });
     }
 
-    /// Adds the totals of `stretch`, which comes next in the job. They come from a file, so they are checked.
+    /// Adds the totals of `stretch`, which comes next in the job. They come from a file, so they
+    /// are checked.
     pub fn extend(&mut self, job: &RaceSweep, stretch: Range<u64>, next: Self) -> Result<()> {
         let wrong = || bad!("its totals do not add up to its trials");
         if next.done != stretch
@@ -228,10 +273,17 @@ impl Totals {
             let count = trials.end - trials.start;
             let settings = job.point(number);
             match point {
-                Point::Open(tally) if tally.trials() == count && tally.is_possible(&settings) => self.add(job, &tally),
-                Point::Whole(ref summary) if summary.trials == count && count == job.trials && !job.vary.is_empty() => {
+                Point::Open(tally) if tally.trials() == count && tally.is_possible(&settings) => {
+                    self.add(job, &tally)
+                }
+                Point::Whole(ref summary)
+                    if summary.trials == count && count == job.trials && !job.vary.is_empty() =>
+                {
                     if !summary.is_possible(&settings) {
-                        return Err(bad!("its point {} has figures that no trials can give", number + 1));
+                        return Err(bad!(
+                            "its point {} has figures that no trials can give",
+                            number + 1
+                        ));
                     }
                     self.points.push(point);
                     self.done.end += count;
@@ -243,15 +295,24 @@ impl Totals {
     }
 
     /// Each point that has any trials, by its number.
-    pub fn summaries<'a>(&'a self, job: &'a RaceSweep) -> impl Iterator<Item = (usize, Summary)> + 'a {
-        ((self.done.start / job.trials) as usize..).zip(&self.points).map(|(number, point)| match point {
-            Point::Whole(summary) => (number, summary.clone()),
-            Point::Open(tally) => (number, tally.summary(&job.point(number))),
-        })
+    pub fn summaries<'a>(
+        &'a self,
+        job: &'a RaceSweep,
+    ) -> impl Iterator<Item = (usize, Summary)> + 'a {
+        ((self.done.start / job.trials) as usize..)
+            .zip(&self.points)
+            .map(|(number, point)| match point {
+                Point::Whole(summary) => (number, summary.clone()),
+                Point::Open(tally) => (number, tally.summary(&job.point(number))),
+            })
     }
 
     /// The tally of a job that varies nothing.
     pub fn tally(&self) -> Tally {
-        if let Some(Point::Open(tally)) = self.points.first() { tally.clone() } else { Tally::default() }
+        if let Some(Point::Open(tally)) = self.points.first() {
+            tally.clone()
+        } else {
+            Tally::default()
+        }
     }
 }

@@ -40,7 +40,8 @@ pub struct Summary {
     pub tortoise: Finishers,
 }
 
-/// One racer's times. Percentiles are of the finishers alone, within 0.02%, and `None` if there are none.
+/// One racer's times. Percentiles are of the finishers alone, within 0.02%, and `None` if there are
+/// none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finishers {
@@ -65,9 +66,13 @@ impl Summary {
         let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * b.abs().max(1.0);
         let decided = sum([self.hare_wins, self.tortoise_wins, self.ties]);
         let fits = |times: &Finishers, wins: u64, racer: Racer| {
-            let percentiles: Vec<f64> = [times.p05_s, times.median_s, times.p95_s].into_iter().flatten().collect();
+            let percentiles: Vec<f64> = [times.p05_s, times.median_s, times.p95_s]
+                .into_iter()
+                .flatten()
+                .collect();
             let soonest_s = (settings.distance - settings.radius) / (racer.step * racer.rate);
-            let possible_s = 0.999 * soonest_s.max(0.0).min(settings.time_limit)..=settings.time_limit;
+            let possible_s =
+                0.999 * soonest_s.max(0.0).min(settings.time_limit)..=settings.time_limit;
             (sum([wins, self.ties])..=decided).contains(&times.finished)
                 && sum([times.finished, times.unfinished]) == self.trials
                 && percentiles.len() == if times.finished > 0 { 3 } else { 0 }
@@ -79,8 +84,14 @@ impl Summary {
         sum([decided, self.undecided]) == self.trials
             && fits(&self.hare, self.hare_wins, hare)
             && fits(&self.tortoise, self.tortoise_wins, tortoise)
-            && self.hare_win_rate.is_some_and(|rate| is_near(rate, self.hare_wins as f64 / self.trials as f64))
-            && self.wilson95.into_iter().zip(wilson95(self.hare_wins, self.trials)).all(|(a, b)| is_near(a, b))
+            && self
+                .hare_win_rate
+                .is_some_and(|rate| is_near(rate, self.hare_wins as f64 / self.trials as f64))
+            && self
+                .wilson95
+                .into_iter()
+                .zip(wilson95(self.hare_wins, self.trials))
+                .all(|(a, b)| is_near(a, b))
     }
 }
 
@@ -94,27 +105,47 @@ impl Tally {
     pub fn of_counts(courses: &[Course; 2], copies: &[u32]) -> Self {
         let mut sums = vec![0u64; Self::words(courses)];
         for copy in copies.chunks(sums.len()) {
-            sums.iter_mut().zip(copy).for_each(|(sum, &count)| *sum += u64::from(count));
+            sums.iter_mut()
+                .zip(copy)
+                .for_each(|(sum, &count)| *sum += u64::from(count));
         }
         let times = sums[OUTCOMES..].split_at(courses[0].bins as usize);
-        let filled = |bins: &[u64]| (0..).zip(bins.iter().copied()).filter(|&(_, count)| count > 0).collect();
-        Self { outcomes: std::array::from_fn(|i| sums[i]), times: [filled(times.0), filled(times.1)] }
+        let filled = |bins: &[u64]| {
+            (0..)
+                .zip(bins.iter().copied())
+                .filter(|&(_, count)| count > 0)
+                .collect()
+        };
+        Self {
+            outcomes: std::array::from_fn(|i| sums[i]),
+            times: [filled(times.0), filled(times.1)],
+        }
     }
 
     pub fn of_records(courses: &[Course; 2], records: &[Record]) -> Self {
         let mut outcomes = [0; OUTCOMES];
-        records.iter().for_each(|record| outcomes[record.outcome as usize - 1] += 1);
+        records
+            .iter()
+            .for_each(|record| outcomes[record.outcome as usize - 1] += 1);
         let times = [0, 1].map(|racer| {
-            let finishers = records.iter().map(|record| record.steps[racer]).filter(|&steps| steps >= 0.0);
+            let finishers = records
+                .iter()
+                .map(|record| record.steps[racer])
+                .filter(|&steps| steps >= 0.0);
             let mut bins: Vec<u32> = finishers.map(|steps| bin(&courses[racer], steps)).collect();
             bins.sort_unstable();
-            bins.chunk_by(u32::eq).map(|same| (same[0], same.len() as u64)).collect()
+            bins.chunk_by(u32::eq)
+                .map(|same| (same[0], same.len() as u64))
+                .collect()
         });
         Self { outcomes, times }
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, more)| *sum += more);
+        self.outcomes
+            .iter_mut()
+            .zip(other.outcomes)
+            .for_each(|(sum, more)| *sum += more);
         for (ours, theirs) in self.times.iter_mut().zip(&other.times) {
             ours.extend(theirs);
             // The stable sort merges two sorted runs in one pass.
@@ -139,12 +170,15 @@ impl Tally {
         let courses = Course::both(settings);
         let decided = sum(self.outcomes[..3].iter().copied());
         let fits = |racer: usize| {
-            (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided).contains(&self.finished(racer))
+            (self.outcomes[1 - racer].saturating_add(self.outcomes[2])..=decided)
+                .contains(&self.finished(racer))
         };
         let has_true_bins = |racer: usize| {
             let bins = &self.times[racer];
             bins.is_sorted_by(|a, b| a.0 < b.0)
-                && bins.iter().all(|&(bin, count)| bin < courses[racer].bins && count > 0)
+                && bins
+                    .iter()
+                    .all(|&(bin, count)| bin < courses[racer].bins && count > 0)
         };
         (0..2).all(|racer| fits(racer) && has_true_bins(racer))
     }
@@ -153,9 +187,12 @@ impl Tally {
     pub fn steps(&self, courses: &[Course; 2]) -> f64 {
         let of_racer = |racer: usize| {
             let course = &courses[racer];
-            let arrived = self.times[racer].iter().map(|&(bin, count)| f64::from(course.bin_steps(bin)) * count as f64);
+            let arrived = self.times[racer]
+                .iter()
+                .map(|&(bin, count)| f64::from(course.bin_steps(bin)) * count as f64);
             arrived.sum::<f64>()
-                + self.trials().saturating_sub(self.finished(racer)) as f64 * f64::from(course.limit_steps)
+                + self.trials().saturating_sub(self.finished(racer)) as f64
+                    * f64::from(course.limit_steps)
         };
         of_racer(0) + of_racer(1)
     }
@@ -173,7 +210,11 @@ impl Tally {
                     below += count;
                     below >= rank
                 })?;
-                Some(seconds(courses[racer].bin_steps(bin), racers[racer], settings))
+                Some(seconds(
+                    courses[racer].bin_steps(bin),
+                    racers[racer],
+                    settings,
+                ))
             };
             Finishers {
                 finished,
@@ -187,7 +228,17 @@ impl Tally {
         let [hare_wins, tortoise_wins, ties, undecided] = self.outcomes;
         let hare_win_rate = crate::stats::share(hare_wins, trials);
         let wilson95 = wilson95(hare_wins, trials);
-        Summary { trials, hare_wins, tortoise_wins, ties, undecided, hare_win_rate, wilson95, hare, tortoise }
+        Summary {
+            trials,
+            hare_wins,
+            tortoise_wins,
+            ties,
+            undecided,
+            hare_win_rate,
+            wilson95,
+            hare,
+            tortoise,
+        }
     }
 }
 

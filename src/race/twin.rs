@@ -43,11 +43,23 @@ impl Field {
         }
     }
 
-    /// Takes so many pairs of steps. Each stage is a short loop of its own: a step is one long chain of results that wait
-    /// for each other, and only in short loops does the processor see far enough ahead to overlap lanes.
+    /// Takes so many pairs of steps. Each stage is a short loop of its own: a step is one long
+    /// chain of results that wait for each other, and only in short loops does the processor see
+    /// far enough ahead to overlap lanes.
     #[inline(always)]
-    fn take_turns(&mut self, course: &Course, turns: u32, stride: impl Fn(&Course, &mut Walker, f32)) {
-        let Self { lanes, draws, radii, pairs, .. } = self;
+    fn take_turns(
+        &mut self,
+        course: &Course,
+        turns: u32,
+        stride: impl Fn(&Course, &mut Walker, f32),
+    ) {
+        let Self {
+            lanes,
+            draws,
+            radii,
+            pairs,
+            ..
+        } = self;
         let all = lanes.covering(self.active);
         for _ in 0..turns {
             for i in all.clone() {
@@ -108,16 +120,24 @@ vectorised! {
         far.active = ends.len().min(LANES);
         far.owners = std::array::from_fn(|i| i as u16);
         for i in far.lanes.covering(far.active) {
-            far.lanes.set(i, set_out(course, seed, first.wrapping_add(i as u64), racer));
+            far.lanes.set(
+                i,
+                set_out(course, seed, first.wrapping_add(i as u64), racer),
+            );
         }
         // Nobody comes near sooner than by a straight line, so nobody is looked for until then.
         let mut steps = 0;
-        let mut turns = (course.gap_whole as u32).saturating_sub(1).min(course.limit_steps) / 2;
+        let mut turns = (course.gap_whole as u32)
+            .saturating_sub(1)
+            .min(course.limit_steps)
+            / 2;
         while far.active > 0 {
             far.take_turns(course, turns, far_stride);
-            steps = steps + 2 * turns;
+            steps += 2 * turns;
             turns = TURNS_PER_LOOK;
-            let stays = |walker: &Walker| is_far(walker, 2.0 * TURNS_PER_LOOK as f32) & (steps <= course.limit_steps);
+            let stays = |walker: &Walker| {
+                is_far(walker, 2.0 * TURNS_PER_LOOK as f32) & (steps <= course.limit_steps)
+            };
             far.sift(stays, |owner, walker| {
                 near.lanes.set(near.active, Walker { steps, ..walker });
                 near.owners[near.active] = owner;
@@ -126,7 +146,10 @@ vectorised! {
         }
         while near.active > 0 {
             near.take_turns(course, TURNS_PER_LOOK, stride);
-            near.sift(|walker| is_walking(course, walker), |owner, walker| ends[usize::from(owner)][racer as usize] = walker);
+            near.sift(
+                |walker| is_walking(course, walker),
+                |owner, walker| ends[usize::from(owner)][racer as usize] = walker,
+            );
         }
     }
 }
@@ -146,20 +169,37 @@ fn trials(courses: &[Course; 2], seed: u64, range: Range<u64>) -> Vec<Record> {
 /// Scores a slice on all threads.
 pub(super) fn score(seed: u64, pieces: Vec<Piece>, keep_records: bool) -> Vec<Scored> {
     let total: u64 = pieces.iter().map(Piece::count).sum();
-    let chunk = (total as usize / (4 * rayon::current_num_threads())).clamp(1, 16 * LANES).next_multiple_of(64);
+    let chunk = (total as usize / (4 * rayon::current_num_threads()))
+        .clamp(1, 16 * LANES)
+        .next_multiple_of(64);
     let score_piece = |piece: Piece| {
         let firsts: Vec<u64> = piece.trials.clone().step_by(chunk).collect();
         let score_chunk = |first: u64| {
-            let records = trials(&piece.courses, seed, first..piece.trials.end.min(first.saturating_add(chunk as u64)));
-            (Tally::of_records(&piece.courses, &records), if keep_records { records } else { Vec::new() })
+            let records = trials(
+                &piece.courses,
+                seed,
+                first..piece.trials.end.min(first.saturating_add(chunk as u64)),
+            );
+            (
+                Tally::of_records(&piece.courses, &records),
+                if keep_records { records } else { Vec::new() },
+            )
         };
-        let join = |(mut tally, mut records): (Tally, Vec<Record>), (more, later): (Tally, Vec<Record>)| {
+        let join = |(mut tally, mut records): (Tally, Vec<Record>),
+                    (more, later): (Tally, Vec<Record>)| {
             tally.add(&more);
             records.extend(later);
             (tally, records)
         };
-        let (tally, records) = firsts.into_par_iter().map(score_chunk).reduce(Default::default, join);
-        Scored { piece, tally, records }
+        let (tally, records) = firsts
+            .into_par_iter()
+            .map(score_chunk)
+            .reduce(Default::default, join);
+        Scored {
+            piece,
+            tally,
+            records,
+        }
     };
     pieces.into_par_iter().map(score_piece).collect()
 }
@@ -172,7 +212,10 @@ pub(super) fn trace(courses: &[Course; 2], seed: u64, trial: u64) -> (Record, [V
         let mut walker = set_out(course, seed, trial, racer as u32);
         while is_walking(course, &walker) {
             for heading in aim(course, &mut walker) {
-                strides[racer].push(Stride { gap: walker.whole + walker.part, heading });
+                strides[racer].push(Stride {
+                    gap: walker.whole + walker.part,
+                    heading,
+                });
                 stride(course, &mut walker, swerve_of(heading));
             }
         }

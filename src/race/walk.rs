@@ -21,12 +21,16 @@ pub(super) fn is_walking(course: &Course, walker: &Walker) -> bool {
     (walker.swerve < 0.0) & (walker.steps <= course.limit_steps)
 }
 
-/// Two headings, in turns from the bearing of the goal's centre, from a pair of normals' length and a draw.
+/// Two headings, in turns from the bearing of the goal's centre, from a pair of normals' length and
+/// a draw.
 #[inline(always)]
 pub(super) fn headings_from(course: &Course, radius: f32, bits: u32) -> [f32; 2] {
     let [a, b] = normal_direction(bits);
     let spread = course.error * radius;
-    [wrap_turns(spread.mul_add(a, course.bias)), wrap_turns(spread.mul_add(b, course.bias))]
+    [
+        wrap_turns(spread.mul_add(a, course.bias)),
+        wrap_turns(spread.mul_add(b, course.bias)),
+    ]
 }
 
 /// The next two headings.
@@ -67,21 +71,25 @@ pub(super) fn reach(course: &Course, d: f32) -> f32 {
     min(1.0, d + course.overshoot)
 }
 
-/// One step. A step that touches the goal is not taken: the walker stays at its start and notes its heading.
+/// One step. A step that touches the goal is not taken: the walker stays at its start and notes its
+/// heading.
 #[inline(always)]
 pub(super) fn stride(course: &Course, walker: &mut Walker, swerve: f32) {
     let gap = walker.whole + walker.part;
     let d = gap + course.radius;
     let s = reach(course, d);
-    // With the half angle, d′² = (d − s)² + 4·d·s·sin²(θ/2). Nothing cancels, and a true aim gains exactly s.
+    // With the half angle, d′² = (d − s)² + 4·d·s·sin²(θ/2). Nothing cancels, and a true aim gains
+    // exactly s.
     let lost = 2.0 * d * swerve;
     let bend = 2.0 * s * lost;
     let straight = (d - s).abs();
-    let change = bend / max(straight.mul_add(straight, bend).sqrt() + straight, 1e-30) + max(-s, s - 2.0 * d);
+    let change = bend / max(straight.mul_add(straight, bend).sqrt() + straight, 1e-30)
+        + max(-s, s - 2.0 * d);
 
     // The step's line is nearest the centre after `ahead`, and misses it there by √(d² − ahead²).
     let ahead = d - lost;
-    let passes = (ahead > 0.0) & (ahead <= s) & (lost * (d + ahead) <= course.radius * course.radius);
+    let passes =
+        (ahead > 0.0) & (ahead <= s) & (lost * (d + ahead) <= course.radius * course.radius);
     let arrives = passes | (gap + change <= 0.0);
     let walking = walker.swerve < 0.0;
     let moves = walking & !arrives;
@@ -95,7 +103,8 @@ pub(super) fn stride(course: &Course, walker: &mut Walker, swerve: f32) {
     walker.swerve = f32::from_bits(walker.swerve.to_bits() ^ flips);
 }
 
-/// The share of its last step after which the walker touches the goal; `NOT_YET` if not within the time limit.
+/// The share of its last step after which the walker touches the goal; `NOT_YET` if not within the
+/// time limit.
 #[inline(always)]
 pub(super) fn last_part(course: &Course, walker: &Walker) -> f32 {
     let gap = walker.whole + walker.part;
@@ -103,27 +112,48 @@ pub(super) fn last_part(course: &Course, walker: &Walker) -> f32 {
     let lost = 2.0 * d * walker.swerve;
     let ahead = d - lost;
     let half_chord = max(course.radius * course.radius - lost * (d + ahead), 0.0).sqrt();
-    let entry = select(gap * (d + course.radius) / max(ahead + half_chord, 1e-30), gap, walker.swerve == 0.0);
+    let entry = select(
+        gap * (d + course.radius) / max(ahead + half_chord, 1e-30),
+        gap,
+        walker.swerve == 0.0,
+    );
     let part = clamp(entry / reach(course, d), 0.0, 1.0);
-    let spare = (course.limit_steps as i32).wrapping_sub(walker.steps as i32) as f32 + course.limit_part;
-    select(NOT_YET, part, (walker.swerve >= 0.0) & (part <= spare + SLACK_STEPS))
+    let spare =
+        (course.limit_steps as i32).wrapping_sub(walker.steps as i32) as f32 + course.limit_part;
+    select(
+        NOT_YET,
+        part,
+        (walker.swerve >= 0.0) & (part <= spare + SLACK_STEPS),
+    )
 }
 
 #[inline(always)]
 pub(super) fn judge(courses: &[Course; 2], walkers: &[Walker; 2]) -> Record {
-    let part = [last_part(&courses[0], &walkers[0]), last_part(&courses[1], &walkers[1])];
+    let part = [
+        last_part(&courses[0], &walkers[0]),
+        last_part(&courses[1], &walkers[1]),
+    ];
     let steps = [walkers[0].steps, walkers[1].steps];
     let period = [courses[0].period, courses[1].period];
-    // Whole steps are compared in integers, so that a long race is judged as finely as a short one. The wrapped
-    // difference is right whenever the race is close.
+    // Whole steps are compared in integers, so that a long race is judged as finely as a short one.
+    // The wrapped difference is right whenever the race is close.
     let rough = steps[0] as f32 * period[0] as f32 - steps[1] as f32 * period[1] as f32;
-    let exact = steps[0].wrapping_mul(period[0]).wrapping_sub(steps[1].wrapping_mul(period[1])) as i32 as f32;
-    let lead = select(rough, exact, rough.abs() < 1e9) + (part[0] * period[0] as f32 - part[1] * period[1] as f32);
+    let exact = steps[0]
+        .wrapping_mul(period[0])
+        .wrapping_sub(steps[1].wrapping_mul(period[1])) as i32 as f32;
+    let lead = select(rough, exact, rough.abs() < 1e9)
+        + (part[0] * period[0] as f32 - part[1] * period[1] as f32);
 
     let finished = [part[0] >= 0.0, part[1] >= 0.0];
     let close = lead.abs() <= SLACK_STEPS * (period[0] + period[1]) as f32;
     let of_both = select(select(TORTOISE_WINS, HARE_WINS, lead > 0.0), TIE, close);
-    let outcome =
-        select(select(UNDECIDED, HARE_WINS, finished[1]), select(TORTOISE_WINS, of_both, finished[1]), finished[0]);
-    Record { steps: [0, 1].map(|r| select(NOT_YET, steps[r] as f32 + part[r], finished[r])), outcome }
+    let outcome = select(
+        select(UNDECIDED, HARE_WINS, finished[1]),
+        select(TORTOISE_WINS, of_both, finished[1]),
+        finished[0],
+    );
+    Record {
+        steps: [0, 1].map(|r| select(NOT_YET, steps[r] as f32 + part[r], finished[r])),
+        outcome,
+    }
 }

@@ -64,7 +64,8 @@ pub(crate) trait Device: Send {
     }
 
     fn ants(&self, numbers: Range<i32>) -> Transfer<Vec<Ant>> {
-        self.fetch(Part::Ants(numbers)).map(|words| bytemuck::pod_collect_to_vec(&words))
+        self.fetch(Part::Ants(numbers))
+            .map(|words| bytemuck::pod_collect_to_vec(&words))
     }
 
     fn set_clock(&mut self, now: i32);
@@ -83,7 +84,11 @@ impl dyn Device {
     pub async fn tiles(&self, tiles: Range<i32>) -> Result<Cow<'_, [i32]>> {
         match self.lend_tiles(tiles.clone()) {
             Some(words) => Ok(words.into()),
-            None => self.fetch(Part::Tiles(tiles)).arrived().await.map(Cow::from),
+            None => self
+                .fetch(Part::Tiles(tiles))
+                .arrived()
+                .await
+                .map(Cow::from),
         }
     }
 }
@@ -105,21 +110,33 @@ impl<'a> BarePaper<'a> {
     pub fn new(grid: &'a Grid, tables: &[Tables]) -> Self {
         let planes_of = |tables| {
             let mut tile = vec![0; grid.tile_words()];
-            lay_paper(&mut Cell { own: &mut tile, ..Cell::new(SheetData::new(grid, tables, &[], 0, 0), 0) });
-            let values = (0..grid.planes).map(Plane).map(|plane| (plane, plane_of(&tile, plane)[0]));
+            lay_paper(&mut Cell {
+                own: &mut tile,
+                ..Cell::new(SheetData::new(grid, tables, &[], 0, 0), 0)
+            });
+            let values = (0..grid.planes)
+                .map(Plane)
+                .map(|plane| (plane, plane_of(&tile, plane)[0]));
             values.filter(|&(_, value)| value != 0).collect()
         };
-        Self { grid, planes: tables.iter().map(planes_of).collect() }
+        Self {
+            grid,
+            planes: tables.iter().map(planes_of).collect(),
+        }
     }
 
     /// Writes a tile that is all zeros. Its cells past the sheet's edge stay so.
     pub fn lay(&self, tile: i32, words: &mut [i32]) {
         let on_sheet = tile % self.grid.tiles_per_sheet;
-        let columns = TILE_SIDE.min(self.grid.width - on_sheet % self.grid.tiles_across * TILE_SIDE);
+        let columns =
+            TILE_SIDE.min(self.grid.width - on_sheet % self.grid.tiles_across * TILE_SIDE);
         let rows = TILE_SIDE.min(self.grid.height - on_sheet / self.grid.tiles_across * TILE_SIDE);
         for &(plane, value) in &self.planes[(tile / self.grid.tiles_per_sheet) as usize] {
-            let plane_rows = words[(plane.0 * PLANE_WORDS) as usize..].chunks_mut(TILE_SIDE as usize);
-            plane_rows.take(rows as usize).for_each(|row| row[..columns as usize].fill(value));
+            let plane_rows =
+                words[(plane.0 * PLANE_WORDS) as usize..].chunks_mut(TILE_SIDE as usize);
+            plane_rows
+                .take(rows as usize)
+                .for_each(|row| row[..columns as usize].fill(value));
         }
     }
 }

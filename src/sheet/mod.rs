@@ -1,4 +1,5 @@
-//! The sheet: paper with heat, liquids, chemistry, powders, air, fire and animals. See `docs/sheet.md`.
+//! The sheet: paper with heat, liquids, chemistry, powders, air, fire and animals. See
+//! `docs/sheet.md`.
 //!
 //! A module here imports only from those above it.
 

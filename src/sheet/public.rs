@@ -23,7 +23,9 @@ impl Sheet {
 
     /// From a scene's file, a save, or a shipped scene's name.
     pub fn open(engine: &Engine, name: impl AsRef<Path>) -> Result<Self, Error> {
-        Start::open(name.as_ref())?.begin(&CHECK.trusted(engine)?).map(|(simulation, _)| Self(simulation))
+        Start::open(name.as_ref())?
+            .begin(&CHECK.trusted(engine)?)
+            .map(|(simulation, _)| Self(simulation))
     }
 
     /// The time that it has reached.
@@ -34,14 +36,22 @@ impl Sheet {
     /// Steps on to the nearest 1/60 s. A time that it has passed is an error.
     pub fn run_to(&mut self, seconds: f64) -> Result<(), Error> {
         let earliest = (self.seconds() - seconds_at(1) / 2.0).max(0.0);
-        self.0.run_to(step_at(within("seconds", seconds, earliest..=MAX_SECONDS)?), &mut |_| true).map(drop)
+        self.0
+            .run_to(
+                step_at(within("seconds", seconds, earliest..=MAX_SECONDS)?),
+                &mut |_| true,
+            )
+            .map(drop)
     }
 
     /// What one of the scene's probes reads now.
     pub fn probe(&self, name: &str) -> Result<Reading, Error> {
         let mut probes = self.0.probes()?;
         let exact = probes.iter().position(|(other, _)| other == name);
-        let place = exact.map_or_else(|| find_name("probe", name, probes.iter().map(|(name, _)| name)), Ok)?;
+        let place = exact.map_or_else(
+            || find_name("probe", name, probes.iter().map(|(name, _)| name)),
+            Ok,
+        )?;
         Ok(probes.swap_remove(place).1)
     }
 

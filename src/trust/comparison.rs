@@ -15,9 +15,22 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     /// The worst of `errors`. NaN fails, and so does having compared nothing.
-    pub fn of(name: impl Into<String>, errors: impl IntoIterator<Item = f64>, tolerance: f64) -> Self {
-        let worst = errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN);
-        Self { name: name.into(), worst, tolerance, passed: worst <= tolerance }
+    pub fn of(
+        name: impl Into<String>,
+        errors: impl IntoIterator<Item = f64>,
+        tolerance: f64,
+    ) -> Self {
+        let worst = errors
+            .into_iter()
+            .map(f64::abs)
+            .max_by(f64::total_cmp)
+            .unwrap_or(f64::NAN);
+        Self {
+            name: name.into(),
+            worst,
+            tolerance,
+            passed: worst <= tolerance,
+        }
     }
 
     /// The share of pairs that differ.
@@ -28,13 +41,20 @@ impl Comparison {
         differ: impl Fn(&T, &T) -> bool,
         tolerance: f64,
     ) -> Self {
-        let differing =
-            ours.iter().zip(theirs).filter(|(a, b)| differ(a, b)).count() + ours.len().abs_diff(theirs.len());
+        let differing = ours
+            .iter()
+            .zip(theirs)
+            .filter(|(a, b)| differ(a, b))
+            .count()
+            + ours.len().abs_diff(theirs.len());
         Self::of(name, [differing as f64 / ours.len() as f64], tolerance)
     }
 }
 
 /// The same work on the device and on the twin.
-pub(crate) fn on_both<T>([device, twin]: &[Engine; 2], work: impl Fn(&Engine) -> Result<T>) -> Result<[T; 2]> {
+pub(crate) fn on_both<T>(
+    [device, twin]: &[Engine; 2],
+    work: impl Fn(&Engine) -> Result<T>,
+) -> Result<[T; 2]> {
     Ok([work(device)?, work(twin)?])
 }

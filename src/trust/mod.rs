@@ -1,6 +1,8 @@
-//! A device is not believed until it has agreed with the twin. Drivers miscompile shaders, and say nothing.
+//! A device is not believed until it has agreed with the twin. Drivers miscompile shaders, and say
+//! nothing.
 //!
-//! This knows no lab: each has a `check.rs` with its own comparisons, which `verify` runs at full size.
+//! This knows no lab: each has a `check.rs` with its own comparisons, which `verify` runs at full
+//! size.
 
 mod comparison;
 mod pass;
@@ -43,7 +45,8 @@ impl Check {
         (self.compare)(&[device.clone(), Engine::twin()], seed, depth)
     }
 
-    /// The engine for this lab's jobs: `engine` if it can be trusted, or else the twin if the choice was left to us.
+    /// The engine for this lab's jobs: `engine` if it can be trusted, or else the twin if the
+    /// choice was left to us.
     pub fn trusted(&self, engine: &Engine) -> Result<Engine> {
         match self.vet(engine) {
             Ok(()) => Ok(engine.clone()),
@@ -52,16 +55,23 @@ impl Check {
         }
     }
 
-    /// Fails unless the engine agrees with the twin. A device is asked once, and not at all after a remembered pass.
+    /// Fails unless the engine agrees with the twin. A device is asked once, and not at all after a
+    /// remembered pass.
     pub fn vet(&self, engine: &Engine) -> Result<()> {
-        let Some(gpu) = &engine.gpu else { return Ok(()) };
+        let Some(gpu) = &engine.gpu else {
+            return Ok(());
+        };
         let verdicts = || gpu.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        // The lock is not held while comparing: rayon could hand this thread another job that needs it.
+        // The lock is not held while comparing: rayon could hand this thread another job that needs
+        // it.
         let known = verdicts().get(self.lab).cloned();
         let verdict = known.unwrap_or_else(|| {
             let verdict = self.judge(engine, gpu);
             if let (Err(why), true) = (&verdict, engine.is_automatic) {
-                log::warn!("{why}\nThe {} runs on the twin instead. {REPORT_IT}", self.lab);
+                log::warn!(
+                    "{why}\nThe {} runs on the twin instead. {REPORT_IT}",
+                    self.lab
+                );
             }
             verdicts().insert(self.lab, verdict.clone());
             verdict
@@ -82,12 +92,22 @@ impl Check {
             // A compiler's message has many lines.
             let text = error.to_string();
             let cause: Vec<&str> = text.lines().map(str::trim).collect();
-            format!("the {lab} could not be checked against its twin: {}", cause.join(" "))
+            format!(
+                "the {lab} could not be checked against its twin: {}",
+                cause.join(" ")
+            )
         })?;
-        if let Some(Comparison { name: what, worst, tolerance, .. }) = comparisons.iter().find(|one| !one.passed) {
+        if let Some(Comparison {
+            name: what,
+            worst,
+            tolerance,
+            ..
+        }) = comparisons.iter().find(|one| !one.passed)
+        {
             let [worst, tolerance] = [*worst, *tolerance].map(|value| rounded(value, 2));
             return Err(format!(
-                "{name} gives other results than the twin ({what}: {worst}, where {tolerance} is allowed)."
+                "{name} gives other results than the twin ({what}: {worst}, where {tolerance} is \
+                 allowed)."
             ));
         }
         pass.remember();

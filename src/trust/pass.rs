@@ -1,4 +1,5 @@
-//! Remembering that an adapter has agreed with the twin. Failures are not kept, so a mended driver is noticed.
+//! Remembering that an adapter has agreed with the twin. Failures are not kept, so a mended driver
+//! is noticed.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
@@ -9,8 +10,8 @@ use crate::files::{self, FORMAT};
 use crate::gpu::Gpu;
 use crate::host;
 
-/// One lab's pass on one adapter, driver and build. Each is a file of its own, so shards that start together, on
-/// machines that share a home folder, cannot spoil each other's.
+/// One lab's pass on one adapter, driver and build. Each is a file of its own, so shards that start
+/// together, on machines that share a home folder, cannot spoil each other's.
 pub(super) struct Pass {
     text: String,
     path: Option<PathBuf>,
@@ -31,28 +32,42 @@ impl Pass {
     pub fn of(gpu: &Gpu, lab: &str) -> Self {
         let adapter = gpu.adapter.get_info();
         let text = json!({
-            "format": FORMAT, "kind": "pass", "lab": lab, "build": host::build(), "system": host::operating_system(),
+            "format": FORMAT,
+            "kind": "pass",
+            "lab": lab,
+            "build": host::build(),
+            "system": host::operating_system(),
             "adapter": [adapter.name, adapter.vendor, adapter.device, adapter.device_pci_bus_id],
             "driver": [adapter.backend.to_str(), adapter.driver, adapter.driver_info],
-            "dx12_compiler": [cfg!(feature = "static-dxc"), std::env::var("WGPU_DX12_COMPILER").ok()],
+            "dx12_compiler":
+                [cfg!(feature = "static-dxc"), std::env::var("WGPU_DX12_COMPILER").ok()],
             // These change the kernels that it is given.
-            "as_hardware": gpu.is_hardware(), "wrong_constant": gpu.wrong_constant,
+            "as_hardware": gpu.is_hardware(),
+            "wrong_constant": gpu.wrong_constant,
         })
         .to_string();
         let mut hasher = DefaultHasher::new();
         text.hash(&mut hasher);
         let name = format!("{lab}-{:016x}.json", hasher.finish());
-        Self { text, path: cache_folder().map(|folder| folder.join("passes").join(name)) }
+        Self {
+            text,
+            path: cache_folder().map(|folder| folder.join("passes").join(name)),
+        }
     }
 
     pub fn is_remembered(&self) -> bool {
-        self.path.as_ref().is_some_and(|path| std::fs::read_to_string(path).is_ok_and(|text| text == self.text))
+        self.path
+            .as_ref()
+            .is_some_and(|path| std::fs::read_to_string(path).is_ok_and(|text| text == self.text))
     }
 
     /// Where nothing can be written, the only cost is that the next run compares again.
     pub fn remember(&self) {
         let Some(path) = &self.path else { return };
-        let folder_made = path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(files::failed(path));
+        let folder_made = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(files::failed(path));
         if let Err(why) = folder_made.and_then(|()| files::write(path, &self.text)) {
             log::info!("the pass is not remembered: {why}");
         }

@@ -8,7 +8,10 @@ use crate::random::{FOR_CHECKS, PHILOX_ANSWERS, between, draw, normal_pair, phil
 use crate::sheet::layout::arithmetic::{div_shift, hash, mul_shift, share_of, shift};
 use crate::trust::{Check, Comparison, Depth};
 
-pub(super) const CHECK: Check = Check { lab: "basics", compare };
+pub(super) const CHECK: Check = Check {
+    lab: "basics",
+    compare,
+};
 
 shared_struct! {
     struct Answer {
@@ -37,27 +40,40 @@ fn answer(q: [u32; 6]) -> Answer {
     let b = (start[1] >> (2 + ((start[2] >> 4) & 15))) as i32 + 1;
     let bits = 1 + (start[3] >> 28) as i32 * 2;
     let chance = hash(a, b, bits, 7);
-    let wholes = [mul_shift(a, b, bits), share_of(a, b, chance), div_shift(a, b, bits), shift(a, bits - 16), chance];
-    Answer { start, drawn, floats: [normals[0], normals[1], turn[0], turn[1]], wholes }
+    let wholes = [
+        mul_shift(a, b, bits),
+        share_of(a, b, chance),
+        div_shift(a, b, bits),
+        shift(a, bits - 16),
+        chance,
+    ];
+    Answer {
+        start,
+        drawn,
+        floats: [normals[0], normals[1], turn[0], turn[1]],
+        wholes,
+    }
 }
 
 fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Comparison>> {
-    let gpu = device.gpu.as_ref().ok_or_else(|| bad!("verify needs an adapter"))?;
+    let gpu = device
+        .gpu
+        .as_ref()
+        .ok_or_else(|| bad!("verify needs an adapter"))?;
     let known = PHILOX_ANSWERS.map(|([a, b, c, d], [e, f], _)| [a, b, c, d, e, f]);
     let mut state = stream(seed, FOR_CHECKS, 0, 0);
     let random = std::iter::repeat_with(|| std::array::from_fn(|_| draw(&mut state)));
     let questions: Vec<[u32; 6]> = known.into_iter().chain(random).take(64 * 1024).collect();
     let answers = gpu.zeroed::<Answer>("answers", questions.len());
-    gpu.kernel(&source(), "answer", &[Access::Read, Access::Write])?.run(
-        gpu,
-        &[&gpu.upload("questions", &questions), &answers],
-        1024,
-    );
+    gpu.kernel(&source(), "answer", &[Access::Read, Access::Write])?
+        .run(gpu, &[&gpu.upload("questions", &questions), &answers], 1024);
     let ours: Vec<Answer> = gpu.fetch(&answers).wait()?;
     let theirs: Vec<Answer> = questions.into_iter().map(answer).collect();
 
     let errors = |range: std::ops::Range<usize>| {
-        ours.iter().zip(&theirs).flat_map(move |(a, b)| range.clone().map(|n| f64::from(a.floats[n] - b.floats[n])))
+        ours.iter()
+            .zip(&theirs)
+            .flat_map(move |(a, b)| range.clone().map(|n| f64::from(a.floats[n] - b.floats[n])))
     };
     let starts: Vec<[u32; 4]> = ours[..3].iter().map(|answer| answer.start).collect();
     Ok(vec![

@@ -10,7 +10,8 @@ type Module = Vec<String>;
 
 /// Each module in a folder, but for tests, with the text of its code.
 fn read_modules(folder: &Path, parent: &[String], modules: &mut BTreeMap<Module, String>) {
-    let not_code = Regex::new(r"//.*|#\[cfg\(test\)\]\n(mod tests \{|#\[test\]|impl)(?s:.*)").unwrap();
+    let not_code =
+        Regex::new(r"//.*|#\[cfg\(test\)\]\n(mod tests \{|#\[test\]|impl)(?s:.*)").unwrap();
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
@@ -48,13 +49,23 @@ fn paths_named(module: &Module, code: &str) -> Vec<Module> {
 /// For each module, the siblings that it or anything in it imports from.
 fn imports_among_siblings() -> BTreeMap<Module, BTreeSet<Module>> {
     let mut modules = BTreeMap::new();
-    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[], &mut modules);
+    read_modules(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+        &[],
+        &mut modules,
+    );
     let mut imports: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
     for (module, code) in &modules {
         for path in paths_named(module, code) {
-            let fork = module.iter().zip(&path).position(|(ours, theirs)| ours != theirs);
+            let fork = module
+                .iter()
+                .zip(&path)
+                .position(|(ours, theirs)| ours != theirs);
             if let Some(fork) = fork.filter(|&fork| modules.contains_key(&path[..=fork])) {
-                imports.entry(module[..=fork].into()).or_default().insert(path[..=fork].into());
+                imports
+                    .entry(module[..=fork].into())
+                    .or_default()
+                    .insert(path[..=fork].into());
             }
         }
     }
@@ -66,12 +77,18 @@ fn no_imports_go_in_a_circle() {
     let mut imports = imports_among_siblings();
     assert!(imports.len() > 100);
     // What imports nothing that is left cannot be in a circle.
-    while let Some(free) =
-        imports.keys().find(|module| imports[*module].iter().all(|other| !imports.contains_key(other)))
-    {
+    while let Some(free) = imports.keys().find(|module| {
+        imports[*module]
+            .iter()
+            .all(|other| !imports.contains_key(other))
+    }) {
         imports.remove(&free.clone());
     }
-    assert!(imports.is_empty(), "these are in a circle, or import from one: {:?}", imports.keys());
+    assert!(
+        imports.is_empty(),
+        "these are in a circle, or import from one: {:?}",
+        imports.keys()
+    );
 }
 
 #[test]
@@ -80,7 +97,11 @@ fn no_lab_imports_another_and_what_they_share_imports_none() {
     let above_the_labs = ["app", "bench", "cli", "verify"];
     for (module, imported) in imports_among_siblings() {
         if module.len() == 1 && !above_the_labs.contains(&module[0].as_str()) {
-            let is_too_high = |other: &&Module| labs.iter().chain(&above_the_labs).any(|name| other[0] == *name);
+            let is_too_high = |other: &&Module| {
+                labs.iter()
+                    .chain(&above_the_labs)
+                    .any(|name| other[0] == *name)
+            };
             assert_eq!(imported.iter().find(is_too_high), None, "{module:?}");
         }
     }

@@ -1,7 +1,7 @@
 //! Holds each shader and its twin to the same text.
 //!
-//! A rule of the sheet or the lander is the same in both, word for word, comments and all. `SPELLINGS` lists all
-//! that the two languages write differently.
+//! A rule of the sheet or the lander is the same in both, word for word, comments and all.
+//! `SPELLINGS` lists all that the two languages write differently.
 
 use std::path::Path;
 
@@ -12,14 +12,23 @@ const SPELLINGS: &[(&str, &str)] = &[
     // Declarations, which a shader gets from Rust.
     (r"(?m)^use [^;]*;", ""),
     (r"(?ms)^(layer|shared_consts|shared_struct)! \{.*?^\}", ""),
-    (r"(?m)^#!?\[.*\]$", ""),
+    (r"(?ms)^#!?\[.*?\]$", ""),
     (r"pub\((super|crate)\) ", ""),
     (r"//[/!]", "//"),
     (r"\\([\[\]])", "$1"),
     // What Rust passes along, a shader has in its bindings and its thread's variables.
-    (r"let params = (cell|sheet)\.params;", "let params = &sheet_params[sheet.number];"),
-    (r"= properties\((?:cell|sheet), (\w+)\);", "= &properties[row_of($1)];"),
-    (r"\(\s*(?:cell|sheet)(?:: &(?:mut )?\w+)?\s*(?:,|(\)))", "($1"),
+    (
+        r"let params = (cell|sheet)\.params;",
+        "let params = &sheet_params[sheet.number];",
+    ),
+    (
+        r"= properties\((?:cell|sheet), (\w+)\);",
+        "= &properties[row_of($1)];",
+    ),
+    (
+        r"\(\s*(?:cell|sheet)(?:: &(?:mut )?\w+)?\s*(?:,|(\)))",
+        "($1",
+    ),
     (r"\b(cell|sheet)\.grid\b", "grid"),
     (r"\bcell\.(now|wake_step)\b", "sheet.$1"),
     (r"&(mut )?Ant\b", "ptr<function, Ant>"),
@@ -33,7 +42,10 @@ const SPELLINGS: &[(&str, &str)] = &[
         r"for (\w+) in components\((.*), (\w+)\) \{",
         "for (var rest = $2; rest != 0; rest &= rest - 1) { let $1 = first_component(rest, $3);",
     ),
-    (r"for (\w+) in (.*)\.\.(.*) \{", "for (var $1 = $2; $1 < $3; $1++) {"),
+    (
+        r"for (\w+) in (.*)\.\.(.*) \{",
+        "for (var $1 = $2; $1 < $3; $1++) {",
+    ),
 ];
 
 fn read(path: &str) -> String {
@@ -44,13 +56,31 @@ fn read(path: &str) -> String {
 /// Whether the namesake of a file in `shaders/sheet/` or `src/sheet/rules/` must mirror it. The
 /// others say how each side reaches memory and runs its passes.
 pub(crate) fn is_rule_file(name: &str) -> bool {
-    !["arithmetic", "layer", "memory", "mod", "passes", "tables", "workgroup"].contains(&name)
+    ![
+        "arithmetic",
+        "layer",
+        "memory",
+        "mod",
+        "passes",
+        "tables",
+        "workgroup",
+    ]
+    .contains(&name)
 }
 
 fn rule_files_in(folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let mut names: Vec<String> =
-        entries.map(|entry| entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned()).collect();
+    let mut names: Vec<String> = entries
+        .map(|entry| {
+            entry
+                .unwrap()
+                .path()
+                .file_stem()
+                .unwrap()
+                .to_string_lossy()
+                .into_owned()
+        })
+        .collect();
     names.retain(|name| is_rule_file(name));
     names.sort();
     names
@@ -58,21 +88,32 @@ fn rule_files_in(folder: &str) -> Vec<String> {
 
 fn in_wgsl(rust: &str) -> String {
     let respell = |text: String, (pattern, wgsl): &(&str, &str)| {
-        Regex::new(pattern).unwrap().replace_all(&text, *wgsl).into_owned()
+        Regex::new(pattern)
+            .unwrap()
+            .replace_all(&text, *wgsl)
+            .into_owned()
     };
     SPELLINGS.iter().fold(rust.to_owned(), respell)
 }
 
 /// Its words and signs. Where lines break, and a comma that only a break brings, do not count.
 fn tokens(text: &str) -> Vec<String> {
-    let text = Regex::new(r",(\s*\))").unwrap().replace_all(text, "$1").replace("//", "");
-    Regex::new(r"\w+|\S").unwrap().find_iter(&text).map(|token| token.as_str().to_owned()).collect()
+    let text = Regex::new(r",(\s*\))")
+        .unwrap()
+        .replace_all(text, "$1")
+        .replace("//", "");
+    Regex::new(r"\w+|\S")
+        .unwrap()
+        .find_iter(&text)
+        .map(|token| token.as_str().to_owned())
+        .collect()
 }
 
 /// What each side has around the first place at which they differ.
 fn first_difference(rust: &str, wgsl: &str) -> Option<[String; 2]> {
     let sides = [tokens(&in_wgsl(rust)), tokens(wgsl)];
-    let place = (0..sides[0].len().max(sides[1].len())).find(|&place| sides[0].get(place) != sides[1].get(place))?;
+    let place = (0..sides[0].len().max(sides[1].len()))
+        .find(|&place| sides[0].get(place) != sides[1].get(place))?;
     Some(sides.map(|side| side[place.saturating_sub(12)..side.len().min(place + 8)].join(" ")))
 }
 
@@ -87,10 +128,16 @@ fn each_rule_is_the_same_in_rust_and_wgsl_word_for_word() {
     let names = rule_files_in("src/sheet/rules");
     assert_eq!(names, rule_files_in("shaders/sheet"));
     for name in names {
-        assert_mirrored(&format!("src/sheet/rules/{name}.rs"), &format!("shaders/sheet/{name}.wgsl"));
+        assert_mirrored(
+            &format!("src/sheet/rules/{name}.rs"),
+            &format!("shaders/sheet/{name}.wgsl"),
+        );
     }
     for name in ["physics", "pilot", "fitness"] {
-        assert_mirrored(&format!("src/lander/{name}.rs"), &format!("shaders/lander/{name}.wgsl"));
+        assert_mirrored(
+            &format!("src/lander/{name}.rs"),
+            &format!("shaders/lander/{name}.wgsl"),
+        );
     }
 }
 
@@ -98,8 +145,15 @@ fn each_rule_is_the_same_in_rust_and_wgsl_word_for_word() {
 fn a_changed_sign_constant_or_comment_is_a_difference() {
     let rust = read("src/sheet/rules/heat.rs");
     let wgsl = read("shaders/sheet/heat.wgsl");
-    for (old, new) in [("outside - temperature", "outside + temperature"), ("4096", "4095"), ("Fourier", "Fick")] {
-        assert!(first_difference(&rust, &wgsl.replace(old, new)).is_some(), "{new}");
+    for (old, new) in [
+        ("outside - temperature", "outside + temperature"),
+        ("4096", "4095"),
+        ("Fourier", "Fick"),
+    ] {
+        assert!(
+            first_difference(&rust, &wgsl.replace(old, new)).is_some(),
+            "{new}"
+        );
     }
 }
 
@@ -107,7 +161,14 @@ fn a_changed_sign_constant_or_comment_is_a_difference() {
 #[test]
 fn the_races_twin_has_its_shaders_functions_in_the_same_order() {
     let functions = |path: &str| -> Vec<String> {
-        Regex::new(r"\bfn (\w+)").unwrap().captures_iter(&read(path)).map(|found| found[1].to_owned()).collect()
+        Regex::new(r"\bfn (\w+)")
+            .unwrap()
+            .captures_iter(&read(path))
+            .map(|found| found[1].to_owned())
+            .collect()
     };
-    assert_eq!(functions("shaders/race/walk.wgsl"), functions("src/race/walk.rs"));
+    assert_eq!(
+        functions("shaders/race/walk.wgsl"),
+        functions("src/race/walk.rs")
+    );
 }

@@ -1,4 +1,5 @@
-//! A file of each stored format, which every later release must open. Never change one: add a folder for a new format.
+//! A file of each stored format, which every later release must open. Never change one: add a
+//! folder for a new format.
 
 use serde_json::Value;
 
@@ -17,8 +18,13 @@ fn a_scene_and_a_save_of_format_1_open_whole() {
                 && (pool["ph"].as_f64().unwrap() - 2.42).abs() < 0.05
         );
         assert!(result["seed"] == 7 && result["t_s"] == 1.0 && result["ants"]["count"] == 4);
-        assert!(result["animals"][0]["species"] == "fly" && result["events"][0]["kind"] == "startled");
-        assert!(result["ledger"]["mass"]["residual"] == 0 && result["ledger"]["energy"]["residual"] == 0);
+        assert!(
+            result["animals"][0]["species"] == "fly" && result["events"][0]["kind"] == "startled"
+        );
+        assert!(
+            result["ledger"]["mass"]["residual"] == 0
+                && result["ledger"]["energy"]["residual"] == 0
+        );
     }
     assert_eq!(folder.read("save.sheet.csv").lines().count(), 1 + 5);
 }
@@ -26,7 +32,10 @@ fn a_scene_and_a_save_of_format_1_open_whole() {
 #[test]
 fn a_pilot_and_a_config_of_format_1_open() {
     let folder = Folder::with_format_1();
-    assert_eq!(folder.json("lander evaluate pilot.toml --worlds 200")["landed"], 200);
+    assert_eq!(
+        folder.json("lander evaluate pilot.toml --worlds 200")["landed"],
+        200
+    );
     let race = folder.json("race run --config race.toml");
     assert!(race["trials"] == 20 && race["seed"] == 3 && race["settings"]["hare_error"] == 70.0);
 }
@@ -34,17 +43,27 @@ fn a_pilot_and_a_config_of_format_1_open() {
 #[test]
 fn checkpoints_of_format_1_go_on() {
     let folder = Folder::with_format_1();
-    assert_eq!(folder.json("race run --resume race-run.checkpoint.json")["trials"], 40);
+    assert_eq!(
+        folder.json("race run --resume race-run.checkpoint.json")["trials"],
+        40
+    );
     for (command, runs) in [("race", 3), ("sheet", 2)] {
-        let result = folder.json(&format!("{command} sweep --resume {command}-sweep.checkpoint.json --out rows.csv"));
+        let result = folder.json(&format!(
+            "{command} sweep --resume {command}-sweep.checkpoint.json --out rows.csv"
+        ));
         assert!(result["partial"] == false && folder.read("rows.csv").lines().count() == 1 + runs);
     }
     for name in ["lander", "cmaes"] {
-        let stored: Value = serde_json::from_str(&folder.read(&format!("{name}.checkpoint.json"))).unwrap();
-        let result =
-            folder.json(&format!("lander evolve --resume {name}.checkpoint.json --generations 4 --champion-worlds 20"));
+        let stored: Value =
+            serde_json::from_str(&folder.read(&format!("{name}.checkpoint.json"))).unwrap();
+        let result = folder.json(&format!(
+            "lander evolve --resume {name}.checkpoint.json --generations 4 --champion-worlds 20"
+        ));
         let first = result["generations"][0]["best_fitness"].to_string();
-        assert!(result["generations"].as_array().unwrap().len() == 4 && stored["state"].to_string().contains(&first));
+        assert!(
+            result["generations"].as_array().unwrap().len() == 4
+                && stored["state"].to_string().contains(&first)
+        );
     }
 }
 
@@ -58,8 +77,15 @@ fn shards_of_format_1_merge_to_what_they_say() {
         ("lander-compare", "seed"),
         ("sheet-sweep", "points"),
     ] {
-        let stored: Value = serde_json::from_str(&folder.read(&format!("{name}.shard.json"))).unwrap();
-        let merged = folder.json(&format!("{} merge {name}.shard.json", name.split('-').next().unwrap()));
-        assert!(!stored[key].is_null() && merged[key] == stored[key], "{name}");
+        let stored: Value =
+            serde_json::from_str(&folder.read(&format!("{name}.shard.json"))).unwrap();
+        let merged = folder.json(&format!(
+            "{} merge {name}.shard.json",
+            name.split('-').next().unwrap()
+        ));
+        assert!(
+            !stored[key].is_null() && merged[key] == stored[key],
+            "{name}"
+        );
     }
 }

@@ -35,8 +35,8 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// Keeps autosaves and passes out of the user's folders. Mesa's compiled shaders are shared, since they are slow
-    /// to make.
+    /// Keeps autosaves and passes out of the user's folders. Mesa's compiled shaders are shared,
+    /// since they are slow to make.
     fn own_folders(&self) -> [(&str, std::path::PathBuf); 3] {
         let shaders = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).into();
         [
@@ -49,9 +49,15 @@ impl Folder {
     /// With a copy of each file that was stored by the release of format 1.
     fn with_format_1() -> Self {
         let folder = Self::new();
-        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1")).unwrap() {
+        for entry in
+            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1")).unwrap()
+        {
             let entry = entry.unwrap();
-            std::fs::write(folder.0.path().join(entry.file_name()), std::fs::read(entry.path()).unwrap()).unwrap();
+            std::fs::write(
+                folder.0.path().join(entry.file_name()),
+                std::fs::read(entry.path()).unwrap(),
+            )
+            .unwrap();
         }
         folder
     }
@@ -59,7 +65,10 @@ impl Folder {
     /// `line` is split at spaces.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fieldtrial"));
-        command.args(line.split_whitespace()).current_dir(&self.0).envs(self.own_folders());
+        command
+            .args(line.split_whitespace())
+            .current_dir(&self.0)
+            .envs(self.own_folders());
         command
     }
 
@@ -77,7 +86,9 @@ impl Folder {
         let output = self.run(line);
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert!(
-            output.status.code() == Some(2) && output.stdout.is_empty() && complaint.contains(naming),
+            output.status.code() == Some(2)
+                && output.stdout.is_empty()
+                && complaint.contains(naming),
             "{line}: {complaint}"
         );
     }
@@ -85,9 +96,15 @@ impl Folder {
     /// Runs a shell's line, in which `fieldtrial` is ours.
     #[cfg(unix)]
     fn shell(&self, line: &str) -> Output {
-        let ours = std::path::Path::new(env!("CARGO_BIN_EXE_fieldtrial")).parent().unwrap().display();
+        let ours = std::path::Path::new(env!("CARGO_BIN_EXE_fieldtrial"))
+            .parent()
+            .unwrap()
+            .display();
         let mut shell = Command::new("sh");
-        shell.args(["-c", line]).current_dir(&self.0).envs(self.own_folders());
+        shell
+            .args(["-c", line])
+            .current_dir(&self.0)
+            .envs(self.own_folders());
         shell
             .env("PATH", format!("{ours}:{}", env!("PATH")))
             .env_remove("DISPLAY")
@@ -110,9 +127,11 @@ impl Folder {
 
     /// Width, height and RGB pixels.
     fn png(&self, name: &str) -> (u32, u32, Vec<u8>) {
-        let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(self.0.path().join(name)).unwrap()))
-            .read_info()
-            .unwrap();
+        let mut reader = png::Decoder::new(std::io::Cursor::new(
+            std::fs::read(self.0.path().join(name)).unwrap(),
+        ))
+        .read_info()
+        .unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut pixels).unwrap();
         (frame.width, frame.height, pixels)
@@ -121,24 +140,36 @@ impl Folder {
     /// Runs a job in shards, and gives the names of their files.
     fn shards(&self, line: &str, count: u32) -> String {
         let shard = |k| {
-            self.write(&format!("{k}.json"), self.json(&format!("{line} --shard {k}/{count}")));
+            self.write(
+                &format!("{k}.json"),
+                self.json(&format!("{line} --shard {k}/{count}")),
+            );
             format!("{k}.json ")
         };
         (1..=count).rev().map(shard).collect()
     }
 
-    /// Starts a command that runs for a long time, and waits until it is listening for signals. Tests that run in the
-    /// background have SIGINT ignored, so `env` first restores every signal, and then takes `options` of its own.
+    /// Starts a command that runs for a long time, and waits until it is listening for signals.
+    /// Tests that run in the background have SIGINT ignored, so `env` first restores every signal,
+    /// and then takes `options` of its own.
     #[cfg(target_os = "linux")]
     fn start(&self, options: &[&str], line: &str) -> std::process::Child {
         let mut env = Command::new("env");
-        env.arg("--default-signal").args(options).arg(env!("CARGO_BIN_EXE_fieldtrial")).args(line.split_whitespace());
-        env.arg("--json").current_dir(&self.0).envs(self.own_folders());
+        env.arg("--default-signal")
+            .args(options)
+            .arg(env!("CARGO_BIN_EXE_fieldtrial"))
+            .args(line.split_whitespace());
+        env.arg("--json")
+            .current_dir(&self.0)
+            .envs(self.own_folders());
         let child = env.stdout(std::process::Stdio::piped()).spawn().unwrap();
         let catches_sigterm = || {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             assert!(!status.contains("zombie"), "{line} ended by itself");
-            let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+            let mask = status
+                .lines()
+                .find_map(|line| line.strip_prefix("SigCgt:"))
+                .unwrap();
             u64::from_str_radix(mask.trim(), 16).unwrap() >> 14 & 1 == 1
         };
         while !catches_sigterm() {
@@ -161,25 +192,43 @@ impl Folder {
 
 #[cfg(target_os = "linux")]
 fn send(signal: &str, child: &std::process::Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// What a command said on standard error.
 #[track_caller]
 fn complaint(output: &Output, status: i32) -> String {
     let text = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(output.status.code() == Some(status) && !text.contains("panicked"), "{:?}: {text}", output.status);
+    assert!(
+        output.status.code() == Some(status) && !text.contains("panicked"),
+        "{:?}: {text}",
+        output.status
+    );
     text
 }
 
 #[track_caller]
 fn parsed(output: &Output, status: i32) -> Value {
-    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(
+        output.status.code(),
+        Some(status),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 /// A result without what may differ between equal runs.
 fn numbers(mut result: Value) -> Value {
-    result.as_object_mut().unwrap().retain(|key, _| !["elapsed_s", "devices"].contains(&key.as_str()));
+    result
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["elapsed_s", "devices"].contains(&key.as_str()));
     result
 }

@@ -4,21 +4,31 @@ use serde_json::json;
 
 use super::{Folder, complaint, parsed};
 
-const SCENE: &str = "format = 1\nseconds = 0.5\nsize_mm = [20, 20]\nfacts.scent.mean_life_s = 9\n\
-    action = { tool = 'hotplate', celsius = 200, path_mm = [10, 10] }\n\
-    change = { at_s = 0.25, facts.heat.loss_w_m2_k = 20 }\n\
-    probe = [{ name = 'pan', at_mm = [10, 10] }, { name = 'pan_peak', at_mm = [1, 1] }]\n";
+const SCENE: &str = "format = 1\nseconds = 0.5\nsize_mm = [20, 20]\nfacts.scent.mean_life_s = \
+                     9\naction = { tool = 'hotplate', celsius = 200, path_mm = [10, 10] \
+                     }\nchange = { at_s = 0.25, facts.heat.loss_w_m2_k = 20 }\nprobe = [{ name = \
+                     'pan', at_mm = [10, 10] }, { name = 'pan_peak', at_mm = [1, 1] }]\n";
 
 #[test]
 fn a_sheets_result_names_its_scene_by_a_hash_of_what_it_does() {
     let folder = Folder::new();
     folder.write("a.toml", SCENE);
-    folder.write("retyped.toml", format!("# Mine\nABOUT = 'x'\n{}", SCENE.replace("200", "2e2")));
+    folder.write(
+        "retyped.toml",
+        format!("# Mine\nABOUT = 'x'\n{}", SCENE.replace("200", "2e2")),
+    );
     folder.write("hotter.toml", SCENE.replace("200", "201"));
     let settings = |line: &str| folder.json(&format!("sheet {line}"))["settings"].clone();
     let first = settings("run a.toml --save a.sheet");
-    assert_eq!(first["changes"], json!([{ "at_s": 0.25, "pace": null, "facts": { "heat.loss_w_m2_k": 20.0 } }]));
-    for same in ["run retyped.toml --seed 4", "run a.sheet --seconds 1", "sweep a.toml"] {
+    assert_eq!(
+        first["changes"],
+        json!([{ "at_s": 0.25, "pace": null, "facts": { "heat.loss_w_m2_k": 20.0 } }])
+    );
+    for same in [
+        "run retyped.toml --seed 4",
+        "run a.sheet --seconds 1",
+        "sweep a.toml",
+    ] {
         assert_eq!(settings(same)["scene_hash"], first["scene_hash"]);
     }
     let sweep = settings("sweep a.toml hotter.toml --seconds 0.1");
@@ -37,8 +47,14 @@ fn a_sheets_result_names_its_scene_by_a_hash_of_what_it_does() {
 fn a_fact_that_a_change_would_override_cannot_be_varied() {
     let folder = Folder::new();
     folder.write("a.toml", SCENE);
-    folder.refuses("sheet sweep a.toml --vary Heat.Loss-W-m2-K=1,2", "set by a [[change]] at 0.25 s in a.toml");
-    assert_eq!(folder.json("sheet sweep a.toml --vary heat.loss_w_m2_k=1,2 --seconds 0.25")["runs"], 2);
+    folder.refuses(
+        "sheet sweep a.toml --vary Heat.Loss-W-m2-K=1,2",
+        "set by a [[change]] at 0.25 s in a.toml",
+    );
+    assert_eq!(
+        folder.json("sheet sweep a.toml --vary heat.loss_w_m2_k=1,2 --seconds 0.25")["runs"],
+        2
+    );
 }
 
 #[test]
@@ -46,14 +62,31 @@ fn probes_whose_columns_would_share_a_name_each_keep_their_own() {
     let folder = Folder::new();
     folder.write("a.toml", SCENE);
     for line in ["run a.toml --series", "sweep a.toml --out"] {
-        assert!(complaint(&folder.run(&format!("sheet {line} a.csv")), 0).contains("pan_peak_temperature_c"));
+        assert!(
+            complaint(&folder.run(&format!("sheet {line} a.csv")), 0)
+                .contains("pan_peak_temperature_c")
+        );
         let table = folder.read("a.csv");
-        let [header, last] = [table.lines().next(), table.lines().last()].map(|row| row.unwrap().split(','));
+        let [header, last] =
+            [table.lines().next(), table.lines().last()].map(|row| row.unwrap().split(','));
         let cell = |name: &str| {
-            header.clone().zip(last.clone()).find(|cell| cell.0 == name).map(|cell| cell.1.parse().unwrap())
+            header
+                .clone()
+                .zip(last.clone())
+                .find(|cell| cell.0 == name)
+                .map(|cell| cell.1.parse().unwrap())
         };
-        assert_eq!((cell("pan_peak_temperature_c"), cell("pan_peak[temperature_c]")), (None, Some(20.0)));
-        assert!(cell("pan[peak_temperature_c]") > Some(190.0) && cell("pan_temperature_c") > Some(190.0));
+        assert_eq!(
+            (
+                cell("pan_peak_temperature_c"),
+                cell("pan_peak[temperature_c]")
+            ),
+            (None, Some(20.0))
+        );
+        assert!(
+            cell("pan[peak_temperature_c]") > Some(190.0)
+                && cell("pan_temperature_c") > Some(190.0)
+        );
     }
 }
 
@@ -80,7 +113,8 @@ fn every_json_has_the_builds_commit_and_shards_of_different_builds_are_warned_of
     folder.write("2.json", other);
     let merged = folder.run("race merge 1.json 2.json --json");
     assert!(
-        complaint(&merged, 0).contains("different builds") && parsed(&merged, 0)["builds"][1]["commit"] == "0123abc"
+        complaint(&merged, 0).contains("different builds")
+            && parsed(&merged, 0)["builds"][1]["commit"] == "0123abc"
     );
 }
 
@@ -89,5 +123,9 @@ fn a_control_character_in_a_plotted_name_does_not_break_the_svg() {
     let folder = Folder::new();
     folder.write("a.csv", "hare_error,a\u{1}<b>\u{1b}\u{ffff}\n1,2\n2,3\n");
     folder.json("race plot a.csv --column a\u{1}<b>\u{1b}\u{ffff} --plot a.svg");
-    assert!(folder.read("a.svg").contains("a\u{fffd}&lt;b&gt;\u{fffd}\u{fffd}"));
+    assert!(
+        folder
+            .read("a.svg")
+            .contains("a\u{fffd}&lt;b&gt;\u{fffd}\u{fffd}")
+    );
 }

@@ -3,8 +3,11 @@ use super::{Folder, numbers};
 #[test]
 fn a_scene_with_all_four_fields_and_ants_has_one_hash_on_gpu_and_cpu() {
     let folder = Folder::new();
-    let [gpu, cpu] = ["gpu", "cpu"]
-        .map(|device| folder.json(&format!("sheet run four-fields --device {device} --png {device}.png")));
+    let [gpu, cpu] = ["gpu", "cpu"].map(|device| {
+        folder.json(&format!(
+            "sheet run four-fields --device {device} --png {device}.png"
+        ))
+    });
     for key in ["state_hash", "probes", "ledger", "ants", "cell_steps"] {
         assert_eq!(gpu[key], cpu[key]);
     }
@@ -21,23 +24,35 @@ fn a_scene_with_all_four_fields_and_ants_has_one_hash_on_gpu_and_cpu() {
             && probe("pile", "dust_g") > 0.0
             && probe("trail", "scent") > 0.5
     );
-    assert_ne!(folder.json("sheet run four-fields --seed 2")["state_hash"], gpu["state_hash"]);
-    // Pinned, so that a change to any rule is a deliberate one, and other platforms show that they agree.
+    assert_ne!(
+        folder.json("sheet run four-fields --seed 2")["state_hash"],
+        gpu["state_hash"]
+    );
+    // Pinned, so that a change to any rule is a deliberate one, and other platforms show that they
+    // agree.
     assert_eq!(gpu["state_hash"], "5f4c2c45abb2e887");
 }
 
 #[test]
 fn a_series_follows_the_scent_down_and_keeps_names_as_text() {
     let folder = Folder::new();
-    let scene = "format = 1\nsize_mm = [8, 8]\n[[action]]\ntool = 'scent'\nstrength = 1\npath_mm = [[4, 4]]\n[[probe]]\nname = '=1,2'\nat_mm = [4, 4]";
+    let scene = "format = 1\nsize_mm = [8, 8]\n[[action]]\ntool = 'scent'\nstrength = 1\npath_mm \
+                 = [[4, 4]]\n[[probe]]\nname = '=1,2'\nat_mm = [4, 4]";
     folder.write("scent.toml", scene);
-    let result = folder.json("sheet run scent.toml --seconds 30 --series series.csv --every 10 --device gpu");
+    let result = folder
+        .json("sheet run scent.toml --seconds 30 --series series.csv --every 10 --device gpu");
     assert!((result["probes"]["=1,2"]["scent"].as_f64().unwrap() - 0.513).abs() < 0.001);
-    assert_eq!(result["state_hash"], folder.json("sheet run scent.toml --seconds 30 --device cpu")["state_hash"]);
+    assert_eq!(
+        result["state_hash"],
+        folder.json("sheet run scent.toml --seconds 30 --device cpu")["state_hash"]
+    );
     let series = folder.read("series.csv");
     assert!(series.starts_with("t_s,\"'=1,2_ph\","));
     assert_eq!(
-        series.lines().map(|row| row.split(',').next().unwrap()).collect::<Vec<_>>(),
+        series
+            .lines()
+            .map(|row| row.split(',').next().unwrap())
+            .collect::<Vec<_>>(),
         ["t_s", "0", "10", "20", "30"]
     );
 }
@@ -46,7 +61,9 @@ fn a_series_follows_the_scent_down_and_keeps_names_as_text() {
 fn every_view_draws_its_own_picture_of_the_sheet() {
     let folder = Folder::new();
     let pictures = ["paper", "heat", "ph", "scent", "dust"].map(|view| {
-        folder.json(&format!("sheet run four-fields --seconds 1 --png view.png --view {view}"));
+        folder.json(&format!(
+            "sheet run four-fields --seconds 1 --png view.png --view {view}"
+        ));
         folder.png("view.png")
     });
     for (n, (width, height, pixels)) in pictures.iter().enumerate() {
@@ -57,8 +74,15 @@ fn every_view_draws_its_own_picture_of_the_sheet() {
 #[test]
 fn scenes_and_facts_are_listed_and_a_bad_scene_is_named() {
     let folder = Folder::new();
-    assert_eq!(folder.json("sheet scenes")["scenes"][1]["name"], "four-fields");
-    assert!(String::from_utf8(folder.run("sheet facts").stdout).unwrap().contains("45 (life: 2820) s, seen"));
+    assert_eq!(
+        folder.json("sheet scenes")["scenes"][1]["name"],
+        "four-fields"
+    );
+    assert!(
+        String::from_utf8(folder.run("sheet facts").stdout)
+            .unwrap()
+            .contains("45 (life: 2820) s, seen")
+    );
     folder.write("bad.toml", "format = 1\ncell_mm = 9");
     folder.write("huge.toml", "#".repeat(16_000_001));
     folder.refuses("sheet run bad.toml", "bad.toml: line 2: cell_mm is 9");
@@ -73,7 +97,10 @@ fn ctrl_c_reports_the_sheet_as_it_then_was() {
     let folder = Folder::new();
     let partial = folder.interrupt("sheet run four-fields --seconds 1e5 --device cpu", "INT");
     assert_eq!(
-        folder.json(&format!("sheet run four-fields --seconds {}", partial["t_s"]))["state_hash"],
+        folder.json(&format!(
+            "sheet run four-fields --seconds {}",
+            partial["t_s"]
+        ))["state_hash"],
         partial["state_hash"]
     );
 }
@@ -81,36 +108,63 @@ fn ctrl_c_reports_the_sheet_as_it_then_was() {
 #[test]
 fn a_save_made_on_gpu_goes_on_on_cpu_with_its_series() {
     let folder = Folder::new();
-    let unbroken = folder.json("sheet run four-fields --seconds 2 --series whole.csv --every 0.3 --device cpu");
-    folder.json("sheet run four-fields --seconds 0.7 --series part.csv --every 0.3 --device gpu --save half.sheet");
+    let unbroken = folder
+        .json("sheet run four-fields --seconds 2 --series whole.csv --every 0.3 --device cpu");
+    folder.json(
+        "sheet run four-fields --seconds 0.7 --series part.csv --every 0.3 --device gpu --save \
+         half.sheet",
+    );
     let resumed = folder.json("sheet run half.sheet --seconds 2 --series resumed.csv --device cpu");
-    for key in ["state_hash", "probes", "ledger", "ants", "cell_steps", "events", "t_s"] {
+    for key in [
+        "state_hash",
+        "probes",
+        "ledger",
+        "ants",
+        "cell_steps",
+        "events",
+        "t_s",
+    ] {
         assert_eq!(resumed[key], unbroken[key]);
     }
     assert_eq!(folder.read("resumed.csv"), folder.read("whole.csv"));
     folder.refuses("sheet run half.sheet --seconds 0.5", "already at 0.7");
     folder.refuses("sheet run half.sheet --seed 2", "--seed is 2");
-    folder.refuses("sheet run blank --resume half.sheet", "not the checkpoint's scene");
+    folder.refuses(
+        "sheet run blank --resume half.sheet",
+        "not the checkpoint's scene",
+    );
     folder.refuses("sheet sweep half.sheet", "a sweep needs a scene");
     let bytes = std::fs::read(folder.0.path().join("half.sheet")).unwrap();
     std::fs::write(folder.0.path().join("cut.sheet"), &bytes[..bytes.len() - 1]).unwrap();
-    folder.refuses("sheet run cut.sheet", "cut.sheet: this is not a whole sheet save");
+    folder.refuses(
+        "sheet run cut.sheet",
+        "cut.sheet: this is not a whole sheet save",
+    );
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_stopped_run_and_a_stopped_sweep_resume_to_the_unbroken_result() {
     let folder = Folder::new();
-    let partial = folder.interrupt("sheet run four-fields --seconds 1e5 --device cpu --checkpoint run.sheet", "TERM");
+    let partial = folder.interrupt(
+        "sheet run four-fields --seconds 1e5 --device cpu --checkpoint run.sheet",
+        "TERM",
+    );
     let seconds = partial["t_s"].as_f64().unwrap() + 1.0;
-    let [resumed, unbroken] =
-        ["--resume run.sheet", "four-fields"].map(|what| folder.json(&format!("sheet run {what} --seconds {seconds}")));
+    let [resumed, unbroken] = ["--resume run.sheet", "four-fields"]
+        .map(|what| folder.json(&format!("sheet run {what} --seconds {seconds}")));
     assert_eq!(resumed["state_hash"], unbroken["state_hash"]);
 
     let sweep = "sheet sweep trail-loop --repeats 60 --seconds 20 --device cpu";
     folder.interrupt(&format!("{sweep} --checkpoint sweep.json"), "INT");
-    folder.refuses("sheet sweep --resume sweep.json --repeats 61", "--repeats is 61");
-    folder.refuses("sheet sweep --resume sweep.json --seconds 3", "--seconds is 3");
+    folder.refuses(
+        "sheet sweep --resume sweep.json --repeats 61",
+        "--repeats is 61",
+    );
+    folder.refuses(
+        "sheet sweep --resume sweep.json --seconds 3",
+        "--seconds is 3",
+    );
     assert_eq!(
         numbers(folder.json("sheet sweep --resume sweep.json --device cpu --out a.csv")),
         numbers(folder.json(&format!("{sweep} --out b.csv")))
@@ -121,18 +175,46 @@ fn a_stopped_run_and_a_stopped_sweep_resume_to_the_unbroken_result() {
 #[test]
 fn a_sweep_follows_the_fade_and_its_shards_merge_to_the_same_table() {
     let folder = Folder::new();
-    folder.write("scent.toml", "format = 1\nsize_mm = [8, 8]\n[[action]]\ntool = 'scent'\npath_mm = [4, 4]\n[[probe]]\nname = 'p'\nat_mm = [4, 4]");
+    folder.write(
+        "scent.toml",
+        "format = 1\nsize_mm = [8, 8]\n[[action]]\ntool = 'scent'\npath_mm = [4, \
+         4]\n[[probe]]\nname = 'p'\nat_mm = [4, 4]",
+    );
     let sweep = "sheet sweep scent.toml --vary scent.mean_life_s=5,10,20 --repeats 3 --device cpu";
     let whole = folder.json(&format!("{sweep} --out whole.csv"));
-    for (point, life_s) in whole["points"].as_array().unwrap().iter().zip([5.0, 10.0, 20.0f64]) {
-        assert!((point["probes"]["p"]["mean"]["scent"].as_f64().unwrap() - (-10.0 / life_s).exp()).abs() < 0.001);
+    for (point, life_s) in whole["points"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip([5.0, 10.0, 20.0f64])
+    {
+        assert!(
+            (point["probes"]["p"]["mean"]["scent"].as_f64().unwrap() - (-10.0 / life_s).exp())
+                .abs()
+                < 0.001
+        );
     }
     let shards = folder.shards(sweep, 4);
-    assert_eq!(numbers(folder.json(&format!("sheet merge {shards} --out merged.csv"))), numbers(whole));
-    assert!(folder.read("merged.csv") == folder.read("whole.csv") && folder.read("whole.csv").lines().count() == 10);
-    folder.refuses("sheet merge 1.json 2.json 4.json", "missing 1 of 4 shards: 3/4");
-    folder.refuses("sheet sweep blank --vary scent.mean_life=1", "the nearest is \"scent.mean_life_s\"");
-    folder.refuses("sheet sweep blank --vary scent.mean_life_s=0,1", "scent.mean_life_s is 0");
+    assert_eq!(
+        numbers(folder.json(&format!("sheet merge {shards} --out merged.csv"))),
+        numbers(whole)
+    );
+    assert!(
+        folder.read("merged.csv") == folder.read("whole.csv")
+            && folder.read("whole.csv").lines().count() == 10
+    );
+    folder.refuses(
+        "sheet merge 1.json 2.json 4.json",
+        "missing 1 of 4 shards: 3/4",
+    );
+    folder.refuses(
+        "sheet sweep blank --vary scent.mean_life=1",
+        "the nearest is \"scent.mean_life_s\"",
+    );
+    folder.refuses(
+        "sheet sweep blank --vary scent.mean_life_s=0,1",
+        "scent.mean_life_s is 0",
+    );
     folder.refuses("sheet sweep blank four-fields", "different probes");
 }
 
@@ -140,7 +222,10 @@ fn a_sweep_follows_the_fade_and_its_shards_merge_to_the_same_table() {
 fn the_ledger_lists_each_source_with_what_rests_on_it() {
     let folder = Folder::new();
     let one = folder.json("sources Beckers");
-    assert_eq!(one["sources"][0]["constants"], serde_json::json!(["ant.rich_share", "scent.mean_life_s"]));
+    assert_eq!(
+        one["sources"][0]["constants"],
+        serde_json::json!(["ant.rich_share", "scent.mean_life_s"])
+    );
     assert_eq!(one["constants"][1]["play_over_life"], 45.0 / 2820.0);
     let all = String::from_utf8(folder.run("sources").stdout).unwrap();
     assert!(

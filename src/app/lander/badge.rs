@@ -20,12 +20,19 @@ impl Badge {
         let parse = |text: &str| {
             keys::read(text, |top| {
                 top.check_format(true)?;
-                top.keys(&["format", "over_the_ridge"])?.need("over_the_ridge")?.switch()
+                top.keys(&["format", "over_the_ridge"])?
+                    .need("over_the_ridge")?
+                    .switch()
             })
         };
-        let found =
-            services.kept(FILE).filter(|path| path.exists()).map_or(Ok(false), |path| files::load(&path, parse));
-        Self { may_write: found.is_ok(), earned: found.unwrap_or(false) }
+        let found = services
+            .kept(FILE)
+            .filter(|path| path.exists())
+            .map_or(Ok(false), |path| files::load(&path, parse));
+        Self {
+            may_write: found.is_ok(),
+            earned: found.unwrap_or(false),
+        }
     }
 
     pub fn earn(&mut self, services: &mut Services) -> Result<()> {
@@ -33,8 +40,12 @@ impl Badge {
             return Ok(());
         }
         services.say("A clean landing! You have earned the badge “Over the ridge”.");
-        let Some(path) = &services.kept(FILE).filter(|_| self.may_write) else { return Ok(()) };
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(files::failed(path))?;
+        let Some(path) = &services.kept(FILE).filter(|_| self.may_write) else {
+            return Ok(());
+        };
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(files::failed(path))?;
         files::write(path, format!("format = {FORMAT}\nover_the_ridge = true\n"))
     }
 
@@ -48,10 +59,21 @@ impl Badge {
                 (ui.visuals().widgets.inactive.bg_fill, hex(0x909090))
             };
             let pen = Pen::new(ui.painter(), rect.center(), 1.0);
-            pen.outlined((1.5, ink)).oval([0.0; 2], [19.0; 2], 0.0, face);
+            pen.outlined((1.5, ink))
+                .oval([0.0; 2], [19.0; 2], 0.0, face);
             pen.shape([[-10.0, -10.0], [0.0, 4.0], [10.0, -10.0]], ink);
-            pen.line((-6..=6i8).map(f32::from).map(|k| [2.2 * k, 11.0 - 0.42 * k * k]), 1.5, ink);
-            ui.label(if self.earned { "Over the ridge" } else { "Not yet: breed a\nrocket that lands" });
+            pen.line(
+                (-6..=6i8)
+                    .map(f32::from)
+                    .map(|k| [2.2 * k, 11.0 - 0.42 * k * k]),
+                1.5,
+                ink,
+            );
+            ui.label(if self.earned {
+                "Over the ridge"
+            } else {
+                "Not yet: breed a\nrocket that lands"
+            });
         });
     }
 }

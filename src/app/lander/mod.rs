@@ -36,15 +36,28 @@ pub(super) struct LanderLab {
 }
 
 impl LanderLab {
-    pub fn new(services: &Services, pilot: Option<(String, Genome)>, seed: Option<u64>) -> Result<Self> {
-        let settings = Settings { seed: seed.unwrap_or(1), ..Settings::default() };
+    pub fn new(
+        services: &Services,
+        pilot: Option<(String, Genome)>,
+        seed: Option<u64>,
+    ) -> Result<Self> {
+        let settings = Settings {
+            seed: seed.unwrap_or(1),
+            ..Settings::default()
+        };
         let flyer = Flyer::new(&services.engine)?;
         Ok(Self {
             settings,
-            playback: Playback { playing: true, speed: 2.0 },
+            playback: Playback {
+                playing: true,
+                speed: 2.0,
+            },
             skip: 25,
             run: run::Run::new(&services.background, settings)?,
-            aside: pilot.as_ref().map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0)).transpose()?,
+            aside: pilot
+                .as_ref()
+                .map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0))
+                .transpose()?,
             flyer,
             strip: strip::Strip::default(),
             pilot_tests: proving::PilotTests::new(pilot),
@@ -65,13 +78,24 @@ impl LanderLab {
         widgets::section(ui, "Evolution");
         ui.spacing_mut().slider_width = 140.0;
         ui.label("Population");
-        let slider = egui::Slider::new(&mut settings.population, 10..=30).clamping(egui::SliderClamping::Never);
+        let slider = egui::Slider::new(&mut settings.population, 10..=30)
+            .clamping(egui::SliderClamping::Never);
         widgets::slider(ui, "Population", slider);
-        settings.population = settings.population.clamp(settings.elites + 1, MAX_PILOTS as usize);
+        settings.population = settings
+            .population
+            .clamp(settings.elites + 1, MAX_PILOTS as usize);
         widgets::note(ui, "Type in the box for up to 10,000.");
         let (name, value, help) = match settings.optimizer {
-            OptimizerKind::Ga => ("Mutation range", &mut settings.mutation, "How far a child's gene may stray."),
-            OptimizerKind::Cmaes => ("First spread", &mut settings.sigma, "How widely the first pilots differ."),
+            OptimizerKind::Ga => (
+                "Mutation range",
+                &mut settings.mutation,
+                "How far a child's gene may stray.",
+            ),
+            OptimizerKind::Cmaes => (
+                "First spread",
+                &mut settings.sigma,
+                "How widely the first pilots differ.",
+            ),
         };
         ui.label(name);
         widgets::slider(ui, name, egui::Slider::new(value, 0.01..=1.0));
@@ -89,15 +113,22 @@ impl LanderLab {
         widgets::note(ui, "Any change starts again from generation 0.");
         let again = ui.horizontal_wrapped(|ui| {
             let again = ui.button("Start again").clicked();
-            services.command_button(ui, "Copy command", &settings.command(self.run.evolution.history.len().max(1)));
+            services.command_button(
+                ui,
+                "Copy command",
+                &settings.command(self.run.evolution.history.len().max(1)),
+            );
             again
         });
         if again.inner {
             self.restart(services)?;
         }
-        if let Some(genes) =
-            self.pilot_tests.show(ui, services, &self.run.evolution, self.aside.as_ref().or(self.run.show.as_ref()))
-        {
+        if let Some(genes) = self.pilot_tests.show(
+            ui,
+            services,
+            &self.run.evolution,
+            self.aside.as_ref().or(self.run.show.as_ref()),
+        ) {
             self.aside = Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?);
             self.playback.playing = true;
         }
@@ -107,7 +138,11 @@ impl LanderLab {
 
     fn transport(&mut self, ui: &mut Ui, services: &Services) {
         if self.playback.show(ui, 30.0) {
-            self.aside.iter_mut().chain(&mut self.run.show).take(1).for_each(|show| show.time_s += f64::from(DT_S));
+            self.aside
+                .iter_mut()
+                .chain(&mut self.run.show)
+                .take(1)
+                .for_each(|show| show.time_s += f64::from(DT_S));
         }
         match self.run.skipped() {
             Some(done) => {
@@ -144,27 +179,39 @@ impl super::Lab for LanderLab {
         if self.run.has_shown_a_landing() {
             self.badge.earn(services)?;
         }
-        let Some(show) = self.aside.as_mut().or(self.run.show.as_mut()) else { return Ok(seconds) };
+        let Some(show) = self.aside.as_mut().or(self.run.show.as_mut()) else {
+            return Ok(seconds);
+        };
         let left = show.play(seconds);
         if left > 0.0 {
             match show.bill {
                 Bill::Latest(_) => self.run.breed(&services.background, 1),
                 Bill::Replay(_) => self.aside = None,
-                Bill::Pilot(world) => *show = Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?,
+                Bill::Pilot(world) => {
+                    *show =
+                        Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?
+                }
             }
         }
         Ok(left)
     }
 
     fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| self.controls(ui, services))?;
+        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| {
+            self.controls(ui, services)
+        })?;
         let shown = self.aside.as_ref().or(self.run.show.as_ref());
         widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| {
             panels::show(ui, services, &self.run, shown)
         });
-        let strip =
-            egui::Panel::bottom("generations").resizable(false).exact_size(112.0).frame(widgets::panel_frame(ui));
-        if let Some(generation) = strip.show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown)).inner? {
+        let strip = egui::Panel::bottom("generations")
+            .resizable(false)
+            .exact_size(112.0)
+            .frame(widgets::panel_frame(ui));
+        if let Some(generation) = strip
+            .show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown))
+            .inner?
+        {
             self.aside = Some(self.run.replay(&self.flyer, generation)?);
             self.playback.playing = true;
         }
@@ -188,7 +235,9 @@ impl super::Lab for LanderLab {
     }
 
     fn is_busy(&self) -> bool {
-        self.settings != self.run.evolution.settings || self.run.is_breeding() || self.pilot_tests.is_busy()
+        self.settings != self.run.evolution.settings
+            || self.run.is_breeding()
+            || self.pilot_tests.is_busy()
     }
 
     fn pause(&mut self) {

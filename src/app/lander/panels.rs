@@ -18,9 +18,11 @@ pub(super) fn show(ui: &mut Ui, services: &mut Services, run: &Run, shown: Optio
         widgets::section(ui, "Learning");
         if ui.small_button("Save picture…").clicked() {
             let figure = Figure::of_charts("Evolution", figures::history(run.seen()));
-            services.ask_to_save("Save the history, as PNG or SVG", "evolution.png", move |path| {
-                crate::plot::save(&figure, path)
-            });
+            services.ask_to_save(
+                "Save the history, as PNG or SVG",
+                "evolution.png",
+                move |path| crate::plot::save(&figure, path),
+            );
         }
         if ui.small_button("Save table…").clicked() {
             let evolution = run.evolution.clone();
@@ -30,7 +32,9 @@ pub(super) fn show(ui: &mut Ui, services: &mut Services, run: &Run, shown: Optio
         }
     });
     let height = ((ui.available_height() - 60.0) / 6.0).max(78.0);
-    figures::history(run.seen()).iter().for_each(|chart| charts::chart(ui, chart, 1.2 * height, &[0.0, 10.0]));
+    figures::history(run.seen())
+        .iter()
+        .for_each(|chart| charts::chart(ui, chart, 1.2 * height, &[0.0, 10.0]));
 
     ui.horizontal(|ui| {
         widgets::section(ui, "The leader's");
@@ -42,17 +46,33 @@ pub(super) fn show(ui: &mut Ui, services: &mut Services, run: &Run, shown: Optio
     let flight = &show.flights[show.leader()];
     let genome = &show.genomes[show.leader()];
     if !of_settings {
-        for (place, mut chart) in figures::telemetry(flight, flight.at(show.time_s).0 + 1).into_iter().enumerate() {
+        for (place, mut chart) in figures::telemetry(flight, flight.at(show.time_s).0 + 1)
+            .into_iter()
+            .enumerate()
+        {
             // They share the last one's time axis.
-            chart.x_label.truncate(if place == 3 { usize::MAX } else { 0 });
-            charts::chart(ui, &chart, height * if place == 3 { 1.0 } else { 0.82 }, &[0.0, flight.end_s()]);
+            chart
+                .x_label
+                .truncate(if place == 3 { usize::MAX } else { 0 });
+            charts::chart(
+                ui,
+                &chart,
+                height * if place == 3 { 1.0 } else { 0.82 },
+                &[0.0, flight.end_s()],
+            );
         }
         return;
     }
     egui::Grid::new("genes").spacing([8.0, 2.0]).show(ui, |ui| {
         for ((gene, &place), value) in GENES.iter().zip(genome).zip(settings(genome)) {
-            ui.label(gene.name.replace('_', " ")).on_hover_text(gene.help);
-            ui.add(egui::ProgressBar::new(place as f32).desired_width(60.0).desired_height(7.0).fill(widgets::ACCENT));
+            ui.label(gene.name.replace('_', " "))
+                .on_hover_text(gene.help);
+            ui.add(
+                egui::ProgressBar::new(place as f32)
+                    .desired_width(60.0)
+                    .desired_height(7.0)
+                    .fill(widgets::ACCENT),
+            );
             widgets::note(ui, &format!("{} {}", rounded(value, 3), gene.unit));
             ui.end_row();
         }

@@ -32,7 +32,13 @@ pub(super) struct PilotTests {
 
 impl PilotTests {
     pub fn new(pilot: Option<Named>) -> Self {
-        Self { pilot, arrivals: mpsc::channel(), choosing: None, worlds: 100_000, test: None }
+        Self {
+            pilot,
+            arrivals: mpsc::channel(),
+            choosing: None,
+            worlds: 100_000,
+            test: None,
+        }
     }
 
     pub fn receive(&self, pilot: Named) {
@@ -62,7 +68,13 @@ impl PilotTests {
         ended
     }
 
-    fn choices(&mut self, ui: &mut Ui, services: &mut Services, evolution: &Evolution, shown: Option<&Show>) {
+    fn choices(
+        &mut self,
+        ui: &mut Ui,
+        services: &mut Services,
+        evolution: &Evolution,
+        shown: Option<&Show>,
+    ) {
         let arrive = self.arrivals.0.clone();
         let weather = evolution.settings.weather;
         if ui
@@ -80,7 +92,10 @@ impl PilotTests {
                     &mut |_| shared.go_on(),
                 ))?;
                 if shared.go_on() {
-                    _ = arrive.send((format!("The best of {} generations", evolution.history.len()), champion.genes));
+                    _ = arrive.send((
+                        format!("The best of {} generations", evolution.history.len()),
+                        champion.genes,
+                    ));
                 }
                 Ok(())
             }));
@@ -89,11 +104,18 @@ impl PilotTests {
             _ = arrive.send(("A leader".into(), show.genomes[show.leader()]));
         }
         if ui.button("Our champion").clicked() {
-            _ = arrive.send((format!("Our {} champion", weather.name()), genome::champion(weather)));
+            _ = arrive.send((
+                format!("Our {} champion", weather.name()),
+                genome::champion(weather),
+            ));
         }
         if ui.button("Load…").clicked() {
             services.ask_to_open("Load a pilot", move |path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let name = path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
                 files::load(path, genome::parse_pilot).map(|genes| _ = arrive.send((name, genes)))
             });
         }
@@ -119,26 +141,35 @@ impl PilotTests {
             let watch = ui.button("Watch it fly").clicked();
             if ui.button("Save pilot…").clicked() {
                 let text = genome::pilot_text(&genes, &format!("the window: {name}"));
-                services.ask_to_save("Save the pilot", "pilot.toml", move |path| files::write(path, &text));
+                services.ask_to_save("Save the pilot", "pilot.toml", move |path| {
+                    files::write(path, &text)
+                });
             }
             watch
         });
         ui.horizontal(|ui| {
             match &self.test {
-                Some((_, job)) if job.is_running() => _ = ui.button("Stop").clicked().then(|| job.stop()),
+                Some((_, job)) if job.is_running() => {
+                    _ = ui.button("Stop").clicked().then(|| job.stop())
+                }
                 _ => {
-                    _ = ui
-                        .button("Test")
-                        .clicked()
-                        .then(|| self.start_test(services, evolution.settings.series(Use::Evaluation), genes))
+                    _ = ui.button("Test").clicked().then(|| {
+                        self.start_test(services, evolution.settings.series(Use::Evaluation), genes)
+                    })
                 }
             }
             widgets::count_field(ui, "on", &mut self.worlds, 1..=MAX_FLIGHTS, 76.0);
             ui.label("worlds");
         });
-        if let Some((series, score)) = self.test.as_ref().map(|(series, job)| (series, *job.lock())) {
-            let share =
-                percent_with_interval(score.landing_rate(), crate::stats::wilson95(score.landed(), score.flights()));
+        if let Some((series, score)) = self
+            .test
+            .as_ref()
+            .map(|(series, job)| (series, *job.lock()))
+        {
+            let share = percent_with_interval(
+                score.landing_rate(),
+                crate::stats::wilson95(score.landed(), score.flights()),
+            );
             ui.label(format!(
                 "Landed in {} of {} new {} worlds: {share}",
                 grouped(score.landed()),
@@ -158,7 +189,10 @@ impl PilotTests {
             while done < worlds {
                 let some = done..worlds.min(done + 2000 + done / 20);
                 let Some(scores) =
-                    block_on(flyer.scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on()))?
+                    block_on(
+                        flyer
+                            .scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on()),
+                    )?
                 else {
                     break;
                 };

@@ -31,14 +31,23 @@ pub(super) struct Run {
 
 impl Run {
     pub fn new(engine: &Engine, settings: Settings) -> Result<Self> {
-        let mut run = Self { evolution: Evolution::new(settings)?, show: None, kept: Vec::new(), job: None };
+        let mut run = Self {
+            evolution: Evolution::new(settings)?,
+            show: None,
+            kept: Vec::new(),
+            job: None,
+        };
         run.breed(engine, 1);
         Ok(run)
     }
 
     /// Starts on more generations, unless some are on their way.
     pub fn breed(&mut self, engine: &Engine, generations: u64) {
-        if self.job.as_ref().is_some_and(|(coming, _)| *coming >= generations) {
+        if self
+            .job
+            .as_ref()
+            .is_some_and(|(coming, _)| *coming >= generations)
+        {
             return;
         }
         let engine = engine.clone();
@@ -47,9 +56,23 @@ impl Run {
             let mut flyer = Flyer::new(&engine)?;
             let mut latest = Vec::new();
             for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
-                let Some((genomes, scores)) = block_on(evolution.step(&mut flyer, &mut |_| true))? else { break };
-                let order = ranking(&scores.iter().map(|score| score.fitness()).collect::<Vec<_>>());
-                shared.lock().kept.push(order.into_iter().take(KEPT).map(|place| genomes[place]).collect());
+                let Some((genomes, scores)) = block_on(evolution.step(&mut flyer, &mut |_| true))?
+                else {
+                    break;
+                };
+                let order = ranking(
+                    &scores
+                        .iter()
+                        .map(|score| score.fitness())
+                        .collect::<Vec<_>>(),
+                );
+                shared.lock().kept.push(
+                    order
+                        .into_iter()
+                        .take(KEPT)
+                        .map(|place| genomes[place])
+                        .collect(),
+                );
                 latest = genomes;
             }
             let number = evolution.history.len() - 1;
@@ -70,7 +93,10 @@ impl Run {
     pub fn poll(&mut self) -> Result<()> {
         let ended = self.job.as_mut().map_or(Ok(()), |(_, job)| job.poll());
         if let Some((_, job)) = self.job.take_if(|(_, job)| !job.is_running())
-            && let Bred { kept, result: Some((evolution, show)) } = std::mem::take(&mut *job.lock())
+            && let Bred {
+                kept,
+                result: Some((evolution, show)),
+            } = std::mem::take(&mut *job.lock())
         {
             self.kept.extend(kept);
             self.evolution = evolution;
@@ -81,7 +107,10 @@ impl Run {
 
     /// Stops the breeding, and keeps what it has finished.
     pub fn wait(&mut self) -> Result<()> {
-        self.job.as_mut().map_or(Ok(()), |(_, job)| job.finish()).and(self.poll())
+        self.job
+            .as_mut()
+            .map_or(Ok(()), |(_, job)| job.finish())
+            .and(self.poll())
     }
 
     pub fn is_breeding(&self) -> bool {
@@ -90,7 +119,10 @@ impl Run {
 
     /// How far a skip has got.
     pub fn skipped(&self) -> Option<usize> {
-        self.job.as_ref().filter(|(generations, _)| *generations > 1).map(|(_, job)| job.lock().kept.len())
+        self.job
+            .as_ref()
+            .filter(|(generations, _)| *generations > 1)
+            .map(|(_, job)| job.lock().kept.len())
     }
 
     pub fn stop(&self) {
@@ -99,13 +131,19 @@ impl Run {
 
     /// The history, without giving away how the generation in the air will end.
     pub fn seen(&self) -> &[Generation] {
-        let in_the_air = self.show.as_ref().is_some_and(|show| show.time_s < show.end_s());
+        let in_the_air = self
+            .show
+            .as_ref()
+            .is_some_and(|show| show.time_s < show.end_s());
         &self.evolution.history[..self.evolution.history.len() - usize::from(in_the_air)]
     }
 
     pub fn has_shown_a_landing(&self) -> bool {
         self.seen().iter().any(|past| past.landed > 0)
-            || self.show.as_ref().is_some_and(|show| show.ended().landed() > 0)
+            || self
+                .show
+                .as_ref()
+                .is_some_and(|show| show.ended().landed() > 0)
     }
 
     pub fn replay(&self, flyer: &Flyer, generation: usize) -> Result<Show> {

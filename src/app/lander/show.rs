@@ -30,13 +30,37 @@ pub(super) struct Show {
 }
 
 impl Show {
-    pub fn new(flyer: &Flyer, bill: Bill, series: Series, world: u64, genomes: Vec<Genome>) -> Result<Self> {
+    pub fn new(
+        flyer: &Flyer,
+        bill: Bill,
+        series: Series,
+        world: u64,
+        genomes: Vec<Genome>,
+    ) -> Result<Self> {
         let flights = Flight::film(flyer, series, &genomes, world)?;
-        Ok(Self { bill, weather: series.weather, world: series.world(world), genomes, flights, time_s: 0.0 })
+        Ok(Self {
+            bill,
+            weather: series.weather,
+            world: series.world(world),
+            genomes,
+            flights,
+            time_s: 0.0,
+        })
     }
 
-    pub fn of_pilot(flyer: &Flyer, settings: &Settings, genes: &Genome, world: u64) -> Result<Self> {
-        Self::new(flyer, Bill::Pilot(world), settings.series(Use::Evaluation), world, vec![*genes])
+    pub fn of_pilot(
+        flyer: &Flyer,
+        settings: &Settings,
+        genes: &Genome,
+        world: u64,
+    ) -> Result<Self> {
+        Self::new(
+            flyer,
+            Bill::Pilot(world),
+            settings.series(Use::Evaluation),
+            world,
+            vec![*genes],
+        )
     }
 
     pub fn end_s(&self) -> f64 {
@@ -47,15 +71,28 @@ impl Show {
     pub fn play(&mut self, seconds: f64) -> f64 {
         let wanted = self.time_s + seconds;
         self.time_s = wanted.min(self.end_s() + LINGER_S);
-        if seconds > 0.0 { wanted - self.time_s } else { 0.0 }
+        if seconds > 0.0 {
+            wanted - self.time_s
+        } else {
+            0.0
+        }
     }
 
     pub fn outcome_now(&self, flight: &Flight) -> u32 {
-        if self.time_s >= flight.end_s() { flight.outcome() } else { FLYING }
+        if self.time_s >= flight.end_s() {
+            flight.outcome()
+        } else {
+            FLYING
+        }
     }
 
     pub fn ended(&self) -> Score {
-        Score::sum(self.flights.iter().filter(|flight| self.outcome_now(flight) != FLYING).map(|flight| &flight.score))
+        Score::sum(
+            self.flights
+                .iter()
+                .filter(|flight| self.outcome_now(flight) != FLYING)
+                .map(|flight| &flight.score),
+        )
     }
 
     /// The best that has landed, or else the one nearest the pad.
@@ -63,9 +100,18 @@ impl Show {
         let merit = |flight: &Flight| {
             let rocket = flight.at(self.time_s).1.rocket;
             let miss = (rocket.x - self.world.site.pad_x).hypot(rocket.y - self.world.site.pad_y);
-            if self.outcome_now(flight) == LANDED { flight.score.fitness() } else { -f64::from(miss) }
+            if self.outcome_now(flight) == LANDED {
+                flight.score.fitness()
+            } else {
+                -f64::from(miss)
+            }
         };
-        self.flights.iter().map(merit).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
+        self.flights
+            .iter()
+            .map(merit)
+            .enumerate()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |(place, _)| place)
     }
 
     /// The wind now, and how far the air has moved.
@@ -76,7 +122,14 @@ impl Show {
         let into = time_s - second as f32;
         let from = winds[second];
         let now = from + (winds[second + 1] - from) * into.min(1.0);
-        (now, winds[..=second].array_windows().map(|[a, b]| (a + b) / 2.0).sum::<f32>() + (from + now) / 2.0 * into)
+        (
+            now,
+            winds[..=second]
+                .array_windows()
+                .map(|[a, b]| (a + b) / 2.0)
+                .sum::<f32>()
+                + (from + now) / 2.0 * into,
+        )
     }
 
     pub fn summary(&self) -> String {
@@ -92,13 +145,16 @@ impl Show {
             .iter()
             .filter(|flight| self.outcome_now(flight) != FLYING)
             .map(|flight| flight.score.fitness());
-        let best = scored.reduce(f64::max).map_or("–".into(), |best| format!("{best:.2}"));
+        let best = scored
+            .reduce(f64::max)
+            .map_or("–".into(), |best| format!("{best:.2}"));
         let time_s = self.time_s.min(self.end_s());
         let flying = self.flights.len() as u64 - ended;
         let lost = off_map + timed_out;
         let wind = self.wind().0.abs();
         format!(
-            "{title} · {time_s:.1} s · wind {wind:.0} m/s · {flying} flying · {landed} landed · {crashed} crashed · {lost} lost · best fitness {best}"
+            "{title} · {time_s:.1} s · wind {wind:.0} m/s · {flying} flying · {landed} landed · \
+             {crashed} crashed · {lost} lost · best fitness {best}"
         )
     }
 }

@@ -24,32 +24,55 @@ pub(super) struct Strip(HashMap<usize, (World, Vec<[f32; 2]>)>);
 
 impl Strip {
     /// Gives the generation whose card was clicked.
-    pub fn show(&mut self, ui: &mut Ui, flyer: &Flyer, run: &Run, shown: Option<&Show>) -> Result<Option<usize>> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        flyer: &Flyer,
+        run: &Run,
+        shown: Option<&Show>,
+    ) -> Result<Option<usize>> {
         let history = run.seen();
         let settings = run.evolution.settings;
         if history.is_empty() {
-            ui.centered_and_justified(|ui| ui.weak("Each generation leaves a card here. Click one to watch it again."));
+            ui.centered_and_justified(|ui| {
+                ui.weak("Each generation leaves a card here. Click one to watch it again.")
+            });
             return Ok(None);
         }
         ui.style_mut().always_scroll_the_only_direction = true;
-        let cards =
-            egui::ScrollArea::horizontal().stick_to_right(true).auto_shrink(false).show_viewport(ui, |ui, view| {
-                let (all, _) = ui.allocate_exact_size(vec2(PITCH * history.len() as f32, CARD.y), egui::Sense::hover());
-                let visible = (view.min.x / PITCH) as usize..history.len().min((view.max.x / PITCH) as usize + 1);
+        let cards = egui::ScrollArea::horizontal()
+            .stick_to_right(true)
+            .auto_shrink(false)
+            .show_viewport(ui, |ui, view| {
+                let (all, _) = ui.allocate_exact_size(
+                    vec2(PITCH * history.len() as f32, CARD.y),
+                    egui::Sense::hover(),
+                );
+                let visible = (view.min.x / PITCH) as usize
+                    ..history.len().min((view.max.x / PITCH) as usize + 1);
                 let mut clicked = None;
-                self.0.retain(|generation, _| generation.abs_diff(visible.start) < 200);
+                self.0
+                    .retain(|generation, _| generation.abs_diff(visible.start) < 200);
                 for generation in visible {
                     let past = &history[generation];
                     let series = settings.series(Use::Training);
                     let world = settings.worlds_of(generation).start;
-                    if let std::collections::hash_map::Entry::Vacant(card) = self.0.entry(generation) {
+                    if let std::collections::hash_map::Entry::Vacant(card) =
+                        self.0.entry(generation)
+                    {
                         let frames = Flight::of(flyer, series, &past.best, world)?.frames;
                         card.insert((
                             series.world(world),
-                            frames.iter().rev().step_by(12).map(|frame| [frame.rocket.x, frame.rocket.y]).collect(),
+                            frames
+                                .iter()
+                                .rev()
+                                .step_by(12)
+                                .map(|frame| [frame.rocket.x, frame.rocket.y])
+                                .collect(),
                         ));
                     }
-                    let rect = Rect::from_min_size(all.min + vec2(PITCH * generation as f32, 0.0), CARD);
+                    let rect =
+                        Rect::from_min_size(all.min + vec2(PITCH * generation as f32, 0.0), CARD);
                     let response = ui
                         .interact(rect, ui.id().with(generation), egui::Sense::click())
                         .on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -74,7 +97,11 @@ impl Strip {
                         2.5,
                         ui.visuals().text_color(),
                     );
-                    pen.line(path.iter().copied(), 1.8, rgb(if past.landed > 0 { GREEN } else { ORANGE }));
+                    pen.line(
+                        path.iter().copied(),
+                        1.8,
+                        rgb(if past.landed > 0 { GREEN } else { ORANGE }),
+                    );
                     let caption = format!("{generation}:  {} landed", past.landed);
                     painter.text(
                         rect.min + vec2(6.0, 4.0),

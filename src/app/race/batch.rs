@@ -32,10 +32,17 @@ fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<
     let done = from.tally.trials();
     Background::start(from, move |shared| {
         let mut batch = job.batch(&engine, done..job.trials);
-        while let Some(slice) = if shared.go_on() { block_on(batch.next_slice())? } else { None } {
+        while let Some(slice) = if shared.go_on() {
+            block_on(batch.next_slice())?
+        } else {
+            None
+        } {
             let SoFar { tally, history } = &mut *shared.lock();
             slice.iter().for_each(|scored| tally.add(&scored.tally));
-            if history.last().is_none_or(|&(trials, _)| tally.trials() > trials + trials / 10) {
+            if history
+                .last()
+                .is_none_or(|&(trials, _)| tally.trials() > trials + trials / 10)
+            {
                 history.push((tally.trials(), tally.outcomes[0]));
             }
         }
@@ -45,7 +52,10 @@ fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<
 
 impl BatchView {
     pub fn new(trials: Option<u64>) -> Self {
-        Self { trials: trials.unwrap_or(1_000_000), job: None }
+        Self {
+            trials: trials.unwrap_or(1_000_000),
+            job: None,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -62,14 +72,25 @@ impl BatchView {
 
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services, settings: Settings, seed: u64) {
         let wanted = (settings, seed, self.trials);
-        let whole = sweep::RaceSweep { seed, trials: self.trials, settings, vary: Vec::new() };
+        let whole = sweep::RaceSweep {
+            seed,
+            trials: self.trials,
+            settings,
+            vary: Vec::new(),
+        };
         if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
             // More trials of the same race go on from those that are done.
-            let kept = Some(job.lock().clone())
-                .filter(|done| (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials);
-            self.job = Some((wanted, start(services, whole.clone(), kept.unwrap_or_default())));
+            let kept = Some(job.lock().clone()).filter(|done| {
+                (old.0, old.1) == (settings, seed) && done.tally.trials() <= self.trials
+            });
+            self.job = Some((
+                wanted,
+                start(services, whole.clone(), kept.unwrap_or_default()),
+            ));
         }
-        let (_, job) = self.job.get_or_insert_with(|| (wanted, start(services, whole.clone(), SoFar::default())));
+        let (_, job) = self
+            .job
+            .get_or_insert_with(|| (wanted, start(services, whole.clone(), SoFar::default())));
         let so_far = job.lock().clone();
         let summary = so_far.tally.summary(&settings);
         let done = so_far.tally.trials();
@@ -91,7 +112,11 @@ impl BatchView {
             services.command_button(
                 ui,
                 "Copy command",
-                &format!("fieldtrial race run --trials {} --seed {seed}{}", done.max(1), settings.flags()),
+                &format!(
+                    "fieldtrial race run --trials {} --seed {seed}{}",
+                    done.max(1),
+                    settings.flags()
+                ),
             );
             if ui.button("Save table…").clicked() {
                 let row = serde_json::Value::Object(whole.row(0, &summary));
@@ -101,30 +126,48 @@ impl BatchView {
             }
             if ui.button("Save picture…").clicked() {
                 let figure = figures::histograms(&settings, &so_far.tally);
-                services.ask_to_save("Save the times, as PNG or SVG", "race-times.png", move |path| {
-                    crate::plot::save(&figure, path)
-                });
+                services.ask_to_save(
+                    "Save the times, as PNG or SVG",
+                    "race-times.png",
+                    move |path| crate::plot::save(&figure, path),
+                );
             }
         });
-        let share = summary.hare_win_rate.map_or("…".into(), |share| percent_with_interval(share, summary.wilson95));
+        let share = summary.hare_win_rate.map_or("…".into(), |share| {
+            percent_with_interval(share, summary.wilson95)
+        });
         ui.heading(format!("The hare wins {share} of {} trials", grouped(done)));
         let [hare, tortoise, ties, undecided] = so_far.tally.outcomes.map(grouped);
-        let median =
-            |time_s: Option<f64>| time_s.map_or("no finisher".into(), |time_s| format!("median {time_s:.2} s"));
+        let median = |time_s: Option<f64>| {
+            time_s.map_or("no finisher".into(), |time_s| {
+                format!("median {time_s:.2} s")
+            })
+        };
         let of_hare = median(summary.hare.median_s);
         let of_tortoise = median(summary.tortoise.median_s);
-        ui.weak(format!("Hare {hare} ({of_hare})   ·   Tortoise {tortoise} ({of_tortoise})   ·   Ties {ties}   ·   Undecided {undecided}"));
+        ui.weak(format!(
+            "Hare {hare} ({of_hare})   ·   Tortoise {tortoise} ({of_tortoise})   ·   Ties \
+             {ties}   ·   Undecided {undecided}"
+        ));
 
-        let points =
-            so_far.history.iter().copied().chain([(done, summary.hare_wins)]).filter(|&(trials, _)| trials > 0);
+        let points = so_far
+            .history
+            .iter()
+            .copied()
+            .chain([(done, summary.hare_wins)])
+            .filter(|&(trials, _)| trials > 0);
         let band = points.clone().map(|(trials, wins)| {
             let [low, high] = wilson95(wins, trials);
             [(trials as f64).log10(), 100.0 * low, 100.0 * high]
         });
-        let line = points.map(|(trials, wins)| [(trials as f64).log10(), 100.0 * wins as f64 / trials as f64]);
-        let narrowing = Chart { log_x: true, ..Chart::new("trials so far", "hare's wins (%)") }
-            .band("", ORANGE, band)
-            .line("", ORANGE, line);
+        let line = points
+            .map(|(trials, wins)| [(trials as f64).log10(), 100.0 * wins as f64 / trials as f64]);
+        let narrowing = Chart {
+            log_x: true,
+            ..Chart::new("trials so far", "hare's wins (%)")
+        }
+        .band("", ORANGE, band)
+        .line("", ORANGE, line);
         let shown = [
             narrowing,
             figures::histogram(&settings, &so_far.tally, 1),
@@ -132,7 +175,10 @@ impl BatchView {
         ];
         let height = ui.available_height();
         ui.columns(3, |columns| {
-            columns.iter_mut().zip(&shown).for_each(|(ui, chart)| charts::chart(ui, chart, height, &[]))
+            columns
+                .iter_mut()
+                .zip(&shown)
+                .for_each(|(ui, chart)| charts::chart(ui, chart, height, &[]))
         });
     }
 }

@@ -34,23 +34,28 @@ pub(super) struct RaceLab {
 const ASSUMPTIONS: [(&str, &str); 5] = [
     (
         "Aiming",
-        "Before every step a racer aims at the goal's centre, and misses by its bias plus a fresh draw from a bell curve. It never learns from a miss.",
+        "Before every step a racer aims at the goal's centre, and misses by its bias plus a \
+         fresh draw from a bell curve. It never learns from a miss.",
     ),
     (
         "Moving",
-        "Steps come at an even rate and are walked at an even speed. Nobody tires, naps, or loses time in turning.",
+        "Steps come at an even rate and are walked at an even speed. Nobody tires, naps, or \
+         loses time in turning.",
     ),
     (
         "Finishing",
-        "A racer finishes the moment that its path touches the goal, even in the middle of a step. After the time limit, nobody is watching.",
+        "A racer finishes the moment that its path touches the goal, even in the middle of a \
+         step. After the time limit, nobody is watching.",
     ),
     (
         "Left out",
-        "The field is flat, empty and endless. The racers do not see each other, and aim no better when the goal is near.",
+        "The field is flat, empty and endless. The racers do not see each other, and aim no \
+         better when the goal is near.",
     ),
     (
         "The interval",
-        "It covers the luck of the draw: 95 such intervals in 100 hold the model's true share. It does not say that real hares run like this.",
+        "It covers the luck of the draw: 95 such intervals in 100 hold the model's true share. \
+         It does not say that real hares run like this.",
     ),
 ];
 
@@ -60,7 +65,10 @@ impl RaceLab {
             settings: choices.apply(Settings::default()),
             seed: seed.or(choices.seed).unwrap_or(1),
             trial: 0,
-            playback: Playback { playing: true, speed: 4.0 },
+            playback: Playback {
+                playing: true,
+                speed: 4.0,
+            },
             below: Below::Batch,
             track: None,
             batch: batch::BatchView::new(choices.trials),
@@ -72,7 +80,11 @@ impl RaceLab {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().slider_width = 104.0;
         widgets::seed_field(ui, &mut self.seed);
-        for (title, group) in [("Hare", &SETTINGS[8..]), ("Tortoise", &SETTINGS[4..8]), ("Course", &SETTINGS[..4])] {
+        for (title, group) in [
+            ("Hare", &SETTINGS[8..]),
+            ("Tortoise", &SETTINGS[4..8]),
+            ("Course", &SETTINGS[..4]),
+        ] {
             widgets::section(ui, title);
             for setting in group {
                 ui.horizontal(|ui| self.setting_row(ui, setting));
@@ -81,7 +93,13 @@ impl RaceLab {
             }
         }
         ui.add_space(4.0);
-        if ui.add_enabled(self.settings != Settings::default(), egui::Button::new("Back to the usual race")).clicked() {
+        if ui
+            .add_enabled(
+                self.settings != Settings::default(),
+                egui::Button::new("Back to the usual race"),
+            )
+            .clicked()
+        {
             self.settings = Settings::default();
         }
     }
@@ -91,7 +109,11 @@ impl RaceLab {
             ui.checkbox(&mut self.settings.shorten, setting.name);
             return;
         }
-        let short = setting.name.trim_start_matches("hare-").trim_start_matches("tortoise-").replace('-', " ");
+        let short = setting
+            .name
+            .trim_start_matches("hare-")
+            .trim_start_matches("tortoise-")
+            .replace('-', " ");
         let (room, _) = ui.allocate_exact_size(egui::vec2(62.0, 22.0), egui::Sense::hover());
         ui.painter().text(
             room.left_center(),
@@ -101,11 +123,20 @@ impl RaceLab {
             ui.visuals().text_color(),
         );
         let mut value = setting.get(&self.settings);
-        let unit = setting.unit.replace("steps", "").replace('s', " s").replace("/ ", " /");
+        let unit = setting
+            .unit
+            .replace("steps", "")
+            .replace('s', " s")
+            .replace("/ ", " /");
         // Typing reaches past the slider's ends.
-        let slider =
-            egui::Slider::new(&mut value, setting.usual.clone()).clamping(egui::SliderClamping::Never).suffix(unit);
-        widgets::slider(ui, setting.name, slider.custom_formatter(|value, _| crate::plot::tick(value)));
+        let slider = egui::Slider::new(&mut value, setting.usual.clone())
+            .clamping(egui::SliderClamping::Never)
+            .suffix(unit);
+        widgets::slider(
+            ui,
+            setting.name,
+            slider.custom_formatter(|value, _| crate::plot::tick(value)),
+        );
         if value.is_finite() {
             setting.set(&mut self.settings, value);
         }
@@ -118,7 +149,9 @@ impl RaceLab {
         if step {
             track.step();
         }
-        if ui.button("Again").clicked() || (self.playback.playing && !was_playing && track.is_over()) {
+        if ui.button("Again").clicked()
+            || (self.playback.playing && !was_playing && track.is_over())
+        {
             track.time_s = 0.0;
             self.playback.playing = true;
         }
@@ -130,13 +163,18 @@ impl RaceLab {
         services.command_button(
             ui,
             "Copy this race's command",
-            &format!("fieldtrial race trace --trial {trial} --seed {seed}{}", settings.flags()),
+            &format!(
+                "fieldtrial race trace --trial {trial} --seed {seed}{}",
+                settings.flags()
+            ),
         );
         if ui.button("Save paths…").clicked() {
             let figure = figures::paths(&settings, &track.trace, trial);
-            services.ask_to_save("Save both paths, as PNG or SVG", "race-paths.png", move |path| {
-                crate::plot::save(&figure, path)
-            });
+            services.ask_to_save(
+                "Save both paths, as PNG or SVG",
+                "race-paths.png",
+                move |path| crate::plot::save(&figure, path),
+            );
         }
     }
 
@@ -157,13 +195,16 @@ impl RaceLab {
         match self.below {
             Below::Assumptions => {
                 egui::ScrollArea::vertical().show(ui, |ui| {
-                    egui::Grid::new("assumptions").num_columns(2).spacing([16.0, 9.0]).show(ui, |ui| {
-                        for (topic, text) in ASSUMPTIONS {
-                            ui.label(egui::RichText::new(topic).color(widgets::ACCENT));
-                            ui.add(egui::Label::new(text).wrap());
-                            ui.end_row();
-                        }
-                    });
+                    egui::Grid::new("assumptions")
+                        .num_columns(2)
+                        .spacing([16.0, 9.0])
+                        .show(ui, |ui| {
+                            for (topic, text) in ASSUMPTIONS {
+                                ui.label(egui::RichText::new(topic).color(widgets::ACCENT));
+                                ui.add(egui::Label::new(text).wrap());
+                                ui.end_row();
+                            }
+                        });
                 });
             }
             _ if self.track.is_none() => {}
@@ -196,14 +237,19 @@ impl super::Lab for RaceLab {
     }
 
     fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("race settings"), 286.0, |ui| self.settings_panel(ui));
+        widgets::side_panel(ui, egui::Panel::left("race settings"), 286.0, |ui| {
+            self.settings_panel(ui)
+        });
         let height = (0.43 * ui.available_height()).clamp(250.0, 420.0);
-        let lower =
-            egui::Panel::bottom("many races").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
+        let lower = egui::Panel::bottom("many races")
+            .resizable(false)
+            .exact_size(height)
+            .frame(widgets::panel_frame(ui));
         lower.show(ui, |ui| self.lower_half(ui, services)).inner?;
         widgets::bar(ui, "race transport", |ui| self.transport(ui, services));
         let rect = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(rect, 0.0, widgets::themed(ui, 0xe4efd4, 0x1c2a22));
+        ui.painter()
+            .rect_filled(rect, 0.0, widgets::themed(ui, 0xe4efd4, 0x1c2a22));
         match (&self.track, self.settings.check()) {
             (_, Err(error)) => {
                 _ = widgets::plate(
@@ -223,7 +269,10 @@ impl super::Lab for RaceLab {
 
     fn is_busy(&self) -> bool {
         let wanted = (self.settings, self.seed, self.trial);
-        let behind = self.track.as_ref().is_some_and(|track| track.of != wanted || !track.is_up_to_date());
+        let behind = self
+            .track
+            .as_ref()
+            .is_some_and(|track| track.of != wanted || !track.is_up_to_date());
         behind || self.batch.is_running() || self.map.is_running()
     }
 

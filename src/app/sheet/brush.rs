@@ -76,17 +76,25 @@ impl Brush {
 
     fn can_be_straight(&self) -> bool {
         use BrushKind::*;
-        matches!(self.kind, Material(_) | Match | Hotplate | Lid | Fan | Foil | Wall | Scent | Wipe)
+        matches!(
+            self.kind,
+            Material(_) | Match | Hotplate | Lid | Fan | Foil | Wall | Scent | Wipe
+        )
     }
 
     fn is_straight(&self) -> bool {
-        self.can_be_straight() && self.straight || matches!(self.kind, BrushKind::Material(_)) && self.measured
+        self.can_be_straight() && self.straight
+            || matches!(self.kind, BrushKind::Material(_)) && self.measured
     }
 
     fn has_size(&self) -> bool {
         !matches!(
             self.kind,
-            BrushKind::Look | BrushKind::Move | BrushKind::Scout | BrushKind::Laser | BrushKind::Animal(_)
+            BrushKind::Look
+                | BrushKind::Move
+                | BrushKind::Scout
+                | BrushKind::Laser
+                | BrushKind::Animal(_)
         )
     }
 
@@ -101,15 +109,23 @@ impl Brush {
             let logarithmic = range.start().to_f64() > 0.0;
             ui.horizontal(|ui| {
                 ui.add_sized([52.0, 20.0], egui::Label::new(label));
-                let slider = egui::Slider::new(value, range).logarithmic(logarithmic).suffix(unit);
-                widgets::slider(ui, label, slider.custom_formatter(|value, _| rounded(value, 6).to_string()));
+                let slider = egui::Slider::new(value, range)
+                    .logarithmic(logarithmic)
+                    .suffix(unit);
+                widgets::slider(
+                    ui,
+                    label,
+                    slider.custom_formatter(|value, _| rounded(value, 6).to_string()),
+                );
             });
         }
         if self.has_size() {
             row(ui, "Radius", &mut self.radius_mm, 0.5..=40.0, " mm");
         }
         match self.kind {
-            BrushKind::Material(_) if self.measured => row(ui, "Grams", &mut self.grams, 0.0001..=100.0, " g"),
+            BrushKind::Material(_) if self.measured => {
+                row(ui, "Grams", &mut self.grams, 0.0001..=100.0, " g")
+            }
             BrushKind::Material(_) => row(ui, "Depth", &mut self.layer_mm, 0.02..=4.0, " mm"),
             BrushKind::Hotplate => row(ui, "Heat to", &mut self.celsius, CELSIUS, " °C"),
             BrushKind::Fan => {
@@ -133,15 +149,30 @@ impl Brush {
 
     /// Shows where it would act.
     pub fn draw(&self, canvas_state: &CanvasState, gesture: &Gesture) {
-        let Some(at) = gesture.path_mm.last().copied().or(gesture.hover_mm).filter(|_| self.kind != BrushKind::Move)
+        let Some(at) = gesture
+            .path_mm
+            .last()
+            .copied()
+            .or(gesture.hover_mm)
+            .filter(|_| self.kind != BrushKind::Move)
         else {
             return;
         };
-        let from = self.stroke.filter(|_| self.is_straight()).map_or(at, |(from, _)| from);
-        let area = Area { path_mm: vec![from, at], radius_mm: if self.has_size() { self.radius_mm } else { 1.5 } };
+        let from = self
+            .stroke
+            .filter(|_| self.is_straight())
+            .map_or(at, |(from, _)| from);
+        let area = Area {
+            path_mm: vec![from, at],
+            radius_mm: if self.has_size() { self.radius_mm } else { 1.5 },
+        };
         canvas_state.outline(&area, egui::Color32::BLACK);
         if from != at {
-            canvas_state.tag(from.midpoint(at), &format!("{:.1} mm", from.distance(at)), egui::Color32::from_gray(60));
+            canvas_state.tag(
+                from.midpoint(at),
+                &format!("{:.1} mm", from.distance(at)),
+                egui::Color32::from_gray(60),
+            );
         }
     }
 
@@ -160,30 +191,63 @@ impl Brush {
         if !first && now == then && path_mm.len() == 1 {
             return None;
         }
-        let mut area = Area { path_mm, radius_mm: self.radius_mm };
+        let mut area = Area {
+            path_mm,
+            radius_mm: self.radius_mm,
+        };
         let length_mm = area.length_mm();
         let facts = &simulation.scene().facts;
         let mut placed = |tool: Tool, lasts: i32| {
-            area.path_mm.truncate(if self.is_straight() { 2 } else { 1 });
+            area.path_mm
+                .truncate(if self.is_straight() { 2 } else { 1 });
             first.then_some((tool, lasts))
         };
         let (tool, lasts) = match self.kind {
             BrushKind::Material(material) => {
-                let disks = if first { 1.0 } else { 5.0 * seconds_at(now - then) * f64::from(length_mm == 0.0) };
-                let spread = self.radius_mm * (2.0 * length_mm + disks * PI * self.radius_mm) * self.layer_mm / 1000.0;
-                let grams = if self.measured { self.grams } else { rounded(spread, 4).max(1e-9) };
-                (Tool::Add { material, grams, celsius: None }, 1)
+                let disks = if first {
+                    1.0
+                } else {
+                    5.0 * seconds_at(now - then) * f64::from(length_mm == 0.0)
+                };
+                let spread = self.radius_mm
+                    * (2.0 * length_mm + disks * PI * self.radius_mm)
+                    * self.layer_mm
+                    / 1000.0;
+                let grams = if self.measured {
+                    self.grams
+                } else {
+                    rounded(spread, 4).max(1e-9)
+                };
+                (
+                    Tool::Add {
+                        material,
+                        grams,
+                        celsius: None,
+                    },
+                    1,
+                )
             }
-            BrushKind::Animal(species) => {
-                placed(Tool::Animal { species, count: 1, heading_deg: f64::from(now % 360 * 47 % 360) }, 1)?
-            }
+            BrushKind::Animal(species) => placed(
+                Tool::Animal {
+                    species,
+                    count: 1,
+                    heading_deg: f64::from(now % 360 * 47 % 360),
+                },
+                1,
+            )?,
             BrushKind::Scout => placed(Tool::Scout, 1)?,
             BrushKind::Hammer => placed(Tool::Hammer, 1)?,
             BrushKind::Swat => placed(Tool::Swat, step_at(facts.get("alarm.swat_s")))?,
-            BrushKind::Hotplate => placed(Tool::Hotplate { celsius: self.celsius }, i32::MAX)?,
+            BrushKind::Hotplate => placed(
+                Tool::Hotplate {
+                    celsius: self.celsius,
+                },
+                i32::MAX,
+            )?,
             BrushKind::Lid => placed(Tool::Lid, i32::MAX)?,
             BrushKind::Fan => {
-                let wind_mm_s = (DVec2::from_angle(self.wind_deg.to_radians()) * self.wind_mm_s).round();
+                let wind_mm_s =
+                    (DVec2::from_angle(self.wind_deg.to_radians()) * self.wind_mm_s).round();
                 placed(Tool::Fan { wind_mm_s }, i32::MAX)?
             }
             BrushKind::Nest => placed(Tool::Nest { count: self.ants }, 1)?,
@@ -197,10 +261,19 @@ impl Brush {
             BrushKind::Match => (Tool::Match, (now - then).max(1)),
             BrushKind::Foil => (Tool::Foil, 1),
             BrushKind::Wall => (Tool::Wall, 1),
-            BrushKind::Scent => (Tool::Scent { strength: self.strength }, 1),
+            BrushKind::Scent => (
+                Tool::Scent {
+                    strength: self.strength,
+                },
+                1,
+            ),
             BrushKind::Wipe => (Tool::Wipe, 1),
             BrushKind::Probe | BrushKind::Look | BrushKind::Move => return None,
         };
-        Some(Action { tool, area, steps: now..now.saturating_add(lasts) })
+        Some(Action {
+            tool,
+            area,
+            steps: now..now.saturating_add(lasts),
+        })
     }
 }

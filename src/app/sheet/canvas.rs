@@ -1,4 +1,5 @@
-//! The sheet on its table: drawing it, zooming and panning, and what the pointer or the keys do on it.
+//! The sheet on its table: drawing it, zooming and panning, and what the pointer or the keys do on
+//! it.
 
 use egui::{Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
 use glam::DVec2;
@@ -56,23 +57,34 @@ impl CanvasState {
         let radius = area.radius_mm as f32 * self.scale;
         let half = |centre: Pos2, half: u8| {
             (0..=24u8).map(move |k| {
-                centre + Vec2::angled(along + f32::from(24 * half + k) * std::f32::consts::PI / 24.0) * radius
+                centre
+                    + Vec2::angled(along + f32::from(24 * half + k) * std::f32::consts::PI / 24.0)
+                        * radius
             })
         };
-        half(first, 0).chain(half(last, 1)).chain(half(first, 0).take(1)).collect()
+        half(first, 0)
+            .chain(half(last, 1))
+            .chain(half(first, 0).take(1))
+            .collect()
     }
 
     /// A rim that shows on any colour.
     pub fn outline(&self, area: &Area, colour: Color32) {
         for stroke in [(3.5, Color32::from_white_alpha(170)), (1.5, colour)] {
-            self.painter.line(self.rim(area), egui::Stroke::from(stroke));
+            self.painter
+                .line(self.rim(area), egui::Stroke::from(stroke));
         }
     }
 
     pub fn tag(&self, at_mm: DVec2, text: &str, colour: Color32) {
-        let words = self.painter.layout_no_wrap(text.into(), egui::FontId::proportional(12.5), Color32::WHITE);
+        let words = self.painter.layout_no_wrap(
+            text.into(),
+            egui::FontId::proportional(12.5),
+            Color32::WHITE,
+        );
         let tag = Rect::from_center_size(self.at(at_mm), words.size());
-        self.painter.rect_filled(tag.expand2(vec2(5.0, 1.0)), 5.0, colour);
+        self.painter
+            .rect_filled(tag.expand2(vec2(5.0, 1.0)), 5.0, colour);
         self.painter.galley(tag.min, words, Color32::WHITE);
     }
 
@@ -81,7 +93,9 @@ impl CanvasState {
         let (label, colour) = match tool {
             Tool::Hotplate { celsius } => (format!("{celsius:.0} °C"), hex(0xc84820)),
             Tool::Lid => ("lid".into(), hex(0x506880)),
-            Tool::Fan { wind_mm_s } => (format!("fan {:.0} mm/s", wind_mm_s.length()), hex(0x2880c8)),
+            Tool::Fan { wind_mm_s } => {
+                (format!("fan {:.0} mm/s", wind_mm_s.length()), hex(0x2880c8))
+            }
             _ => return,
         };
         if *tool == Tool::Lid {
@@ -94,11 +108,17 @@ impl CanvasState {
         if let Tool::Fan { wind_mm_s } = tool {
             let way = vec2(wind_mm_s.x as f32, wind_mm_s.y as f32).normalized()
                 * (area.radius_mm as f32 * self.scale).min(40.0);
-            self.painter.arrow(self.at(area.path_mm[0]) - way / 2.0, way, (2.0, colour));
+            self.painter
+                .arrow(self.at(area.path_mm[0]) - way / 2.0, way, (2.0, colour));
         }
         // Dashes along a rim far larger than the screen would be without number.
         if area.radius_mm as f32 * self.scale < 1e4 {
-            self.painter.extend(egui::Shape::dashed_line(&self.rim(area), (1.5, colour), 6.0, 5.0));
+            self.painter.extend(egui::Shape::dashed_line(
+                &self.rim(area),
+                (1.5, colour),
+                6.0,
+                5.0,
+            ));
         }
         self.tag(area.path_mm[0] + DVec2::Y * area.radius_mm, &label, colour);
     }
@@ -106,8 +126,15 @@ impl CanvasState {
 
 pub(super) fn draw_blobs(pen: Pen, blobs: &[Blob], outline: f32) {
     for blob in blobs {
-        let corners = blob.corners.iter().map(|corner| [corner.x as f32, -corner.y as f32]);
-        let pen = if blob.outlined { pen.outlined((outline, hex(0x241f1c))) } else { pen };
+        let corners = blob
+            .corners
+            .iter()
+            .map(|corner| [corner.x as f32, -corner.y as f32]);
+        let pen = if blob.outlined {
+            pen.outlined((outline, hex(0x241f1c)))
+        } else {
+            pen
+        };
         pen.shape(corners, hex(blob.colour).gamma_multiply(blob.cover));
     }
 }
@@ -152,7 +179,11 @@ impl Canvas {
             let clicked = widgets::glyph_button(ui, glyph, label)
                 .on_hover_text(format!("{label} (key {})", keys[0].symbol_or_name()))
                 .clicked();
-            if clicked || keys.iter().any(|&key| widgets::shortcut(ui, egui::Modifiers::NONE, key)) {
+            if clicked
+                || keys
+                    .iter()
+                    .any(|&key| widgets::shortcut(ui, egui::Modifiers::NONE, key))
+            {
                 self.zoom = zoom.clamp(0.0, MAX_ZOOM.log2());
             }
         }
@@ -165,18 +196,27 @@ impl Canvas {
         let room_mm = (size_mm - room.size() / scale).max(Vec2::ZERO) / 2.0;
         self.moved_mm = self.moved_mm.clamp(-room_mm, room_mm);
         let paper = Rect::from_center_size(room.center() + self.moved_mm * scale, size_mm * scale);
-        CanvasState { painter: ui.painter().with_clip_rect(table), table, paper, scale }
+        CanvasState {
+            painter: ui.painter().with_clip_rect(table),
+            table,
+            paper,
+            scale,
+        }
     }
 
     /// The wheel zooms about the pointer, and any button but the first drags the sheet.
     fn steer(&mut self, ui: &Ui, response: &Response, canvas_state: &CanvasState) {
-        if response.dragged() && (self.drags_the_view || !response.dragged_by(PointerButton::Primary)) {
+        if response.dragged()
+            && (self.drags_the_view || !response.dragged_by(PointerButton::Primary))
+        {
             self.moved_mm += response.drag_delta() / canvas_state.scale;
         }
         if let Some(pointer) = response.hover_pos() {
-            let more = ui.input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta.y / 200.0);
+            let more =
+                ui.input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta.y / 200.0);
             let zoom = (self.zoom + more).clamp(0.0, MAX_ZOOM.log2());
-            self.moved_mm += ((pointer - canvas_state.paper.center()) / canvas_state.scale + self.moved_mm)
+            self.moved_mm += ((pointer - canvas_state.paper.center()) / canvas_state.scale
+                + self.moved_mm)
                 * ((self.zoom - zoom).exp2() - 1.0);
             self.zoom = zoom;
         }
@@ -184,8 +224,15 @@ impl Canvas {
 
     /// Reads events one by one, so that no part of a stroke is lost in a slow frame.
     fn gesture(&mut self, ui: &Ui, response: &Response, canvas_state: &CanvasState) -> Gesture {
-        let mut gesture = Gesture { path_mm: self.held.iter().map(|&(at, _)| at).collect(), ..Gesture::default() };
-        let on_top = |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
+        let mut gesture = Gesture {
+            path_mm: self.held.iter().map(|&(at, _)| at).collect(),
+            ..Gesture::default()
+        };
+        let on_top = |point: Pos2| {
+            ui.ctx()
+                .layer_id_at(point)
+                .is_none_or(|layer| layer == ui.layer_id())
+        };
         let reachable = canvas_state.paper.intersect(canvas_state.table);
         let middle = canvas_state.mm(reachable.center());
         for event in ui.input(|input| input.events.clone()) {
@@ -194,28 +241,60 @@ impl Canvas {
             let (at, down) = match event {
                 egui::Event::PointerMoved(point) => {
                     self.cursor_mm.take_if(|_| by_keys.is_none());
-                    (canvas_state.mm(point), (by_keys == Some(false)).then_some(false))
+                    (
+                        canvas_state.mm(point),
+                        (by_keys == Some(false)).then_some(false),
+                    )
                 }
-                egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
-                    let lands = pressed && reachable.contains(pos) && on_top(pos) && !self.drags_the_view;
+                egui::Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed,
+                    ..
+                } => {
+                    let lands =
+                        pressed && reachable.contains(pos) && on_top(pos) && !self.drags_the_view;
                     gesture.ended |= !pressed && by_keys == Some(false);
-                    (canvas_state.mm(pos), (lands || gesture.ended).then_some(false))
+                    (
+                        canvas_state.mm(pos),
+                        (lands || gesture.ended).then_some(false),
+                    )
                 }
-                egui::Event::Key { key: Key::Enter, pressed, repeat: false, .. } if response.has_focus() => {
+                egui::Event::Key {
+                    key: Key::Enter,
+                    pressed,
+                    repeat: false,
+                    ..
+                } if response.has_focus() => {
                     gesture.ended |= !pressed && by_keys == Some(true);
-                    (*self.cursor_mm.insert(cursor), (pressed || gesture.ended).then_some(true))
+                    (
+                        *self.cursor_mm.insert(cursor),
+                        (pressed || gesture.ended).then_some(true),
+                    )
                 }
-                egui::Event::Key { key, pressed: true, modifiers, .. } if response.has_focus() => {
+                egui::Event::Key {
+                    key,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if response.has_focus() => {
                     let ways = [
                         (Key::ArrowLeft, Vec2::LEFT),
                         (Key::ArrowRight, Vec2::RIGHT),
                         (Key::ArrowUp, Vec2::UP),
                         (Key::ArrowDown, Vec2::DOWN),
                     ];
-                    let Some((_, way)) = ways.into_iter().find(|(arrow, _)| *arrow == key) else { continue };
-                    let next = canvas_state.at(cursor) + way * if modifiers.shift { 2.0 } else { 14.0 };
-                    self.moved_mm += (canvas_state.table.shrink(24.0).clamp(next) - next) / canvas_state.scale;
-                    (*self.cursor_mm.insert(canvas_state.mm(next)), (by_keys == Some(true)).then_some(true))
+                    let Some((_, way)) = ways.into_iter().find(|(arrow, _)| *arrow == key) else {
+                        continue;
+                    };
+                    let next =
+                        canvas_state.at(cursor) + way * if modifiers.shift { 2.0 } else { 14.0 };
+                    self.moved_mm +=
+                        (canvas_state.table.shrink(24.0).clamp(next) - next) / canvas_state.scale;
+                    (
+                        *self.cursor_mm.insert(canvas_state.mm(next)),
+                        (by_keys == Some(true)).then_some(true),
+                    )
                 }
                 _ => continue,
             };
@@ -238,42 +317,81 @@ impl Canvas {
             .hover_pos()
             .filter(|&point| canvas_state.paper.contains(point))
             .map(|point| canvas_state.mm(point));
-        let cursor = self.cursor_mm.or(pointer.is_none().then_some(middle)).filter(|_| response.has_focus());
-        Gesture { hover_mm: cursor.or(pointer), ..gesture }
+        let cursor = self
+            .cursor_mm
+            .or(pointer.is_none().then_some(middle))
+            .filter(|_| response.has_focus());
+        Gesture {
+            hover_mm: cursor.or(pointer),
+            ..gesture
+        }
     }
 
-    /// Takes the space that is left, and hears what is done there. `draw` follows, once that has had its effect.
+    /// Takes the space that is left, and hears what is done there. `draw` follows, once that has
+    /// had its effect.
     pub fn listen(&mut self, ui: &mut Ui, simulation: &Simulation) -> (CanvasState, Gesture) {
         let table = ui.available_rect_before_wrap();
         let grid = simulation.grid();
-        let size_mm = vec2(grid.width as f32, grid.height as f32) * simulation.scene().cell_mm as f32;
+        let size_mm =
+            vec2(grid.width as f32, grid.height as f32) * simulation.scene().cell_mm as f32;
         let canvas_state = self.canvas_state(ui, table, size_mm);
-        let response =
-            ui.interact(canvas_state.paper.intersect(table), widgets::picture_id(), egui::Sense::click_and_drag());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The sheet"));
+        let response = ui.interact(
+            canvas_state.paper.intersect(table),
+            widgets::picture_id(),
+            egui::Sense::click_and_drag(),
+        );
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The sheet"));
         if response.has_focus() {
-            let arrows = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+            let arrows = egui::EventFilter {
+                horizontal_arrows: true,
+                vertical_arrows: true,
+                ..Default::default()
+            };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
         }
         self.steer(ui, &response, &canvas_state);
         let gesture = self.gesture(ui, &response, &canvas_state);
         let canvas_state = self.canvas_state(ui, table, size_mm);
-        canvas_state.painter.rect_filled(table, 0.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
-        let shadow = egui::Shadow { offset: [2, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(70) };
-        canvas_state.painter.add(shadow.as_shape(canvas_state.paper, 0.0));
+        canvas_state
+            .painter
+            .rect_filled(table, 0.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
+        let shadow = egui::Shadow {
+            offset: [2, 4],
+            blur: 14,
+            spread: 0,
+            color: Color32::from_black_alpha(70),
+        };
+        canvas_state
+            .painter
+            .add(shadow.as_shape(canvas_state.paper, 0.0));
         if response.has_focus() {
-            canvas_state.painter.rect_stroke(response.rect, 0.0, (3.0, widgets::ACCENT), egui::StrokeKind::Outside);
+            canvas_state.painter.rect_stroke(
+                response.rect,
+                0.0,
+                (3.0, widgets::ACCENT),
+                egui::StrokeKind::Outside,
+            );
         }
         (canvas_state, gesture)
     }
 
-    pub fn draw(&mut self, services: &Services, canvas_state: &CanvasState, simulation: &mut Simulation) {
+    pub fn draw(
+        &mut self,
+        services: &Services,
+        canvas_state: &CanvasState,
+        simulation: &mut Simulation,
+    ) {
         let grid = *simulation.grid();
         let shown = (simulation.now(), self.view);
         if let Some(screen) = &services.screen {
             let picture = match self.picture.take() {
                 Some((drawn, picture)) if drawn == shown => picture,
-                old => screen.load_sheet(old.map(|(_, picture)| picture), &grid, simulation.paint(self.view as i32)),
+                old => screen.load_sheet(
+                    old.map(|(_, picture)| picture),
+                    &grid,
+                    simulation.paint(self.view as i32),
+                ),
             };
             let visible = canvas_state.paper.intersect(canvas_state.table);
             let paper = canvas_state.paper;
@@ -300,7 +418,11 @@ impl Canvas {
             .filter(|action| action.steps.len() > 30)
             .for_each(|action| canvas_state.appliance(action));
         draw_blobs(
-            Pen::new(&canvas_state.painter, canvas_state.paper.min, canvas_state.scale),
+            Pen::new(
+                &canvas_state.painter,
+                canvas_state.paper.min,
+                canvas_state.scale,
+            ),
             &simulation.wildlife().blobs(),
             1.0,
         );
@@ -316,10 +438,14 @@ impl Canvas {
     ) -> Result<()> {
         let mut free = canvas_state.table.shrink2(vec2(8.0, 4.0));
         if let Some((unit, marks)) = self.view.legend() {
-            let colours: Vec<_> =
-                simulation.scale_colours(self.view).map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).collect();
+            let colours: Vec<_> = simulation
+                .scale_colours(self.view)
+                .map(|[r, g, b, _]| Color32::from_rgb(r, g, b))
+                .collect();
             let rect = Align2::RIGHT_BOTTOM.anchor_size(free.right_bottom(), vec2(290.0, 38.0));
-            canvas_state.painter.rect_filled(rect, 7.0, ui.visuals().panel_fill);
+            canvas_state
+                .painter
+                .rect_filled(rect, 7.0, ui.visuals().panel_fill);
             let inside = egui::UiBuilder::new()
                 .max_rect(rect.shrink(5.0))
                 .layout(egui::Layout::left_to_right(egui::Align::Center));
@@ -332,8 +458,12 @@ impl Canvas {
             self.hovered = Live::default();
             return Ok(());
         };
-        let fetch =
-            || Ok(simulation.sheet().fetch_readings(&[Area::disk(at, 0.5)])?.map(move |mut one| (at, one.remove(0))));
+        let fetch = || {
+            Ok(simulation
+                .sheet()
+                .fetch_readings(&[Area::disk(at, 0.5)])?
+                .map(move |mut one| (at, one.remove(0))))
+        };
         if let Some((at, reading)) = self.hovered.refresh(ui.ctx(), simulation, at, fetch)? {
             let celsius = reading.temperature_c;
             let ph = reading.ph.map_or("dry".into(), |ph| format!("pH {ph:.1}"));

@@ -23,17 +23,25 @@ pub(super) struct Gallery {
 impl Card {
     fn load(ui: &Ui, (name, text): (&str, &str), png: &[u8]) -> Result<Self> {
         let unreadable = |why| bad!("the picture of {name} cannot be read: {why}");
-        let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().map_err(unreadable)?;
+        let mut reader = png::Decoder::new(std::io::Cursor::new(png))
+            .read_info()
+            .map_err(unreadable)?;
         let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut pixels).map_err(unreadable)?;
-        let image = egui::ColorImage::from_rgb([frame.width as usize, frame.height as usize], &pixels);
+        let image =
+            egui::ColorImage::from_rgb([frame.width as usize, frame.height as usize], &pixels);
         let title = name[..1].to_uppercase() + &name[1..].replace('-', " ");
-        Ok(Self { title, scene: Scene::parse(text)?, picture: ui.ctx().load_texture(name, image, Default::default()) })
+        Ok(Self {
+            title,
+            scene: Scene::parse(text)?,
+            picture: ui.ctx().load_texture(name, image, Default::default()),
+        })
     }
 
     fn show(&self, ui: &mut Ui, width: f32) -> bool {
         let response = ui.add_sized([width, 0.62 * width + 74.0], egui::Button::new(""));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &self.title));
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &self.title));
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
@@ -41,10 +49,16 @@ impl Card {
         let painter = ui.painter();
         let visuals = ui.visuals();
         let table = Rect::from_min_size(inside.min, vec2(inside.width(), 0.62 * width - 10.0));
-        let size = self.picture.size_vec2() * ((table.size() - vec2(10.0, 10.0)) / self.picture.size_vec2()).min_elem();
+        let size = self.picture.size_vec2()
+            * ((table.size() - vec2(10.0, 10.0)) / self.picture.size_vec2()).min_elem();
         painter.rect_filled(table, 4.0, widgets::themed(ui, 0xcdb896, 0x2a2420));
         let whole = Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
-        painter.image(self.picture.id(), Rect::from_center_size(table.center(), size), whole, Color32::WHITE);
+        painter.image(
+            self.picture.id(),
+            Rect::from_center_size(table.center(), size),
+            whole,
+            Color32::WHITE,
+        );
         let title = painter.text(
             table.left_bottom() + vec2(0.0, 4.0),
             Align2::LEFT_TOP,
@@ -67,12 +81,17 @@ impl Gallery {
     /// Gives what has been chosen.
     pub fn show(&mut self, ui: &mut Ui, autosave: &Autosave) -> Result<Option<Start>> {
         if self.cards.is_empty() {
-            self.cards =
-                SCENES.iter().zip(PICTURES).map(|(&scene, png)| Card::load(ui, scene, png)).collect::<Result<_>>()?;
+            self.cards = SCENES
+                .iter()
+                .zip(PICTURES)
+                .map(|(&scene, png)| Card::load(ui, scene, png))
+                .collect::<Result<_>>()?;
         }
         widgets::page(ui, "gallery", |ui| {
-            let earlier =
-                autosave.earlier().filter(|_| ui.button("Go on with the sheet from your last visit").clicked());
+            let earlier = autosave.earlier().filter(|_| {
+                ui.button("Go on with the sheet from your last visit")
+                    .clicked()
+            });
             let mut chosen = earlier.map(|path| Start::open(path)).transpose()?;
             ui.spacing_mut().item_spacing = vec2(10.0, 10.0);
             let across = ((ui.available_width() / 240.0) as usize).max(1);

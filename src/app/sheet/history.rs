@@ -21,7 +21,9 @@ impl History {
         let [undo, redo] = &mut self.ways;
         redo.clear();
         undo.push_back(before);
-        while undo.len() > MAX_STEPS || undo.len() > 1 && undo.iter().map(Save::bytes).sum::<usize>() > MAX_BYTES {
+        while undo.len() > MAX_STEPS
+            || undo.len() > 1 && undo.iter().map(Save::bytes).sum::<usize>() > MAX_BYTES
+        {
             undo.pop_front();
         }
     }
@@ -31,7 +33,9 @@ impl History {
     }
 
     pub fn go(&mut self, forward: bool, services: &Services, stage: &mut Stage) -> Result<()> {
-        let Some(save) = self.ways[usize::from(forward)].back() else { return Ok(()) };
+        let Some(save) = self.ways[usize::from(forward)].back() else {
+            return Ok(());
+        };
         let present = stage.save()?;
         stage.open(services, &Start::Save(Box::new(save.clone())))?;
         self.ways[usize::from(forward)].pop_back();

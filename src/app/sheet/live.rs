@@ -1,4 +1,5 @@
-//! A value from the sheet's device that is kept fresh, and never waited for. From a GPU it is a frame or two old.
+//! A value from the sheet's device that is kept fresh, and never waited for. From a GPU it is a
+//! frame or two old.
 
 use crate::error::Result;
 use crate::gpu::Transfer;
@@ -13,12 +14,16 @@ pub(super) struct Live<T, Of = ()> {
 
 impl<T, Of> Default for Live<T, Of> {
     fn default() -> Self {
-        Self { latest: None, coming: None }
+        Self {
+            latest: None,
+            coming: None,
+        }
     }
 }
 
 impl<T: Send + 'static, Of: PartialEq> Live<T, Of> {
-    /// The latest value that has arrived. If that is not of the sheet as it now is, `fetch` asks for a new one.
+    /// The latest value that has arrived. If that is not of the sheet as it now is, `fetch` asks
+    /// for a new one.
     pub fn refresh(
         &mut self,
         context: &egui::Context,
@@ -47,6 +52,9 @@ impl<T: Send + 'static, Of: PartialEq> Live<T, Of> {
 
     /// The latest value, of whatever moment, if it is of `wanted`.
     pub fn latest_of(&self, wanted: &Of) -> Option<&T> {
-        self.latest.as_ref().filter(|((_, of), _)| of == wanted).map(|(_, value)| value)
+        self.latest
+            .as_ref()
+            .filter(|((_, of), _)| of == wanted)
+            .map(|(_, value)| value)
     }
 }

@@ -69,7 +69,10 @@ impl SheetLab {
     fn stage(&self) -> Option<&Stage> {
         match self.page {
             Page::Sandbox => Some(&self.sandbox.stage),
-            Page::Experiments => self.experiments.as_ref().map(|experiments| &experiments.stage),
+            Page::Experiments => self
+                .experiments
+                .as_ref()
+                .map(|experiments| &experiments.stage),
             _ => None,
         }
     }
@@ -90,8 +93,16 @@ impl super::Lab for SheetLab {
 
     fn pages(&mut self, ui: &mut Ui) {
         ui.separator();
-        let pages = [Page::Sandbox, Page::Gallery, Page::Experiments, Page::Sources];
-        for (page, name) in pages.into_iter().zip(["Sandbox", "Gallery", "Experiments", "Sources"]) {
+        let pages = [
+            Page::Sandbox,
+            Page::Gallery,
+            Page::Experiments,
+            Page::Sources,
+        ];
+        for (page, name) in pages
+            .into_iter()
+            .zip(["Sandbox", "Gallery", "Experiments", "Sources"])
+        {
             if ui.selectable_value(&mut self.page, page, name).clicked() {
                 self.sources.only = None;
             }
@@ -109,9 +120,12 @@ impl super::Lab for SheetLab {
             }
             Page::Experiments => match &mut self.experiments {
                 Some(experiments) => experiments.show(ui, services)?,
-                empty => {
-                    empty.insert(experiments::Experiments::new(services, self.seed.unwrap_or(1))?).show(ui, services)?
-                }
+                empty => empty
+                    .insert(experiments::Experiments::new(
+                        services,
+                        self.seed.unwrap_or(1),
+                    )?)
+                    .show(ui, services)?,
             },
             Page::Sources => {
                 self.sources.show(ui);
@@ -126,13 +140,16 @@ impl super::Lab for SheetLab {
     }
 
     fn is_busy(&self) -> bool {
-        let counting = self.page == Page::Experiments && self.experiments.as_ref().is_some_and(|one| one.is_busy());
+        let counting = self.page == Page::Experiments
+            && self.experiments.as_ref().is_some_and(|one| one.is_busy());
         counting || self.stage().is_some_and(Stage::is_busy)
     }
 
     fn pause(&mut self) {
         self.sandbox.stage.pause();
-        self.experiments.iter_mut().for_each(|experiments| experiments.stage.pause());
+        self.experiments
+            .iter_mut()
+            .for_each(|experiments| experiments.stage.pause());
     }
 
     fn receive(&mut self, services: &mut Services, opening: Opening) -> Result<()> {
@@ -148,7 +165,9 @@ impl super::Lab for SheetLab {
     }
 
     fn move_to(&mut self, services: &Services) -> Result<()> {
-        self.experiments.iter_mut().try_for_each(|experiments| experiments.move_to(services))?;
+        self.experiments
+            .iter_mut()
+            .try_for_each(|experiments| experiments.move_to(services))?;
         self.sandbox.move_to(services)
     }
 }

@@ -16,27 +16,102 @@ const GROUPS: [&str; 5] = ["Liquids", "Powders", "Solids", "Tools", "Animals"];
 
 /// Each one's name, picture and help.
 const TOOLS: [(BrushKind, &str, &str, &str); 9] = [
-    (BrushKind::Match, "match", "match", "A flame. It lights dry paper, and fat that is hot enough."),
-    (BrushKind::Hotplate, "hotplate", "hotplate", "Click to put it under the sheet. Wipe it to take it away."),
-    (BrushKind::Lid, "lid", "lid", "Click to keep the air out. Wipe it to take it away."),
-    (BrushKind::Fan, "fan", "fan", "Click to blow there. Wipe it to take it away."),
-    (BrushKind::Foil, "foil", "foil", "A surface that neither soaks nor burns."),
-    (BrushKind::Wall, "wall", "wall", "Stops liquids, powders and walkers."),
+    (
+        BrushKind::Match,
+        "match",
+        "match",
+        "A flame. It lights dry paper, and fat that is hot enough.",
+    ),
+    (
+        BrushKind::Hotplate,
+        "hotplate",
+        "hotplate",
+        "Click to put it under the sheet. Wipe it to take it away.",
+    ),
+    (
+        BrushKind::Lid,
+        "lid",
+        "lid",
+        "Click to keep the air out. Wipe it to take it away.",
+    ),
+    (
+        BrushKind::Fan,
+        "fan",
+        "fan",
+        "Click to blow there. Wipe it to take it away.",
+    ),
+    (
+        BrushKind::Foil,
+        "foil",
+        "foil",
+        "A surface that neither soaks nor burns.",
+    ),
+    (
+        BrushKind::Wall,
+        "wall",
+        "wall",
+        "Stops liquids, powders and walkers.",
+    ),
     (BrushKind::Hammer, "hammer", "hammer", "Click for a bang."),
-    (BrushKind::Swat, "swat", "swat", "Click to bring it down. It never hits anyone."),
-    (BrushKind::Hand, "hand", "hand", "Drag it about. Creep, and animals let you near."),
+    (
+        BrushKind::Swat,
+        "swat",
+        "swat",
+        "Click to bring it down. It never hits anyone.",
+    ),
+    (
+        BrushKind::Hand,
+        "hand",
+        "hand",
+        "Drag it about. Creep, and animals let you near.",
+    ),
 ];
 const FOR_ANIMALS: [(BrushKind, &str, &str, &str); 4] = [
-    (BrushKind::Scout, "ant", "ant", "Tap to send a scout there, laying trail."),
-    (BrushKind::Nest, "nest", "nest", "Click to let a colony of ants out."),
-    (BrushKind::Scent, "scent", "scent", "Lays a trail for ants. See it in the Scent view."),
-    (BrushKind::Laser, "laser", "laser", "Hold to shine the dot. The cat will see it."),
+    (
+        BrushKind::Scout,
+        "ant",
+        "ant",
+        "Tap to send a scout there, laying trail.",
+    ),
+    (
+        BrushKind::Nest,
+        "nest",
+        "nest",
+        "Click to let a colony of ants out.",
+    ),
+    (
+        BrushKind::Scent,
+        "scent",
+        "scent",
+        "Lays a trail for ants. See it in the Scent view.",
+    ),
+    (
+        BrushKind::Laser,
+        "laser",
+        "laser",
+        "Hold to shine the dot. The cat will see it.",
+    ),
 ];
 /// These are always in sight.
 const TO_HAND: [(BrushKind, &str, &str, &str); 4] = [
-    (BrushKind::Wipe, "wipe", "wipe", "Takes away whatever lies there."),
-    (BrushKind::Probe, "probe", "probe", "Click to drop a probe, which plots what happens there."),
-    (BrushKind::Look, "look", "look", "Click an animal to see what it senses and does."),
+    (
+        BrushKind::Wipe,
+        "wipe",
+        "wipe",
+        "Takes away whatever lies there.",
+    ),
+    (
+        BrushKind::Probe,
+        "probe",
+        "probe",
+        "Click to drop a probe, which plots what happens there.",
+    ),
+    (
+        BrushKind::Look,
+        "look",
+        "look",
+        "Click an animal to see what it senses and does.",
+    ),
     (
         BrushKind::Move,
         "move",
@@ -64,21 +139,37 @@ pub(super) struct Palette {
 /// The colour of the part of a material that shows most.
 fn swatch(catalogue: &Catalogue, material: &Material) -> Color32 {
     let looks = material.parts.iter().filter_map(|(part, share)| {
-        let (tint, full_g_m2) = catalogue.components.iter().find(|one| one.id == part.id)?.row.look.as_ref()?;
-        Some((share / full_g_m2 * if part.id == WATER { 0.01 } else { 1.0 }, colour(tint).ok()?))
+        let (tint, full_g_m2) = catalogue
+            .components
+            .iter()
+            .find(|one| one.id == part.id)?
+            .row
+            .look
+            .as_ref()?;
+        Some((
+            share / full_g_m2 * if part.id == WATER { 0.01 } else { 1.0 },
+            colour(tint).ok()?,
+        ))
     });
-    looks.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Color32::WHITE, |(_, tint)| rgb(tint))
+    looks
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(Color32::WHITE, |(_, tint)| rgb(tint))
 }
 
 impl Entry {
     /// A button that is mostly picture. Says whether it was pressed.
     fn tile(&self, ui: &mut Ui, label: &str, size: egui::Vec2, chosen: bool) -> bool {
         let response = ui.add_sized(size, egui::Button::new("").selected(chosen));
-        response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, chosen, label));
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::WidgetType::Button, true, chosen, label)
+        });
         let rect = response.rect;
         let painter = ui.painter();
         let side = size.y - 22.0;
-        let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, 4.0 + side / 2.0), vec2(side, side));
+        let picture = Rect::from_center_size(
+            rect.center_top() + vec2(0.0, 4.0 + side / 2.0),
+            vec2(side, side),
+        );
         match self.kind {
             BrushKind::Animal(species) => {
                 let blobs = portrait(species);
@@ -89,7 +180,11 @@ impl Entry {
                 let bounds = Rect::from_points(&corners.collect::<Vec<_>>());
                 let scale = (vec2(size.x - 8.0, side) / bounds.size()).min_elem();
                 canvas::draw_blobs(
-                    Pen::new(painter, picture.center() - bounds.center().to_vec2() * scale, scale),
+                    Pen::new(
+                        painter,
+                        picture.center() - bounds.center().to_vec2() * scale,
+                        scale,
+                    ),
                     &blobs,
                     0.6,
                 );
@@ -122,7 +217,14 @@ impl Palette {
             };
             tools.iter().map(entry).collect()
         };
-        let mut groups = [vec![], vec![], vec![], tools(&TOOLS), vec![], tools(&TO_HAND)];
+        let mut groups = [
+            vec![],
+            vec![],
+            vec![],
+            tools(&TOOLS),
+            vec![],
+            tools(&TO_HAND),
+        ];
         for (number, material) in catalogue.materials.iter().enumerate() {
             let group = match material.parts[0].0.id / 32 {
                 SOLUTE | FAT => 0,
@@ -153,7 +255,9 @@ impl Palette {
         Self {
             groups,
             group: 0,
-            brush: Brush::new(BrushKind::Material(catalogue.material("cabbage-juice").unwrap_or(0))),
+            brush: Brush::new(BrushKind::Material(
+                catalogue.material("cabbage-juice").unwrap_or(0),
+            )),
         }
     }
 
@@ -162,7 +266,12 @@ impl Palette {
         for row in self.groups[group].chunks(across) {
             ui.horizontal(|ui| {
                 for entry in row {
-                    if entry.tile(ui, &entry.name, vec2(width, height), self.brush.kind == entry.kind) {
+                    if entry.tile(
+                        ui,
+                        &entry.name,
+                        vec2(width, height),
+                        self.brush.kind == entry.kind,
+                    ) {
                         self.brush.kind = entry.kind;
                     }
                 }
@@ -176,9 +285,15 @@ impl Palette {
             let width = (ui.available_width() - 16.0) / 5.0;
             ui.horizontal(|ui| {
                 // Each group is known by one of its members.
-                for ((number, name), member) in GROUPS.into_iter().enumerate().zip([0, 5, 3, 0, 5]) {
+                for ((number, name), member) in GROUPS.into_iter().enumerate().zip([0, 5, 3, 0, 5])
+                {
                     let entries = &self.groups[number];
-                    if entries[member.min(entries.len() - 1)].tile(ui, name, vec2(width, 48.0), self.group == number) {
+                    if entries[member.min(entries.len() - 1)].tile(
+                        ui,
+                        name,
+                        vec2(width, 48.0),
+                        self.group == number,
+                    ) {
                         self.group = number;
                     }
                 }
@@ -192,7 +307,12 @@ impl Palette {
             ui.separator();
             self.tiles(ui, 5, 4, 48.0);
         });
-        if let Some(entry) = self.groups.iter().flatten().find(|entry| entry.kind == self.brush.kind) {
+        if let Some(entry) = self
+            .groups
+            .iter()
+            .flatten()
+            .find(|entry| entry.kind == self.brush.kind)
+        {
             widgets::note(ui, &format!("{}: {}", entry.name, entry.help));
         }
         self.brush.show(ui);

@@ -36,7 +36,15 @@ const QUANTITIES: [Quantity; 14] = [
 ];
 
 fn colour(number: usize) -> Rgb {
-    [ORANGE, BLUE, GREEN, PURPLE, GREY, [150, 110, 30], [200, 50, 70]][number % 7]
+    [
+        ORANGE,
+        BLUE,
+        GREEN,
+        PURPLE,
+        GREY,
+        [150, 110, 30],
+        [200, 50, 70],
+    ][number % 7]
 }
 
 #[derive(Default)]
@@ -50,10 +58,21 @@ pub(super) fn drop_one(stage: &mut Stage, area: Area) -> Result<()> {
         format!(
             "{}{}",
             char::from(b'A' + (n % 26) as u8),
-            if n < 26 { String::new() } else { (n / 26 + 1).to_string() }
+            if n < 26 {
+                String::new()
+            } else {
+                (n / 26 + 1).to_string()
+            }
         )
     };
-    let free = (0..).map(name).find(|name| stage.simulation.scene().probes.iter().all(|probe| probe.name != *name));
+    let free = (0..).map(name).find(|name| {
+        stage
+            .simulation
+            .scene()
+            .probes
+            .iter()
+            .all(|probe| probe.name != *name)
+    });
     stage.simulation.add_probe(free.unwrap_or_default(), area)
 }
 
@@ -61,27 +80,39 @@ pub(super) fn draw(canvas_state: &CanvasState, stage: &Stage) {
     for (number, probe) in stage.simulation.scene().probes.iter().enumerate() {
         let above_mm = probe.area.radius_mm + f64::from(11.0 / canvas_state.scale);
         canvas_state.outline(&probe.area, rgb(colour(number)));
-        canvas_state.tag(probe.area.path_mm[0] - DVec2::Y * above_mm, &probe.name, rgb(colour(number)));
+        canvas_state.tag(
+            probe.area.path_mm[0] - DVec2::Y * above_mm,
+            &probe.name,
+            rgb(colour(number)),
+        );
     }
 }
 
 impl Probes {
     /// Gives a probe that the user wants taken away.
-    pub fn show(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage) -> Result<Option<usize>> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        services: &mut Services,
+        stage: &mut Stage,
+    ) -> Result<Option<usize>> {
         widgets::section(ui, "Probes");
         let now = stage.probes(ui.ctx())?;
         let mut removed = None;
         let probes = &stage.simulation.scene().probes;
         if probes.is_empty() {
-            widgets::note(ui, "Choose the probe and click on the sheet, to plot what happens there.");
+            widgets::note(
+                ui,
+                "Choose the probe and click on the sheet, to plot what happens there.",
+            );
             return Ok(None);
         }
-        egui::ComboBox::from_label("Plot").width(170.0).height(420.0).show_index(
-            ui,
-            &mut self.quantity,
-            QUANTITIES.len(),
-            |n| QUANTITIES[n].0,
-        );
+        egui::ComboBox::from_label("Plot")
+            .width(170.0)
+            .height(420.0)
+            .show_index(ui, &mut self.quantity, QUANTITIES.len(), |n| {
+                QUANTITIES[n].0
+            });
         let (label, value) = QUANTITIES[self.quantity];
         let mut chart = Chart::new("time, s", label);
         for (number, Probe { name, .. }) in probes.iter().enumerate().take(12) {
@@ -107,7 +138,9 @@ impl Probes {
         if ui.button("Save table…").clicked() {
             let series = stage.series.clone();
             let now = now.clone();
-            services.ask_to_save("Save the probes' readings", "probes.csv", move |path| series.write(path, &now));
+            services.ask_to_save("Save the probes' readings", "probes.csv", move |path| {
+                series.write(path, &now)
+            });
         }
         Ok(removed)
     }

@@ -64,7 +64,7 @@ impl Sandbox {
         let before = self.stage.save()?;
         edit(&mut self.stage)?;
         self.history.remember(before);
-        self.autosave.edits = self.autosave.edits + 1;
+        self.autosave.edits += 1;
         self.is_offering_autosave = false;
         Ok(())
     }
@@ -87,18 +87,33 @@ impl Sandbox {
     }
 
     fn file_menu(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        let items = [("Open…", Key::O), ("Save…", Key::S), ("Export as a scene…", Key::E), ("Save picture…", Key::P)];
+        let items = [
+            ("Open…", Key::O),
+            ("Save…", Key::S),
+            ("Export as a scene…", Key::E),
+            ("Save picture…", Key::P),
+        ];
         let menu = ui.menu_button("File", |ui| {
             let item = |&(name, key): &(&str, Key)| {
-                let keys = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(Modifiers::COMMAND, key));
+                let keys = ui
+                    .ctx()
+                    .format_shortcut(&egui::KeyboardShortcut::new(Modifiers::COMMAND, key));
                 let response = ui.add(egui::Button::new(name).shortcut_text(keys));
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name)
+                });
                 response.clicked()
             };
-            items.iter().map(item).collect::<Vec<_>>().iter().position(|&clicked| clicked)
+            items
+                .iter()
+                .map(item)
+                .collect::<Vec<_>>()
+                .iter()
+                .position(|&clicked| clicked)
         });
-        let Some(item) =
-            menu.inner.flatten().or(items.iter().position(|&(_, key)| widgets::shortcut(ui, Modifiers::COMMAND, key)))
+        let Some(item) = menu.inner.flatten().or(items
+            .iter()
+            .position(|&(_, key)| widgets::shortcut(ui, Modifiers::COMMAND, key)))
         else {
             return Ok(());
         };
@@ -114,20 +129,28 @@ impl Sandbox {
             }
             1 => {
                 let save = self.stage.save()?;
-                services.ask_to_save("Save this sheet", "my-sheet.sheet", move |path| save.write(path));
+                services.ask_to_save("Save this sheet", "my-sheet.sheet", move |path| {
+                    save.write(path)
+                });
             }
             2 => {
                 let text = self.stage.simulation.played().to_toml();
                 if text.len() as u64 > crate::files::MAX_TOML_MB * 1_000_000 {
-                    return Err(bad!("this play is too long for a scene, which may be 16 MB; a save holds it all"));
+                    return Err(bad!(
+                        "this play is too long for a scene, which may be 16 MB; a save holds it all"
+                    ));
                 }
-                services.ask_to_save("Export all that was played, as a scene", "my-scene.toml", move |path| {
-                    crate::files::write(path, &text)
-                });
+                services.ask_to_save(
+                    "Export all that was played, as a scene",
+                    "my-scene.toml",
+                    move |path| crate::files::write(path, &text),
+                );
             }
             _ => {
                 let image = self.stage.simulation.image(self.stage.canvas.view)?;
-                services.ask_to_save("Save a picture of the sheet", "sheet.png", move |path| image.save(path));
+                services.ask_to_save("Save a picture of the sheet", "sheet.png", move |path| {
+                    image.save(path)
+                });
             }
         }
         Ok(())
@@ -136,14 +159,23 @@ impl Sandbox {
     fn transport(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         self.stage.transport(ui)?;
         ui.separator();
-        let redo_keys = [(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), (Modifiers::COMMAND, Key::Y)];
+        let redo_keys = [
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z),
+            (Modifiers::COMMAND, Key::Y),
+        ];
         // Redo's keys are looked for first, since undo's are a part of them.
-        let by_keys = [&redo_keys[..], &[(Modifiers::COMMAND, Key::Z)]]
-            .map(|keys| keys.iter().any(|&(with, key)| widgets::shortcut(ui, with, key)));
+        let by_keys = [&redo_keys[..], &[(Modifiers::COMMAND, Key::Z)]].map(|keys| {
+            keys.iter()
+                .any(|&(with, key)| widgets::shortcut(ui, with, key))
+        });
         for (forward, glyph, label) in [(false, "⮪ Undo", "Undo"), (true, "⮫ Redo", "Redo")] {
-            let button =
-                ui.add_enabled_ui(self.history.can_go(forward), |ui| widgets::glyph_button(ui, glyph, label)).inner;
-            if (button.clicked() || by_keys[usize::from(!forward)]) && self.history.can_go(forward) {
+            let button = ui
+                .add_enabled_ui(self.history.can_go(forward), |ui| {
+                    widgets::glyph_button(ui, glyph, label)
+                })
+                .inner;
+            if (button.clicked() || by_keys[usize::from(!forward)]) && self.history.can_go(forward)
+            {
                 self.history.go(forward, services, &mut self.stage)?;
                 self.autosave.edits += 1;
             }
@@ -154,19 +186,48 @@ impl Sandbox {
         {
             self.open(services, &self.opening.clone().into())?;
         }
-        if widgets::glyph_button(ui, "🗑 Clear", "Clear").on_hover_text("A clean sheet of the same size").clicked() {
-            let Scene { size_mm, cell_mm, room_c, seed, catalogue, .. } = self.opening.clone();
-            let mut blank = Scene { size_mm, cell_mm, room_c, seed, ..Scene::blank(catalogue) };
+        if widgets::glyph_button(ui, "🗑 Clear", "Clear")
+            .on_hover_text("A clean sheet of the same size")
+            .clicked()
+        {
+            let Scene {
+                size_mm,
+                cell_mm,
+                room_c,
+                seed,
+                catalogue,
+                ..
+            } = self.opening.clone();
+            let mut blank = Scene {
+                size_mm,
+                cell_mm,
+                room_c,
+                seed,
+                ..Scene::blank(catalogue)
+            };
             blank.facts.pace = self.stage.simulation.pace();
             self.open(services, &blank.into())?;
         }
         ui.separator();
         for (pace, label, help) in [
-            (Pace::Play, "Play pace", "Slow things, such as drying and a trail's fading, are quick enough to watch"),
-            (Pace::Life, "Life pace", "Everything takes as long as it was measured to"),
+            (
+                Pace::Play,
+                "Play pace",
+                "Slow things, such as drying and a trail's fading, are quick enough to watch",
+            ),
+            (
+                Pace::Life,
+                "Life pace",
+                "Everything takes as long as it was measured to",
+            ),
         ] {
             let is_now = self.stage.simulation.pace() == pace;
-            if ui.selectable_label(is_now, label).on_hover_text(help).clicked() && !is_now {
+            if ui
+                .selectable_label(is_now, label)
+                .on_hover_text(help)
+                .clicked()
+                && !is_now
+            {
                 self.edit(|stage| stage.simulation.change(Some(pace), &[]))?;
             }
         }
@@ -178,14 +239,27 @@ impl Sandbox {
     fn measurements(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         if let Some(number) = self.probes.show(ui, services, &mut self.stage)? {
             self.edit(|stage| {
-                stage.series.forget(&stage.simulation.scene().probes[number].name);
+                stage
+                    .series
+                    .forget(&stage.simulation.scene().probes[number].name);
                 stage.simulation.remove_probe(number)
             })?;
         }
         self.inspector.show(ui, &self.stage.simulation)?;
         widgets::section(ui, "This sheet");
-        let Scene { size_mm, cell_mm, seed, .. } = self.stage.simulation.scene();
-        widgets::note(ui, &format!("{} × {} mm, in cells of {cell_mm} mm; seed {seed}", size_mm.x, size_mm.y));
+        let Scene {
+            size_mm,
+            cell_mm,
+            seed,
+            ..
+        } = self.stage.simulation.scene();
+        widgets::note(
+            ui,
+            &format!(
+                "{} × {} mm, in cells of {cell_mm} mm; seed {seed}",
+                size_mm.x, size_mm.y
+            ),
+        );
         let is_still = !self.stage.playback.playing && !self.stage.is_busy();
         let line = self.hash.line(ui.ctx(), &self.stage.simulation, is_still)?;
         widgets::note(ui, &line);
@@ -199,54 +273,98 @@ impl Sandbox {
             self.is_measuring |= matches!(kind, BrushKind::Look | BrushKind::Probe);
             match kind {
                 BrushKind::Look => self.inspector.pick(&self.stage.simulation, at),
-                BrushKind::Probe => self.edit(|stage| probes::drop_one(stage, Area::disk(at, radius_mm)))?,
+                BrushKind::Probe => {
+                    self.edit(|stage| probes::drop_one(stage, Area::disk(at, radius_mm)))?
+                }
                 BrushKind::Move => {}
                 _ => self.edit(|_| Ok(()))?,
             }
         }
-        let Some(action) = self.palette.brush.action(gesture, &self.stage.simulation) else { return Ok(()) };
+        let Some(action) = self.palette.brush.action(gesture, &self.stage.simulation) else {
+            return Ok(());
+        };
         if kind == BrushKind::Wipe {
-            let is_near = |area: &Area, at: &_| area.nearest_to(*at).distance(*at) <= area.radius_mm;
+            let is_near =
+                |area: &Area, at: &_| area.nearest_to(*at).distance(*at) <= area.radius_mm;
             let is_wiped = |area: &Area| {
-                action.area.path_mm.iter().any(|at| is_near(area, at)) || is_near(&action.area, &area.path_mm[0])
+                action.area.path_mm.iter().any(|at| is_near(area, at))
+                    || is_near(&action.area, &area.path_mm[0])
             };
             self.stage.simulation.stop(|other| is_wiped(&other.area));
         }
         self.stage.simulation.act(action)?;
         // On a paused sheet, one step shows what was done.
-        if self.stage.playback.playing { Ok(()) } else { self.stage.step_once() }
+        if self.stage.playback.playing {
+            Ok(())
+        } else {
+            self.stage.step_once()
+        }
     }
 
-    fn offer_autosave(&mut self, ui: &Ui, services: &Services, canvas_state: &CanvasState) -> Result<()> {
-        let Some(path) = self.autosave.earlier().cloned() else { return Ok(()) };
+    fn offer_autosave(
+        &mut self,
+        ui: &Ui,
+        services: &Services,
+        canvas_state: &CanvasState,
+    ) -> Result<()> {
+        let Some(path) = self.autosave.earlier().cloned() else {
+            return Ok(());
+        };
         let wanted = widgets::card(ui, canvas_state.table, "autosave", false, |ui| {
             ui.label("The sheet that you last played with was kept.");
-            ui.horizontal(|ui| [ui.button("Go on with it").clicked(), ui.button("Not now").clicked()]).inner
+            ui.horizontal(|ui| {
+                [
+                    ui.button("Go on with it").clicked(),
+                    ui.button("Not now").clicked(),
+                ]
+            })
+            .inner
         });
         self.is_offering_autosave = wanted == [false; 2];
-        if wanted[0] { self.open(services, &Start::open(&path)?) } else { Ok(()) }
+        if wanted[0] {
+            self.open(services, &Start::open(&path)?)
+        } else {
+            Ok(())
+        }
     }
 
     /// Gives a source that the user asks to see.
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         // Whatever fails, the rest of the frame is still shown.
-        let mut done = self.arrivals.1.try_iter().last().map_or(Ok(()), |start| self.open(services, &start));
-        done = done.and(widgets::bar(ui, "sheet transport", |ui| self.transport(ui, services)));
-        widgets::side_panel(ui, egui::Panel::left("palette"), 280.0, |ui| self.palette.show(ui));
+        let mut done = self
+            .arrivals
+            .1
+            .try_iter()
+            .last()
+            .map_or(Ok(()), |start| self.open(services, &start));
+        done = done.and(widgets::bar(ui, "sheet transport", |ui| {
+            self.transport(ui, services)
+        }));
+        widgets::side_panel(ui, egui::Panel::left("palette"), 280.0, |ui| {
+            self.palette.show(ui)
+        });
         if self.is_measuring {
-            done = done.and(widgets::side_panel(ui, egui::Panel::right("measure"), 290.0, |ui| {
-                self.measurements(ui, services)
-            }));
+            done = done.and(widgets::side_panel(
+                ui,
+                egui::Panel::right("measure"),
+                290.0,
+                |ui| self.measurements(ui, services),
+            ));
         }
         let cell_mm = self.stage.simulation.scene().cell_mm;
         let mut coarser = false;
         self.stage.strip(ui, |ui| {
-            let help =
-                format!("Play it all again in cells of {} mm, which is about four times as quick", 2.0 * cell_mm);
+            let help = format!(
+                "Play it all again in cells of {} mm, which is about four times as quick",
+                2.0 * cell_mm
+            );
             coarser = cell_mm <= 2.0 && ui.button("Coarser cells").on_hover_text(help).clicked();
         });
         if coarser {
-            let scene = Scene { cell_mm: 2.0 * cell_mm, ..self.stage.simulation.played() };
+            let scene = Scene {
+                cell_mm: 2.0 * cell_mm,
+                ..self.stage.simulation.played()
+            };
             done = done.and(self.edit(|stage| stage.catch_up_from(services, &scene.into())));
             self.opening.cell_mm = self.stage.simulation.scene().cell_mm;
         }
@@ -254,16 +372,29 @@ impl Sandbox {
         self.stage.canvas.drags_the_view = self.palette.brush.kind == BrushKind::Move;
         let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
         done = done.and(self.use_brush(&gesture));
-        self.stage.canvas.draw(services, &canvas_state, &mut self.stage.simulation);
+        self.stage
+            .canvas
+            .draw(services, &canvas_state, &mut self.stage.simulation);
         if self.is_measuring {
             probes::draw(&canvas_state, &self.stage);
             self.inspector.draw(&canvas_state, &self.stage.simulation);
         }
         self.palette.brush.draw(&canvas_state, &gesture);
-        self.stage.canvas.captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm)?;
+        self.stage
+            .canvas
+            .captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm)?;
         if self.is_offering_autosave && self.autosave.earlier().is_some() {
-            return done.and(self.offer_autosave(ui, services, &canvas_state)).map(|()| None);
+            return done
+                .and(self.offer_autosave(ui, services, &canvas_state))
+                .map(|()| None);
         }
-        done.map(|()| self.remarks.show(ui, &canvas_state, &self.stage.simulation, self.stage.playback.playing))
+        done.map(|()| {
+            self.remarks.show(
+                ui,
+                &canvas_state,
+                &self.stage.simulation,
+                self.stage.playback.playing,
+            )
+        })
     }
 }

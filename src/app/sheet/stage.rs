@@ -43,7 +43,10 @@ impl Stage {
         Ok(Self {
             simulation,
             series: series.unwrap_or(Series::new(FIRST_EVERY_S)),
-            playback: Playback { playing: true, speed: 1.0 },
+            playback: Playback {
+                playing: true,
+                speed: 1.0,
+            },
             canvas: Canvas::default(),
             probes: Live::default(),
             owed_s: 0.0,
@@ -54,8 +57,11 @@ impl Stage {
 
     /// Puts another sheet in this one's place, or keeps this one if that fails.
     pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
-        let Self { simulation, series, .. } = Self::new(services, start)?;
-        self.canvas.forget(simulation.scene().size_mm != self.simulation.scene().size_mm);
+        let Self {
+            simulation, series, ..
+        } = Self::new(services, start)?;
+        self.canvas
+            .forget(simulation.scene().size_mm != self.simulation.scene().size_mm);
         self.simulation = simulation;
         self.series = series;
         self.hurrying_to = 0;
@@ -66,8 +72,13 @@ impl Stage {
 
     /// The probes' latest readings. There are none until the first have arrived.
     pub fn probes(&mut self, context: &egui::Context) -> Result<Row> {
-        let latest = self.probes.refresh(context, &self.simulation, (), || Row::fetch(&self.simulation))?;
-        Ok(latest.cloned().unwrap_or(Row { step: self.simulation.now(), probes: Vec::new() }))
+        let latest = self.probes.refresh(context, &self.simulation, (), || {
+            Row::fetch(&self.simulation)
+        })?;
+        Ok(latest.cloned().unwrap_or(Row {
+            step: self.simulation.now(),
+            probes: Vec::new(),
+        }))
     }
 
     /// Opens `start`, and hurries to the present.
@@ -76,8 +87,8 @@ impl Stage {
         self.open(services, start).map(|()| self.hurrying_to = now)
     }
 
-    /// Plays everything again on the services's engine, from an earlier save of this same play if there is one. This needs
-    /// nothing from the device that has been running it.
+    /// Plays everything again on the services's engine, from an earlier save of this same play if
+    /// there is one. This needs nothing from the device that has been running it.
     pub fn replay(&mut self, services: &Services, earlier: Option<&Save>) -> Result<()> {
         let scene = self.simulation.played();
         let start = match earlier.and_then(|save| save.going_on_as(&scene)) {
@@ -104,7 +115,9 @@ impl Stage {
 
     /// Gets to the present, however long that takes.
     pub fn arrive(&mut self) -> Result<()> {
-        self.series.run_to(&mut self.simulation, self.hurrying_to, &mut |_| true).map(drop)
+        self.series
+            .run_to(&mut self.simulation, self.hurrying_to, &mut |_| true)
+            .map(drop)
     }
 
     fn run_to(&mut self, until: i32) -> Result<()> {
@@ -115,7 +128,11 @@ impl Stage {
             stepped |= steps > 0;
             !stepped || began.elapsed() < PATIENCE
         };
-        self.series.run_to(&mut self.simulation, until.min(step_at(MAX_SECONDS - 10.0)), go_on)?;
+        self.series.run_to(
+            &mut self.simulation,
+            until.min(step_at(MAX_SECONDS - 10.0)),
+            go_on,
+        )?;
         if self.series.rows.len() > MAX_ROWS {
             self.series.thin();
         }
@@ -124,7 +141,9 @@ impl Stage {
 
     pub fn step_once(&mut self) -> Result<()> {
         let next = self.simulation.now() + 1;
-        self.series.run_to(&mut self.simulation, next, &mut |_| true).map(drop)
+        self.series
+            .run_to(&mut self.simulation, next, &mut |_| true)
+            .map(drop)
     }
 
     /// Gives the seconds that it could not get to in this frame.
@@ -141,7 +160,12 @@ impl Stage {
         self.owed_s += seconds - seconds_at(due);
         self.run_to(before + due)?;
         let done = self.simulation.now() - before;
-        if let Some(last) = self.pace.1.replace(Instant::now()).filter(|_| !services.is_posing) {
+        if let Some(last) = self
+            .pace
+            .1
+            .replace(Instant::now())
+            .filter(|_| !services.is_posing)
+        {
             // After a visit to another page, the time away is not slowness.
             let wall_s = last.elapsed().as_secs_f64().min(0.5);
             let [simulated, wall] = self.pace.0.map(|sum| sum * (-wall_s).exp());
@@ -157,44 +181,63 @@ impl Stage {
     }
 
     pub fn transport(&mut self, ui: &mut Ui) -> Result<()> {
-        if self.playback.show(ui, 20.0) { self.step_once() } else { Ok(()) }
+        if self.playback.show(ui, 20.0) {
+            self.step_once()
+        } else {
+            Ok(())
+        }
     }
 
-    /// The strip over the sheet: views, zoom and the clock. `if_slow` is shown beside the true speed.
+    /// The strip over the sheet: views, zoom and the clock. `if_slow` is shown beside the true
+    /// speed.
     pub fn strip(&mut self, ui: &mut Ui, if_slow: impl FnOnce(&mut Ui)) {
         let frame = widgets::panel_frame(ui).inner_margin(egui::Margin::symmetric(12, 5));
-        egui::Panel::top("views").resizable(false).frame(frame).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                let keys = [egui::Key::Num1, egui::Key::Num2, egui::Key::Num3, egui::Key::Num4, egui::Key::Num5];
-                for ((&view, name), key) in
-                    View::value_variants().iter().zip(["Paper", "Heat", "pH", "Scent", "Dust"]).zip(keys)
-                {
-                    let button = ui
-                        .selectable_label(self.canvas.view == view, name)
-                        .on_hover_text(format!("Key {}", key.name()));
-                    if button.clicked() || widgets::shortcut(ui, egui::Modifiers::NONE, key) {
-                        self.canvas.view = view;
+        egui::Panel::top("views")
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    let keys = [
+                        egui::Key::Num1,
+                        egui::Key::Num2,
+                        egui::Key::Num3,
+                        egui::Key::Num4,
+                        egui::Key::Num5,
+                    ];
+                    for ((&view, name), key) in View::value_variants()
+                        .iter()
+                        .zip(["Paper", "Heat", "pH", "Scent", "Dust"])
+                        .zip(keys)
+                    {
+                        let button = ui
+                            .selectable_label(self.canvas.view == view, name)
+                            .on_hover_text(format!("Key {}", key.name()));
+                        if button.clicked() || widgets::shortcut(ui, egui::Modifiers::NONE, key) {
+                            self.canvas.view = view;
+                        }
                     }
-                }
-                ui.separator();
-                self.canvas.zoom_buttons(ui);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.spacing_mut().item_spacing.x = 8.0;
-                    ui.label(format!("{:.1} s", seconds_at(self.simulation.now())));
-                    if self.simulation.now() < self.hurrying_to {
-                        ui.add(
-                            egui::Label::new(format!("catching up to {:.0} s", seconds_at(self.hurrying_to)))
+                    ui.separator();
+                    self.canvas.zoom_buttons(ui);
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        ui.spacing_mut().item_spacing.x = 8.0;
+                        ui.label(format!("{:.1} s", seconds_at(self.simulation.now())));
+                        if self.simulation.now() < self.hurrying_to {
+                            ui.add(
+                                egui::Label::new(format!(
+                                    "catching up to {:.0} s",
+                                    seconds_at(self.hurrying_to)
+                                ))
                                 .truncate(),
-                        );
-                    } else if let Some(speed) = self.true_speed() {
-                        if_slow(ui);
-                        let words =
-                            egui::RichText::new(format!("true speed {speed:.1}×")).color(ui.visuals().warn_fg_color);
-                        ui.add(egui::Label::new(words).truncate());
-                    }
+                            );
+                        } else if let Some(speed) = self.true_speed() {
+                            if_slow(ui);
+                            let words = egui::RichText::new(format!("true speed {speed:.1}×"))
+                                .color(ui.visuals().warn_fg_color);
+                            ui.add(egui::Label::new(words).truncate());
+                        }
+                    });
                 });
             });
-        });
     }
 }

@@ -11,13 +11,23 @@ fn read_everything(window: &mut Window) {
     window.stroke(&["look"], &[[0.7, 0.5]]);
     window.wait_for("Scent: left 0.");
     window.wait_for("A: 20");
-    window.0.hover_at(window.0.get_by_label("The sheet").rect().lerp_inside([0.3, 0.5]));
+    window.0.hover_at(
+        window
+            .0
+            .get_by_label("The sheet")
+            .rect()
+            .lerp_inside([0.3, 0.5]),
+    );
     window.wait_for("pH 2.4");
     window.hash();
 }
 
 fn sheet_with_all_to_read(engine: &Engine) -> Window {
-    let mut window = Window::sheet(engine.clone(), &format!("{SMALL}; probe = {{ name = 'A', at_mm = [4, 4] }}"), None);
+    let mut window = Window::sheet(
+        engine.clone(),
+        &format!("{SMALL}; probe = {{ name = 'A', at_mm = [4, 4] }}"),
+        None,
+    );
     window.stroke(&["vinegar"], &[[0.3, 0.5]]);
     window.stroke(&["Animals", "ant"], &[[0.7, 0.5]]);
     window.play_for(3);
@@ -44,9 +54,18 @@ fn a_lab_that_disagrees_with_its_twin_moves_the_window_there_with_its_work_and_s
     let mut window = Window::sheet(Engine::on(Arc::new(gpu)), SMALL, None);
     window.stroke(&["vinegar"], &[[0.3, 0.5]]);
     let before = window.hash();
-    assert!(window.0.query_by_label_contains("computing on Rust twin").is_none());
+    assert!(
+        window
+            .0
+            .query_by_label_contains("computing on Rust twin")
+            .is_none()
+    );
     window.click("Lander");
-    assert!(window.wait_for("gives other results than the twin").contains("(lander, fair"));
+    assert!(
+        window
+            .wait_for("gives other results than the twin")
+            .contains("(lander, fair")
+    );
     window.wait_for("computing on Rust twin");
     window.clicks(&["OK", "Sheet"]);
     assert_eq!(window.hash(), before);
@@ -57,8 +76,13 @@ fn a_lab_that_disagrees_with_its_twin_moves_the_window_there_with_its_work_and_s
 fn the_check_tries_the_races_histograms_however_short_the_slices() {
     let mut gpu = Adapters::find().open(0).unwrap();
     gpu.wrong_constant = Some(("BIN_SHIFT".into(), "12".into()));
-    let doubt = crate::race::CHECK.vet(&Engine::on(Arc::new(gpu)).beside_a_window()).unwrap_err();
-    assert!(doubt.to_string().contains("the device's sums differ"), "{doubt}");
+    let doubt = crate::race::CHECK
+        .vet(&Engine::on(Arc::new(gpu)).beside_a_window())
+        .unwrap_err();
+    assert!(
+        doubt.to_string().contains("the device's sums differ"),
+        "{doubt}"
+    );
 }
 
 /// DirectX 12 cannot open a new device before that.
@@ -66,8 +90,10 @@ fn the_check_tries_the_races_histograms_however_short_the_slices() {
 fn nothing_holds_a_lost_device_once_the_window_has_moved_to_the_twin() {
     let engine = Engine::open("gpu").unwrap();
     let mut window = sheet_with_all_to_read(&engine);
-    window.0.state_mut().services.screen =
-        Some(crate::app::screen::Screen::new(engine.gpu.clone().unwrap(), wgpu::TextureFormat::Rgba8Unorm));
+    window.0.state_mut().services.screen = Some(crate::app::screen::Screen::new(
+        engine.gpu.clone().unwrap(),
+        wgpu::TextureFormat::Rgba8Unorm,
+    ));
     read_everything(&mut window);
     window.clicks(&["Experiments", "Race", "Lander", "Sheet", "Sandbox"]);
     window.0.state_mut().services.screen = None;
@@ -77,10 +103,17 @@ fn nothing_holds_a_lost_device_once_the_window_has_moved_to_the_twin() {
     let buffer = gpu.zeroed::<u32>("kept", 1);
     gpu.device.destroy();
     drop(gpu);
-    window.0.state_mut().take_the_twin(&crate::Error::Device("lost".into())).unwrap();
+    window
+        .0
+        .state_mut()
+        .take_the_twin(&crate::Error::Device("lost".into()))
+        .unwrap();
     // The harness keeps the last frame's shapes, which a real window would have taken with it.
     window.0.run_steps(2);
-    assert!(holders.strong_count() > 0, "one buffer is enough to hold a device");
+    assert!(
+        holders.strong_count() > 0,
+        "one buffer is enough to hold a device"
+    );
     drop(buffer);
     assert!(crate::app::native::wait_until_dropped(&[holders]));
 }
@@ -93,6 +126,9 @@ fn the_sheet_is_saved_when_the_program_ends_inside_the_event_loop() {
     window.stroke(&["milk"], &[[0.3, 0.5]]);
     window.stroke(&["oil"], &[[0.6, 0.5]]);
     let last = window.hash();
-    eframe::App::on_exit(&mut crate::app::native::Window { app: window.0.state_mut(), was_shown: &mut true });
+    eframe::App::on_exit(&mut crate::app::native::Window {
+        app: window.0.state_mut(),
+        was_shown: &mut true,
+    });
     assert_eq!(hash_of(&folder.path().join("autosave.sheet")), last);
 }

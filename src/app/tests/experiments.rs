@@ -9,10 +9,18 @@ fn experiment(name: &str) -> Window {
 #[test]
 fn ants_that_steer_by_the_difference_lose_the_faint_trail() {
     let mut window = experiment("Faint trail, strong trail");
-    assert!(window.wait_for("14 of 14 ants on the trail").ends_with("half-life 31.2 s"));
+    assert!(
+        window
+            .wait_for("14 of 14 ants on the trail")
+            .ends_with("half-life 31.2 s")
+    );
     window.clicks(&["faint, ×0.1", "life pace", "difference"]);
     window.set("Speed", "10");
-    assert!(window.wait_for("3 of 14 ants on the trail").ends_with("half-life 32.6 min"));
+    assert!(
+        window
+            .wait_for("3 of 14 ants on the trail")
+            .ends_with("half-life 32.6 min")
+    );
     window.clicks(&["Pause", "Start again", "Pause"]);
     window.drag_on("The sheet", &[[0.4, 0.5], [0.5, 0.5]]);
     window.wait_for("scent 0.10 · at");
@@ -48,8 +56,18 @@ fn the_strip_names_the_colour_of_a_typed_ph_and_of_a_drop() {
 fn both_contests_count_colonies_and_copy_the_sweep_that_repeats_them() {
     let folder = tempfile::tempdir().unwrap();
     for (name, last_arm, rows, command) in [
-        ("Double bridge", "Twice as long: ", 6, "double-bridge-1 double-bridge-1.4 double-bridge-2"),
-        ("Rich and poor food", "43% more for the rich: ", 4, "rich-and-poor --vary ant.rich_share=0,0.43"),
+        (
+            "Double bridge",
+            "Twice as long: ",
+            6,
+            "double-bridge-1 double-bridge-1.4 double-bridge-2",
+        ),
+        (
+            "Rich and poor food",
+            "43% more for the rich: ",
+            4,
+            "rich-and-poor --vary ant.rich_share=0,0.43",
+        ),
     ] {
         let mut window = experiment(name);
         window.clicks(&["Another colony", "Pause"]);
@@ -62,6 +80,12 @@ fn both_contests_count_colonies_and_copy_the_sweep_that_repeats_them() {
             format!("fieldtrial sheet sweep {command} --repeats 2 --seed 1 --device cpu")
         );
         window.with_file("Save table…", &folder.path().join(name));
-        assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap().lines().count(), 1 + rows);
+        assert_eq!(
+            std::fs::read_to_string(folder.path().join(name))
+                .unwrap()
+                .lines()
+                .count(),
+            1 + rows
+        );
     }
 }

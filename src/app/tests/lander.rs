@@ -7,7 +7,14 @@ use crate::lander::world::Weather;
 #[test]
 fn the_flights_on_screen_are_those_that_evolution_scored_and_a_landing_earns_a_lasting_badge() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || Window::open(Engine::twin(), Opening::Lander(None), Some(folder.path().join("new")), 0.1);
+    let open = || {
+        Window::open(
+            Engine::twin(),
+            Opening::Lander(None),
+            Some(folder.path().join("new")),
+            0.1,
+        )
+    };
     let mut evolution = Evolution::new(Default::default()).unwrap();
     let mut flyer = crate::lander::batch::Flyer::new(&Engine::twin()).unwrap();
     (0..26).for_each(|_| drop(block_on(evolution.step(&mut flyer, &mut |_| true))));
@@ -20,7 +27,10 @@ fn the_flights_on_screen_are_those_that_evolution_scored_and_a_landing_earns_a_l
         window.wait_for(title);
         let ended = window.wait_for("· 0 flying");
         let past = &evolution.history[generation];
-        assert!(ended.starts_with(title) && ended.contains(&format!("· {} landed", past.landed)), "{ended}");
+        assert!(
+            ended.starts_with(title) && ended.contains(&format!("· {} landed", past.landed)),
+            "{ended}"
+        );
         assert!(ended.ends_with(&format!("best fitness {:.2}", past.best_fitness)));
         window.click("Replay generation 24");
     }
@@ -36,7 +46,10 @@ fn a_pilot_is_saved_loaded_tested_and_watched() {
     let mut window = Window::open(Engine::twin(), Opening::Lander(None), None, 0.1);
     window.click("Our champion");
     window.with_file("Save pilot…", &path);
-    assert_eq!(crate::files::load(&path, genome::parse_pilot).unwrap(), genome::champion(Weather::Fair));
+    assert_eq!(
+        crate::files::load(&path, genome::parse_pilot).unwrap(),
+        genome::champion(Weather::Fair)
+    );
     window.click("This run's best");
     window.wait_for("The best of");
     window.with_file("Load…", &path);

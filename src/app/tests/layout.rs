@@ -20,23 +20,37 @@ impl Window {
         let mut placed = Vec::<(String, egui::Rect)>::new();
         for node in self.0.root().children_recursive() {
             let role = node.accesskit_node().role();
-            let name = node.accesskit_node().label().or(node.value()).unwrap_or_default();
+            let name = node
+                .accesskit_node()
+                .label()
+                .or(node.value())
+                .unwrap_or_default();
             if !controls.contains(&role) && role != Role::Label {
                 continue;
             }
             assert!(
-                role == Role::Label || node.accesskit_node().label().is_some_and(|label| !label.is_empty()),
+                role == Role::Label
+                    || node
+                        .accesskit_node()
+                        .label()
+                        .is_some_and(|label| !label.is_empty()),
                 "{page}: a {role:?} has no name"
             );
             let rect = node.rect();
             // Long pages scroll.
-            let scrolls = ["Gallery", "Sources", "All constants"].contains(&page) && rect.top() > 200.0;
+            let scrolls =
+                ["Gallery", "Sources", "All constants"].contains(&page) && rect.top() > 200.0;
             assert!(
                 screen.contains_rect(rect) || scrolls && screen.x_range().contains(rect.right()),
                 "{page}: {name} is clipped: {rect}"
             );
-            let other = placed.iter().find(|(_, other)| other.shrink(0.6).intersects(rect));
-            assert!(other.is_none(), "{page}: {name} at {rect} overlaps {other:?}");
+            let other = placed
+                .iter()
+                .find(|(_, other)| other.shrink(0.6).intersects(rect));
+            assert!(
+                other.is_none(),
+                "{page}: {name} at {rect} overlaps {other:?}"
+            );
             placed.push((name, rect));
         }
     }
@@ -45,17 +59,33 @@ impl Window {
 #[test]
 fn at_1280_by_720_in_both_themes_and_scales_all_is_named_in_sight_and_apart() {
     for (theme, scale) in [(egui::Theme::Light, 1.0), (egui::Theme::Dark, 2.0)] {
-        let mut window =
-            Window::sheet(Engine::twin(), "size_mm = [32, 24]; probe = { name = 'a', at_mm = [9, 9] }", None);
-        window.0.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        let mut window = Window::sheet(
+            Engine::twin(),
+            "size_mm = [32, 24]; probe = { name = 'a', at_mm = [9, 9] }",
+            None,
+        );
+        window
+            .0
+            .input_mut()
+            .viewports
+            .entry(egui::ViewportId::ROOT)
+            .or_default()
+            .native_pixels_per_point = Some(scale);
         window.0.ctx.set_theme(theme);
-        let pages = "Liquids,Powders,Solids,Tools,fan,Animals,Measure,Heat,Gallery,Sources,All constants,Experiments,\
-            Heat ladder,Cabbage strip,Double bridge,Stop counting,Rich and poor food,Stop counting";
+        let pages = "Liquids,Powders,Solids,Tools,fan,Animals,Measure,Heat,Gallery,Sources,All \
+                     constants,Experiments,Heat ladder,Cabbage strip,Double bridge,Stop \
+                     counting,Rich and poor food,Stop counting";
         for page in pages.split(',') {
             window.click(page);
             window.check(page);
         }
-        assert_eq!((window.0.ctx.pixels_per_point(), window.0.ctx.viewport_rect().width()), (scale, 1280.0));
+        assert_eq!(
+            (
+                window.0.ctx.pixels_per_point(),
+                window.0.ctx.viewport_rect().width()
+            ),
+            (scale, 1280.0)
+        );
     }
 }
 
@@ -63,7 +93,12 @@ fn at_1280_by_720_in_both_themes_and_scales_all_is_named_in_sight_and_apart() {
 fn a_paused_sheet_is_idle_on_every_page() {
     let mut window = Window::sheet(Engine::twin(), "size_mm = [32, 24]", None);
     window.drag_on("The sheet", &[[0.5, 0.5]]);
-    for labels in [&["Measure"][..], &["Gallery"], &["Sources"], &["Experiments", "Pause"]] {
+    for labels in [
+        &["Measure"][..],
+        &["Gallery"],
+        &["Sources"],
+        &["Experiments", "Pause"],
+    ] {
         window.clicks(labels);
         window.0.remove_cursor();
         window.0.run_steps(10);

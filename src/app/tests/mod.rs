@@ -21,15 +21,27 @@ struct Window(egui_kittest::Harness<'static, App>);
 
 impl Window {
     fn open(engine: Engine, opening: Opening, folder: Option<PathBuf>, frame_s: f32) -> Self {
-        let app = App::new(Services::new([engine.clone(), engine], "cpu", folder), opening, None).unwrap();
-        let builder = egui_kittest::Harness::builder().with_size([1280.0, 720.0]).with_step_dt(frame_s);
+        let app = App::new(
+            Services::new([engine.clone(), engine], "cpu", folder),
+            opening,
+            None,
+        )
+        .unwrap();
+        let builder = egui_kittest::Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(frame_s);
         let harness = builder.build_ui_state(|ui, app: &mut App| app.show(ui), app);
         super::widgets::set_style(&harness.ctx);
         Self(harness)
     }
 
     fn race(config: &str) -> Self {
-        Self::open(Engine::twin(), Opening::Race(Choices::parse(config).unwrap()), None, 0.1)
+        Self::open(
+            Engine::twin(),
+            Opening::Race(Choices::parse(config).unwrap()),
+            None,
+            0.1,
+        )
     }
 
     /// A paused sandbox.
@@ -46,9 +58,12 @@ impl Window {
 
     /// Types into the box beside a slider.
     fn set(&mut self, label: &str, value: &str) {
-        self.0.get_by_role_and_label(Role::SpinButton, label).focus();
+        self.0
+            .get_by_role_and_label(Role::SpinButton, label)
+            .focus();
         self.0.run_steps(2);
-        self.0.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.0
+            .key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
         self.0.event(egui::Event::Text(value.into()));
         self.0.key_press(egui::Key::Enter);
         self.0.run_steps(2);
@@ -75,8 +90,11 @@ impl Window {
     fn type_into(&mut self, label: &str, text: &str) {
         self.0.get_by_role_and_label(Role::TextInput, label).focus();
         self.0.step();
-        self.0.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
-        self.0.get_by_role_and_label(Role::TextInput, label).type_text(text);
+        self.0
+            .key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.0
+            .get_by_role_and_label(Role::TextInput, label)
+            .type_text(text);
         self.0.key_press(egui::Key::Enter);
         self.0.run_steps(2);
     }
@@ -92,10 +110,14 @@ impl Window {
         self.wait_for("Copied: ").replace("Copied: ", "")
     }
 
-    /// Presses at the first place on the picture named `label`, from 0 to 1, and lets go at the last.
+    /// Presses at the first place on the picture named `label`, from 0 to 1, and lets go at the
+    /// last.
     fn drag_on(&mut self, label: &str, places: &[[f32; 2]]) {
         let rect = self.0.get_by_label(label).rect();
-        let points: Vec<egui::Pos2> = places.iter().map(|&place| rect.lerp_inside(place)).collect();
+        let points: Vec<egui::Pos2> = places
+            .iter()
+            .map(|&place| rect.lerp_inside(place))
+            .collect();
         self.0.hover_at(points[0]);
         self.0.drag_at(points[0]);
         points.iter().for_each(|&point| self.0.hover_at(point));

@@ -5,14 +5,28 @@ use crate::race::{self, Settings};
 
 #[test]
 fn the_race_on_screen_is_the_traced_trial_at_any_frame_rate() {
-    for (engine, frame_s) in [(Engine::twin(), 0.1), (Engine::twin(), 0.037), (Engine::test_gpu(), 0.1)] {
-        let [tortoise, hare] =
-            Trace::of(&engine, &Settings::default(), 1, 41).unwrap().paths.map(|path| path.time_s.unwrap());
-        let mut window = Window::open(engine, Opening::Race(Choices::parse("trials = 10").unwrap()), None, frame_s);
+    for (engine, frame_s) in [
+        (Engine::twin(), 0.1),
+        (Engine::twin(), 0.037),
+        (Engine::test_gpu(), 0.1),
+    ] {
+        let [tortoise, hare] = Trace::of(&engine, &Settings::default(), 1, 41)
+            .unwrap()
+            .paths
+            .map(|path| path.time_s.unwrap());
+        let mut window = Window::open(
+            engine,
+            Opening::Race(Choices::parse("trials = 10").unwrap()),
+            None,
+            frame_s,
+        );
         window.type_into("Trial", "41");
         window.wait_for(&format!("Hare: {hare:.2} s"));
         window.wait_for(&format!("Tortoise: {tortoise:.2} s"));
-        assert_eq!(window.copied("Copy this race's command"), "fieldtrial race trace --trial 41 --seed 1 --device cpu");
+        assert_eq!(
+            window.copied("Copy this race's command"),
+            "fieldtrial race trace --trial 41 --seed 1 --device cpu"
+        );
     }
 }
 
@@ -21,7 +35,16 @@ fn the_batch_gives_the_counts_of_the_command_that_it_copies_and_saves_them() {
     let mut window = Window::race("hare_error = 85\ntrials = 2000");
     window.click("Ten times as many");
     window.wait_for("of 20,000 trials");
-    let summary = race::run(&Engine::twin(), &Settings { hare_error: 85.0, ..Settings::default() }, 1, 20_000).unwrap();
+    let summary = race::run(
+        &Engine::twin(),
+        &Settings {
+            hare_error: 85.0,
+            ..Settings::default()
+        },
+        1,
+        20_000,
+    )
+    .unwrap();
     window.wait_for(&format!("Hare {} ", grouped(summary.hare_wins)));
     assert_eq!(
         window.copied("Copy command"),
@@ -54,10 +77,12 @@ fn clicking_the_map_loads_that_cells_settings() {
     window.click("Who wins where");
     window.wait_for("Heat map");
     window.drag_on("Heat map", &[[0.985, 0.028]]);
-    assert!(window.copied("Copy this race's command").contains("--hare-rate 8 --hare-error 140"));
     assert!(
         window
-            .copied("Copy command")
-            .starts_with("fieldtrial race sweep --vary hare-error=0:140:5 --vary hare-rate=0.5:8:0.25")
+            .copied("Copy this race's command")
+            .contains("--hare-rate 8 --hare-error 140")
     );
+    assert!(window.copied("Copy command").starts_with(
+        "fieldtrial race sweep --vary hare-error=0:140:5 --vary hare-rate=0.5:8:0.25"
+    ));
 }

@@ -43,7 +43,10 @@ impl Window {
                 std::fs::read(&self.0).map_err(|why| why.to_string())
             }
         }
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
+        self.0
+            .input_mut()
+            .dropped_files
+            .push(std::sync::Arc::new(Dropped(path.into())));
         self.0.run_steps(2);
     }
 }
@@ -53,7 +56,9 @@ pub(super) fn hash_of(path: &std::path::Path) -> String {
     let mut start = Start::open(path).unwrap();
     let (mut simulation, _) = start.begin(&Engine::twin()).unwrap();
     if let Start::Scene(_) = start {
-        simulation.run_to(step_at(start.scene().seconds), &mut |_| true).unwrap();
+        simulation
+            .run_to(step_at(start.scene().seconds), &mut |_| true)
+            .unwrap();
     }
     simulation.census().unwrap().state_hash
 }
@@ -90,7 +95,9 @@ fn undo_and_redo_restore_each_earlier_hash() {
             assert_eq!(window.hash(), *earlier);
         }
         for later in &hashes[1..] {
-            window.0.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+            window
+                .0
+                .key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
             assert_eq!(window.hash(), *later);
         }
     }
@@ -109,18 +116,26 @@ fn whatever_was_played_is_saved_opened_and_exported_with_the_windows_hash() {
         ("Tools", "match hotplate lid fan foil wall hammer swat hand"),
         ("Animals", "cat ant nest scent laser wipe probe"),
     ];
-    for (n, (group, name)) in
-        (0..).zip(groups.iter().flat_map(|(group, names)| names.split(' ').map(move |name| (group, name))))
-    {
+    for (n, (group, name)) in (0..).zip(
+        groups
+            .iter()
+            .flat_map(|(group, names)| names.split(' ').map(move |name| (group, name))),
+    ) {
         let x = 0.1 + 0.04 * n as f32;
-        window.stroke(&[group, name, ["Play pace", "Life pace"][n / 4 % 2]], &[[x, 0.3], [x, 0.5], [1.2, 0.7]]);
+        window.stroke(
+            &[group, name, ["Play pace", "Life pace"][n / 4 % 2]],
+            &[[x, 0.3], [x, 0.5], [1.2, 0.7]],
+        );
     }
     window.click("Pause");
     let played = window.hash();
     window.file("Save…", &save);
     window.file("Export as a scene…", &scene);
     window.file("Save picture…", &picture);
-    assert_eq!([hash_of(&save), hash_of(&scene)], [played.clone(), played.clone()]);
+    assert_eq!(
+        [hash_of(&save), hash_of(&scene)],
+        [played.clone(), played.clone()]
+    );
     assert!(std::fs::read(&picture).unwrap().starts_with(b"\x89PNG"));
 
     window.clicks(&["Clear", "Pause"]);
@@ -156,9 +171,20 @@ fn a_measured_line_adds_the_typed_grams_and_a_probe_tables_them() {
     window.play_for(25);
     window.with_file("Save table…", &folder.path().join("a.csv"));
     let mut table = csv::Reader::from_path(folder.path().join("a.csv")).unwrap();
-    let column = table.headers().unwrap().iter().position(|name| name == "A_dust_g").unwrap();
-    let grams: Vec<f64> = table.records().filter_map(|row| row.unwrap()[column].parse().ok()).collect();
-    assert!(grams.len() > 1 && grams.iter().all(|grams| (grams - 0.25).abs() < 1e-6), "{grams:?}");
+    let column = table
+        .headers()
+        .unwrap()
+        .iter()
+        .position(|name| name == "A_dust_g")
+        .unwrap();
+    let grams: Vec<f64> = table
+        .records()
+        .filter_map(|row| row.unwrap()[column].parse().ok())
+        .collect();
+    assert!(
+        grams.len() > 1 && grams.iter().all(|grams| (grams - 0.25).abs() < 1e-6),
+        "{grams:?}"
+    );
 }
 
 #[test]
@@ -183,23 +209,49 @@ fn the_keyboard_alone_chooses_paints_zooms_and_undoes() {
     let width = window.0.get_by_label("The sheet").rect().width();
     // Each press is 14 points.
     let read = window.wait_for("pH 2.4");
-    assert!(read.ends_with(&format!("at {:.0}, 12 mm", 16.0 + 9.0 * 14.0 * 32.0 / width)), "{read}, {width}");
-    [Key::Plus, Key::Num2].into_iter().for_each(|key| window.0.key_press(key));
+    assert!(
+        read.ends_with(&format!(
+            "at {:.0}, 12 mm",
+            16.0 + 9.0 * 14.0 * 32.0 / width
+        )),
+        "{read}, {width}"
+    );
+    [Key::Plus, Key::Num2]
+        .into_iter()
+        .for_each(|key| window.0.key_press(key));
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     window.wait_for("dry · 0.00 mm deep");
-    assert!(window.0.get_by_label("The sheet").rect().width() > 1.2 * width && window.0.query_by_label("°C").is_some());
+    assert!(
+        window.0.get_by_label("The sheet").rect().width() > 1.2 * width
+            && window.0.query_by_label("°C").is_some()
+    );
 }
 
 #[test]
 fn a_number_that_is_typed_and_entered_within_one_frame_is_no_shortcut() {
     let mut window = Window::sheet(Engine::twin(), SMALL, None);
-    window.0.get_by_role_and_label(egui::accesskit::Role::SpinButton, "Radius").focus();
+    window
+        .0
+        .get_by_role_and_label(egui::accesskit::Role::SpinButton, "Radius")
+        .focus();
     window.0.run_steps(2);
-    let press =
-        |key| egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
-    window.0.input_mut().events.extend([press(Key::Num2), egui::Event::Text("2".into()), press(Key::Enter)]);
+    let press = |key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    window.0.input_mut().events.extend([
+        press(Key::Num2),
+        egui::Event::Text("2".into()),
+        press(Key::Enter),
+    ]);
     window.0.run_steps(3);
-    assert!(window.0.query_by_label("°C").is_none(), "the heat view's legend is shown");
+    assert!(
+        window.0.query_by_label("°C").is_none(),
+        "the heat view's legend is shown"
+    );
     window.0.key_press(Key::Num2);
     window.0.run_steps(2);
     assert!(window.0.query_by_label("°C").is_some());
@@ -218,7 +270,12 @@ fn a_refused_chocolate_is_explained_once_and_links_to_its_source() {
     window.wait_for("Merck Veterinary Manual");
     window.clicks(&["Sandbox", "Got it"]);
     window.0.run_steps(30);
-    assert!(window.0.query_by_label_contains("The dog leaves that").is_none());
+    assert!(
+        window
+            .0
+            .query_by_label_contains("The dog leaves that")
+            .is_none()
+    );
 }
 
 #[test]
@@ -265,7 +322,12 @@ fn a_sheet_that_cannot_keep_up_says_so_and_goes_on_in_coarser_cells() {
     // Frames of 0.05 s that take twice as long.
     // It is given time to settle at half speed, or the quick frames of a click would lift it again.
     let is_slow = |window: &Window| {
-        (0..=5).any(|tenths| window.0.query_by_label_contains(&format!("true speed 0.{tenths}")).is_some())
+        (0..=5).any(|tenths| {
+            window
+                .0
+                .query_by_label_contains(&format!("true speed 0.{tenths}"))
+                .is_some()
+        })
     };
     while !is_slow(&window) {
         window.0.step();
@@ -286,7 +348,9 @@ fn after_its_device_is_destroyed_each_lab_goes_on_with_the_twin() {
     window.play_for(5);
     let before = window.hash();
     engine.gpu.unwrap().device.destroy();
-    window.0.hover_at(window.0.get_by_label("The sheet").rect().center());
+    window
+        .0
+        .hover_at(window.0.get_by_label("The sheet").rect().center());
     window.wait_for("Your work is kept");
     window.click("OK");
     window.wait_for("computing on Rust twin");

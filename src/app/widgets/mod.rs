@@ -68,19 +68,38 @@ pub(super) fn set_style(context: &egui::Context) {
             (egui::TextStyle::Small, 11.5),
             (egui::TextStyle::Heading, 17.0),
         ] {
-            style.text_styles.insert(kind, egui::FontId::proportional(size));
+            style
+                .text_styles
+                .insert(kind, egui::FontId::proportional(size));
         }
     });
 }
 
 pub(super) fn panel_frame(ui: &Ui) -> egui::Frame {
-    egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(egui::Margin::symmetric(12, 8))
+    egui::Frame::new()
+        .fill(ui.visuals().panel_fill)
+        .inner_margin(egui::Margin::symmetric(12, 8))
 }
 
 /// A panel of fixed width that scrolls if the window is short.
-pub(super) fn side_panel<R>(ui: &mut Ui, panel: egui::Panel, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let panel = panel.resizable(false).exact_size(width).frame(panel_frame(ui));
-    panel.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner).inner
+pub(super) fn side_panel<R>(
+    ui: &mut Ui,
+    panel: egui::Panel,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let panel = panel
+        .resizable(false)
+        .exact_size(width)
+        .frame(panel_frame(ui));
+    panel
+        .show(ui, |ui| {
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, contents)
+                .inner
+        })
+        .inner
 }
 
 /// A strip along the bottom that is as tall as its rows of controls.
@@ -98,13 +117,17 @@ pub(super) fn page<R>(
     name: impl std::hash::Hash + std::fmt::Debug,
     contents: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let scroll = egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
+    let scroll = egui::ScrollArea::vertical()
+        .id_salt(name)
+        .auto_shrink(false);
     egui::CentralPanel::default()
         .frame(panel_frame(ui))
         .show(ui, |ui| {
             let keys = [(egui::Key::PageUp, 1.0), (egui::Key::PageDown, -1.0)];
-            let pages: f32 =
-                keys.into_iter().map(|(key, way)| way * f32::from(shortcut(ui, egui::Modifiers::NONE, key))).sum();
+            let pages: f32 = keys
+                .into_iter()
+                .map(|(key, way)| way * f32::from(shortcut(ui, egui::Modifiers::NONE, key)))
+                .sum();
             let by = egui::vec2(0.0, 0.9 * pages * ui.available_height());
             scroll
                 .show(ui, |ui| {
@@ -117,11 +140,24 @@ pub(super) fn page<R>(
 }
 
 /// A message with buttons, at the top of a picture.
-pub(super) fn card<R>(ui: &Ui, over: egui::Rect, name: &str, warns: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub(super) fn card<R>(
+    ui: &Ui,
+    over: egui::Rect,
+    name: &str,
+    warns: bool,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
     let area = egui::Area::new(egui::Id::new(name))
         .pivot(egui::Align2::CENTER_TOP)
         .fixed_pos(over.center_top() + egui::vec2(0.0, 8.0));
-    let rim = (2.0, if warns { ui.visuals().error_fg_color } else { ACCENT });
+    let rim = (
+        2.0,
+        if warns {
+            ui.visuals().error_fg_color
+        } else {
+            ACCENT
+        },
+    );
     let width = (over.width() - 60.0).clamp(100.0, 560.0);
     area.show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style())
@@ -136,20 +172,27 @@ pub(super) fn card<R>(ui: &Ui, over: egui::Rect, name: &str, warns: bool, conten
     .inner
 }
 
-/// Names a slider and its box for screen readers. egui names the box only after the slider's own text, so that is there
-/// but unseen, and the caller writes the label where it belongs.
+/// Names a slider and its box for screen readers. egui names the box only after the slider's own
+/// text, so that is there but unseen, and the caller writes the label where it belongs.
 pub(super) fn slider(ui: &mut Ui, name: &str, slider: egui::Slider) -> egui::Response {
-    ui.add(slider.update_while_editing(false).text(RichText::new(name).size(1.0).color(Color32::TRANSPARENT)))
+    ui.add(
+        slider
+            .update_while_editing(false)
+            .text(RichText::new(name).size(1.0).color(Color32::TRANSPARENT)),
+    )
 }
 
 /// A button with a sign on it, which a screen reader calls by `label`.
 pub(super) fn glyph_button(ui: &mut Ui, glyph: &str, label: &str) -> egui::Response {
     let response = ui.button(glyph);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), label));
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), label)
+    });
     response
 }
 
-/// Notes whether a frame begins with typing. A slow frame may bring both a box's last digits and the Enter that leaves it.
+/// Notes whether a frame begins with typing. A slow frame may bring both a box's last digits and
+/// the Enter that leaves it.
 pub(super) fn note_typing(ui: &Ui) {
     let is_typing = ui.ctx().text_edit_focused();
     ui.data_mut(|data| data.insert_temp(egui::Id::new("typing"), is_typing));
@@ -157,22 +200,27 @@ pub(super) fn note_typing(ui: &Ui) {
 
 /// Whether a key has been pressed, other than to type or under a dialog.
 pub(super) fn shortcut(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
-    let is_typing =
-        ui.ctx().text_edit_focused() || ui.data(|data| data.get_temp(egui::Id::new("typing"))) == Some(true);
+    let is_typing = ui.ctx().text_edit_focused()
+        || ui.data(|data| data.get_temp(egui::Id::new("typing"))) == Some(true);
     let is_free = !is_typing && ui.memory(|memory| memory.top_modal_layer().is_none());
     is_free && ui.input_mut(|input| input.consume_key(modifiers, key))
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(5.0);
-    ui.label(RichText::new(title).size(15.0).color(themed(ui, 0x14707a, 0x62c4cc)));
+    ui.label(
+        RichText::new(title)
+            .size(15.0)
+            .color(themed(ui, 0x14707a, 0x62c4cc)),
+    );
 }
 
 pub(super) fn note(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().weak());
 }
 
-/// A field for a whole number, in any spelling that the command line takes. Says whether it has changed.
+/// A field for a whole number, in any spelling that the command line takes. Says whether it has
+/// changed.
 pub(super) fn count_field(
     ui: &mut Ui,
     label: &str,
@@ -182,18 +230,35 @@ pub(super) fn count_field(
 ) -> bool {
     let id = ui.id().with(label);
     let label = ui.label(label);
-    let usual = if *allowed.start() == 0 { value.to_string() } else { grouped(*value) };
+    let usual = if *allowed.start() == 0 {
+        value.to_string()
+    } else {
+        grouped(*value)
+    };
     let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or(usual);
-    let read = |text: &str| parse_count(text).and_then(|count| crate::error::within("it", count, allowed.clone()));
+    let read = |text: &str| {
+        parse_count(text).and_then(|count| crate::error::within("it", count, allowed.clone()))
+    };
     let colour = read(&text).is_err().then(|| ui.visuals().error_fg_color);
-    let field =
-        ui.add(egui::TextEdit::singleline(&mut text).desired_width(width).text_color_opt(colour)).labelled_by(label.id);
+    let field = ui
+        .add(
+            egui::TextEdit::singleline(&mut text)
+                .desired_width(width)
+                .text_color_opt(colour),
+        )
+        .labelled_by(label.id);
     let typed = read(&text);
     if let Err(error) = &typed {
         field.show_tooltip_text(error.to_string());
     }
     let editing = field.has_focus();
-    ui.data_mut(|data| if editing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+    ui.data_mut(|data| {
+        if editing {
+            _ = data.insert_temp(id, text)
+        } else {
+            data.remove::<String>(id)
+        }
+    });
     typed.is_ok_and(|typed| field.lost_focus() && std::mem::replace(value, typed) != typed)
 }
 
@@ -225,15 +290,26 @@ impl Playback {
     /// Says whether one step is wanted. The space bar plays and pauses.
     pub fn show(&mut self, ui: &mut Ui, fastest: f64) -> bool {
         let space = ui.memory(|memory| memory.focused().is_none_or(|id| id == picture_id()));
-        let (glyph, label) = if self.playing { ("⏸", "Pause") } else { ("▶", "Play") };
-        let button =
-            ui.add(egui::Button::new(format!("{glyph} {label}")).min_size(egui::vec2(76.0, 0.0)).selected(true));
+        let (glyph, label) = if self.playing {
+            ("⏸", "Pause")
+        } else {
+            ("▶", "Play")
+        };
+        let button = ui.add(
+            egui::Button::new(format!("{glyph} {label}"))
+                .min_size(egui::vec2(76.0, 0.0))
+                .selected(true),
+        );
         button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
-        self.playing ^= button.clicked() || space && shortcut(ui, egui::Modifiers::NONE, egui::Key::Space);
+        self.playing ^=
+            button.clicked() || space && shortcut(ui, egui::Modifiers::NONE, egui::Key::Space);
         let step = ui.button("One step").clicked();
         self.playing &= !step;
         ui.label("Speed");
-        let speed = egui::Slider::new(&mut self.speed, 0.1..=fastest).logarithmic(true).max_decimals(1).suffix("×");
+        let speed = egui::Slider::new(&mut self.speed, 0.1..=fastest)
+            .logarithmic(true)
+            .max_decimals(1)
+            .suffix("×");
         slider(ui, "Speed", speed);
         step
     }
@@ -249,8 +325,12 @@ pub(super) fn plate(
     stripe: Option<Color32>,
 ) -> egui::Rect {
     let painter = ui.painter().with_clip_rect(within);
-    let words =
-        painter.layout(text.into(), egui::FontId::proportional(15.0), ui.visuals().text_color(), within.width() - 50.0);
+    let words = painter.layout(
+        text.into(),
+        egui::FontId::proportional(15.0),
+        ui.visuals().text_color(),
+        within.width() - 50.0,
+    );
     let rect = anchor.anchor_size(at, words.size() + egui::vec2(22.0, 12.0));
     painter.rect_filled(rect, 7.0, ui.visuals().panel_fill.gamma_multiply(0.9));
     if let Some(colour) = stripe {
@@ -258,7 +338,11 @@ pub(super) fn plate(
     }
     painter.galley(rect.min + egui::vec2(11.0, 6.0), words, Color32::WHITE);
     // So that screen readers, and tests, find it too.
-    let response = ui.interact(rect, ui.id().with(("plate", anchor, at.x as i32, at.y as i32)), egui::Sense::hover());
+    let response = ui.interact(
+        rect,
+        ui.id().with(("plate", anchor, at.x as i32, at.y as i32)),
+        egui::Sense::hover(),
+    );
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
     rect
 }

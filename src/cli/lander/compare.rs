@@ -59,7 +59,9 @@ pub(in crate::cli) struct Compare {
 fn parse_seeds(text: &str) -> Result<Vec<u64>> {
     let Some((from, to)) = text.split_once(':') else {
         let seeds: Vec<u64> = text.split(',').map(parse_count).collect::<Result<_>>()?;
-        let twice = (1..seeds.len()).find(|&n| seeds[..n].contains(&seeds[n])).map(|n| seeds[n]);
+        let twice = (1..seeds.len())
+            .find(|&n| seeds[..n].contains(&seeds[n]))
+            .map(|n| seeds[n]);
         return twice.map_or(Ok(seeds), |seed| Err(bad!("{seed} is listed twice")));
     };
     let from = parse_count(from)?;
@@ -73,19 +75,38 @@ impl Compare {
             Some(text) => parse_seeds(text).map_err(|error| error.at("--seeds"))?,
             None => (0..30).map(|n| session.seed().wrapping_add(n)).collect(),
         };
-        let settings = self.breeding.over(Settings { seed: seeds[0], ..Settings::default() });
-        let job = OptimizerComparison { seeds, budget: self.budget, test_worlds: self.test_worlds, settings };
+        let settings = self.breeding.over(Settings {
+            seed: seeds[0],
+            ..Settings::default()
+        });
+        let job = OptimizerComparison {
+            seeds,
+            budget: self.budget,
+            test_worlds: self.test_worlds,
+            settings,
+        };
         let state = JobState::new(job, self.shard)?;
         self.outputs.paths().check(session)?;
-        let (mut runner, progress) = session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
+        let (mut runner, progress) =
+            session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
         let whole = block_on(runner.finish(&mut |flights| progress.go_on(flights)));
-        report(session, progress.finish(settings.seed, &runner.state.job, whole), &runner.state, &self.outputs)
+        report(
+            session,
+            progress.finish(settings.seed, &runner.state.job, whole),
+            &runner.state,
+            &self.outputs,
+        )
     }
 }
 
 pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
     let state = JobState::<OptimizerComparison>::merge(shards)?;
-    report(session, Heading::of_shards(shards, state.job.settings.seed, &state.job), &state, outputs)
+    report(
+        session,
+        Heading::of_shards(shards, state.job.settings.seed, &state.job),
+        &state,
+        outputs,
+    )
 }
 
 fn report(
@@ -94,12 +115,17 @@ fn report(
     state: &JobState<OptimizerComparison>,
     outputs: &Outputs,
 ) -> Result<Ended> {
-    let JobState { job, totals: done, .. } = state;
+    let JobState {
+        job, totals: done, ..
+    } = state;
     let rows = job.rows(done);
     let heading = match done[..] {
         [] => {
             for path in outputs.out.iter().chain(&outputs.plot) {
-                log::warn!("no seed was finished, so {} was not written", path.display());
+                log::warn!(
+                    "no seed was finished, so {} was not written",
+                    path.display()
+                );
             }
             heading
         }
@@ -112,16 +138,31 @@ fn report(
                 .ci95_low
                 .zip(row.ci95_high)
                 .map(|(low, high)| format!(" ({:.2} to {:.2})", 100.0 * low, 100.0 * high));
-            format!("{:.2}{}", 100.0 * row.median_landing_rate, interval.unwrap_or_default())
+            format!(
+                "{:.2}{}",
+                100.0 * row.median_landing_rate,
+                interval.unwrap_or_default()
+            )
         };
         let (ga, cmaes) = rows.split_at(rows.len() / 2);
-        let lines = ga.iter().zip(cmaes).map(|(ga, cmaes)| row![grouped(ga.flights), percent(ga), percent(cmaes)]);
+        let lines = ga
+            .iter()
+            .zip(cmaes)
+            .map(|(ga, cmaes)| row![grouped(ga.flights), percent(ga), percent(cmaes)]);
         let intro = format!(
-            "Per cent landed of {} unseen worlds: the median of {} seeds (95% interval, from six seeds on)",
+            "Per cent landed of {} unseen worlds: the median of {} seeds (95% interval, from six \
+             seeds on)",
             grouped(job.test_worlds),
             done.len()
         );
-        format!("{intro}\n\n{}", columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines)))
+        format!(
+            "{intro}\n\n{}",
+            columns([row!["flights", "ga", "cmaes"]].into_iter().chain(lines))
+        )
     };
-    session.report(heading, || Document::from(json!({ "points": rows })).with(state.shard_fields(KIND)), table)
+    session.report(
+        heading,
+        || Document::from(json!({ "points": rows })).with(state.shard_fields(KIND)),
+        table,
+    )
 }

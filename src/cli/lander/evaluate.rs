@@ -45,7 +45,11 @@ pub(in crate::cli) struct Evaluate {
 }
 
 fn settings(job: &EvaluationPlan) -> Value {
-    json!({ "weather": job.weather, "worlds": job.worlds, "genes": job.genomes.first().filter(|_| !job.listed) })
+    json!({
+        "weather": job.weather,
+        "worlds": job.worlds,
+        "genes": job.genomes.first().filter(|_| !job.listed),
+    })
 }
 
 impl Evaluate {
@@ -55,10 +59,21 @@ impl Evaluate {
             None => vec![super::pilot_or_champion(&self.pilot, self.weather)?],
         };
         let listed = self.genomes.is_some();
-        let job = EvaluationPlan { seed: session.seed(), weather: self.weather, worlds: self.worlds, genomes, listed };
+        let job = EvaluationPlan {
+            seed: session.seed(),
+            weather: self.weather,
+            worlds: self.worlds,
+            genomes,
+            listed,
+        };
         let state = JobState::new(job, self.shard)?;
-        Paths::default().reading(&self.pilot).reading(&self.genomes).writing(&self.out).check(session)?;
-        let (mut runner, progress) = session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
+        Paths::default()
+            .reading(&self.pilot)
+            .reading(&self.genomes)
+            .writing(&self.out)
+            .check(session)?;
+        let (mut runner, progress) =
+            session.start(&crate::lander::CHECK, state, Checkpointer::none())?;
         let whole = block_on(runner.finish(&mut |flights| progress.go_on(flights)));
         let heading = progress.finish(runner.state.job.seed, &settings(&runner.state.job), whole);
         report(session, heading, &runner.state, &self.out)
@@ -67,7 +82,9 @@ impl Evaluate {
 
 pub(super) fn merge(session: &Session, shards: &Shards, outputs: &Outputs) -> Result<Ended> {
     if outputs.plot.is_some() {
-        return Err(bad!("--plot is for the shards of a comparison, and these are of an evaluation"));
+        return Err(bad!(
+            "--plot is for the shards of a comparison, and these are of an evaluation"
+        ));
     }
     let state = JobState::<EvaluationPlan>::merge(shards)?;
     let heading = Heading::of_shards(shards, state.job.seed, &settings(&state.job));
@@ -80,27 +97,61 @@ fn report(
     state: &JobState<EvaluationPlan>,
     out: &Option<PathBuf>,
 ) -> Result<Ended> {
-    let JobState { job, totals: scores, .. } = state;
+    let JobState {
+        job,
+        totals: scores,
+        ..
+    } = state;
     let total = Score::sum(scores);
     let numbered = || (1u64..).zip(scores);
-    let heading =
-        heading.then(|| save_table(out, numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()]))));
+    let heading = heading.then(|| {
+        save_table(
+            out,
+            numbered().map(|(n, score)| joined([json!({ "pilot": n }), score.report()])),
+        )
+    });
     let json = || {
-        let pilots = job.listed.then(|| Document::default().with_list("pilots", scores.iter().map(Score::report)));
-        Document::from(total.report()).with(pilots.unwrap_or_default()).with(state.shard_fields(KIND))
+        let pilots = job
+            .listed
+            .then(|| Document::default().with_list("pilots", scores.iter().map(Score::report)));
+        Document::from(total.report())
+            .with(pilots.unwrap_or_default())
+            .with(state.shard_fields(KIND))
     };
     let table = || {
         let line = |name: String, score: &Score| {
-            [row![name], score.outcomes.map(grouped).to_vec(), row![format!("{:.4}", score.fitness())]].concat()
+            [
+                row![name],
+                score.outcomes.map(grouped).to_vec(),
+                row![format!("{:.4}", score.fitness())],
+            ]
+            .concat()
         };
-        let each = numbered().filter(|_| job.listed).map(|(n, score)| line(format!("pilot {n}"), score));
-        let header = row!["", "landed", "crashed", "off the map", "timed out", "mean fitness"];
+        let each = numbered()
+            .filter(|_| job.listed)
+            .map(|(n, score)| line(format!("pilot {n}"), score));
+        let header = row![
+            "",
+            "landed",
+            "crashed",
+            "off the map",
+            "timed out",
+            "mean fitness"
+        ];
         format!(
             "Landed: {} of {} flights in {} weather.\n\n{}",
-            percent_with_interval(total.landing_rate(), wilson95(total.landed(), total.flights())),
+            percent_with_interval(
+                total.landing_rate(),
+                wilson95(total.landed(), total.flights())
+            ),
             grouped(total.flights()),
             job.weather.name(),
-            columns([header].into_iter().chain(each).chain([line("all".into(), &total)])),
+            columns(
+                [header]
+                    .into_iter()
+                    .chain(each)
+                    .chain([line("all".into(), &total)])
+            ),
         )
     };
     session.report(heading, json, table)

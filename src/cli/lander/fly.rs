@@ -36,8 +36,16 @@ impl Fly {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let genes = super::pilot_or_champion(&self.pilot, self.weather)?;
         within("world", self.world, 0..=MAX_FLIGHTS - 1)?;
-        Paths::default().reading(&self.pilot).writing(&self.out).plotting(&self.plot).check(session)?;
-        let series = Series { seed: session.seed(), weather: self.weather, purpose: Use::Evaluation };
+        Paths::default()
+            .reading(&self.pilot)
+            .writing(&self.out)
+            .plotting(&self.plot)
+            .check(session)?;
+        let series = Series {
+            seed: session.seed(),
+            weather: self.weather,
+            purpose: Use::Evaluation,
+        };
         let engine = session.engine_for(&crate::lander::CHECK, None)?;
         let flyer = Flyer::new(&engine)?;
         let progress = session.progress(&engine, None, "flights");
@@ -53,19 +61,29 @@ impl Fly {
         let site = world.site;
         let json = || {
             json!({
-                "ground": world.ground[..], "pad": { "x": site.pad_x, "y": site.pad_y }, "outcome": outcome,
-                "fitness": fitness, "trace": flight.rows().collect::<Vec<_>>(),
+                "ground": world.ground[..],
+                "pad": { "x": site.pad_x, "y": site.pad_y },
+                "outcome": outcome,
+                "fitness": fitness,
+                "trace": flight.rows().collect::<Vec<_>>(),
             })
         };
         let table = || {
-            let names = ["t", "x", "y", "vx", "vy", "tilt", "throttle", "fuel", "wind"];
-            let shown = flight.rows().enumerate().filter(|(n, _)| n % 60 == 0 || n + 1 == flight.frames.len());
-            let lines = shown.map(|(_, row)| names.map(|name| decimal(row[name].as_f64(), 2)).to_vec());
+            let names = [
+                "t", "x", "y", "vx", "vy", "tilt", "throttle", "fuel", "wind",
+            ];
+            let shown = flight
+                .rows()
+                .enumerate()
+                .filter(|(n, _)| n % 60 == 0 || n + 1 == flight.frames.len());
+            let lines =
+                shown.map(|(_, row)| names.map(|name| decimal(row[name].as_f64(), 2)).to_vec());
             let rows = columns([names.map(String::from).to_vec()].into_iter().chain(lines));
             let world = self.world;
             let outcome = outcome.replace('_', " ");
             format!(
-                "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, {:.2}).\n\n{rows}",
+                "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, \
+                 {:.2}).\n\n{rows}",
                 site.pad_x, site.pad_y
             )
         };

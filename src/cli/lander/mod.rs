@@ -51,7 +51,11 @@ impl Command {
             Self::Merge(Merge { files, outputs }) => {
                 outputs.paths().reading(&files).check(session)?;
                 let shards = Shards::load(&files, &[evaluate::KIND, compare::KIND])?;
-                let merge = if shards.kind() == compare::KIND { compare::merge } else { evaluate::merge };
+                let merge = if shards.kind() == compare::KIND {
+                    compare::merge
+                } else {
+                    evaluate::merge
+                };
                 merge(session, &shards, &outputs)
             }
         }
@@ -59,5 +63,8 @@ impl Command {
 }
 
 fn pilot_or_champion(path: &Option<PathBuf>, weather: Weather) -> Result<Genome> {
-    path.as_ref().map_or_else(|| Ok(genome::champion(weather)), |path| files::load(path, genome::parse_pilot))
+    path.as_ref().map_or_else(
+        || Ok(genome::champion(weather)),
+        |path| files::load(path, genome::parse_pilot),
+    )
 }

@@ -28,9 +28,14 @@ struct Request {
 }
 
 impl Serve {
-    /// A bad line is answered with `{"error": …}` and serving goes on, so that a long search survives it.
+    /// A bad line is answered with `{"error": …}` and serving goes on, so that a long search
+    /// survives it.
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let series = Series { seed: session.seed(), weather: self.weather, purpose: Use::Training };
+        let series = Series {
+            seed: session.seed(),
+            weather: self.weather,
+            purpose: Use::Training,
+        };
         let mut flyer = Flyer::new(&session.engine_for(&crate::lander::CHECK, None)?)?;
         let mut first_refusal = None;
         for (number, line) in (1u64..).zip(std::io::stdin().lock().split(b'\n')) {
@@ -38,7 +43,9 @@ impl Serve {
             if line.trim_ascii().is_empty() {
                 continue;
             }
-            let reply = match answer(&mut flyer, series, &line).map_err(|error| error.at(format!("line {number}"))) {
+            let reply = match answer(&mut flyer, series, &line)
+                .map_err(|error| error.at(format!("line {number}")))
+            {
                 Err(Error::Input(why)) => {
                     first_refusal.get_or_insert(Error::Input(why.clone()));
                     json!({ "error": why })
@@ -53,17 +60,40 @@ impl Serve {
 
 fn answer(flyer: &mut Flyer, series: Series, line: &[u8]) -> Result<Value> {
     let request: Request = serde_json::from_slice(line).map_err(|why| bad!("{why}"))?;
-    let pilots = within("the number of genomes", request.genomes.len(), 1..=MAX_PILOTS)?;
-    let genome = |(n, genes): (usize, &Vec<f64>)| checked(genes).map_err(|error| error.at(format!("genome {}", n + 1)));
-    let genomes: Vec<Genome> = request.genomes.iter().enumerate().map(genome).collect::<Result<_>>()?;
-    let count = |name: &str, number: Option<serde_json::Number>, range: std::ops::RangeInclusive<u64>| match number {
-        Some(number) => within(name, parse_count(&number.to_string()).map_err(|error| error.at(name))?, range),
+    let pilots = within(
+        "the number of genomes",
+        request.genomes.len(),
+        1..=MAX_PILOTS,
+    )?;
+    let genome = |(n, genes): (usize, &Vec<f64>)| {
+        checked(genes).map_err(|error| error.at(format!("genome {}", n + 1)))
+    };
+    let genomes: Vec<Genome> = request
+        .genomes
+        .iter()
+        .enumerate()
+        .map(genome)
+        .collect::<Result<_>>()?;
+    let count = |name: &str,
+                 number: Option<serde_json::Number>,
+                 range: std::ops::RangeInclusive<u64>| match number {
+        Some(number) => within(
+            name,
+            parse_count(&number.to_string()).map_err(|error| error.at(name))?,
+            range,
+        ),
         None => Ok(*range.start()),
     };
-    let first = count("first_world", request.first_world, 0..=u64::MAX - MAX_FLIGHTS)?;
+    let first = count(
+        "first_world",
+        request.first_world,
+        0..=u64::MAX - MAX_FLIGHTS,
+    )?;
     let worlds = count("worlds", request.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
     let scores = flyer.scores(series, &genomes, first..first + worlds)?;
-    let (fitness, landed): (Vec<f64>, Vec<u64>) =
-        scores.iter().map(|score: &Score| (score.fitness(), score.landed())).unzip();
+    let (fitness, landed): (Vec<f64>, Vec<u64>) = scores
+        .iter()
+        .map(|score: &Score| (score.fitness(), score.landed()))
+        .unzip();
     Ok(json!({ "fitness": fitness, "landed": landed }))
 }

@@ -36,13 +36,27 @@ pub(in crate::cli) struct BreakEven {
 
 impl BreakEven {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let Self { vary: span, along, .. } = &self;
-        let varied: Vec<_> = along.iter().map(|axis| axis.setting).chain([span.setting]).collect();
-        let usual =
-            RaceSweep { seed: 1, trials: 100_000, settings: Default::default(), vary: along.iter().cloned().collect() };
+        let Self {
+            vary: span, along, ..
+        } = &self;
+        let varied: Vec<_> = along
+            .iter()
+            .map(|axis| axis.setting)
+            .chain([span.setting])
+            .collect();
+        let usual = RaceSweep {
+            seed: 1,
+            trials: 100_000,
+            settings: Default::default(),
+            vary: along.iter().cloned().collect(),
+        };
         let job = self.settings.over(usual, session, self.trials, &varied)?;
         span.check(&job)?;
-        Paths::default().reading(&self.settings.config).writing(&self.out).plotting(&self.plot).check(session)?;
+        Paths::default()
+            .reading(&self.settings.config)
+            .writing(&self.out)
+            .plotting(&self.plot)
+            .check(session)?;
         let engine = session.engine_for(&crate::race::CHECK, None)?;
         crate::gpu::block_on(crate::race::batch::warm_up(&engine))?;
         let progress = session.progress(&engine, None, "trials");
@@ -52,41 +66,85 @@ impl BreakEven {
         let [from, to] = span.ends;
         let name = span.setting.name;
         if is_whole && crossings.iter().all(|crossing| crossing.value.is_none()) {
-            let [least, most] = crate::plot::extent(crossings.iter().flat_map(|crossing| crossing.hare_win_rates));
+            let [least, most] = crate::plot::extent(
+                crossings
+                    .iter()
+                    .flat_map(|crossing| crossing.hare_win_rates),
+            );
             return Err(bad!(
-                "{name}={from}:{to} holds no crossing: the hare's share there is {least:.4} to {most:.4}, never 0.5"
+                "{name}={from}:{to} holds no crossing: the hare's share there is {least:.4} to \
+                 {most:.4}, never 0.5"
             ));
         }
 
         let place = |n: usize| {
-            along.as_ref().map_or(json!({}), |axis| json!({ axis.setting.name.replace('-', "_"): axis.values[n] }))
+            along.as_ref().map_or(
+                json!({}),
+                |axis| json!({ axis.setting.name.replace('-', "_"): axis.values[n] }),
+            )
         };
-        let flat = crossings.iter().enumerate().map(|(n, Crossing { value, ci95, .. })| {
-            joined([place(n), json!({ "setting": name, "value": value, "ci95": ci95 })])
-        });
+        let flat = crossings
+            .iter()
+            .enumerate()
+            .map(|(n, Crossing { value, ci95, .. })| {
+                joined([
+                    place(n),
+                    json!({ "setting": name, "value": value, "ci95": ci95 }),
+                ])
+            });
         let heading = heading.then(|| save_table(&self.out, flat));
         let about = json!({ "setting": name, "range": span.ends, "trials": job.trials });
         let intro = format!("The hare wins half of {} trials at", grouped(job.trials));
         let Some(axis) = along else {
             let crossing = crossings.first().cloned().unwrap_or_default();
             let [value, interval] = in_words(&crossing);
-            let again: String =
-                crossing.other_crossings.iter().map(|x| format!("\nand again near {}", rounded(*x, 3))).collect();
+            let again: String = crossing
+                .other_crossings
+                .iter()
+                .map(|x| format!("\nand again near {}", rounded(*x, 3)))
+                .collect();
             let table = || format!("{intro} {name} = {value} (95% interval {interval}){again}");
             return session.report(heading, || joined([about, json!(crossing)]), table);
         };
-        let heading = heading.then(|| save_plot(&self.plot, || Ok(figures::boundary(span.setting, axis, &crossings))));
-        let points = crossings.iter().enumerate().map(|(n, crossing)| joined([place(n), json!(crossing)]));
-        let json = || Document::from(about).with(json!({ "along": axis.setting.name })).with_list("boundary", points);
-        let lines =
-            axis.values.iter().zip(&crossings).map(|(at, crossing)| [row![at], in_words(crossing).to_vec()].concat());
+        let heading = heading.then(|| {
+            save_plot(&self.plot, || {
+                Ok(figures::boundary(span.setting, axis, &crossings))
+            })
+        });
+        let points = crossings
+            .iter()
+            .enumerate()
+            .map(|(n, crossing)| joined([place(n), json!(crossing)]));
+        let json = || {
+            Document::from(about)
+                .with(json!({ "along": axis.setting.name }))
+                .with_list("boundary", points)
+        };
+        let lines = axis
+            .values
+            .iter()
+            .zip(&crossings)
+            .map(|(at, crossing)| [row![at], in_words(crossing).to_vec()].concat());
         let header = row![axis.setting.name, name, "95% interval"];
-        session.report(heading, json, || format!("{intro}:\n\n{}", columns([header].into_iter().chain(lines))))
+        session.report(heading, json, || {
+            format!("{intro}:\n\n{}", columns([header].into_iter().chain(lines)))
+        })
     }
 }
 
 fn in_words(crossing: &Crossing) -> [String; 2] {
-    let words = |value: Option<f64>| value.map_or("outside the range".into(), |value| rounded(value, 5).to_string());
+    let words = |value: Option<f64>| {
+        value.map_or("outside the range".into(), |value| {
+            rounded(value, 5).to_string()
+        })
+    };
     let [low, high] = crossing.ci95.map(words);
-    [words(crossing.value), if crossing.value.is_some() { format!("{low} to {high}") } else { "-".into() }]
+    [
+        words(crossing.value),
+        if crossing.value.is_some() {
+            format!("{low} to {high}")
+        } else {
+            "-".into()
+        },
+    ]
 }

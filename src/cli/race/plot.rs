@@ -24,11 +24,20 @@ pub(in crate::cli) struct Plot {
 impl Plot {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let path = self.plot.unwrap_or(self.table.with_extension("png"));
-        Paths::default().reading([&self.table]).plotting(&Some(path.clone())).check(session)?;
-        let figure = files::load_table(&self.table, |text| Column::parse(text, &self.column))?.figure();
+        Paths::default()
+            .reading([&self.table])
+            .plotting(&Some(path.clone()))
+            .check(session)?;
+        let figure =
+            files::load_table(&self.table, |text| Column::parse(text, &self.column))?.figure();
         let figure = figure.map_err(|error| error.at(self.table.display()))?;
         plot::save(&figure, &path)?;
         let path = path.display().to_string();
-        session.print(|| serde_json::json!({ "plot": path }), || format!("wrote {path}")).map(|()| Ended::Whole)
+        session
+            .print(
+                || serde_json::json!({ "plot": path }),
+                || format!("wrote {path}"),
+            )
+            .map(|()| Ended::Whole)
     }
 }

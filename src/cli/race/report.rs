@@ -40,7 +40,9 @@ impl Outputs {
     pub fn check(&self, job: &RaceSweep) -> Result<()> {
         match (&self.plot, &self.column) {
             (Some(_), _) if !job.vary.is_empty() => Column::check(job, self.column()).map(drop),
-            (_, Some(_)) => Err(bad!("--column is for a sweep; a run's plot shows both racers' times")),
+            (_, Some(_)) => Err(bad!(
+                "--column is for a sweep; a run's plot shows both racers' times"
+            )),
             _ => Ok(()),
         }
     }
@@ -49,26 +51,43 @@ impl Outputs {
         Paths::default().writing(&self.out).plotting(&self.plot)
     }
 
-    pub fn report(&self, session: &Session, heading: Heading, state: &JobState<RaceSweep>) -> Result<Ended> {
-        let JobState { job, shard, totals, .. } = state;
+    pub fn report(
+        &self,
+        session: &Session,
+        heading: Heading,
+        state: &JobState<RaceSweep>,
+    ) -> Result<Ended> {
+        let JobState {
+            job, shard, totals, ..
+        } = state;
         // A sweep that was stopped shows only its finished points.
-        let points =
-            || totals.summaries(job).filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty());
+        let points = || {
+            totals
+                .summaries(job)
+                .filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty())
+        };
         let rows = || points().map(|(number, summary)| Value::Object(job.row(number, &summary)));
         let figure = || match job.vary.is_empty() {
             true => Ok(figures::histograms(&job.settings, &totals.tally())),
             false => Column::of_sweep(job, points(), self.column())?.figure(),
         };
         let heading = match points().next() {
-            Some(_) => heading.then(|| save_table(&self.out, rows())).then(|| save_plot(&self.plot, figure)),
+            Some(_) => heading
+                .then(|| save_table(&self.out, rows()))
+                .then(|| save_plot(&self.plot, figure)),
             None => {
                 for path in self.out.iter().chain(&self.plot) {
-                    log::warn!("no point was finished, so {} was not written", path.display());
+                    log::warn!(
+                        "no point was finished, so {} was not written",
+                        path.display()
+                    );
                 }
                 heading
             }
         };
-        let note = shard.map_or(String::new(), |shard| format!("Shard {shard}; `race merge` needs its --json.\n"));
+        let note = shard.map_or(String::new(), |shard| {
+            format!("Shard {shard}; `race merge` needs its --json.\n")
+        });
         let shard_fields = || state.shard_fields(kind_of(job));
         if job.vary.is_empty() {
             let summary = totals.tally().summary(&job.settings);
@@ -76,23 +95,60 @@ impl Outputs {
             return session.report(heading, json, || note + &run_table(&summary));
         }
         let grid = json!({ "trials": job.trials, "vary": job.vary });
-        let json = || Document::from(grid).with_list("points", rows()).with(shard_fields());
+        let json = || {
+            Document::from(grid)
+                .with_list("points", rows())
+                .with(shard_fields())
+        };
         session.report(heading, json, || note + &sweep_table(job, points()))
     }
 }
 
 fn run_table(summary: &Summary) -> String {
-    let &Summary { trials, hare_wins, tortoise_wins, ties, undecided, ref hare, ref tortoise, .. } = summary;
-    let share = summary.hare_win_rate.map_or("-".into(), |share| percent_with_interval(share, summary.wilson95));
+    let &Summary {
+        trials,
+        hare_wins,
+        tortoise_wins,
+        ties,
+        undecided,
+        ref hare,
+        ref tortoise,
+        ..
+    } = summary;
+    let share = summary.hare_win_rate.map_or("-".into(), |share| {
+        percent_with_interval(share, summary.wilson95)
+    });
     let times = |name: &str, racer: &Finishers, wins| {
-        let [p05, median, p95] = [racer.p05_s, racer.median_s, racer.p95_s].map(|time| decimal(time, 2));
-        row![name, grouped(wins), grouped(racer.unfinished), p05, median, p95, format!("{:.3}", racer.far_field_speed)]
+        let [p05, median, p95] =
+            [racer.p05_s, racer.median_s, racer.p95_s].map(|time| decimal(time, 2));
+        row![
+            name,
+            grouped(wins),
+            grouped(racer.unfinished),
+            p05,
+            median,
+            p95,
+            format!("{:.3}", racer.far_field_speed)
+        ]
     };
-    let header = row!["", "wins", "unfinished", "5% (s)", "median (s)", "95% (s)", "far-field speed*"];
+    let header = row![
+        "",
+        "wins",
+        "unfinished",
+        "5% (s)",
+        "median (s)",
+        "95% (s)",
+        "far-field speed*"
+    ];
     format!(
-        "The hare wins {share} of {} trials.\n\n{}\n\nties: {}, undecided: {}\n* an estimate that holds far from the goal",
+        "The hare wins {share} of {} trials.\n\n{}\n\nties: {}, undecided: {}\n* an estimate \
+         that holds far from the goal",
         grouped(trials),
-        columns([header, times("hare", hare, hare_wins), times("tortoise", tortoise, tortoise_wins)]),
+        columns([
+            header,
+            times("hare", hare, hare_wins),
+            times("tortoise", tortoise, tortoise_wins)
+        ]),
         grouped(ties),
         grouped(undecided),
     )
@@ -100,12 +156,33 @@ fn run_table(summary: &Summary) -> String {
 
 fn sweep_table(job: &RaceSweep, points: impl Iterator<Item = (usize, Summary)>) -> String {
     let names = job.vary.iter().map(|axis| axis.setting.name.to_owned());
-    let header = names.chain(row!["hare wins", "95% interval", "hare median (s)", "tortoise median (s)"]).collect();
+    let header = names
+        .chain(row![
+            "hare wins",
+            "95% interval",
+            "hare median (s)",
+            "tortoise median (s)"
+        ])
+        .collect();
     let line = |(number, summary): (usize, Summary)| {
-        let values = job.vary.iter().map(|axis| axis.setting.get(&job.point(number)).to_string());
+        let values = job
+            .vary
+            .iter()
+            .map(|axis| axis.setting.get(&job.point(number)).to_string());
         let [low, high] = summary.wilson95;
-        let medians = [summary.hare.median_s, summary.tortoise.median_s].map(|time| decimal(time, 2));
-        values.chain(row![decimal(summary.hare_win_rate, 4), format!("{low:.4} to {high:.4}")]).chain(medians).collect()
+        let medians =
+            [summary.hare.median_s, summary.tortoise.median_s].map(|time| decimal(time, 2));
+        values
+            .chain(row![
+                decimal(summary.hare_win_rate, 4),
+                format!("{low:.4} to {high:.4}")
+            ])
+            .chain(medians)
+            .collect()
     };
-    format!("{} trials at each point\n\n{}", grouped(job.trials), columns([header].into_iter().chain(points.map(line))))
+    format!(
+        "{} trials at each point\n\n{}",
+        grouped(job.trials),
+        columns([header].into_iter().chain(points.map(line)))
+    )
 }

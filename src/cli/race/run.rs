@@ -45,7 +45,11 @@ pub(in crate::cli) struct Run {
 #[derive(clap::Args)]
 pub(in crate::cli) struct Sweep {
     /// A setting and its values, as hare-error=0:120:5 or hare-rate=1,2,4; repeat it for a grid
-    #[arg(long, value_name = "SETTING=VALUES", required_unless_present = "resume")]
+    #[arg(
+        long,
+        value_name = "SETTING=VALUES",
+        required_unless_present = "resume"
+    )]
     vary: Vec<Axis>,
     #[command(flatten)]
     shared: Shared,
@@ -53,37 +57,60 @@ pub(in crate::cli) struct Sweep {
 
 impl Run {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        self.shared.run(session, "race run checkpoint", Vec::new(), &self.per_trial)
+        self.shared
+            .run(session, "race run checkpoint", Vec::new(), &self.per_trial)
     }
 }
 
 impl Sweep {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        self.shared.run(session, "race sweep checkpoint", self.vary, &None)
+        self.shared
+            .run(session, "race sweep checkpoint", self.vary, &None)
     }
 }
 
 impl Shared {
-    fn run(self, session: &Session, kind: &'static str, vary: Vec<Axis>, per_trial: &Option<PathBuf>) -> Result<Ended> {
+    fn run(
+        self,
+        session: &Session,
+        kind: &'static str,
+        vary: Vec<Axis>,
+        per_trial: &Option<PathBuf>,
+    ) -> Result<Ended> {
         let varied: Vec<_> = vary.iter().map(|axis| axis.setting).collect();
-        let state = self.resumable.state(kind, self.shard, |saved: Option<&JobState<RaceSweep>>| {
-            let usual = RaceSweep { seed: 1, trials: DEFAULT_TRIALS, settings: Default::default(), vary: Vec::new() };
-            let mut base = saved.map_or(usual, |saved| saved.job.clone());
-            if !vary.is_empty() {
-                base.vary = vary;
-            }
-            self.settings.over(base, session, self.trials, &varied)
-        })?;
+        let state =
+            self.resumable
+                .state(kind, self.shard, |saved: Option<&JobState<RaceSweep>>| {
+                    let usual = RaceSweep {
+                        seed: 1,
+                        trials: DEFAULT_TRIALS,
+                        settings: Default::default(),
+                        vary: Vec::new(),
+                    };
+                    let mut base = saved.map_or(usual, |saved| saved.job.clone());
+                    if !vary.is_empty() {
+                        base.vary = vary;
+                    }
+                    self.settings.over(base, session, self.trials, &varied)
+                })?;
         if state.shard.is_some() && (self.outputs.out.is_some() || self.outputs.plot.is_some()) {
-            return Err(bad!("--out and --plot show a whole job, so give them to `race merge`, not with --shard"));
+            return Err(bad!(
+                "--out and --plot show a whole job, so give them to `race merge`, not with --shard"
+            ));
         }
-        let paths = self.outputs.paths().writing(per_trial).reading(&self.settings.config);
+        let paths = self
+            .outputs
+            .paths()
+            .writing(per_trial)
+            .reading(&self.settings.config);
         paths.resuming(&self.resumable).check(session)?;
         self.outputs.check(&state.job)?;
 
         let (mut runner, progress) = if per_trial.is_some() {
             let checkpointer = self.resumable.checkpointer(kind);
-            checkpointer.take_over(None, |_| Err::<(), _>(bad!("--per-trial needs every trial run again")))?;
+            checkpointer.take_over(None, |_| {
+                Err::<(), _>(bad!("--per-trial needs every trial run again"))
+            })?;
             session.start(&crate::race::CHECK, state, checkpointer)?
         } else {
             session.resume(&crate::race::CHECK, state, &self.resumable, kind)?
@@ -104,8 +131,9 @@ impl Shared {
         let whole = work();
         let is_sound = whole.is_ok();
         let heading = progress.finish(runner.state.job.seed, &runner.state.job.settings, whole);
-        let heading =
-            heading.then(|| runner.save()).then(|| rows.0?.filter(|_| is_sound).map_or(Ok(()), NewFile::finish));
+        let heading = heading
+            .then(|| runner.save())
+            .then(|| rows.0?.filter(|_| is_sound).map_or(Ok(()), NewFile::finish));
         self.outputs.report(session, heading, &runner.state)
     }
 }
@@ -136,8 +164,9 @@ impl<'a> TrialRows<'a> {
 fn trial_rows(job: &RaceSweep, scored: &Scored) -> String {
     let mut text = String::new();
     for (trial, record) in scored.piece.trials.clone().zip(&scored.records) {
-        let [tortoise, hare] =
-            record.times_s(&job.settings).map(|time| time.map_or(String::new(), |time| time.to_string()));
+        let [tortoise, hare] = record
+            .times_s(&job.settings)
+            .map(|time| time.map_or(String::new(), |time| time.to_string()));
         _ = writeln!(text, "{trial},{tortoise},{hare},{}", record.outcome_name());
     }
     text

@@ -42,8 +42,17 @@ impl Command {
 fn scenes(session: &Session) -> Result<()> {
     let about = |(name, text): &(&'static str, &str)| Ok((*name, Scene::parse(text)?.about));
     let scenes: Vec<(&str, String)> = SCENES.iter().map(about).collect::<Result<_>>()?;
-    let listed: Vec<Value> = scenes.iter().map(|(name, about)| json!({ "name": name, "about": about })).collect();
-    let lines = || scenes.iter().map(|(name, about)| format!("{name:19}{about}")).collect::<Vec<_>>().join("\n");
+    let listed: Vec<Value> = scenes
+        .iter()
+        .map(|(name, about)| json!({ "name": name, "about": about }))
+        .collect();
+    let lines = || {
+        scenes
+            .iter()
+            .map(|(name, about)| format!("{name:19}{about}"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     session.print(|| json!({ "scenes": listed }), lines)
 }
 
@@ -51,8 +60,19 @@ fn facts(session: &Session) -> Result<()> {
     let catalogue = Catalogue::shipped();
     let lines = catalogue.facts.all.iter().map(|(name, fact)| {
         let [play, life] = fact.values;
-        let life = if play == life { String::new() } else { format!(" (life: {life})") };
-        format!("{name:38}{play}{life} {}, {}", fact.unit, fact.source.standing.name())
+        let life = if play == life {
+            String::new()
+        } else {
+            format!(" (life: {life})")
+        };
+        format!(
+            "{name:38}{play}{life} {}, {}",
+            fact.unit,
+            fact.source.standing.name()
+        )
     });
-    session.print(|| json!({ "facts": super::sources::constants(&catalogue) }), || lines.collect::<Vec<_>>().join("\n"))
+    session.print(
+        || json!({ "facts": super::sources::constants(&catalogue) }),
+        || lines.collect::<Vec<_>>().join("\n"),
+    )
 }

@@ -24,7 +24,8 @@ pub(in crate::cli) struct Sweep {
     /// Scenes' files, or shipped scenes' names; several must have the same probes
     #[arg(value_name = "SCENE", required_unless_present = "resume")]
     scenes: Vec<PathBuf>,
-    /// A fact and its values, as scent.mean_life_s=10,45 or ant.rich_share=0:0.5:0.1; repeat it for a grid
+    /// A fact and its values, as scent.mean_life_s=10,45 or ant.rich_share=0:0.5:0.1; repeat it for
+    /// a grid
     #[arg(long, value_name = "FACT=VALUES")]
     vary: Vec<Axis>,
     /// Runs at each point, with one seed after another [default: 1]
@@ -57,54 +58,93 @@ impl Sweep {
     /// The job that the flags ask for; what they leave out is as in `saved`.
     fn job(&self, session: &Session, saved: Option<&SheetSweep>) -> Result<SheetSweep> {
         let open = |path: &PathBuf| match save::is_save(path) {
-            true => Err(bad!("{} is a save, but a sweep needs a scene, which it runs with many seeds", path.display())),
+            true => Err(bad!(
+                "{} is a save, but a sweep needs a scene, which it runs with many seeds",
+                path.display()
+            )),
             false => Ok((path.to_string_lossy().into_owned(), shipped::open(path)?)),
         };
         let mut scenes: Vec<(String, Scene)> = match saved {
-            Some(job) if self.scenes.is_empty() => job.scenes.iter().cloned().zip(job.open()?).collect(),
+            Some(job) if self.scenes.is_empty() => {
+                job.scenes.iter().cloned().zip(job.open()?).collect()
+            }
             _ => self.scenes.iter().map(open).collect::<Result<_>>()?,
         };
-        let seed = session.flags.seed.or(saved.map(|job| job.seed)).unwrap_or(scenes[0].1.seed);
+        let seed = session
+            .flags
+            .seed
+            .or(saved.map(|job| job.seed))
+            .unwrap_or(scenes[0].1.seed);
         let earlier = saved.map(SheetSweep::open).transpose()?.unwrap_or_default();
         for (n, (_, scene)) in scenes.iter_mut().enumerate() {
-            let usual = earlier.get(n).map_or(scene.seconds, |earlier| earlier.seconds);
+            let usual = earlier
+                .get(n)
+                .map_or(scene.seconds, |earlier| earlier.seconds);
             scene.seconds = within("seconds", self.seconds.unwrap_or(usual), 0.0..=MAX_SECONDS)?;
             if scene.seconds != usual && saved.is_some() {
                 return Err(bad!(
-                    "--seconds is {}, but the checkpoint has {usual}; leave the flag out, or start afresh",
+                    "--seconds is {}, but the checkpoint has {usual}; leave the flag out, or \
+                     start afresh",
                     scene.seconds
                 ));
             }
         }
-        let vary = saved.filter(|_| self.vary.is_empty()).map_or(&self.vary, |job| &job.vary).clone();
-        let job = SheetSweep::new(scenes, seed, self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1), vary);
+        let vary = saved
+            .filter(|_| self.vary.is_empty())
+            .map_or(&self.vary, |job| &job.vary)
+            .clone();
+        let job = SheetSweep::new(
+            scenes,
+            seed,
+            self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1),
+            vary,
+        );
         let scenes = job.open()?;
         if saved.is_none() {
             job.check_varied_facts_hold(&scenes)?;
-        } else if !scenes.iter().map(Scene::to_toml).eq(earlier.iter().map(Scene::to_toml)) {
-            return Err(bad!("the scenes are not the checkpoint's; leave them out, or start afresh"));
+        } else if !scenes
+            .iter()
+            .map(Scene::to_toml)
+            .eq(earlier.iter().map(Scene::to_toml))
+        {
+            return Err(bad!(
+                "the scenes are not the checkpoint's; leave them out, or start afresh"
+            ));
         }
         Ok(job)
     }
 
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let asked = |saved: Option<&JobState<SheetSweep>>| self.job(session, saved.map(|saved| &saved.job));
+        let asked =
+            |saved: Option<&JobState<SheetSweep>>| self.job(session, saved.map(|saved| &saved.job));
         let state = self.resumable.state(CHECKPOINT, self.shard, asked)?;
         if state.shard.is_some() && self.out.is_some() {
-            return Err(bad!("--out shows a whole job, so give it to `sheet merge`, not to a shard"));
+            return Err(bad!(
+                "--out shows a whole job, so give it to `sheet merge`, not to a shard"
+            ));
         }
-        Paths::default().reading(&self.scenes).writing(&self.out).resuming(&self.resumable).check(session)?;
-        let (mut runner, progress) = session.resume(&crate::sheet::CHECK, state, &self.resumable, CHECKPOINT)?;
+        Paths::default()
+            .reading(&self.scenes)
+            .writing(&self.out)
+            .resuming(&self.resumable)
+            .check(session)?;
+        let (mut runner, progress) =
+            session.resume(&crate::sheet::CHECK, state, &self.resumable, CHECKPOINT)?;
         let settings = settings(&runner.state.job)?;
         let whole = block_on(runner.finish(&mut |steps| progress.go_on(steps)));
-        let heading = progress.finish(runner.state.job.seed, &settings, whole).then(|| runner.save());
+        let heading = progress
+            .finish(runner.state.job.seed, &settings, whole)
+            .then(|| runner.save());
         report(session, heading, &runner.state, &self.out)
     }
 }
 
 impl Merge {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        Paths::default().reading(&self.files).writing(&self.out).check(session)?;
+        Paths::default()
+            .reading(&self.files)
+            .writing(&self.out)
+            .check(session)?;
         let shards = Shards::load(&self.files, &[SHARD])?;
         let state = JobState::<SheetSweep>::merge(&shards)?;
         let heading = Heading::of_shards(&shards, state.job.seed, &settings(&state.job)?);

@@ -1,5 +1,5 @@
-//! CMA-ES with positive weights, and the usual learning rates (Hansen, "The CMA Evolution Strategy: A Tutorial").
-//! It searches all of space, and each sample is folded into the unit cube.
+//! CMA-ES with positive weights, and the usual learning rates (Hansen, "The CMA Evolution Strategy:
+//! A Tutorial"). It searches all of space, and each sample is folded into the unit cube.
 
 use nalgebra::{SMatrix, SVector};
 use rand::RngExt;
@@ -46,7 +46,9 @@ impl Cmaes {
     fn root(&self) -> Matrix {
         let mut eigen = Matrix::from(self.covariance).symmetric_eigen();
         let least = eigen.eigenvalues.max() * 1e-14;
-        eigen.eigenvalues.apply(|value| *value = value.max(least).sqrt());
+        eigen
+            .eigenvalues
+            .apply(|value| *value = value.max(least).sqrt());
         eigen.recompose()
     }
 }
@@ -58,15 +60,21 @@ fn normal(random: &mut Xoshiro128PlusPlus) -> f64 {
 
 impl Optimizer for Cmaes {
     fn ask(&mut self, random: &mut Xoshiro128PlusPlus) -> Vec<Genome> {
-        self.draws = (0..self.size).map(|_| Vector::from_fn(|_, _| normal(random))).collect();
+        self.draws = (0..self.size)
+            .map(|_| Vector::from_fn(|_, _| normal(random)))
+            .collect();
         let mean = Vector::from(self.mean);
         let spread = self.root() * self.sigma;
-        self.draws.iter().map(|z| (mean + spread * z).map(fold).into()).collect()
+        self.draws
+            .iter()
+            .map(|z| (mean + spread * z).map(fold).into())
+            .collect()
     }
 
     fn tell(&mut self, fitness: &[f64]) {
         let n = N as f64;
-        let raw = (1..=self.size / 2).map(|rank| libm::log((self.size + 1) as f64 / 2.0 / rank as f64));
+        let raw =
+            (1..=self.size / 2).map(|rank| libm::log((self.size + 1) as f64 / 2.0 / rank as f64));
         let total: f64 = raw.clone().sum();
         let weights: Vec<f64> = raw.map(|weight| weight / total).collect();
         let mu = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
@@ -79,26 +87,35 @@ impl Optimizer for Cmaes {
 
         let root = self.root();
         let draws = std::mem::take(&mut self.draws);
-        let chosen = || ranking(fitness).into_iter().zip(&weights).map(|(place, &weight)| (draws[place], weight));
+        let chosen = || {
+            ranking(fitness)
+                .into_iter()
+                .zip(&weights)
+                .map(|(place, &weight)| (draws[place], weight))
+        };
         let drift: Vector = chosen().map(|(z, weight)| z * weight).sum();
         let scatter: Matrix = chosen().map(|(z, weight)| z * z.transpose() * weight).sum();
         self.generation += 1;
         self.mean = (Vector::from(self.mean) + root * drift * self.sigma).into();
 
-        let sigma_path =
-            Vector::from(self.sigma_path) * (1.0 - c_sigma) + drift * (c_sigma * (2.0 - c_sigma) * mu).sqrt();
+        let sigma_path = Vector::from(self.sigma_path) * (1.0 - c_sigma)
+            + drift * (c_sigma * (2.0 - c_sigma) * mu).sqrt();
         let warmed = (1.0 - libm::pow(1.0 - c_sigma, 2.0 * self.generation as f64)).sqrt();
         // While the step size is still growing fast, the covariance waits for it.
-        let steady = f64::from(sigma_path.norm() / warmed < (1.4 + 2.0 / (n + 1.0)) * expected_length);
+        let steady =
+            f64::from(sigma_path.norm() / warmed < (1.4 + 2.0 / (n + 1.0)) * expected_length);
         let fresh = c_path * (2.0 - c_path);
-        let path = Vector::from(self.covariance_path) * (1.0 - c_path) + root * drift * (steady * (fresh * mu).sqrt());
+        let path = Vector::from(self.covariance_path) * (1.0 - c_path)
+            + root * drift * (steady * (fresh * mu).sqrt());
         let kept = 1.0 - c_one - c_many + c_one * (1.0 - steady) * fresh;
-        let covariance =
-            Matrix::from(self.covariance) * kept + path * path.transpose() * c_one + root * scatter * root * c_many;
-        let sigma = self.sigma * libm::exp(c_sigma / damping * (sigma_path.norm() / expected_length - 1.0));
+        let covariance = Matrix::from(self.covariance) * kept
+            + path * path.transpose() * c_one
+            + root * scatter * root * c_many;
+        let sigma =
+            self.sigma * libm::exp(c_sigma / damping * (sigma_path.norm() / expected_length - 1.0));
 
-        // The covariance keeps only the shape, and sigma all of the scale, so neither can drift out of range. A
-        // spread wider than the cube would say nothing more.
+        // The covariance keeps only the shape, and sigma all of the scale, so neither can drift out
+        // of range. A spread wider than the cube would say nothing more.
         let scale = covariance.diagonal().max();
         self.covariance = (covariance / scale).into();
         self.covariance_path = (path / scale.sqrt()).into();
@@ -112,7 +129,11 @@ impl Optimizer for Cmaes {
 
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
         let vectors = [self.mean, self.sigma_path, self.covariance_path];
-        let moderate = vectors.iter().chain(&self.covariance).flatten().all(|value| value.abs() < 1e12);
+        let moderate = vectors
+            .iter()
+            .chain(&self.covariance)
+            .flatten()
+            .all(|value| value.abs() < 1e12);
         let covariance = Matrix::from(self.covariance);
         let is_scaled = covariance.diagonal().min() > 0.0 && covariance.amax() <= 1.0 + 1e-6;
         (self.size, self.generation) == (settings.population, generations as u64)

@@ -23,17 +23,38 @@ pub(crate) struct Ga {
 
 impl Ga {
     pub fn new(settings: &Settings) -> Self {
-        let &Settings { population: size, elites, tournament, mutation, .. } = settings;
-        Self { size, elites, tournament, mutation, population: Vec::new() }
+        let &Settings {
+            population: size,
+            elites,
+            tournament,
+            mutation,
+            ..
+        } = settings;
+        Self {
+            size,
+            elites,
+            tournament,
+            mutation,
+            population: Vec::new(),
+        }
     }
 
     fn child(&self, random: &mut Xoshiro128PlusPlus) -> Genome {
-        let mut winner = || (0..self.tournament).map(|_| random.random_range(0..self.size as u32)).min().unwrap_or(0);
+        let mut winner = || {
+            (0..self.tournament)
+                .map(|_| random.random_range(0..self.size as u32))
+                .min()
+                .unwrap_or(0)
+        };
         let parents = [winner(), winner()].map(|place| &self.population[place as usize]);
         std::array::from_fn(|n| {
             let gene = parents[usize::from(random.random::<bool>())][n];
             let mutates = random.random::<f64>() < MUTATED_GENES / GENES.len() as f64;
-            if mutates { fold(gene + self.mutation * (2.0 * random.random::<f64>() - 1.0)) } else { gene }
+            if mutates {
+                fold(gene + self.mutation * (2.0 * random.random::<f64>() - 1.0))
+            } else {
+                gene
+            }
         })
     }
 }
@@ -50,7 +71,10 @@ impl Optimizer for Ga {
     }
 
     fn tell(&mut self, fitness: &[f64]) {
-        self.population = ranking(fitness).into_iter().map(|place| self.population[place]).collect();
+        self.population = ranking(fitness)
+            .into_iter()
+            .map(|place| self.population[place])
+            .collect();
     }
 
     fn favourite(&self) -> Genome {
@@ -58,7 +82,10 @@ impl Optimizer for Ga {
     }
 
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
-        Self { population: Vec::new(), ..*self } == Self::new(settings)
+        Self {
+            population: Vec::new(),
+            ..*self
+        } == Self::new(settings)
             && self.population.len() == if generations == 0 { 0 } else { self.size }
             && self.population.iter().all(|genome| checked(genome).is_ok())
     }

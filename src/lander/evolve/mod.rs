@@ -1,4 +1,5 @@
-//! Evolution: each generation is asked for, flown on worlds that no earlier one saw, and told how it did.
+//! Evolution: each generation is asked for, flown on worlds that no earlier one saw, and told how
+//! it did.
 
 mod cmaes;
 mod ga;
@@ -65,17 +66,28 @@ impl Default for Settings {
 impl Settings {
     pub fn check(&self) -> Result<()> {
         within("population", self.population, 2..=MAX_PILOTS)?;
-        within("worlds", self.worlds, 1..=MAX_FLIGHTS / self.population as u64)?;
+        within(
+            "worlds",
+            self.worlds,
+            1..=MAX_FLIGHTS / self.population as u64,
+        )?;
         within("mutation", self.mutation, 0.0..=1.0)?;
         within("sigma", self.sigma, 0.001..=1.0)?;
         within("landing-bonus", self.landing_bonus, 0.0..=1e6)?;
-        let of_population = |error: crate::Error| bad!("{error} with a population of {}", self.population);
+        let of_population =
+            |error: crate::Error| bad!("{error} with a population of {}", self.population);
         within("elites", self.elites, 0..=self.population - 1).map_err(of_population)?;
-        within("tournament", self.tournament, 1..=self.population.min(1000)).map(drop).map_err(of_population)
+        within("tournament", self.tournament, 1..=self.population.min(1000))
+            .map(drop)
+            .map_err(of_population)
     }
 
     pub fn series(&self, purpose: Use) -> Series {
-        Series { seed: self.seed, weather: self.weather, purpose }
+        Series {
+            seed: self.seed,
+            weather: self.weather,
+            purpose,
+        }
     }
 
     /// The training worlds of a generation.
@@ -85,22 +97,35 @@ impl Settings {
 
     /// What the optimizer is told.
     fn merits(&self, scores: &[Score]) -> Vec<f64> {
-        scores.iter().map(|score| score.fitness() + self.landing_bonus * score.landing_rate()).collect()
+        scores
+            .iter()
+            .map(|score| score.fitness() + self.landing_bonus * score.landing_rate())
+            .collect()
     }
 
     /// The command that runs these settings.
     pub fn command(&self, generations: usize) -> String {
-        let [ours, usual] =
-            [self, &Self::default()].map(|settings| crate::files::table::fields(serde_json::json!(settings)));
-        let idle: &[&str] =
-            if self.optimizer == OptimizerKind::Ga { &["sigma"] } else { &["mutation", "elites", "tournament"] };
-        let changed = ours
-            .iter()
-            .filter(|&(key, value)| key == "seed" || (*value != usual[key] && !idle.contains(&key.as_str())));
-        let flag = |(key, value): (&String, &serde_json::Value)| {
-            format!(" --{} {}", key.replace('_', "-"), value.to_string().trim_matches('"').trim_end_matches(".0"))
+        let [ours, usual] = [self, &Self::default()]
+            .map(|settings| crate::files::table::fields(serde_json::json!(settings)));
+        let idle: &[&str] = if self.optimizer == OptimizerKind::Ga {
+            &["sigma"]
+        } else {
+            &["mutation", "elites", "tournament"]
         };
-        format!("fieldtrial lander evolve{} --generations {generations}", changed.map(flag).collect::<String>())
+        let changed = ours.iter().filter(|&(key, value)| {
+            key == "seed" || (*value != usual[key] && !idle.contains(&key.as_str()))
+        });
+        let flag = |(key, value): (&String, &serde_json::Value)| {
+            format!(
+                " --{} {}",
+                key.replace('_', "-"),
+                value.to_string().trim_matches('"').trim_end_matches(".0")
+            )
+        };
+        format!(
+            "fieldtrial lander evolve{} --generations {generations}",
+            changed.map(flag).collect::<String>()
+        )
     }
 }
 
@@ -163,7 +188,12 @@ pub(crate) struct Champion {
 impl Evolution {
     pub fn new(settings: Settings) -> Result<Self> {
         settings.check()?;
-        Ok(Self { settings, history: Vec::new(), optimizer: State::new(&settings), leaders: Vec::new() })
+        Ok(Self {
+            settings,
+            history: Vec::new(),
+            optimizer: State::new(&settings),
+            leaders: Vec::new(),
+        })
     }
 
     /// For a run read from a file.
@@ -180,16 +210,25 @@ impl Evolution {
                 && [0.0, past.mean_fitness, past.best_fitness + 1e-9, 2.001].is_sorted()
         };
         if let Some(number) = self.history.iter().position(|past| !is_possible(past)) {
-            return Err(bad!("its generation {number} has figures that no flights can give"));
+            return Err(bad!(
+                "its generation {number} has figures that no flights can give"
+            ));
         }
-        let is_its_own = matches!(self.optimizer, State::Ga(_)) == (self.settings.optimizer == OptimizerKind::Ga);
-        match is_its_own && self.optimizer.as_ref().is_sound(&self.settings, self.history.len()) {
+        let is_its_own = matches!(self.optimizer, State::Ga(_))
+            == (self.settings.optimizer == OptimizerKind::Ga);
+        match is_its_own
+            && self
+                .optimizer
+                .as_ref()
+                .is_sound(&self.settings, self.history.len())
+        {
             true => Ok(()),
             false => Err(bad!("its optimizer's state does not fit its settings")),
         }
     }
 
-    /// Runs one generation, and gives its genomes and scores. If `go_on` stops it, nothing has changed.
+    /// Runs one generation, and gives its genomes and scores. If `go_on` stops it, nothing has
+    /// changed.
     pub async fn step(
         &mut self,
         flyer: &mut Flyer,
@@ -198,16 +237,31 @@ impl Evolution {
         let settings = &self.settings;
         let number = self.history.len();
         let mut optimizer = self.optimizer.clone();
-        let genomes = optimizer.as_mut().ask(&mut generator(stream(settings.seed, FOR_BREEDING, number as u64, 0)));
-        let Some(scores) =
-            flyer.scores_unless(settings.series(Use::Training), &genomes, settings.worlds_of(number), go_on).await?
+        let genomes = optimizer.as_mut().ask(&mut generator(stream(
+            settings.seed,
+            FOR_BREEDING,
+            number as u64,
+            0,
+        )));
+        let Some(scores) = flyer
+            .scores_unless(
+                settings.series(Use::Training),
+                &genomes,
+                settings.worlds_of(number),
+                go_on,
+            )
+            .await?
         else {
             return Ok(None);
         };
         let merits = settings.merits(&scores);
         optimizer.as_mut().tell(&merits);
         self.optimizer = optimizer;
-        self.leaders = ranking(&merits).into_iter().take(16).map(|place| genomes[place]).collect();
+        self.leaders = ranking(&merits)
+            .into_iter()
+            .take(16)
+            .map(|place| genomes[place])
+            .collect();
         let all = Score::sum(&scores);
         self.history.push(Generation {
             best_fitness: scores.iter().map(Score::fitness).fold(0.0, f64::max),
@@ -220,15 +274,18 @@ impl Evolution {
     }
 
     pub fn first_landing(&self) -> Option<usize> {
-        self.history.iter().position(|generation| generation.landed > 0)
+        self.history
+            .iter()
+            .position(|generation| generation.landed > 0)
     }
 
     pub fn favourite(&self) -> Genome {
         self.optimizer.as_ref().favourite()
     }
 
-    /// The pilot that lands most often, and then best, on `worlds` worlds that training never saw. The latest
-    /// leaders and the winners of 32 generations fly a twentieth of them; the best six go on to fly them all.
+    /// The pilot that lands most often, and then best, on `worlds` worlds that training never saw.
+    /// The latest leaders and the winners of 32 generations fly a twentieth of them; the best six
+    /// go on to fly them all.
     pub async fn champion(
         &self,
         flyer: &mut Flyer,
@@ -236,27 +293,39 @@ impl Evolution {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Champion> {
         let mut field = vec![self.favourite()];
-        for genome in self.leaders.iter().chain(self.history.iter().rev().take(32).map(|past| &past.best)) {
+        for genome in self
+            .leaders
+            .iter()
+            .chain(self.history.iter().rev().take(32).map(|past| &past.best))
+        {
             field.extend((!field.contains(genome)).then_some(genome));
         }
         let series = self.settings.series(Use::Choosing);
         let qualifying = worlds.div_ceil(20);
         let mut scores = vec![Score::default(); field.len()];
         for (stage, places) in [(0..qualifying, 6), (qualifying..worlds, 1)] {
-            flyer.add_scores(series, &field, stage, &mut scores, go_on).await?;
+            flyer
+                .add_scores(series, &field, stage, &mut scores, go_on)
+                .await?;
             let mut ranked: Vec<(Genome, Score)> = field.into_iter().zip(scores).collect();
             ranked.sort_by_key(|(_, score)| std::cmp::Reverse((score.landed(), score.points)));
             (field, scores) = ranked.into_iter().take(places).unzip();
         }
-        Ok(Champion { genes: field[0], score: scores[0] })
+        Ok(Champion {
+            genes: field[0],
+            score: scores[0],
+        })
     }
 
     /// The history, as `--history` writes it and the JSON lists it.
     pub fn rows(&self) -> impl Iterator<Item = serde_json::Value> {
         self.history.iter().enumerate().map(|(number, past)| {
             serde_json::json!({
-                "generation": number, "best_fitness": past.best_fitness, "mean_fitness": past.mean_fitness,
-                "landed": past.landed, "flights": past.flights,
+                "generation": number,
+                "best_fitness": past.best_fitness,
+                "mean_fitness": past.mean_fitness,
+                "landed": past.landed,
+                "flights": past.flights,
             })
         })
     }

@@ -1,4 +1,5 @@
-//! The seam between evolution and flight: an optimizer is asked for genomes, and told their fitness.
+//! The seam between evolution and flight: an optimizer is asked for genomes, and told their
+//! fitness.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 
@@ -15,7 +16,8 @@ pub(crate) trait Optimizer {
     /// The genome that it would bet on now.
     fn favourite(&self) -> Genome;
 
-    /// Whether a state read from a file is one that these settings can have led to, in so many generations.
+    /// Whether a state read from a file is one that these settings can have led to, in so many
+    /// generations.
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool;
 }
 
@@ -37,20 +39,42 @@ mod tests {
     use crate::lander::genome::Genome;
     use crate::random::{FOR_CHECKS, generator, stream};
 
-    /// The distance that is left to a known optimum, after maximising a bowl with unequal, tilted axes.
+    /// The distance that is left to a known optimum, after maximising a bowl with unequal, tilted
+    /// axes.
     fn miss(optimizer: OptimizerKind, steepness: f64, generations: u64) -> f64 {
         let target = |n: usize| 0.1 + 0.055 * n as f64;
         let height = |genome: &Genome| {
             let off = |n: usize| genome[n % 15] - target(n % 15);
-            -(0..15).map(|n| steepness.powf(n as f64 / 14.0) * (off(n) + 0.5 * off(n + 1)).powi(2)).sum::<f64>()
+            -(0..15)
+                .map(|n| steepness.powf(n as f64 / 14.0) * (off(n) + 0.5 * off(n + 1)).powi(2))
+                .sum::<f64>()
         };
-        let mut state = State::new(&Settings { optimizer, ..Settings::default() });
+        let mut state = State::new(&Settings {
+            optimizer,
+            ..Settings::default()
+        });
         for generation in 0..generations {
-            let genomes = state.as_mut().ask(&mut generator(stream(1, FOR_CHECKS, generation, 0)));
-            assert!(genomes.len() == 15 && genomes.as_flattened().iter().all(|gene| (0.0..=1.0).contains(gene)));
-            state.as_mut().tell(&genomes.iter().map(height).collect::<Vec<_>>());
+            let genomes = state
+                .as_mut()
+                .ask(&mut generator(stream(1, FOR_CHECKS, generation, 0)));
+            assert!(
+                genomes.len() == 15
+                    && genomes
+                        .as_flattened()
+                        .iter()
+                        .all(|gene| (0.0..=1.0).contains(gene))
+            );
+            state
+                .as_mut()
+                .tell(&genomes.iter().map(height).collect::<Vec<_>>());
         }
-        state.as_ref().favourite().iter().enumerate().map(|(n, gene)| (gene - target(n)).abs()).fold(0.0, f64::max)
+        state
+            .as_ref()
+            .favourite()
+            .iter()
+            .enumerate()
+            .map(|(n, gene)| (gene - target(n)).abs())
+            .fold(0.0, f64::max)
     }
 
     #[test]

@@ -62,7 +62,9 @@ impl Job for EvolutionPlan {
     }
 
     fn work_left(state: &JobState<Self>) -> Result<u64> {
-        let Settings { population, worlds, .. } = state.job.settings;
+        let Settings {
+            population, worlds, ..
+        } = state.job.settings;
         Ok((state.left().end - state.left().start).saturating_mul(population as u64 * worlds))
     }
 
@@ -70,8 +72,16 @@ impl Job for EvolutionPlan {
         Flyer::warmed_up(engine).await
     }
 
-    async fn advance(state: &mut JobState<Self>, flyer: &mut Flyer, watch: &mut Watch<'_>) -> Result<()> {
-        state.totals.step(flyer, &mut |flights| watch.go_on(flights)).await.map(drop)
+    async fn advance(
+        state: &mut JobState<Self>,
+        flyer: &mut Flyer,
+        watch: &mut Watch<'_>,
+    ) -> Result<()> {
+        state
+            .totals
+            .step(flyer, &mut |flights| watch.go_on(flights))
+            .await
+            .map(drop)
     }
 
     /// A run may be resumed for more generations than it was first given.
@@ -84,13 +94,35 @@ impl Job for EvolutionPlan {
     }
 
     fn stored(state: &JobState<Self>) -> impl Serialize {
-        let Self { generations, champion_worlds, .. } = state.job;
-        Stored { generations, champion_worlds, evolution: Cow::Borrowed(&state.totals) }
+        let Self {
+            generations,
+            champion_worlds,
+            ..
+        } = state.job;
+        Stored {
+            generations,
+            champion_worlds,
+            evolution: Cow::Borrowed(&state.totals),
+        }
     }
 
     fn restored(text: &str) -> Result<JobState<Self>> {
-        let Stored { generations, champion_worlds, evolution } = checkpoint::parse(text)?;
-        let job = Self { settings: evolution.settings, generations, champion_worlds };
-        Ok(JobState { job, shard: None, rules: None, totals: evolution.into_owned(), under_way: () })
+        let Stored {
+            generations,
+            champion_worlds,
+            evolution,
+        } = checkpoint::parse(text)?;
+        let job = Self {
+            settings: evolution.settings,
+            generations,
+            champion_worlds,
+        };
+        Ok(JobState {
+            job,
+            shard: None,
+            rules: None,
+            totals: evolution.into_owned(),
+            under_way: (),
+        })
     }
 }

@@ -29,7 +29,8 @@ pub(crate) struct Animal {
     pub first_startled_s: Option<f64>,
     pub walked_mm: f64,
     pub paws: Paws,
-    /// Where a pigeon holds its head, or what a dog is looking at; and whether that head is on its way forward.
+    /// Where a pigeon holds its head, or what a dog is looking at; and whether that head is on its
+    /// way forward.
     pub head: DVec2,
     pub thrusting: bool,
     /// How far a shaking dog has rolled, and its tail has swung, in radians.
@@ -46,7 +47,8 @@ pub(crate) struct Animal {
     /// The way that it is fleeing, and the place that it is making for.
     pub away: DVec2,
     pub goal: DVec2,
-    /// What it is going to eat, with its tags; tags that it wants beyond its food; and places of food that it has left.
+    /// What it is going to eat, with its tags; tags that it wants beyond its food; and places of
+    /// food that it has left.
     pub meal: Option<(DVec2, i32)>,
     pub also_wants: i32,
     pub shunned: Vec<DVec2>,
@@ -58,7 +60,13 @@ pub(crate) struct Animal {
 impl Animal {
     pub fn new(species: Species, size_mm: f64, seed: u64, number: usize, heading: f64) -> Self {
         let random = stream(seed, FOR_SHEET, number as u64, 2);
-        Self { species, size_mm, heading, random, ..Self::default() }
+        Self {
+            species,
+            size_mm,
+            heading,
+            random,
+            ..Self::default()
+        }
     }
 
     pub fn place(&mut self, at: DVec2) {
@@ -70,8 +78,12 @@ impl Animal {
 
     pub fn report(&self) -> Value {
         json!({
-            "species": self.species.name(), "at_mm": self.at.to_array(), "heading_deg": self.heading.to_degrees(),
-            "doing": self.activity.name(), "eaten_g": self.eaten_g, "first_startled_s": self.first_startled_s,
+            "species": self.species.name(),
+            "at_mm": self.at.to_array(),
+            "heading_deg": self.heading.to_degrees(),
+            "doing": self.activity.name(),
+            "eaten_g": self.eaten_g,
+            "first_startled_s": self.first_startled_s,
         })
     }
 

@@ -33,11 +33,18 @@ impl Traits {
     /// From the scene's facts as they now are. A figure that it lacks is that of `[animal]`.
     pub(super) fn of(species: Species, scene: &Scene) -> Result<Self> {
         let name = species.name();
-        let diet = scene.catalogue.diets.iter().find(|(other, _)| other == name);
+        let diet = scene
+            .catalogue
+            .diets
+            .iter()
+            .find(|(other, _)| other == name);
         let (_, diet) = diet.ok_or_else(|| bad!("no diet for the {name}"))?;
         let under = |table: &'static str| {
             scene.facts.all.keys().filter_map(move |name| {
-                Some((name.strip_prefix(table)?.strip_prefix('.')?.to_owned(), scene.facts.get(name)))
+                Some((
+                    name.strip_prefix(table)?.strip_prefix('.')?.to_owned(),
+                    scene.facts.get(name),
+                ))
             })
         };
         Ok(Self {
@@ -50,7 +57,10 @@ impl Traits {
     }
 
     pub(super) fn figure(&self, name: &str) -> f64 {
-        *self.figures.get(name).unwrap_or_else(|| panic!("facts.toml lacks an animal's {name}"))
+        *self
+            .figures
+            .get(name)
+            .unwrap_or_else(|| panic!("facts.toml lacks an animal's {name}"))
     }
 }
 

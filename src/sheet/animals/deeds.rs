@@ -21,7 +21,8 @@ pub(super) enum Deed {
 }
 
 pub(super) enum Touch {
-    /// A request, which the cells grant and book. With no tags to eat, it soaks up solution instead.
+    /// A request, which the cells grant and book. With no tags to eat, it soaks up solution
+    /// instead.
     Take {
         mg: f64,
         eats: i32,
@@ -34,7 +35,13 @@ pub(super) enum Touch {
 
 impl Touch {
     /// None if it misses the sheet, or would take before the animal has a slot to take into.
-    pub fn stamp(self, area: &Area, slot: Option<i32>, surface: Surface, step: i32) -> Option<Stamp> {
+    pub fn stamp(
+        self,
+        area: &Area,
+        slot: Option<i32>,
+        surface: Surface,
+        step: i32,
+    ) -> Option<Stamp> {
         let scene = surface.scene;
         if area.nearest_on(scene.size_mm).1 > 0.0 {
             return None;
@@ -44,13 +51,25 @@ impl Touch {
         let effect = match self {
             Self::Take { mg, eats, refuses } => {
                 // At most what keeps the pouch's words from wrapping.
-                let mass = (mg * 1e3 * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm)).min(f64::from(1 << 25));
-                Effect::Take { slot: slot?, bite: whole(mass / cells).max(1), eats, refuses }
+                let mass = (mg * 1e3 * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm))
+                    .min(f64::from(1 << 25));
+                Effect::Take {
+                    slot: slot?,
+                    bite: whole(mass / cells).max(1),
+                    eats,
+                    refuses,
+                }
             }
             Self::Drop(mut totals) => {
-                totals.values_mut().for_each(|total| *total = (*total).min(cells as u128 * FULL_DEPTH as u128));
+                totals
+                    .values_mut()
+                    .for_each(|total| *total = (*total).min(cells as u128 * FULL_DEPTH as u128));
                 let bulk = whole(totals.values().sum::<u128>() as f64 / cells);
-                Effect::Add { totals, temperature: ROOM_TEMPERATURE, bulk }
+                Effect::Add {
+                    totals,
+                    temperature: ROOM_TEMPERATURE,
+                    bulk,
+                }
             }
             Self::Gust(wind_mm_s) => Effect::Fan { wind_mm_s },
         };

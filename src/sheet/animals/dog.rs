@@ -1,4 +1,5 @@
-//! The dog: it eats what is good for it and leaves what is not, shakes itself dry, bows to play, and wags.
+//! The dog: it eats what is good for it and leaves what is not, shakes itself dry, bows to play,
+//! and wags.
 
 use std::f64::consts::PI;
 
@@ -11,17 +12,28 @@ use crate::sheet::layout::DT_S;
 use crate::sheet::layout::{MASS_PER_G_M2, WATER};
 use crate::sheet::scene::area::Area;
 
-pub(super) const BEHAVIOUR: Behaviour = Behaviour { flies: false, has_paws: true, act, startle: Animal::flee };
+pub(super) const BEHAVIOUR: Behaviour = Behaviour {
+    flies: false,
+    has_paws: true,
+    act,
+    startle: Animal::flee,
+};
 
 /// Drops fly off at each turn of the shake, and each is a sample of the coat.
 fn shake(dog: &mut Animal, turn: &mut Turn) {
     let per_s = turn.figure("shake_per_s");
     let lasts_s = turn.figure("shake_s");
     let share = (dog.for_s / lasts_s).min(1.0);
-    dog.roll = turn.figure("shake_deg").to_radians() * wave(dog.for_s, per_s) * (1.0 - share * share * share);
+    dog.roll = turn.figure("shake_deg").to_radians()
+        * wave(dog.for_s, per_s)
+        * (1.0 - share * share * share);
     let turns = |time_s: f64| (2.0 * per_s * time_s + 0.5).floor();
     if turns(dog.for_s) > turns(dog.for_s - DT_S) {
-        let shed = 1.0 - libm::pow(1.0 - turn.figure("shed_share"), 1.0 / turns(lasts_s).max(1.0));
+        let shed = 1.0
+            - libm::pow(
+                1.0 - turn.figure("shed_share"),
+                1.0 / turns(lasts_s).max(1.0),
+            );
         let drop = dog.coat.iter_mut().map(|(&id, held)| {
             let part = (*held as f64 * shed) as u128;
             *held -= part.min(*held);
@@ -44,10 +56,16 @@ fn act(dog: &mut Animal, turn: &mut Turn) {
     let eager = [Activity::Eating, Activity::Bowing, Activity::Approaching].contains(&dog.activity);
     // A tail pointing back swings to the dog's right as this grows.
     dog.wag = turn.figure("wag_lean_deg").to_radians()
-        + if eager { 0.5 * wave(dog.age_s, 4.0) } else { 0.25 * wave(dog.age_s, 1.5) };
-    let wet_mg =
-        dog.coat.get(&WATER).map_or(0.0, |&water| water as f64) * turn.scene.cell_mm * turn.scene.cell_mm * 1e-3
-            / MASS_PER_G_M2;
+        + if eager {
+            0.5 * wave(dog.age_s, 4.0)
+        } else {
+            0.25 * wave(dog.age_s, 1.5)
+        };
+    let wet_mg = dog.coat.get(&WATER).map_or(0.0, |&water| water as f64)
+        * turn.scene.cell_mm
+        * turn.scene.cell_mm
+        * 1e-3
+        / MASS_PER_G_M2;
     if dog.activity != Activity::Shaking
         && wet_mg >= turn.figure("wet_mg")
         && (!dog.senses.in_pool || wet_mg > 10.0 * turn.figure("wet_mg"))
@@ -77,7 +95,10 @@ fn act(dog: &mut Animal, turn: &mut Turn) {
         Some(Some(meal)) => dog.eat(turn, meal, Activity::Eating),
         Some(None) => {}
         None if dog.follow_smell(turn, mm_s) => {}
-        None if dog.activity == Activity::Resting && dog.for_s > 1.0 && dog.chance() < 0.8 * DT_S => {
+        None if dog.activity == Activity::Resting
+            && dog.for_s > 1.0
+            && dog.chance() < 0.8 * DT_S =>
+        {
             dog.begin(Activity::Bowing)
         }
         None => dog.roam(turn, mm_s),

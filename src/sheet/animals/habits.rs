@@ -18,7 +18,8 @@ impl Animal {
     /// Rests, walks somewhere, and rests again.
     pub(super) fn roam(&mut self, turn: &Turn, mm_s: f64) {
         if self.activity == Activity::Walking {
-            let arrived = self.at.distance(self.goal) < 1.0 || self.for_s > 6.0 * self.size_mm / mm_s.max(1.0);
+            let arrived = self.at.distance(self.goal) < 1.0
+                || self.for_s > 6.0 * self.size_mm / mm_s.max(1.0);
             if arrived || !self.make_for(turn, self.goal, mm_s) {
                 self.begin(Activity::Resting);
             }
@@ -32,7 +33,9 @@ impl Animal {
     /// Picks an open place, within so many turns of straight ahead if it can.
     pub(super) fn choose_a_walk(&mut self, spread: f64) {
         for attempt in 0..12 {
-            let way = unit(self.heading + TAU * (self.chance() - 0.5) * if attempt < 4 { spread } else { 1.0 });
+            let way = unit(
+                self.heading + TAU * (self.chance() - 0.5) * if attempt < 4 { spread } else { 1.0 },
+            );
             let goal = self.at + way * self.size_mm.max(25.0) * (0.4 + self.chance());
             if self.senses.is_open(goal, 0.3 * self.size_mm) {
                 self.goal = goal;
@@ -41,12 +44,15 @@ impl Animal {
         }
     }
 
-    /// Goes to the nearest thing that it wants. Gives that thing once it is under its nose, and `None` if it has
-    /// seen nothing; on the way, `Some(None)`.
+    /// Goes to the nearest thing that it wants. Gives that thing once it is under its nose, and
+    /// `None` if it has seen nothing; on the way, `Some(None)`.
     pub(super) fn approach_food(&mut self, turn: &Turn, mm_s: f64) -> Option<Option<(DVec2, i32)>> {
         if self.meal.is_none() {
-            let is_new =
-                |(place, _): &&(DVec2, i32)| self.shunned.iter().all(|left| left.distance(*place) > 0.4 * self.size_mm);
+            let is_new = |(place, _): &&(DVec2, i32)| {
+                self.shunned
+                    .iter()
+                    .all(|left| left.distance(*place) > 0.4 * self.size_mm)
+            };
             self.meal = self.senses.things.iter().find(is_new).copied();
             self.last_bite_s = turn.time_s;
         }
@@ -74,16 +80,30 @@ impl Animal {
                 eats: if drinks { IS_DRINK } else { turn.traits.eats },
                 refuses: turn.traits.refuses,
             };
-            turn.deeds.push(Deed::Touch(Area::disk(place, (0.12 * self.size_mm).max(turn.scene.cell_mm)), bite));
+            turn.deeds.push(Deed::Touch(
+                Area::disk(place, (0.12 * self.size_mm).max(turn.scene.cell_mm)),
+                bite,
+            ));
         }
         self.meal.take_if(|_| turn.time_s - self.last_bite_s > 0.3);
     }
 
     /// A wader's coat takes up what it stands in, whatever else it is doing.
     pub(super) fn soak(&self, turn: &mut Turn) {
-        if turn.traits.wades && turn.is_beat() && self.senses.in_pool && self.activity != Activity::Shaking {
-            let soak = Touch::Take { mg: turn.figure("soak_mg"), eats: 0, refuses: 0 };
-            turn.deeds.push(Deed::Touch(Area::disk(self.senses.glance.from, 0.15 * self.size_mm), soak));
+        if turn.traits.wades
+            && turn.is_beat()
+            && self.senses.in_pool
+            && self.activity != Activity::Shaking
+        {
+            let soak = Touch::Take {
+                mg: turn.figure("soak_mg"),
+                eats: 0,
+                refuses: 0,
+            };
+            turn.deeds.push(Deed::Touch(
+                Area::disk(self.senses.glance.from, 0.15 * self.size_mm),
+                soak,
+            ));
         }
     }
 
@@ -94,7 +114,12 @@ impl Animal {
     /// The way to a smell: upwind, or in still air, where it grows.
     pub(super) fn upwind(&self) -> DVec2 {
         let wind = self.senses.wind_mm_s;
-        if wind.length() > 5.0 { -wind } else { self.senses.smellward }.normalize_or(self.facing())
+        if wind.length() > 5.0 {
+            -wind
+        } else {
+            self.senses.smellward
+        }
+        .normalize_or(self.facing())
     }
 
     /// Follows its nose, unless it has already found that smell wanting. Says whether it did.
@@ -103,7 +128,8 @@ impl Animal {
         if follows {
             self.begin(Activity::FollowingASmell);
             // A smell that leads nowhere, or to no food of its own, is given up.
-            if !self.make_for(turn, self.at + self.upwind() * self.size_mm, mm_s) || self.for_s > 400.0 / mm_s.max(0.1)
+            if !self.make_for(turn, self.at + self.upwind() * self.size_mm, mm_s)
+                || self.for_s > 400.0 / mm_s.max(0.1)
             {
                 self.shunned.push(DVec2::splat(-1e9));
             }

@@ -20,11 +20,15 @@ impl Animal {
         (off - turned).abs()
     }
 
-    /// Takes back as much of the step from `before` as led through a wall, so that it slides along the wall or stops.
+    /// Takes back as much of the step from `before` as led through a wall, so that it slides along
+    /// the wall or stops.
     fn keep_off_walls(&mut self, turn: &Turn, before: DVec2) {
         if turn.walls.bar(before, self.at) {
             let slides = [before.with_x(self.at.x), before.with_y(self.at.y)];
-            self.at = slides.into_iter().find(|&slide| !turn.walls.bar(before, slide)).unwrap_or(before);
+            self.at = slides
+                .into_iter()
+                .find(|&slide| !turn.walls.bar(before, slide))
+                .unwrap_or(before);
             self.velocity = (self.at - before) / DT_S;
             self.goal = self.at;
         }
@@ -33,9 +37,16 @@ impl Animal {
     /// Moves with no regard for what lies there, and slides along the sheet's edge.
     fn rush(&mut self, turn: &Turn, way: DVec2, mm_s: f64) {
         // In flight it keeps its whole body on the sheet, but a refuge may lie at the very edge.
-        let margin_mm = if self.activity == Activity::Flying { 0.5 * self.size_mm } else { turn.scene.cell_mm / 2.0 };
+        let margin_mm = if self.activity == Activity::Flying {
+            0.5 * self.size_mm
+        } else {
+            turn.scene.cell_mm / 2.0
+        };
         let margin = DVec2::splat(margin_mm).min(turn.scene.size_mm / 2.0);
-        let next = (self.at + way * mm_s * DT_S).clamp(margin.min(self.at), (turn.scene.size_mm - margin).max(self.at));
+        let next = (self.at + way * mm_s * DT_S).clamp(
+            margin.min(self.at),
+            (turn.scene.size_mm - margin).max(self.at),
+        );
         self.velocity = (next - self.at) / DT_S;
         self.at = next;
     }
@@ -43,12 +54,16 @@ impl Animal {
     /// Moves on foot, along `way` or as nearly as what it has seen allows. Says whether it could.
     pub(super) fn tread(&mut self, way: DVec2, mm_s: f64) -> bool {
         let ways = [0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5].map(|aside| unit(aside).rotate(way));
-        // The way must be open from where it last looked, and it does not push on toward anything near.
+        // The way must be open from where it last looked, and it does not push on toward anything
+        // near.
         let is_open = |way: &DVec2| {
             let next = self.at + *way * mm_s * DT_S;
-            self.senses.is_open(next, 0.0) && self.senses.is_open(next + *way * (0.3 * self.size_mm), 0.0)
+            self.senses.is_open(next, 0.0)
+                && self.senses.is_open(next + *way * (0.3 * self.size_mm), 0.0)
         };
-        let Some(open) = ways.into_iter().find(is_open) else { return false };
+        let Some(open) = ways.into_iter().find(is_open) else {
+            return false;
+        };
         self.velocity = open * mm_s;
         self.at += self.velocity * DT_S;
         true
@@ -62,18 +77,27 @@ impl Animal {
 
     /// The one rule of flight: straight away from the alarm.
     pub(super) fn flee(&mut self, _: &mut Turn, _: f64) {
-        self.begin(if behaviour_of(self.species).flies { Activity::Flying } else { Activity::Fleeing });
+        self.begin(if behaviour_of(self.species).flies {
+            Activity::Flying
+        } else {
+            Activity::Fleeing
+        });
     }
 
     pub(super) fn live(&mut self, number: usize, turn: &mut Turn) {
         let species = behaviour_of(self.species);
-        self.for_s = self.for_s + DT_S;
-        self.age_s = self.age_s + DT_S;
+        self.for_s += DT_S;
+        self.age_s += DT_S;
         self.velocity = DVec2::ZERO;
         let (alarm, away) = turn.stimuli.alarm(number, self);
         let fright = alarm / turn.figure("nerve_times").max(1e-9);
-        let is_answering =
-            [Activity::Flying, Activity::Fleeing, Activity::Bracing, Activity::Hiding].contains(&self.activity);
+        let is_answering = [
+            Activity::Flying,
+            Activity::Fleeing,
+            Activity::Bracing,
+            Activity::Hiding,
+        ]
+        .contains(&self.activity);
         if fright > 1.0 && !is_answering {
             self.away = away.normalize_or(self.facing());
             self.meal = None;
@@ -93,7 +117,12 @@ impl Animal {
                 self.rush(turn, self.away, turn.figure("flee_mm_s"));
                 // At the sheet's edge it turns along it, toward the side with more room.
                 if self.velocity.length() < 0.5 * turn.figure("flee_mm_s") {
-                    self.away = self.away.perp() * self.away.perp().dot(turn.scene.size_mm / 2.0 - self.at).signum();
+                    self.away = self.away.perp()
+                        * self
+                            .away
+                            .perp()
+                            .dot(turn.scene.size_mm / 2.0 - self.at)
+                            .signum();
                 }
             } else if !self.dodge(turn) {
                 self.tread(self.away, turn.figure("flee_mm_s"));
@@ -115,20 +144,30 @@ impl Animal {
         self.walked_mm += self.velocity.length() * DT_S;
     }
 
-    /// Gets out from under whatever falls on it, and off any spot where it must not stay. Says whether it had to.
+    /// Gets out from under whatever falls on it, and off any spot where it must not stay. Says
+    /// whether it had to.
     fn dodge(&mut self, turn: &Turn) -> bool {
         let mm_s = turn.figure("dodge_mm_s");
-        let on_it = turn.stimuli.falling.iter().map(|area| (area.nearest_to(self.at), area.radius_mm));
-        if let Some((centre, radius_mm)) =
-            on_it.into_iter().find(|(centre, radius_mm)| centre.distance(self.at) < *radius_mm)
+        let on_it = turn
+            .stimuli
+            .falling
+            .iter()
+            .map(|area| (area.nearest_to(self.at), area.radius_mm));
+        if let Some((centre, radius_mm)) = on_it
+            .into_iter()
+            .find(|(centre, radius_mm)| centre.distance(self.at) < *radius_mm)
         {
-            self.goal = centre + (self.at - centre).normalize_or(self.facing()) * (radius_mm + 0.2 * self.size_mm);
+            self.goal = centre
+                + (self.at - centre).normalize_or(self.facing()) * (radius_mm + 0.2 * self.size_mm);
         } else if self.senses.trouble {
             // With no refuge in sight it runs on, and turns about at random.
             if self.senses.refuge.is_none() && self.chance() < 2.0 * DT_S {
                 self.heading = TAU * self.chance();
             }
-            self.goal = self.senses.refuge.unwrap_or(self.at + self.facing() * self.size_mm);
+            self.goal = self
+                .senses
+                .refuge
+                .unwrap_or(self.at + self.facing() * self.size_mm);
         } else if self.activity != Activity::Dodging {
             return false;
         }

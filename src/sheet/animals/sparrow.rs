@@ -5,7 +5,12 @@ use std::f64::consts::PI;
 use super::behaviour::{Behaviour, Turn};
 use super::{Activity, Animal};
 
-pub(super) const BEHAVIOUR: Behaviour = Behaviour { flies: true, has_paws: false, act, startle: Animal::flee };
+pub(super) const BEHAVIOUR: Behaviour = Behaviour {
+    flies: true,
+    has_paws: false,
+    act,
+    startle: Animal::flee,
+};
 
 fn act(sparrow: &mut Animal, turn: &mut Turn) {
     // It is in the air for the first half of each hop, and stands for the second.
@@ -19,5 +24,9 @@ fn act(sparrow: &mut Animal, turn: &mut Turn) {
         sparrow.at = before;
         sparrow.velocity = glam::DVec2::ZERO;
     }
-    sparrow.height = if sparrow.at == before { 0.0 } else { 0.3 * libm::sin(PI * hop) };
+    sparrow.height = if sparrow.at == before {
+        0.0
+    } else {
+        0.3 * libm::sin(PI * hop)
+    };
 }

@@ -1,5 +1,5 @@
-//! The stimulus layer: noise, motion and looming, all short-lived. It is the only way an animal learns of a threat.
-//! Only minds read it, so it is a list on the host, not a plane.
+//! The stimulus layer: noise, motion and looming, all short-lived. It is the only way an animal
+//! learns of a threat. Only minds read it, so it is a list on the host, not a plane.
 
 use glam::DVec2;
 
@@ -14,7 +14,8 @@ pub(crate) struct Stimulus {
     pub at: DVec2,
     /// The distance at which it gives an alarm of 1.
     pub reach_mm: f64,
-    /// The animal that made it, and the size of one that is merely moving, which frightens only smaller ones.
+    /// The animal that made it, and the size of one that is merely moving, which frightens only
+    /// smaller ones.
     pub by: Option<usize>,
     pub size_mm: f64,
 }
@@ -32,7 +33,15 @@ pub(crate) struct Stimuli {
 
 impl Stimuli {
     pub fn noise(&mut self, at: DVec2, reach_mm: f64, by: Option<usize>, time_s: f64) {
-        self.noises.push((Stimulus { at, reach_mm, by, size_mm: f64::MAX }, time_s));
+        self.noises.push((
+            Stimulus {
+                at,
+                reach_mm,
+                by,
+                size_mm: f64::MAX,
+            },
+            time_s,
+        ));
     }
 
     pub fn begin_step<'a>(
@@ -44,18 +53,26 @@ impl Stimuli {
     ) {
         let fact = |name| scene.facts.get(name);
         let time_s = seconds_at(step);
-        self.noises.retain(|(_, made_s)| time_s - made_s <= fact("alarm.life_s"));
+        self.noises
+            .retain(|(_, made_s)| time_s - made_s <= fact("alarm.life_s"));
         (self.motions, self.falling, self.hand, self.dot) = Default::default();
         let power = fact("alarm.power_times");
-        let reach = |size_mm: f64, mm_s: f64| 50.0 * (size_mm / 10.0 * libm::pow(mm_s / 100.0, power)).sqrt();
+        let reach = |size_mm: f64, mm_s: f64| {
+            50.0 * (size_mm / 10.0 * libm::pow(mm_s / 100.0, power)).sqrt()
+        };
         for Action { tool, area, steps } in actions {
             let speed = || area.length_mm() / (steps.len() as f64 * DT_S);
             let travelled = || area.along(speed() * seconds_at(step + 1 - steps.start));
             match tool {
                 Tool::Hammer | Tool::Swat => {
-                    let reach_mm =
-                        fact(if *tool == Tool::Swat { "alarm.swat_reach_mm" } else { "alarm.hammer_reach_mm" });
-                    area.path_mm.iter().for_each(|&at| self.noise(at, reach_mm, None, time_s));
+                    let reach_mm = fact(if *tool == Tool::Swat {
+                        "alarm.swat_reach_mm"
+                    } else {
+                        "alarm.hammer_reach_mm"
+                    });
+                    area.path_mm
+                        .iter()
+                        .for_each(|&at| self.noise(at, reach_mm, None, time_s));
                     self.falling.push(area.clone());
                 }
                 Tool::Hand => {
@@ -73,23 +90,32 @@ impl Stimuli {
                 _ => {}
             }
         }
-        let on_foot =
-            animals.iter().enumerate().filter(|(_, animal)| animal.has_paws() && animal.velocity != DVec2::ZERO);
-        self.motions.extend(on_foot.map(|(number, animal)| Stimulus {
-            at: animal.at,
-            reach_mm: reach(animal.size_mm, animal.velocity.length()),
-            by: Some(number),
-            size_mm: animal.size_mm,
-        }));
+        let on_foot = animals
+            .iter()
+            .enumerate()
+            .filter(|(_, animal)| animal.has_paws() && animal.velocity != DVec2::ZERO);
+        self.motions
+            .extend(on_foot.map(|(number, animal)| Stimulus {
+                at: animal.at,
+                reach_mm: reach(animal.size_mm, animal.velocity.length()),
+                by: Some(number),
+                size_mm: animal.size_mm,
+            }));
     }
 
     /// The strongest alarm that an animal feels, and the way straight away from it.
     pub fn alarm(&self, number: usize, animal: &Animal) -> (f64, DVec2) {
-        let sources = self.noises.iter().map(|(source, _)| source).chain(&self.motions);
-        let heeded = sources.filter(|source| source.by != Some(number) && source.size_mm > animal.size_mm);
+        let sources = self
+            .noises
+            .iter()
+            .map(|(source, _)| source)
+            .chain(&self.motions);
+        let heeded =
+            sources.filter(|source| source.by != Some(number) && source.size_mm > animal.size_mm);
         let felt = heeded.map(|source| {
             (
-                source.reach_mm * source.reach_mm / (animal.at - source.at).length_squared().max(1.0),
+                source.reach_mm * source.reach_mm
+                    / (animal.at - source.at).length_squared().max(1.0),
                 animal.at - source.at,
             )
         });

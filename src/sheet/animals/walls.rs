@@ -1,5 +1,5 @@
-//! Where the walls are. An animal's senses are a few steps late and can miss a thin wall, so they only steer it; this
-//! map is what stops it.
+//! Where the walls are. An animal's senses are a few steps late and can miss a thin wall, so they
+//! only steer it; this map is what stops it.
 
 use std::collections::HashMap;
 
@@ -34,21 +34,28 @@ impl Walls {
         self.tiles.get(&tile).map_or(i32::MAX, |steps| steps[place])
     }
 
-    /// Whether the straight way between two places leads into a wall, or between two of its cells that touch at a
-    /// corner. An animal on which a wall was built may leave through that one, but not through an older one.
+    /// Whether the straight way between two places leads into a wall, or between two of its cells
+    /// that touch at a corner. An animal on which a wall was built may leave through that one, but
+    /// not through an older one.
     pub fn bar(&self, from: DVec2, to: DVec2) -> bool {
         if self.tiles.is_empty() {
             return false;
         }
         let parts = 1 + ((to - from).abs().max_element() / self.cell_mm).min(1e4) as i32;
         let cell = |part: i32| {
-            let place = if part == parts { to } else { from.lerp(to, f64::from(part) / f64::from(parts)) };
+            let place = if part == parts {
+                to
+            } else {
+                from.lerp(to, f64::from(part) / f64::from(parts))
+            };
             (place / self.cell_mm).floor().as_ivec2()
         };
         (0..parts).any(|part| {
             let here = cell(part);
             let next = cell(part + 1);
-            let round_the_corner = self.free_until(here.with_x(next.x)).max(self.free_until(here.with_y(next.y)));
+            let round_the_corner = self
+                .free_until(here.with_x(next.x))
+                .max(self.free_until(here.with_y(next.y)));
             self.free_until(next).min(round_the_corner) < self.free_until(here)
         })
     }

@@ -47,8 +47,17 @@ impl Wildlife {
     /// Takes the walls from the scene, as they stand after `now` steps.
     pub fn recall_walls(&mut self, scene: &Scene, grid: &Grid, now: i32) {
         self.walls = Walls::default();
-        for wall in scene.actions.iter().filter(|action| action.tool == Tool::Wall && action.steps.start < now) {
-            self.walls.build(&wall.area.cover(grid, scene.cell_mm), wall.steps.start, grid, scene.cell_mm);
+        for wall in scene
+            .actions
+            .iter()
+            .filter(|action| action.tool == Tool::Wall && action.steps.start < now)
+        {
+            self.walls.build(
+                &wall.area.cover(grid, scene.cell_mm),
+                wall.steps.start,
+                grid,
+                scene.cell_mm,
+            );
         }
     }
 
@@ -67,17 +76,27 @@ impl Wildlife {
     /// The alarm that an animal feels, as a share of what would startle it.
     pub fn fright(&self, number: usize) -> f64 {
         let animal = &self.animals[number];
-        self.stimuli.alarm(number, animal).0 / self.traits[&animal.species].figure("nerve_times").max(1e-9)
+        self.stimuli.alarm(number, animal).0
+            / self.traits[&animal.species].figure("nerve_times").max(1e-9)
     }
 
     pub fn slots_taken(&self) -> i32 {
-        self.animals.iter().filter(|animal| animal.slot.is_some()).count() as i32
+        self.animals
+            .iter()
+            .filter(|animal| animal.slot.is_some())
+            .count() as i32
     }
 
     /// Gives the animals the slots from `first` on, and says which they had.
     pub fn move_slots(&mut self, first: i32) -> Vec<i32> {
-        let slots = self.animals.iter_mut().filter_map(|animal| animal.slot.as_mut());
-        (first..).zip(slots).map(|(new, slot)| std::mem::replace(slot, new)).collect()
+        let slots = self
+            .animals
+            .iter_mut()
+            .filter_map(|animal| animal.slot.as_mut());
+        (first..)
+            .zip(slots)
+            .map(|(new, slot)| std::mem::replace(slot, new))
+            .collect()
     }
 
     /// `replies` are all the slots.
@@ -90,7 +109,9 @@ impl Wildlife {
     /// Every animal's next request. A newcomer takes the slot after those that are taken.
     pub fn ask(&mut self, surface: Surface, now: i32, slots_taken: &mut i32) -> Vec<Request> {
         let ask = |animal: &mut Animal| {
-            let slot = *animal.slot.get_or_insert_with(|| std::mem::replace(slots_taken, *slots_taken + 1));
+            let slot = *animal
+                .slot
+                .get_or_insert_with(|| std::mem::replace(slots_taken, *slots_taken + 1));
             animal.ask(surface, &self.traits[&animal.species], slot, now)
         };
         self.animals.iter_mut().map(ask).collect()
@@ -106,14 +127,26 @@ impl Wildlife {
     ) -> Vec<Stamp> {
         let scene = surface.scene;
         self.time_s = seconds_at(step);
-        self.stimuli.begin_step(scene, step, under_way.clone().map(|active| &active.action), &self.animals);
-        for wall in under_way.clone().filter(|active| active.action.tool == Tool::Wall) {
-            self.walls.build(&wall.cover, step, surface.grid, scene.cell_mm);
+        self.stimuli.begin_step(
+            scene,
+            step,
+            under_way.clone().map(|active| &active.action),
+            &self.animals,
+        );
+        for wall in under_way
+            .clone()
+            .filter(|active| active.action.tool == Tool::Wall)
+        {
+            self.walls
+                .build(&wall.cover, step, surface.grid, scene.cell_mm);
         }
         let deeds = self.let_each_live(scene, step);
-        let stamps =
-            deeds.into_iter().filter_map(|(number, deed)| self.carry_out(number, deed, surface, step)).collect();
-        self.feathers.drain(..self.feathers.len().saturating_sub(MAX_FEATHERS));
+        let stamps = deeds
+            .into_iter()
+            .filter_map(|(number, deed)| self.carry_out(number, deed, surface, step))
+            .collect();
+        self.feathers
+            .drain(..self.feathers.len().saturating_sub(MAX_FEATHERS));
         for begun in under_way.filter(|active| active.action.steps.start == step) {
             self.place_newcomers(begun, surface);
         }
@@ -140,14 +173,28 @@ impl Wildlife {
         deeds
     }
 
-    fn carry_out(&mut self, number: usize, deed: Deed, surface: Surface, step: i32) -> Option<Stamp> {
+    fn carry_out(
+        &mut self,
+        number: usize,
+        deed: Deed,
+        surface: Surface,
+        step: i32,
+    ) -> Option<Stamp> {
         let Animal { at, slot, .. } = self.animals[number];
         match deed {
             Deed::Event(kind) if self.events.len() < MAX_EVENTS => {
-                self.events.push(Event { t_s: self.time_s, kind, at_mm: at.into() });
+                self.events.push(Event {
+                    t_s: self.time_s,
+                    kind,
+                    at_mm: at.into(),
+                });
             }
             Deed::Event(_) => {}
-            Deed::Feather(drift_mm) => self.feathers.push(Feather { from_mm: at, drift_mm, shed_s: self.time_s }),
+            Deed::Feather(drift_mm) => self.feathers.push(Feather {
+                from_mm: at,
+                drift_mm,
+                shed_s: self.time_s,
+            }),
             Deed::Noise { reach_mm } => self.stimuli.noise(at, reach_mm, Some(number), self.time_s),
             Deed::Touch(area, touch) => return touch.stamp(&area, slot, surface, step),
         }
@@ -155,15 +202,32 @@ impl Wildlife {
     }
 
     fn place_newcomers(&mut self, begun: &ActiveAction, surface: Surface) {
-        let Tool::Animal { species, count, heading_deg } = begun.action.tool else { return };
+        let Tool::Animal {
+            species,
+            count,
+            heading_deg,
+        } = begun.action.tool
+        else {
+            return;
+        };
         let scene = surface.scene;
         let cells: Vec<_> = begun.cover.cells(surface.grid).collect();
         for _ in 0..count {
             let size_mm = self.traits[&species].figure("size_mm").max(1.0);
-            let mut animal = Animal::new(species, size_mm, scene.seed, self.animals.len(), heading_deg.to_radians());
+            let mut animal = Animal::new(
+                species,
+                size_mm,
+                scene.seed,
+                self.animals.len(),
+                heading_deg.to_radians(),
+            );
             let any_cell = cells[(animal.chance() * cells.len() as f64) as usize];
             let anywhere = (any_cell.as_dvec2() + 0.5) * scene.cell_mm;
-            animal.place(if count == 1 { begun.action.area.nearest_on(scene.size_mm).0 } else { anywhere });
+            animal.place(if count == 1 {
+                begun.action.area.nearest_on(scene.size_mm).0
+            } else {
+                anywhere
+            });
             self.animals.push(animal);
         }
     }

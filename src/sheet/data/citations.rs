@@ -6,19 +6,34 @@ use super::sources::Source;
 impl Source {
     /// The constants whose values it gives.
     pub fn constants<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a str> {
-        let ours = catalogue.facts.all.iter().filter(|(_, fact)| fact.source.name == self.name);
+        let ours = catalogue
+            .facts
+            .all
+            .iter()
+            .filter(|(_, fact)| fact.source.name == self.name);
         ours.map(|(name, _)| name.as_str()).collect()
     }
 
     /// The materials whose make-up it gives.
     pub fn materials<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a str> {
-        let ours = catalogue.materials.iter().filter(|material| material.by.as_ref() == Some(&self.name));
+        let ours = catalogue
+            .materials
+            .iter()
+            .filter(|material| material.by.as_ref() == Some(&self.name));
         ours.map(|material| material.name.as_str()).collect()
     }
 
     /// Its standing and its uses, in a few words.
     pub fn verdict(&self) -> String {
-        format!("{}; {}", self.standing.name(), self.uses.iter().map(|one| one.name()).collect::<Vec<_>>().join(", "))
+        format!(
+            "{}; {}",
+            self.standing.name(),
+            self.uses
+                .iter()
+                .map(|one| one.name())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     }
 
     /// What rests on it, under headings.
@@ -29,6 +44,9 @@ impl Source {
             ("Materials", self.materials(catalogue).join(", ")),
             ("Tests", self.tests.join(", ")),
         ];
-        lists.into_iter().filter(|(_, list)| !list.is_empty()).collect()
+        lists
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .collect()
     }
 }

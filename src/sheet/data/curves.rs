@@ -9,7 +9,10 @@ use crate::sheet::layout::*;
 pub(crate) const ACID_CURVE_WORDS: i32 = MAX_PH + 1;
 
 pub(crate) fn length(catalogue: &Catalogue) -> i32 {
-    let acids = catalogue.components.iter().filter(|component| component.is_acid());
+    let acids = catalogue
+        .components
+        .iter()
+        .filter(|component| component.is_acid());
     FIXED_CURVE_WORDS + acids.count() as i32 * ACID_CURVE_WORDS
 }
 
@@ -23,18 +26,40 @@ pub(crate) fn curves(units: &Units) -> Vec<i32> {
     };
     let ph_at = |step: f64| step / f64::from(STEPS_PER_PH);
     fill(EXP2_CURVE, 256, &|n| fixed(libm::exp2(n / 256.0), 16));
-    fill(SINE_CURVE, 1024, &|n| fixed(libm::sin(n / 1024.0 * TAU), 14));
-    fill(ABSORBANCE_CURVE, 256, &|n| fixed(-libm::log2(n.max(1.0) / 255.0), 8));
-    fill(COLOUR_SCALE, 256, &|n| packed(crate::plot::perceptual(n as f32 / 255.0)));
+    fill(SINE_CURVE, 1024, &|n| {
+        fixed(libm::sin(n / 1024.0 * TAU), 14)
+    });
+    fill(ABSORBANCE_CURVE, 256, &|n| {
+        fixed(-libm::log2(n.max(1.0) / 255.0), 8)
+    });
+    fill(COLOUR_SCALE, 256, &|n| {
+        packed(crate::plot::perceptual(n as f32 / 255.0))
+    });
     let vigours = yeast_vigours(units);
-    fill(VIGOUR_CURVE, 128, &|celsius| share(interpolated(&vigours, celsius)));
-    fill(PROTON_CURVE, MAX_PH + 1, &|step| fixed(libm::exp10(-ph_at(step)) * IONS_PER_MOL_M2 / DEPTH_PER_MM, 28));
+    fill(VIGOUR_CURVE, 128, &|celsius| {
+        share(interpolated(&vigours, celsius))
+    });
+    fill(PROTON_CURVE, MAX_PH + 1, &|step| {
+        fixed(
+            libm::exp10(-ph_at(step)) * IONS_PER_MOL_M2 / DEPTH_PER_MM,
+            28,
+        )
+    });
     let channels = [0, 1, 2].map(|channel| indicator_channel(units, channel));
     fill(INDICATOR_COLOURS, MAX_PH + 1, &|step| {
-        packed(channels.each_ref().map(|points| interpolated(points, ph_at(step)).round() as u8))
+        packed(
+            channels
+                .each_ref()
+                .map(|points| interpolated(points, ph_at(step)).round() as u8),
+        )
     });
 
-    for acid in units.catalogue.components.iter().filter(|component| component.is_acid()) {
+    for acid in units
+        .catalogue
+        .components
+        .iter()
+        .filter(|component| component.is_acid())
+    {
         words.extend(titration_curve(units, acid));
     }
     words
@@ -45,13 +70,21 @@ fn yeast_vigours(units: &Units) -> [(f64, f64); 4] {
     [
         (units.fact("fermenting.from_c"), 0.0),
         (units.fact("fermenting.best_c"), 1.0),
-        (units.fact("fermenting.suffers_c"), units.fact("fermenting.suffering_share")),
+        (
+            units.fact("fermenting.suffers_c"),
+            units.fact("fermenting.suffering_share"),
+        ),
         (units.fact("fermenting.idle_c"), 0.0),
     ]
 }
 
 fn indicator_channel(units: &Units, channel: usize) -> Vec<(f64, f64)> {
-    units.catalogue.indicator.iter().map(|(ph, colour)| (*ph, colour[channel].into())).collect()
+    units
+        .catalogue
+        .indicator
+        .iter()
+        .map(|(ph, colour)| (*ph, colour[channel].into()))
+        .collect()
 }
 
 /// The protons that one molecule has given up on average, at each step of pH. By mass action, the

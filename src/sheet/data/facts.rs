@@ -34,8 +34,8 @@ pub(crate) struct Fact {
 }
 
 impl Fact {
-    /// How far the value at `play` pace is from life: a difference for temperatures and where either is 0, and
-    /// otherwise a factor.
+    /// How far the value at `play` pace is from life: a difference for temperatures and where
+    /// either is 0, and otherwise a factor.
     pub fn beside_life(&self) -> Option<String> {
         let [play, life] = self.values;
         (play != life).then(|| match (&*self.unit, play * life == 0.0) {
@@ -48,7 +48,14 @@ impl Fact {
 
     /// At each pace. Where the two differ, a source speaks of life, and the value for play is ours.
     pub fn standings(&self) -> [Standing; 2] {
-        [if self.values[0] == self.values[1] { self.source.standing } else { Standing::Tuned }, self.source.standing]
+        [
+            if self.values[0] == self.values[1] {
+                self.source.standing
+            } else {
+                Standing::Tuned
+            },
+            self.source.standing,
+        ]
     }
 }
 
@@ -64,42 +71,76 @@ impl Facts {
         keys::read(text, |top| {
             top.check_format(true)?;
             let tables = top.entries()?;
-            let units = tables.iter().find(|table| table.key == "unit").ok_or_else(|| bad!("[unit] is missing"))?;
+            let units = tables
+                .iter()
+                .find(|table| table.key == "unit")
+                .ok_or_else(|| bad!("[unit] is missing"))?;
             let units = units.entries()?;
             let mut all = BTreeMap::new();
-            for table in tables.iter().filter(|table| !["format", "unit"].contains(&table.key)) {
+            for table in tables
+                .iter()
+                .filter(|table| !["format", "unit"].contains(&table.key))
+            {
                 for item in table.entries()? {
-                    let fitting = units.iter().filter(|unit| item.key.ends_with(&format!("_{}", unit.key)));
-                    let unit =
-                        fitting.max_by_key(|unit| unit.key.len()).ok_or_else(|| item.must_be("named with its unit"))?;
-                    let [unit, least, most] = unit.list()?[..] else { return Err(unit.must_be("[unit, least, most]")) };
-                    let ([play, by] | [play, _, by], [.., life, _]) = (&item.list()?[..], &item.list()?[..]) else {
+                    let fitting = units
+                        .iter()
+                        .filter(|unit| item.key.ends_with(&format!("_{}", unit.key)));
+                    let unit = fitting
+                        .max_by_key(|unit| unit.key.len())
+                        .ok_or_else(|| item.must_be("named with its unit"))?;
+                    let [unit, least, most] = unit.list()?[..] else {
+                        return Err(unit.must_be("[unit, least, most]"));
+                    };
+                    let ([play, by] | [play, _, by], [.., life, _]) =
+                        (&item.list()?[..], &item.list()?[..])
+                    else {
                         return Err(item.must_be("[value, source] or [play, life, source]"));
                     };
                     let source = sources::find(by.text()?).map_err(|error| by.here(error))?;
                     let range = least.number()?..=most.number()?;
-                    let values = [play.number_within(range.clone())?, life.number_within(range.clone())?];
+                    let values = [
+                        play.number_within(range.clone())?,
+                        life.number_within(range.clone())?,
+                    ];
                     let unit = unit.text()?.into();
-                    all.insert(format!("{}.{}", table.key, item.key), Fact { values, unit, range, source });
+                    all.insert(
+                        format!("{}.{}", table.key, item.key),
+                        Fact {
+                            values,
+                            unit,
+                            range,
+                            source,
+                        },
+                    );
                 }
             }
-            Ok(Self { all, pace: Pace::Play })
+            Ok(Self {
+                all,
+                pace: Pace::Play,
+            })
         })
     }
 
     pub fn find(&self, name: &str) -> Option<f64> {
-        self.all.get(name).map(|fact| fact.values[self.pace as usize])
+        self.all
+            .get(name)
+            .map(|fact| fact.values[self.pace as usize])
     }
 
     /// A constant that the engine itself names.
     pub fn get(&self, name: &str) -> f64 {
-        self.find(name).unwrap_or_else(|| panic!("facts.toml lacks {name}"))
+        self.find(name)
+            .unwrap_or_else(|| panic!("facts.toml lacks {name}"))
     }
 
     /// Gives a constant's proper name, if it may take this value.
     pub fn check(&self, name: &str, value: f64) -> Result<&str> {
-        let place = || find_name("fact", name, self.all.keys()).map(|place| self.all.iter().nth(place));
-        let found = self.all.get_key_value(name).map_or_else(place, |found| Ok(Some(found)))?;
+        let place =
+            || find_name("fact", name, self.all.keys()).map(|place| self.all.iter().nth(place));
+        let found = self
+            .all
+            .get_key_value(name)
+            .map_or_else(place, |found| Ok(Some(found)))?;
         let (name, fact) = found.ok_or_else(|| bad!("there are no facts"))?;
         within(name, value, fact.range.clone()).map(|_| name.as_str())
     }
@@ -107,7 +148,9 @@ impl Facts {
     /// Overrides a constant at both paces, and gives its proper name.
     pub fn set(&mut self, name: &str, value: f64) -> Result<String> {
         let name = self.check(name, value)?.to_owned();
-        self.all.entry(name.clone()).and_modify(|fact| fact.values = [value; 2]);
+        self.all
+            .entry(name.clone())
+            .and_modify(|fact| fact.values = [value; 2]);
         Ok(name)
     }
 }

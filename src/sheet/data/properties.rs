@@ -85,8 +85,13 @@ pub(crate) fn properties(units: &Units) -> Result<Vec<Properties>> {
     let mut next_curve = Curve(FIXED_CURVE_WORDS);
     for component in &units.catalogue.components {
         let reader = Reader { units, component };
-        let found = reader.properties().map_err(|error| error.at(&component.name))?;
-        all[component.id as usize] = Properties { titration_curve: next_curve, ..found };
+        let found = reader
+            .properties()
+            .map_err(|error| error.at(&component.name))?;
+        all[component.id as usize] = Properties {
+            titration_curve: next_curve,
+            ..found
+        };
         if component.is_acid() {
             next_curve = next_curve + ACID_CURVE_WORDS;
         }
@@ -102,32 +107,44 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn figure(&self, name: &str) -> Option<f64> {
-        self.units.catalogue.figure(self.units.facts, self.component, name)
+        self.units
+            .catalogue
+            .figure(self.units.facts, self.component, name)
     }
 
     fn needed(&self, name: &str) -> Result<f64> {
-        self.figure(name).ok_or_else(|| bad!("facts.toml has no {name} for it"))
+        self.figure(name)
+            .ok_or_else(|| bad!("facts.toml has no {name} for it"))
     }
 
     fn id(&self, name: &Option<String>) -> Result<Id> {
-        name.as_ref().map_or(Ok(NONE), |name| self.units.catalogue.id(name))
+        name.as_ref()
+            .map_or(Ok(NONE), |name| self.units.catalogue.id(name))
     }
 
     fn threshold(&self, name: &str) -> i32 {
-        self.figure(name).map_or(SATURATED, |celsius| self.units.of_celsius(celsius))
+        self.figure(name)
+            .map_or(SATURATED, |celsius| self.units.of_celsius(celsius))
     }
 
     fn concentration(&self, name: &str) -> i32 {
-        self.figure(name).map_or(0, |molar| fixed(molar * IONS_PER_MOL_M2 / DEPTH_PER_MM, 16))
+        self.figure(name)
+            .map_or(0, |molar| fixed(molar * IONS_PER_MOL_M2 / DEPTH_PER_MM, 16))
     }
 
     fn ph(&self, name: &str) -> Option<i32> {
-        self.figure(name).map(|ph| whole(ph * f64::from(STEPS_PER_PH)))
+        self.figure(name)
+            .map(|ph| whole(ph * f64::from(STEPS_PER_PH)))
     }
 
     fn properties(&self) -> Result<Properties> {
         let Self { units, component } = *self;
-        let slope = libm::tan(self.figure("repose_deg").unwrap_or(45.0).min(80.0).to_radians());
+        let slope = libm::tan(
+            self.figure("repose_deg")
+                .unwrap_or(45.0)
+                .min(80.0)
+                .to_radians(),
+        );
         let smothering = |g_m2| fixed(1.0 / (g_m2 * MASS_PER_G_M2), 28);
         let mut properties = Properties {
             plane: component.plane,
@@ -137,9 +154,18 @@ impl Reader<'_> {
             smell: fixed(self.figure("smell_share").unwrap_or(0.0) / 64.0, 16),
             heat_of_combustion: self.figure("burning_j_g").map_or(0, specific_energy),
             repose: whole(slope * units.cell_mm * DEPTH_PER_MM),
-            lifts_at: self.figure("lifts_mm_s").map_or(SATURATED, |mm_s| whole(mm_s * WIND_PER_MM_S)),
-            flies_as: units.catalogue.id(&format!("{}-aloft", component.name)).unwrap_or(NONE),
-            lands_as: if component.phase() == ALOFT { self.id(&component.row.like)? } else { NONE },
+            lifts_at: self
+                .figure("lifts_mm_s")
+                .map_or(SATURATED, |mm_s| whole(mm_s * WIND_PER_MM_S)),
+            flies_as: units
+                .catalogue
+                .id(&format!("{}-aloft", component.name))
+                .unwrap_or(NONE),
+            lands_as: if component.phase() == ALOFT {
+                self.id(&component.row.like)?
+            } else {
+                NONE
+            },
             gas_limit: self.concentration("gas_molar"),
             fumes_limit: self.concentration("fumes_molar"),
             fumes_ph: self.ph("fumes_ph").map_or(0, |ph| ph.clamp(0, MAX_PH)),
@@ -169,7 +195,8 @@ impl Reader<'_> {
         let kg_m2 = 1e-3 / MASS_PER_G_M2;
         let cell_m2 = self.units.cell_mm * self.units.cell_mm * 1e-6;
         let capacity = self.needed("capacity_j_kg_k")? * kg_m2 * ENERGY_PER_J_M2;
-        let conductance = self.needed("conductivity_w_m_k")? * kg_m2 / density * DT_S * ENERGY_PER_J_M2 / cell_m2;
+        let conductance =
+            self.needed("conductivity_w_m_k")? * kg_m2 / density * DT_S * ENERGY_PER_J_M2 / cell_m2;
         properties.volume = fixed(1000.0 / density, 16);
         properties.capacity = fixed(16.0 * capacity, 20);
         // Capped so that conduction and flow together never take more heat than a cell has.
@@ -179,9 +206,13 @@ impl Reader<'_> {
 
     /// A solid and its liquid share the solid's figures.
     fn read_melting(&self, properties: &mut Properties) -> Result<()> {
-        let melts_into_this = |other: &&Component| other.row.melts.as_ref() == Some(&self.component.name);
+        let melts_into_this =
+            |other: &&Component| other.row.melts.as_ref() == Some(&self.component.name);
         let frozen = self.units.catalogue.components.iter().find(melts_into_this);
-        let solid = Reader { component: frozen.unwrap_or(self.component), ..*self };
+        let solid = Reader {
+            component: frozen.unwrap_or(self.component),
+            ..*self
+        };
         properties.melts_into = self.id(&self.component.row.melts)?;
         properties.freezes_into = frozen.map_or(NONE, |frozen| frozen.id);
         properties.melting_point = solid.threshold("melts_c");
@@ -203,7 +234,9 @@ impl Reader<'_> {
     fn read_dissolving(&self, properties: &mut Properties) -> Result<()> {
         let catalogue = self.units.catalogue;
         let dissolved = self.component.row.dissolves.as_ref();
-        let dissolved = dissolved.map(|name| catalogue.ingredient(name)).transpose()?;
+        let dissolved = dissolved
+            .map(|name| catalogue.ingredient(name))
+            .transpose()?;
         let ionised = dissolved.or_else(|| catalogue.find_ingredient(&self.component.name));
         properties.dissolves_into = dissolved.map_or(NONE, |into| into.id);
         properties.acid = dissolved.and_then(|into| into.acid).unwrap_or(NONE);

@@ -40,9 +40,11 @@ impl Use {
 }
 
 /// What the standings and the uses mean.
-pub(crate) const KEY: &str = "Standing: seen (the source itself was read), reported (known through another's account), \
-    computed, estimate (no source checked) or tuned (chosen so that the sheet behaves well). Use: applied (its number \
-    is used), informed (it shaped a mechanism), reproduced (a test repeats its result), disagrees, or not used.";
+pub(crate) const KEY: &str = "Standing: seen (the source itself was read), reported (known \
+                              through another's account), computed, estimate (no source checked) \
+                              or tuned (chosen so that the sheet behaves well). Use: applied \
+                              (its number is used), informed (it shaped a mechanism), reproduced \
+                              (a test repeats its result), disagrees, or not used.";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,12 +70,16 @@ pub(crate) fn all() -> &'static [Source] {
         source: Vec<Source>,
     }
     static FILE: LazyLock<File> = LazyLock::new(|| {
-        toml::from_str(include_str!("../../../assets/sources.toml")).expect("the shipped data is tested")
+        toml::from_str(include_str!("../../../assets/sources.toml"))
+            .expect("the shipped data is tested")
     });
     &FILE.source
 }
 
 pub(crate) fn find(name: &str) -> Result<&'static Source> {
     let exact = all().iter().position(|source| source.name == name);
-    Ok(&all()[exact.map_or_else(|| find_name("source", name, all().iter().map(|source| &source.name)), Ok)?])
+    Ok(&all()[exact.map_or_else(
+        || find_name("source", name, all().iter().map(|source| &source.name)),
+        Ok,
+    )?])
 }

@@ -13,7 +13,14 @@ pub(crate) enum Species {
 }
 
 impl Species {
-    pub const ALL: &[Self] = &[Self::Fly, Self::Pigeon, Self::Sparrow, Self::Snail, Self::Cat, Self::Dog];
+    pub const ALL: &[Self] = &[
+        Self::Fly,
+        Self::Pigeon,
+        Self::Sparrow,
+        Self::Snail,
+        Self::Cat,
+        Self::Dog,
+    ];
 
     /// As files have it.
     pub fn name(self) -> &'static str {
@@ -28,6 +35,9 @@ impl Species {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|species| species.name() == name)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|species| species.name() == name)
     }
 }

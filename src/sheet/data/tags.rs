@@ -5,7 +5,14 @@ use crate::sheet::layout::Tags;
 
 /// Each tag's name and bit.
 fn all() -> Vec<(String, i32)> {
-    let named = |(name, bit): (&str, i32)| (name.trim_start_matches("IS_").to_lowercase().replace('_', "-"), bit);
+    let named = |(name, bit): (&str, i32)| {
+        (
+            name.trim_start_matches("IS_")
+                .to_lowercase()
+                .replace('_', "-"),
+            bit,
+        )
+    };
     Tags::entries().into_iter().map(named).collect()
 }
 
@@ -19,5 +26,9 @@ pub(crate) fn tag_bits(names: &[String]) -> Result<i32> {
 }
 
 pub(crate) fn tag_names(bits: i32) -> Vec<String> {
-    all().into_iter().filter(|(_, bit)| bits & bit != 0).map(|(name, _)| name).collect()
+    all()
+        .into_iter()
+        .filter(|(_, bit)| bits & bit != 0)
+        .map(|(name, _)| name)
+        .collect()
 }

@@ -104,7 +104,9 @@ impl Units<'_> {
 
     /// Ions for each unit of mass of an acid or a salt; 0 for anything else.
     pub fn ions_per_mass(&self, ingredient: &Ingredient) -> f64 {
-        let weight = self.facts.find(&format!("{}.weight_g_mol", ingredient.name));
+        let weight = self
+            .facts
+            .find(&format!("{}.weight_g_mol", ingredient.name));
         weight.map_or(0.0, |weight| IONS_PER_MOL_M2 / MASS_PER_G_M2 / weight)
     }
 

@@ -30,7 +30,13 @@ pub(super) struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub fn new(blobs: &'a mut Vec<Blob>, origin: DVec2, axis: DVec2) -> Self {
-        Self { blobs, origin, axis, cover: 1.0, outlined: true }
+        Self {
+            blobs,
+            origin,
+            axis,
+            cover: 1.0,
+            outlined: true,
+        }
     }
 
     /// A part of the body, with a frame of its own.
@@ -45,22 +51,39 @@ impl<'a> Sketch<'a> {
 
     /// Without outlines: for markings, and for what is see-through.
     pub fn wash(&mut self, cover: f32) -> Sketch<'_> {
-        Sketch { blobs: self.blobs, cover, outlined: false, ..*self }
+        Sketch {
+            blobs: self.blobs,
+            cover,
+            outlined: false,
+            ..*self
+        }
     }
 
     /// A place on the sheet, in this frame.
     pub fn find(&self, place: DVec2) -> [f64; 2] {
-        (DVec2::new(self.axis.x, -self.axis.y).rotate(place - self.origin) / self.axis.length_squared()).into()
+        (DVec2::new(self.axis.x, -self.axis.y).rotate(place - self.origin)
+            / self.axis.length_squared())
+        .into()
     }
 
     pub fn shape(&mut self, corners: impl IntoIterator<Item = [f64; 2]>, colour: u32) {
-        let corners = corners.into_iter().map(|corner| self.origin + self.axis.rotate(corner.into())).collect();
-        self.blobs.push(Blob { corners, colour, cover: self.cover, outlined: self.outlined });
+        let corners = corners
+            .into_iter()
+            .map(|corner| self.origin + self.axis.rotate(corner.into()))
+            .collect();
+        self.blobs.push(Blob {
+            corners,
+            colour,
+            cover: self.cover,
+            outlined: self.outlined,
+        });
     }
 
     pub fn oval(&mut self, [x, y]: [f64; 2], [long, wide]: [f64; 2], colour: u32) {
         self.shape(
-            (0..20).map(|k| unit(f64::from(k) / 20.0 * TAU)).map(|rim| [x + long * rim.x, y + wide * rim.y]),
+            (0..20)
+                .map(|k| unit(f64::from(k) / 20.0 * TAU))
+                .map(|rim| [x + long * rim.x, y + wide * rim.y]),
             colour,
         );
     }
@@ -70,53 +93,92 @@ impl<'a> Sketch<'a> {
         let along = bearing(DVec2::from(to) - DVec2::from(from));
         let end = |centre: [f64; 2], start: f64| {
             (0..=5).map(move |k| {
-                (DVec2::from(centre) + unit(along + (start + f64::from(k) / 10.0) * TAU) * width / 2.0).into()
+                (DVec2::from(centre)
+                    + unit(along + (start + f64::from(k) / 10.0) * TAU) * width / 2.0)
+                    .into()
             })
         };
         self.shape(end(to, -0.25).chain(end(from, 0.25)), colour);
     }
 
     /// A limb that bends by `curl` radians at each of its joints.
-    pub fn tail(&mut self, root: [f64; 2], radians: f64, curl: f64, [length, width]: [f64; 2], colours: [u32; 2]) {
+    pub fn tail(
+        &mut self,
+        root: [f64; 2],
+        radians: f64,
+        curl: f64,
+        [length, width]: [f64; 2],
+        colours: [u32; 2],
+    ) {
         let joint = |k: usize| {
-            (0..k).fold(DVec2::from(root), |at, n| at + unit(radians + curl * n as f64) * length / 6.0).into()
+            (0..k)
+                .fold(DVec2::from(root), |at, n| {
+                    at + unit(radians + curl * n as f64) * length / 6.0
+                })
+                .into()
         };
-        (0..6).for_each(|k| self.wash(1.0).limb(joint(k), joint(k + 1), width + 0.016, INK));
-        (0..6).for_each(|k| self.wash(1.0).limb(joint(k), joint(k + 1), width, colours[k % 2]));
+        (0..6).for_each(|k| {
+            self.wash(1.0)
+                .limb(joint(k), joint(k + 1), width + 0.016, INK)
+        });
+        (0..6).for_each(|k| {
+            self.wash(1.0)
+                .limb(joint(k), joint(k + 1), width, colours[k % 2])
+        });
     }
 
     /// A leg to each paw; one in the air is nearer the eye.
     pub fn legs(&mut self, animal: &Animal, leg: u32, paw: u32) {
         for (number, &place) in animal.paws.at.iter().enumerate() {
             let at = self.find(place);
-            let lifted = animal.paws.swinging.is_some_and(|(pair, _)| pair == number / 2);
-            self.limb([if number % 2 == 0 { 0.2 } else { -0.22 }, 0.1f64.copysign(at[1])], at, 0.075, leg);
-            self.oval(at, [0.06, 0.05].map(|half| half * if lifted { 1.2 } else { 1.0 }), paw);
+            let lifted = animal
+                .paws
+                .swinging
+                .is_some_and(|(pair, _)| pair == number / 2);
+            self.limb(
+                [
+                    if number % 2 == 0 { 0.2 } else { -0.22 },
+                    0.1f64.copysign(at[1]),
+                ],
+                at,
+                0.075,
+                leg,
+            );
+            self.oval(
+                at,
+                [0.06, 0.05].map(|half| half * if lifted { 1.2 } else { 1.0 }),
+                paw,
+            );
         }
     }
 
-    /// A bird's wings, folded on its back or beating. The colours are the wing's, its tip's and its bars'.
+    /// A bird's wings, folded on its back or beating. The colours are the wing's, its tip's and its
+    /// bars'.
     pub fn wings(&mut self, animal: &Animal, beats_per_second: f64, [wing, tip, bar]: [u32; 3]) {
         for side in [-1.0, 1.0] {
             if animal.activity != Activity::Flying {
                 let mut folded = self.part([-0.1, 0.085 * side], 0.2 * side);
                 folded.oval([-0.2, 0.0], [0.14, 0.04], tip);
                 folded.oval([0.0, 0.0], [0.24, 0.095], wing);
-                [-0.13, -0.05].into_iter().for_each(|x| folded.wash(1.0).limb([x, -0.05], [x, 0.05], 0.028, bar));
+                [-0.13, -0.05]
+                    .into_iter()
+                    .for_each(|x| folded.wash(1.0).limb([x, -0.05], [x, 0.05], 0.028, bar));
                 continue;
             }
             let beat = wave(animal.for_s, beats_per_second);
             let span = 0.55 + 0.22 * beat;
             for feather in (0..7).rev().map(f64::from) {
                 let end = DVec2::new(0.05, 0.1 * side)
-                    + unit(side * (1.35 + 0.17 * feather - 0.2 * beat)) * span * (1.0 - 0.075 * feather);
+                    + unit(side * (1.35 + 0.17 * feather - 0.2 * beat))
+                        * span
+                        * (1.0 - 0.075 * feather);
                 self.limb([0.05, 0.1 * side], end.into(), 0.1, tip);
             }
-            self.part([0.03, (0.1 + 0.25 * span) * side], side * (1.65 - 0.2 * beat)).oval(
-                [0.0; 2],
-                [0.33 * span, 0.13],
-                wing,
-            );
+            self.part(
+                [0.03, (0.1 + 0.25 * span) * side],
+                side * (1.65 - 0.2 * beat),
+            )
+            .oval([0.0; 2], [0.33 * span, 0.13], wing);
         }
     }
 }

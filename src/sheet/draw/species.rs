@@ -56,14 +56,28 @@ fn fly(fly: &Animal, body: &mut Sketch) {
 fn pigeon(pigeon: &Animal, body: &mut Sketch) {
     let flying = pigeon.activity == Activity::Flying;
     for side in [-1.0, 1.0].into_iter().filter(|_| !flying) {
-        let foot = [0.17 + 0.1 * side * wave(pigeon.walked_mm, 2.8 / pigeon.size_mm), 0.15 * side];
-        [-0.05, 0.0, 0.05]
-            .into_iter()
-            .for_each(|toe| body.wash(1.0).limb(foot, [foot[0] + 0.09, foot[1] + toe], 0.018, 0xd85c68));
+        let foot = [
+            0.17 + 0.1 * side * wave(pigeon.walked_mm, 2.8 / pigeon.size_mm),
+            0.15 * side,
+        ];
+        [-0.05, 0.0, 0.05].into_iter().for_each(|toe| {
+            body.wash(1.0)
+                .limb(foot, [foot[0] + 0.09, foot[1] + toe], 0.018, 0xd85c68)
+        });
     }
     let fan = if flying { 0.2 } else { 0.085 };
-    body.shape([[-0.25, -0.06], [-0.25, 0.06], [-0.58, fan], [-0.61, 0.0], [-0.58, -fan]], 0x7c869c);
-    body.wash(1.0).limb([-0.56, -0.8 * fan], [-0.56, 0.8 * fan], 0.05, 0x383c4c);
+    body.shape(
+        [
+            [-0.25, -0.06],
+            [-0.25, 0.06],
+            [-0.58, fan],
+            [-0.61, 0.0],
+            [-0.58, -fan],
+        ],
+        0x7c869c,
+    );
+    body.wash(1.0)
+        .limb([-0.56, -0.8 * fan], [-0.56, 0.8 * fan], 0.05, 0x383c4c);
     body.oval([-0.02, 0.0], [0.3, 0.18], 0x929cb0);
     body.wings(pigeon, 6.0, [0xb0b8c8, 0x4c5468, 0x383c4c]);
     let peck = if [Activity::Pecking, Activity::Drinking].contains(&pigeon.activity) {
@@ -71,7 +85,11 @@ fn pigeon(pigeon: &Animal, body: &mut Sketch) {
     } else {
         0.0
     };
-    let [x, y] = if flying || pigeon.activity == Activity::Dodging { [0.36, 0.0] } else { body.find(pigeon.head) };
+    let [x, y] = if flying || pigeon.activity == Activity::Dodging {
+        [0.36, 0.0]
+    } else {
+        body.find(pigeon.head)
+    };
     let head = [(x + peck).clamp(0.2, 0.5), y.clamp(-0.1, 0.1)];
     body.limb([0.16, 0.0], head, 0.17, 0x3c8c78);
     body.wash(0.75).oval([0.17, 0.0], [0.06, 0.085], 0x8458a0);
@@ -86,25 +104,43 @@ fn pigeon(pigeon: &Animal, body: &mut Sketch) {
 }
 
 fn sparrow(sparrow: &Animal, body: &mut Sketch) {
-    let fan = if sparrow.activity == Activity::Flying { 0.17 } else { 0.07 };
+    let fan = if sparrow.activity == Activity::Flying {
+        0.17
+    } else {
+        0.07
+    };
     body.part([-0.2, 0.0], 0.15 * wave(sparrow.age_s, 0.7))
-        .shape([[0.0, -0.05], [0.0, 0.05], [-0.42, fan], [-0.42, -fan]], 0x6c4c30);
+        .shape(
+            [[0.0, -0.05], [0.0, 0.05], [-0.42, fan], [-0.42, -fan]],
+            0x6c4c30,
+        );
     for side in [-0.1, 0.1].into_iter().filter(|_| sparrow.height == 0.0) {
-        [-0.04, 0.04]
-            .into_iter()
-            .for_each(|toe| body.wash(1.0).limb([0.15, 1.5 * side], [0.3, 1.6 * side + toe], 0.022, 0xc08c68));
+        [-0.04, 0.04].into_iter().for_each(|toe| {
+            body.wash(1.0)
+                .limb([0.15, 1.5 * side], [0.3, 1.6 * side + toe], 0.022, 0xc08c68)
+        });
     }
     body.oval([0.0; 2], [0.3, 0.22], 0xd8c8ac);
     body.wash(1.0).oval([-0.02, 0.0], [0.24, 0.11], 0x8c6438);
     body.wings(sparrow, 11.0, [0xa87040, 0x54381f, 0x3c2814]);
-    let peck = if sparrow.activity == Activity::Pecking { 0.05 * (1.0 + wave(sparrow.for_s, 5.0)) } else { 0.0 };
-    let glance = if sparrow.activity == Activity::Resting { 0.5 * wave(sparrow.age_s, 0.9).round() } else { 0.0 };
+    let peck = if sparrow.activity == Activity::Pecking {
+        0.05 * (1.0 + wave(sparrow.for_s, 5.0))
+    } else {
+        0.0
+    };
+    let glance = if sparrow.activity == Activity::Resting {
+        0.5 * wave(sparrow.age_s, 0.9).round()
+    } else {
+        0.0
+    };
     let mut head = body.part([0.27 + peck, 0.0], glance);
     head.shape([[0.11, -0.05], [0.25, 0.0], [0.11, 0.05]], 0xe0b050);
     head.oval([0.0; 2], [0.15, 0.145], 0xf0e8d8);
     head.wash(1.0).oval([-0.015, 0.0], [0.13, 0.1], 0x84482a);
     head.wash(1.0).oval([0.01, 0.0], [0.11, 0.045], 0x8c8884);
-    [-0.1, 0.1].into_iter().for_each(|side| head.wash(1.0).oval([0.06, side], [0.024; 2], INK));
+    [-0.1, 0.1]
+        .into_iter()
+        .for_each(|side| head.wash(1.0).oval([0.06, side], [0.024; 2], INK));
 }
 
 fn snail(snail: &Animal, body: &mut Sketch) {
@@ -115,7 +151,10 @@ fn snail(snail: &Animal, body: &mut Sketch) {
     };
     let stretch = out * (1.0 + 0.04 * wave(snail.walked_mm, 0.3));
     for side in [-1.0, 1.0] {
-        let eye = [0.66 * stretch, (0.16 + 0.03 * wave(snail.age_s + side, 0.4)) * side * out];
+        let eye = [
+            0.66 * stretch,
+            (0.16 + 0.03 * wave(snail.age_s + side, 0.4)) * side * out,
+        ];
         body.limb([0.4 * stretch, 0.04 * side], eye, 0.04, 0xc8b490);
         body.wash(1.0).oval(eye, [0.032; 2], INK);
     }
@@ -139,7 +178,14 @@ fn cat(cat: &Animal, body: &mut Sketch) {
         body.limb([0.22, 0.1], paw, 0.08, fur);
         body.oval(paw, [0.07, 0.06], white);
     }
-    let flick = wave(cat.age_s, if cat.activity == Activity::Chasing { 2.5 } else { 0.5 });
+    let flick = wave(
+        cat.age_s,
+        if cat.activity == Activity::Chasing {
+            2.5
+        } else {
+            0.5
+        },
+    );
     body.tail(
         [-0.32, 0.0],
         PI + 0.2 * flick,
@@ -148,32 +194,73 @@ fn cat(cat: &Animal, body: &mut Sketch) {
         [fur, stripe],
     );
     body.oval([-0.03, 0.0], [0.36, 0.175], fur);
-    [-0.25, -0.14, -0.03, 0.08]
-        .into_iter()
-        .for_each(|x| body.wash(1.0).oval([x, 0.0], [0.022, 0.14 - 0.2 * (x + 0.03).abs()], stripe));
-    let mut head =
-        body.part([0.38 + if cat.activity == Activity::Eating { 0.02 * wave(cat.for_s, 3.0) } else { 0.0 }, 0.0], 0.0);
+    [-0.25, -0.14, -0.03, 0.08].into_iter().for_each(|x| {
+        body.wash(1.0)
+            .oval([x, 0.0], [0.022, 0.14 - 0.2 * (x + 0.03).abs()], stripe)
+    });
+    let mut head = body.part(
+        [
+            0.38 + if cat.activity == Activity::Eating {
+                0.02 * wave(cat.for_s, 3.0)
+            } else {
+                0.0
+            },
+            0.0,
+        ],
+        0.0,
+    );
     for side in [-1.0, 1.0] {
-        head.shape([[-0.1, 0.04 * side], [-0.2, 0.21 * side], [0.01, 0.16 * side]], fur);
-        head.wash(1.0).shape([[-0.1, 0.1 * side], [-0.165, 0.185 * side], [-0.05, 0.15 * side]], 0xf4a8a0);
-        [-0.03, 0.03, 0.09]
-            .into_iter()
-            .for_each(|x| head.wash(1.0).limb([0.1, 0.06 * side], [0.1 + x, 0.29 * side], 0.006, INK));
+        head.shape(
+            [
+                [-0.1, 0.04 * side],
+                [-0.2, 0.21 * side],
+                [0.01, 0.16 * side],
+            ],
+            fur,
+        );
+        head.wash(1.0).shape(
+            [
+                [-0.1, 0.1 * side],
+                [-0.165, 0.185 * side],
+                [-0.05, 0.15 * side],
+            ],
+            0xf4a8a0,
+        );
+        [-0.03, 0.03, 0.09].into_iter().for_each(|x| {
+            head.wash(1.0)
+                .limb([0.1, 0.06 * side], [0.1 + x, 0.29 * side], 0.006, INK)
+        });
     }
     head.oval([0.0; 2], [0.15, 0.165], fur);
     head.wash(1.0).oval([0.095, 0.0], [0.05, 0.075], white);
-    head.wash(1.0).shape([[0.07, -0.022], [0.1, 0.0], [0.07, 0.022]], 0xd86870);
+    head.wash(1.0)
+        .shape([[0.07, -0.022], [0.1, 0.0], [0.07, 0.022]], 0xd86870);
     for side in [-0.072, 0.072] {
-        head.wash(1.0).limb([-0.12, 0.4 * side], [-0.06, 0.3 * side], 0.018, stripe);
+        head.wash(1.0)
+            .limb([-0.12, 0.4 * side], [-0.06, 0.3 * side], 0.018, stripe);
         // A proud cat shuts its eyes, and sparkles.
-        head.oval([0.02, side], [if proud { 0.004 } else { 0.03 }, 0.034], 0xa0d058);
-        head.wash(1.0).oval([0.02, side], [if proud { 0.004 } else { 0.026 }, 0.011], INK);
+        head.oval(
+            [0.02, side],
+            [if proud { 0.004 } else { 0.03 }, 0.034],
+            0xa0d058,
+        );
+        head.wash(1.0).oval(
+            [0.02, side],
+            [if proud { 0.004 } else { 0.026 }, 0.011],
+            INK,
+        );
     }
     for ray in (0..5).filter(|_| proud).map(|ray| f64::from(ray - 2) * 0.6) {
         let out = 0.24 + 0.03 * wave(cat.for_s + ray, 2.0);
-        head.part([0.0; 2], ray)
-            .wash(1.0)
-            .shape([[out, 0.0], [out + 0.05, -0.02], [out + 0.1, 0.0], [out + 0.05, 0.02]], 0xffc020);
+        head.part([0.0; 2], ray).wash(1.0).shape(
+            [
+                [out, 0.0],
+                [out + 0.05, -0.02],
+                [out + 0.1, 0.0],
+                [out + 0.05, 0.02],
+            ],
+            0xffc020,
+        );
     }
 }
 
@@ -196,19 +283,41 @@ fn dog(dog: &Animal, whole: &mut Sketch) {
     let twist = libm::sin(dog.roll).clamp(-0.5, 0.5);
     let mut body = whole.part([0.0; 2], -0.6 * twist);
     let rump = if sits { -0.24 } else { -0.35 };
-    body.tail([rump, 0.0], PI - dog.wag, -0.15 * dog.wag, [0.3, 0.06], [patch, patch]);
-    body.oval([(rump + 0.33) / 2.0, 0.0], [(0.37 - rump) / 2.0, if sits { 0.24 } else { 0.2 }], fur);
+    body.tail(
+        [rump, 0.0],
+        PI - dog.wag,
+        -0.15 * dog.wag,
+        [0.3, 0.06],
+        [patch, patch],
+    );
+    body.oval(
+        [(rump + 0.33) / 2.0, 0.0],
+        [(0.37 - rump) / 2.0, if sits { 0.24 } else { 0.2 }],
+        fur,
+    );
     body.wash(1.0).oval([-0.1, 0.03], [0.15, 0.14], patch);
     body.wash(1.0).oval([0.12, -0.09], [0.06, 0.05], INK);
     body.limb([0.28, -0.1], [0.28, 0.1], 0.05, 0xd03838);
-    let nod =
-        if [Activity::Eating, Activity::Sniffing].contains(&dog.activity) { 0.015 * wave(dog.for_s, 5.0) } else { 0.0 };
+    let nod = if [Activity::Eating, Activity::Sniffing].contains(&dog.activity) {
+        0.015 * wave(dog.for_s, 5.0)
+    } else {
+        0.0
+    };
     let mut head = body.part([0.42 + nod, 0.0], look + 2.0 * twist);
     if sits || bows || dog.activity == Activity::Resting {
-        head.limb([0.2, 0.02], [0.31 + 0.01 * wave(dog.age_s, 3.0), 0.035], 0.06, 0xf07884);
+        head.limb(
+            [0.2, 0.02],
+            [0.31 + 0.01 * wave(dog.age_s, 3.0), 0.035],
+            0.06,
+            0xf07884,
+        );
     }
     if sits {
-        head.wash(0.7).oval([0.27 + 0.12 * dog.for_s.fract(), -0.06], [0.03, 0.02], 0x78b8f0);
+        head.wash(0.7).oval(
+            [0.27 + 0.12 * dog.for_s.fract(), -0.06],
+            [0.03, 0.02],
+            0x78b8f0,
+        );
     }
     head.oval([0.0; 2], [0.15, 0.145], patch);
     head.oval([0.15, 0.0], [0.11, 0.078], fur);
@@ -217,12 +326,19 @@ fn dog(dog: &Animal, whole: &mut Sketch) {
     for side in [-1.0, 1.0] {
         head.wash(1.0).oval([0.045, 0.072 * side], [0.03; 2], white);
         head.wash(1.0).oval([0.052, 0.07 * side], [0.02; 2], INK);
-        head.part([-0.06, 0.125 * side], side * (1.0 + 3.0 * twist.abs())).oval([0.07, 0.0], [0.125, 0.062], 0x5c3618);
+        head.part([-0.06, 0.125 * side], side * (1.0 + 3.0 * twist.abs()))
+            .oval([0.07, 0.0], [0.125, 0.062], 0x5c3618);
     }
-    for drop in (0..10).filter(|_| dog.activity == Activity::Shaking).map(f64::from) {
+    for drop in (0..10)
+        .filter(|_| dog.activity == Activity::Shaking)
+        .map(f64::from)
+    {
         let out = 0.25 + 0.9 * (3.0 * dog.for_s + 0.37 * drop).fract();
         whole.wash(0.8).oval(
-            [0.2 * wave(drop, 0.31) * (1.0 + 2.0 * out), if drop % 2.0 == 0.0 { out } else { -out }],
+            [
+                0.2 * wave(drop, 0.31) * (1.0 + 2.0 * out),
+                if drop % 2.0 == 0.0 { out } else { -out },
+            ],
             [0.018, 0.03],
             0x68a8e8,
         );

@@ -1,4 +1,5 @@
-//! The double bridge, and rich and poor food: how often many colonies put most of their traffic on one of two ways.
+//! The double bridge, and rich and poor food: how often many colonies put most of their traffic on
+//! one of two ways.
 
 use crate::engine::Engine;
 use crate::error::Result;
@@ -27,12 +28,29 @@ pub(crate) struct Contest {
     pub source: &'static str,
 }
 
-const fn bridge(label: &'static str, scene: &'static str, published: [u64; 2], modelled: f64) -> Arm {
-    Arm { label, scene, fact: None, published: Some(published), modelled: Some(modelled) }
+const fn bridge(
+    label: &'static str,
+    scene: &'static str,
+    published: [u64; 2],
+    modelled: f64,
+) -> Arm {
+    Arm {
+        label,
+        scene,
+        fact: None,
+        published: Some(published),
+        modelled: Some(modelled),
+    }
 }
 
 const fn foods(label: &'static str, more: f64) -> Arm {
-    Arm { label, scene: "rich-and-poor", fact: Some(("ant.rich_share", more)), published: None, modelled: None }
+    Arm {
+        label,
+        scene: "rich-and-poor",
+        fact: Some(("ant.rich_share", more)),
+        published: None,
+        modelled: None,
+    }
 }
 
 pub(crate) const DOUBLE_BRIDGE: Contest = Contest {
@@ -47,19 +65,30 @@ pub(crate) const DOUBLE_BRIDGE: Contest = Contest {
 
 pub(crate) const RICH_AND_POOR: Contest = Contest {
     favourite: "rich",
-    arms: &[foods("The same trail for both", 0.0), foods("43% more for the rich", 0.43)],
+    arms: &[
+        foods("The same trail for both", 0.0),
+        foods("43% more for the rich", 0.43),
+    ],
     source: "beckers-1990",
 };
 
 impl Arm {
     /// Its colony of one seed.
     pub fn colony(&self, seed: u64) -> Result<Scene> {
-        let mut scene = Scene { seed, ..shipped::named(self.scene)? };
-        self.fact.map_or(Ok(()), |(name, value)| scene.set(name, value)).map(|()| scene)
+        let mut scene = Scene {
+            seed,
+            ..shipped::named(self.scene)?
+        };
+        self.fact
+            .map_or(Ok(()), |(name, value)| scene.set(name, value))
+            .map(|()| scene)
     }
 
     fn job(&self, seed: u64, repeats: u64) -> Result<SheetSweep> {
-        let vary = self.fact.map(|(fact, value)| Axis { fact: fact.into(), values: vec![value] });
+        let vary = self.fact.map(|(fact, value)| Axis {
+            fact: fact.into(),
+            values: vec![value],
+        });
         Ok(SheetSweep::new(
             vec![(self.scene.into(), shipped::named(self.scene)?)],
             seed,
@@ -74,14 +103,23 @@ impl Contest {
     pub fn command(&self, seed: u64, repeats: u64) -> String {
         let mut scenes: Vec<&str> = self.arms.iter().map(|arm| arm.scene).collect();
         scenes.dedup();
-        let values: Vec<String> =
-            self.arms.iter().filter_map(|arm| arm.fact).map(|(_, value)| value.to_string()).collect();
-        let vary = self.arms[0].fact.map_or(String::new(), |(fact, _)| format!(" --vary {fact}={}", values.join(",")));
-        format!("fieldtrial sheet sweep {}{vary} --repeats {repeats} --seed {seed}", scenes.join(" "))
+        let values: Vec<String> = self
+            .arms
+            .iter()
+            .filter_map(|arm| arm.fact)
+            .map(|(_, value)| value.to_string())
+            .collect();
+        let vary = self.arms[0].fact.map_or(String::new(), |(fact, _)| {
+            format!(" --vary {fact}={}", values.join(","))
+        });
+        format!(
+            "fieldtrial sheet sweep {}{vary} --repeats {repeats} --seed {seed}",
+            scenes.join(" ")
+        )
     }
 
-    /// Adds to each arm's `runs` in turn until all have `repeats`: a few at first, for an early answer, and then more
-    /// at a time. `show` hears of each addition.
+    /// Adds to each arm's `runs` in turn until all have `repeats`: a few at first, for an early
+    /// answer, and then more at a time. `show` hears of each addition.
     pub fn run(
         &self,
         engine: &Engine,
@@ -90,12 +128,16 @@ impl Contest {
         go_on: &dyn Fn() -> bool,
         mut show: impl FnMut(&[Vec<Run>]),
     ) -> Result<()> {
-        while let Some(arm) = (0..self.arms.len()).min_by_key(|&arm| runs[arm].len()).filter(|_| go_on()) {
+        while let Some(arm) = (0..self.arms.len())
+            .min_by_key(|&arm| runs[arm].len())
+            .filter(|_| go_on())
+        {
             let done = runs[arm].len() as u64;
             if done >= repeats {
                 break;
             }
-            let job = self.arms[arm].job(seed.wrapping_add(done), (repeats - done).min(done + 2))?;
+            let job =
+                self.arms[arm].job(seed.wrapping_add(done), (repeats - done).min(done + 2))?;
             let mut runner = block_on(Runner::of(job, engine))?;
             block_on(runner.advance(&mut |_| go_on()))?;
             runs[arm].extend(runner.state.totals);
@@ -110,8 +152,17 @@ impl Contest {
 
     /// The rows that `sheet sweep --out` would write.
     pub fn rows(&self, seed: u64, runs: &[Vec<Run>]) -> Result<Vec<serde_json::Value>> {
-        let of_arm =
-            |(arm, runs): (&Arm, &Vec<Run>)| Ok(arm.job(seed, runs.len().max(1) as u64)?.rows(0, runs).collect());
-        self.arms.iter().zip(runs).map(of_arm).collect::<Result<Vec<Vec<_>>>>().map(|rows| rows.concat())
+        let of_arm = |(arm, runs): (&Arm, &Vec<Run>)| {
+            Ok(arm
+                .job(seed, runs.len().max(1) as u64)?
+                .rows(0, runs)
+                .collect())
+        };
+        self.arms
+            .iter()
+            .zip(runs)
+            .map(of_arm)
+            .collect::<Result<Vec<Vec<_>>>>()
+            .map(|rows| rows.concat())
     }
 }

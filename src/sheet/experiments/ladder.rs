@@ -23,14 +23,33 @@ pub(crate) const BY_A_FLAME: &str = "lights from a flame";
 const CATCHES: &str = "catches by itself";
 
 pub(crate) const RUNGS: [Rung; 10] = [
-    Rung { name: "chocolate", ours: &[("melts", "chocolate.melts_c")], published: None },
+    Rung {
+        name: "chocolate",
+        ours: &[("melts", "chocolate.melts_c")],
+        published: None,
+    },
     Rung {
         name: "yeast",
-        ours: &[("works best", "fermenting.best_c"), ("dies", "live-yeast.turns_c")],
-        published: Some(("salvado", "grows best at 32.3, and up to 45.4", [32.3, 45.4])),
+        ours: &[
+            ("works best", "fermenting.best_c"),
+            ("dies", "live-yeast.turns_c"),
+        ],
+        published: Some((
+            "salvado",
+            "grows best at 32.3, and up to 45.4",
+            [32.3, 45.4],
+        )),
     },
-    Rung { name: "egg white", ours: &[("sets", "albumen.turns_c")], published: None },
-    Rung { name: "egg yolk", ours: &[("sets", "yolk.turns_c")], published: Some(("vega", "sets from 56", [56.0; 2])) },
+    Rung {
+        name: "egg white",
+        ours: &[("sets", "albumen.turns_c")],
+        published: None,
+    },
+    Rung {
+        name: "egg yolk",
+        ours: &[("sets", "yolk.turns_c")],
+        published: Some(("vega", "sets from 56", [56.0; 2])),
+    },
     Rung {
         name: "water",
         ours: &[("boils", "water.boils_c")],
@@ -48,7 +67,11 @@ pub(crate) const RUNGS: [Rung; 10] = [
     },
     Rung {
         name: "wax",
-        ours: &[("melts", "wax.melts_c"), (BY_A_FLAME, "melted-wax.lights_c"), (CATCHES, "melted-wax.catches_c")],
+        ours: &[
+            ("melts", "wax.melts_c"),
+            (BY_A_FLAME, "melted-wax.lights_c"),
+            (CATCHES, "melted-wax.catches_c"),
+        ],
         published: Some(("icsc", "flashes at 199", [199.0; 2])),
     },
     Rung {
@@ -81,18 +104,38 @@ pub(crate) fn strike(simulation: &mut Simulation) -> Result<()> {
 
 fn on_each(simulation: &mut Simulation, tool: Tool, radius_mm: f64, lasts: i32) -> Result<()> {
     let steps = simulation.now()..simulation.now().saturating_add(lasts);
-    simulation.scene().probes.clone().into_iter().try_for_each(|probe| {
-        simulation.act(Action { tool: tool.clone(), area: Area { radius_mm, ..probe.area }, steps: steps.clone() })
-    })
+    simulation
+        .scene()
+        .probes
+        .clone()
+        .into_iter()
+        .try_for_each(|probe| {
+            simulation.act(Action {
+                tool: tool.clone(),
+                area: Area {
+                    radius_mm,
+                    ..probe.area
+                },
+                steps: steps.clone(),
+            })
+        })
 }
 
 /// What has become of a thing, in a word or two, from what its probe reads.
 pub(crate) fn state(scene: &Scene, name: &str, reading: &Reading) -> &'static str {
     let grams = |name: &str| {
-        let place = scene.catalogue.components.iter().position(|component| component.name == name);
-        place.and_then(|place| reading.grams.get(place).copied()).unwrap_or(0.0)
+        let place = scene
+            .catalogue
+            .components
+            .iter()
+            .position(|component| component.name == name);
+        place
+            .and_then(|place| reading.grams.get(place).copied())
+            .unwrap_or(0.0)
     };
-    let by_share = |share: f64, words: [&'static str; 3]| words[usize::from(share > 0.02) + usize::from(share > 0.9)];
+    let by_share = |share: f64, words: [&'static str; 3]| {
+        words[usize::from(share > 0.02) + usize::from(share > 0.9)]
+    };
     let celsius = reading.temperature_c;
     let fact = |name| scene.facts.get(name);
     match name {
@@ -102,7 +145,9 @@ pub(crate) fn state(scene: &Scene, name: &str, reading: &Reading) -> &'static st
         "egg white" | "egg yolk" => by_share(reading.set, ["raw", "setting", "set"]),
         "yeast" if grams("dead-yeast") > grams("live-yeast") + grams("yeast") => "dead",
         "yeast" if reading.water_g == 0.0 || grams("sucrose") == 0.0 => "idle",
-        "yeast" if celsius <= fact("fermenting.from_c") || celsius >= fact("fermenting.idle_c") => "idle",
+        "yeast" if celsius <= fact("fermenting.from_c") || celsius >= fact("fermenting.idle_c") => {
+            "idle"
+        }
         "yeast" if celsius > fact("fermenting.suffers_c") => "suffering",
         "yeast" => "making gas",
         "water" if reading.water_g == 0.0 => "gone",

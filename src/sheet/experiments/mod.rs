@@ -1,4 +1,5 @@
-//! Five experiments. Each is a shipped scene, with what its controls do to the sheet and what is read off it.
+//! Five experiments. Each is a shipped scene, with what its controls do to the sheet and what is
+//! read off it.
 
 pub(crate) mod contest;
 pub(crate) mod ladder;

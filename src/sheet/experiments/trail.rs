@@ -1,4 +1,5 @@
-//! Faint trail, strong trail: whether ants hold a loop of scent, by how they steer and how strong it is.
+//! Faint trail, strong trail: whether ants hold a loop of scent, by how they steer and how strong
+//! it is.
 
 use glam::DVec2;
 
@@ -28,14 +29,25 @@ pub(crate) fn mean_life_s(fade: Pace) -> f64 {
 impl Trail {
     /// What can be changed while the ants walk.
     pub fn facts(self) -> [(&'static str, f64); 2] {
-        [("ant.ratio_share", self.by_ratio.into()), ("scent.mean_life_s", mean_life_s(self.fade))]
+        [
+            ("ant.ratio_share", self.by_ratio.into()),
+            ("scent.mean_life_s", mean_life_s(self.fade)),
+        ]
     }
 
     pub fn scene(self) -> Result<Scene> {
         let mut scene = shipped::named("trail-loop")?;
-        let laying = ("ant.laying_share", self.scale * scene.facts.get("ant.laying_share"));
-        self.facts().into_iter().chain([laying]).try_for_each(|(name, value)| scene.set(name, value))?;
-        scene.actions[0].tool = Tool::Scent { strength: self.scale };
+        let laying = (
+            "ant.laying_share",
+            self.scale * scene.facts.get("ant.laying_share"),
+        );
+        self.facts()
+            .into_iter()
+            .chain([laying])
+            .try_for_each(|(name, value)| scene.set(name, value))?;
+        scene.actions[0].tool = Tool::Scent {
+            strength: self.scale,
+        };
         Ok(scene)
     }
 
@@ -44,10 +56,22 @@ impl Trail {
     }
 }
 
-/// The ants that are on the loop or on other drawn scent, and all the ants. What they have laid themselves does not
-/// count, since one that has strayed always has its own trail behind it.
+/// The ants that are on the loop or on other drawn scent, and all the ants. What they have laid
+/// themselves does not count, since one that has strayed always has its own trail behind it.
 pub(crate) fn on_the_trail(scene: &Scene, ants: &[Ant]) -> [usize; 2] {
-    let places = ants.iter().map(|ant| DVec2::new(ant.x.into(), ant.y.into()) / f64::from(SUBCELLS) * scene.cell_mm);
-    let drawn = || scene.actions.iter().filter(|action| matches!(action.tool, Tool::Scent { .. }));
-    [places.filter(|&at| drawn().any(|drawn| drawn.area.nearest_to(at).distance(at) <= NEAR_MM)).count(), ants.len()]
+    let places = ants
+        .iter()
+        .map(|ant| DVec2::new(ant.x.into(), ant.y.into()) / f64::from(SUBCELLS) * scene.cell_mm);
+    let drawn = || {
+        scene
+            .actions
+            .iter()
+            .filter(|action| matches!(action.tool, Tool::Scent { .. }))
+    };
+    [
+        places
+            .filter(|&at| drawn().any(|drawn| drawn.area.nearest_to(at).distance(at) <= NEAR_MM))
+            .count(),
+        ants.len(),
+    ]
 }

@@ -69,17 +69,29 @@ impl Buffers {
             gpu.buffer(label, bytes, USUAL_USAGES | wgpu::BufferUsages::INDIRECT)
         };
         let params: Vec<_> = tables.iter().map(|tables| tables.params).collect();
-        let properties: Vec<_> = tables.iter().flat_map(|tables| tables.properties.clone()).collect();
-        let curves: Vec<_> = tables.iter().flat_map(|tables| tables.curves.clone()).collect();
+        let properties: Vec<_> = tables
+            .iter()
+            .flat_map(|tables| tables.properties.clone())
+            .collect();
+        let curves: Vec<_> = tables
+            .iter()
+            .flat_map(|tables| tables.curves.clone())
+            .collect();
         Self {
             grid: gpu.upload("grid", &[*grid]),
             params: gpu.upload("params", &params),
             properties: gpu.upload("properties", &properties),
             curves: gpu.upload("curves", &curves),
             counters: gpu.zeroed::<i32>("counters", grid.counter_words()),
-            clocks: gpu.zeroed::<u8>("clocks", (1 + MAX_STEPS_PER_RUN as usize) * UNIFORM_SLOT_BYTES as usize),
+            clocks: gpu.zeroed::<u8>(
+                "clocks",
+                (1 + MAX_STEPS_PER_RUN as usize) * UNIFORM_SLOT_BYTES as usize,
+            ),
             ants: gpu.zeroed::<Ant>("ants", 0),
-            work_items: gpu.zeroed::<WorkItem>("work items", (QUEUE_KINDS * GROUPS_PER_TILE * grid.tiles()) as usize),
+            work_items: gpu.zeroed::<WorkItem>(
+                "work items",
+                (QUEUE_KINDS * GROUPS_PER_TILE * grid.tiles()) as usize,
+            ),
             tile_queues: queues("queues of tiles"),
             cell_queues: queues("queues of cells"),
             no_message: gpu.zeroed::<i32>("no message", 1),
@@ -98,19 +110,33 @@ impl OnGpu {
     ) -> Result<Self> {
         let too_large = || grid.too_large_for(&gpu.adapter.get_info().name);
         let counters_fit = 4 * grid.counter_words() as u64 <= gpu.max_buffer_bytes;
-        let fits_memory = (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() as u64 <= free);
-        let bank_count = Banks::needed(gpu, &grid).filter(|_| counters_fit && fits_memory).ok_or_else(too_large)?;
+        let fits_memory =
+            (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() as u64 <= free);
+        let bank_count = Banks::needed(gpu, &grid)
+            .filter(|_| counters_fit && fits_memory)
+            .ok_or_else(too_large)?;
 
         // Running out of memory here spoils nothing else, so it is an error of its own, and not the
         // device's.
         let shortage = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let banks = Banks::new(gpu, &grid, bank_count);
-        let grid = Grid { tile_stride: banks.tile_stride() as i32, ..grid };
+        let grid = Grid {
+            tile_stride: banks.tile_stride() as i32,
+            ..grid
+        };
         let buffers = Buffers::new(gpu, &grid, tables);
         if shortage.pop().await.is_some() {
             return Err(too_large());
         }
-        let on_gpu = Self { gpu: gpu.clone(), grid, source: source(bank_count), buffers, banks, picture: None, now: 0 };
+        let on_gpu = Self {
+            gpu: gpu.clone(),
+            grid,
+            source: source(bank_count),
+            buffers,
+            banks,
+            picture: None,
+            now: 0,
+        };
         on_gpu.lay_paper(tables);
         on_gpu.warm_up(needs).await?;
         Ok(on_gpu)
@@ -132,8 +158,14 @@ impl OnGpu {
     /// Some drivers finish compiling at the first dispatch, which must not count as work. Nothing
     /// is awake yet, so these do nothing.
     async fn warm_up(&self, needs: Needs) -> Result<()> {
-        let others = [(Pass::Ant, needs.ants), (Pass::Sense, needs.larger_animals), (Pass::Survey, needs.probes)];
-        let needed = others.into_iter().filter_map(|(pass, is_needed)| is_needed.then_some(pass));
+        let others = [
+            (Pass::Ant, needs.ants),
+            (Pass::Sense, needs.larger_animals),
+            (Pass::Survey, needs.probes),
+        ];
+        let needed = others
+            .into_iter()
+            .filter_map(|(pass, is_needed)| is_needed.then_some(pass));
         for pass in Pass::OF_EVERY_STEP.into_iter().chain(needed) {
             self.run_pass(pass, &self.buffers.no_message, 1)?;
         }
@@ -146,7 +178,11 @@ impl OnGpu {
 
     /// Writes part `number` of a buffer whose parts are all as long as `values`.
     fn write_part<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, number: usize, values: &[T]) {
-        self.gpu.queue.write_buffer(buffer, (number * size_of_val(values)) as u64, bytemuck::cast_slice(values));
+        self.gpu.queue.write_buffer(
+            buffer,
+            (number * size_of_val(values)) as u64,
+            bytemuck::cast_slice(values),
+        );
     }
 }
 
@@ -155,43 +191,62 @@ impl Device for OnGpu {
         let gpu = &self.gpu;
         let old_bytes = (self.grid.ants as usize * size_of::<Ant>()) as u64;
         if old_bytes + size_of_val(ants) as u64 > gpu.max_buffer_bytes {
-            return Err(bad!("{} cannot hold so many ants; lower the nests' count", gpu.adapter.get_info().name));
+            return Err(bad!(
+                "{} cannot hold so many ants; lower the nests' count",
+                gpu.adapter.get_info().name
+            ));
         }
         self.grid.ants += ants.len() as i32;
         let all = gpu.zeroed::<Ant>("ants", self.grid.ants as usize);
-        gpu.queue.write_buffer(&all, old_bytes, bytemuck::cast_slice(ants));
+        gpu.queue
+            .write_buffer(&all, old_bytes, bytemuck::cast_slice(ants));
         gpu.write(&self.buffers.grid, &[self.grid]);
-        gpu.encode("keep the ants", |encoder| encoder.copy_buffer_to_buffer(&self.buffers.ants, 0, &all, 0, old_bytes));
+        gpu.encode("keep the ants", |encoder| {
+            encoder.copy_buffer_to_buffer(&self.buffers.ants, 0, &all, 0, old_bytes)
+        });
         self.buffers.ants = all;
         gpu.check()
     }
 
     fn run(&mut self, steps: Vec<Vec<Stamp>>) -> Result<Transfer<StepsTaken>> {
         self.submit_steps(&steps)?;
-        let used = (&self.buffers.tile_queues, 0..queues::offset_of_queue(steps.len(), 0));
-        Ok(self.gpu.transfer(&[used]).map(|queues| queues::steps_taken(&queues)))
+        let used = (
+            &self.buffers.tile_queues,
+            0..queues::offset_of_queue(steps.len(), 0),
+        );
+        Ok(self
+            .gpu
+            .transfer(&[used])
+            .map(|queues| queues::steps_taken(&queues)))
     }
 
     fn take_events(&mut self) -> Transfer<Vec<i32>> {
         let (counters, region) = self.counters_at(self.grid.whole_region(EVENT_REGION));
         let events = self.gpu.transfer(&[(counters, region.clone())]);
         let length = region.end - region.start;
-        self.gpu.encode("forget the events", |encoder| encoder.clear_buffer(counters, region.start, Some(length)));
+        self.gpu.encode("forget the events", |encoder| {
+            encoder.clear_buffer(counters, region.start, Some(length))
+        });
         events
     }
 
     fn sense(&mut self, requests: &[i32]) -> Result<Transfer<Vec<i32>>> {
         let message = self.gpu.upload("animals' requests", requests);
         self.run_pass(Pass::Sense, &message, groups_for(requests[0] * RAYS))?;
-        Ok(self.fetch(Part::Counters(self.grid.records(SLOT_REGION, 0..requests[0]))))
+        Ok(self.fetch(Part::Counters(
+            self.grid.records(SLOT_REGION, 0..requests[0]),
+        )))
     }
 
     fn survey(&self, patches: &[i32], counters: Range<i32>) -> Result<Transfer<Vec<i32>>> {
-        let records = patches.len() as i32..patches.len() as i32 + patches[0] * self.grid.record_words;
+        let records =
+            patches.len() as i32..patches.len() as i32 + patches[0] * self.grid.record_words;
         let message = self.gpu.zeroed::<i32>("survey", records.end as usize);
         self.gpu.write(&message, patches);
         self.run_pass(Pass::Survey, &message, patches[0] as u32)?;
-        Ok(self.gpu.transfer(&[(&message, bytes(records)), self.counters_at(counters)]))
+        Ok(self
+            .gpu
+            .transfer(&[(&message, bytes(records)), self.counters_at(counters)]))
     }
 
     fn fetch(&self, part: Part) -> Transfer<Vec<i32>> {
@@ -199,9 +254,10 @@ impl Device for OnGpu {
         match part {
             Part::Tiles(tiles) => self.banks.fetch(&self.gpu, tiles),
             Part::Counters(addresses) => self.gpu.transfer(&[self.counters_at(addresses)]),
-            Part::Ants(ants) => {
-                self.gpu.transfer(&[(&self.buffers.ants, bytes(ants.start * ant_words..ants.end * ant_words))])
-            }
+            Part::Ants(ants) => self.gpu.transfer(&[(
+                &self.buffers.ants,
+                bytes(ants.start * ant_words..ants.end * ant_words),
+            )]),
         }
     }
 
@@ -218,7 +274,11 @@ impl Device for OnGpu {
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {
-        self.gpu.queue.write_buffer(&self.buffers.counters, 4 * start as u64, bytemuck::cast_slice(words));
+        self.gpu.queue.write_buffer(
+            &self.buffers.counters,
+            4 * start as u64,
+            bytemuck::cast_slice(words),
+        );
     }
 
     fn set_tables(&mut self, sheet: usize, tables: &Tables) {
@@ -232,7 +292,11 @@ impl Device for OnGpu {
         let picture = self.picture.clone().unwrap_or_else(new_picture);
         self.gpu.write(&picture, &[view]);
         // A failure to compile stays with the device, and the next check reports it.
-        _ = self.run_pass(Pass::Paint, &picture, groups_for(self.grid.row_words() * self.grid.height));
+        _ = self.run_pass(
+            Pass::Paint,
+            &picture,
+            groups_for(self.grid.row_words() * self.grid.height),
+        );
         Painted::Device(&self.gpu, self.picture.insert(picture), &self.buffers.ants)
     }
 }

@@ -25,8 +25,15 @@ pub(super) enum Pass {
 }
 
 impl Pass {
-    pub const OF_EVERY_STEP: [Self; 7] =
-        [Self::Stamp, Self::Air, Self::Schedule, Self::FlowHeat, Self::FlowMatter, Self::SettleBare, Self::Settle];
+    pub const OF_EVERY_STEP: [Self; 7] = [
+        Self::Stamp,
+        Self::Air,
+        Self::Schedule,
+        Self::FlowHeat,
+        Self::FlowMatter,
+        Self::SettleBare,
+        Self::Settle,
+    ];
 
     fn entry_point(self) -> &'static str {
         match self {
@@ -60,6 +67,9 @@ pub(super) fn groups_for(threads: i32) -> u32 {
     (threads as u32).div_ceil(GROUP_CELLS as u32)
 }
 
+/// Those of one step, each with its workgroups.
+type StampPasses = Vec<(BoundPass, u32)>;
+
 impl OnGpu {
     /// Only the passes that take a `message` bind it.
     pub(super) fn bind(&self, pass: Pass, message: &wgpu::Buffer) -> Result<BoundPass> {
@@ -77,27 +87,50 @@ impl OnGpu {
             (CLOCK_BINDING, UniformSlot, &buffers.clocks),
         ];
         bindings.extend(match pass {
-            Pass::Stamp | Pass::Sense | Pass::Survey | Pass::Paint => vec![(MESSAGE_BINDING, Write, message)],
+            Pass::Stamp | Pass::Sense | Pass::Survey | Pass::Paint => {
+                vec![(MESSAGE_BINDING, Write, message)]
+            }
             Pass::Air => Vec::new(),
             Pass::Schedule => vec![work, filling(&buffers.tile_queues)],
             Pass::FlowHeat | Pass::FlowMatter => vec![work, sized_by(&buffers.tile_queues)],
-            Pass::SettleBare => vec![work, sized_by(&buffers.tile_queues), filling(&buffers.cell_queues)],
+            Pass::SettleBare => vec![
+                work,
+                sized_by(&buffers.tile_queues),
+                filling(&buffers.cell_queues),
+            ],
             Pass::Settle => vec![work, sized_by(&buffers.cell_queues)],
             Pass::Ant => vec![(ANTS_BINDING, Write, &buffers.ants)],
         });
         let banks = self.banks.cells.iter().chain(&self.banks.pending);
-        bindings.extend((FIXED_BINDINGS..).zip(banks).map(|(binding, bank)| (binding, Write, bank)));
+        bindings.extend(
+            (FIXED_BINDINGS..)
+                .zip(banks)
+                .map(|(binding, bank)| (binding, Write, bank)),
+        );
 
-        let layout: Vec<_> = bindings.iter().map(|&(binding, access, _)| (binding as u32, access)).collect();
-        let kernel = self.gpu.kernel_with(&self.source, pass.entry_point(), &layout)?;
-        let bound = kernel.bind(&self.gpu, &bindings.iter().map(|&(.., buffer)| buffer).collect::<Vec<_>>());
+        let layout: Vec<_> = bindings
+            .iter()
+            .map(|&(binding, access, _)| (binding as u32, access))
+            .collect();
+        let kernel = self
+            .gpu
+            .kernel_with(&self.source, pass.entry_point(), &layout)?;
+        let bound = kernel.bind(
+            &self.gpu,
+            &bindings
+                .iter()
+                .map(|&(.., buffer)| buffer)
+                .collect::<Vec<_>>(),
+        );
         Ok(BoundPass { kernel, bound })
     }
 
     /// Submits one pass between steps.
     pub(super) fn run_pass(&self, pass: Pass, message: &wgpu::Buffer, groups: u32) -> Result<()> {
         let BoundPass { kernel, bound } = self.bind(pass, message)?;
-        self.gpu.compute(pass.entry_point(), |encoder| kernel.dispatch_at(encoder, &bound, &[0], groups));
+        self.gpu.compute(pass.entry_point(), |encoder| {
+            kernel.dispatch_at(encoder, &bound, &[0], groups)
+        });
         Ok(())
     }
 
@@ -105,19 +138,35 @@ impl OnGpu {
     pub(super) fn wind_clock(&mut self, steps: usize) {
         let mut slots = vec![0u8; clock_offset(steps) as usize];
         let mut set = |offset: u32, clock: Clock| {
-            slots[offset as usize..][..size_of::<Clock>()].copy_from_slice(bytemuck::bytes_of(&clock));
+            slots[offset as usize..][..size_of::<Clock>()]
+                .copy_from_slice(bytemuck::bytes_of(&clock));
         };
         for step in 0..steps {
-            set(clock_offset(step), Clock { now: self.now, step_in_run: step as i32 });
+            set(
+                clock_offset(step),
+                Clock {
+                    now: self.now,
+                    step_in_run: step as i32,
+                },
+            );
             self.now += 1;
         }
-        set(0, Clock { now: self.now, step_in_run: 0 });
+        set(
+            0,
+            Clock {
+                now: self.now,
+                step_in_run: 0,
+            },
+        );
         self.gpu.write(&self.buffers.clocks, &slots);
     }
 
-    /// Each step's stamp passes, with their workgroups. A hotplate's stamp is the same in every
+    /// A hotplate's stamp is the same in every
     /// step, and is sent once.
-    fn bind_stamps<'s>(&self, steps: &'s [Vec<Stamp>]) -> Result<HashMap<&'s [Stamp], Vec<(BoundPass, u32)>>> {
+    fn bind_stamps<'s>(
+        &self,
+        steps: &'s [Vec<Stamp>],
+    ) -> Result<HashMap<&'s [Stamp], StampPasses>> {
         let mut by_stamps = HashMap::new();
         for stamps in steps {
             if by_stamps.contains_key(&stamps[..]) {
@@ -125,9 +174,15 @@ impl OnGpu {
             }
             let bind = |message: Vec<i32>| {
                 let groups = (message[0] * GROUPS_PER_TILE) as u32;
-                Ok((self.bind(Pass::Stamp, &self.gpu.upload("stamps", &message))?, groups))
+                Ok((
+                    self.bind(Pass::Stamp, &self.gpu.upload("stamps", &message))?,
+                    groups,
+                ))
             };
-            let passes = super::stamps::messages(&self.grid, stamps).into_iter().map(bind).collect::<Result<_>>()?;
+            let passes = super::stamps::messages(&self.grid, stamps)
+                .into_iter()
+                .map(bind)
+                .collect::<Result<_>>()?;
             by_stamps.insert(&stamps[..], passes);
         }
         Ok(by_stamps)
@@ -135,9 +190,14 @@ impl OnGpu {
 
     pub(super) fn submit_steps(&mut self, steps: &[Vec<Stamp>]) -> Result<()> {
         self.wind_clock(steps.len());
-        let Self { gpu, grid, buffers, .. } = &*self;
+        let Self {
+            gpu, grid, buffers, ..
+        } = &*self;
         for queues in [&buffers.tile_queues, &buffers.cell_queues] {
-            gpu.write(queues, &vec![Queue::default(); steps.len() * QUEUE_KINDS as usize]);
+            gpu.write(
+                queues,
+                &vec![Queue::default(); steps.len() * QUEUE_KINDS as usize],
+            );
         }
         let bind = |pass| self.bind(pass, &buffers.no_message);
         let stamps = self.bind_stamps(steps)?;
@@ -157,13 +217,21 @@ impl OnGpu {
             for (step, its_stamps) in steps.iter().enumerate() {
                 let clock = [clock_offset(step)];
                 for (pass, groups) in stamps[&its_stamps[..]].iter().chain(&over_all) {
-                    pass.kernel.dispatch_at(encoder, &pass.bound, &clock, *groups);
+                    pass.kernel
+                        .dispatch_at(encoder, &pass.bound, &clock, *groups);
                 }
                 for (pass, queues, queue) in &over_queues {
-                    pass.kernel.dispatch_indirect(encoder, &pass.bound, &clock, queues, offset_of_queue(step, *queue));
+                    pass.kernel.dispatch_indirect(
+                        encoder,
+                        &pass.bound,
+                        &clock,
+                        queues,
+                        offset_of_queue(step, *queue),
+                    );
                 }
                 if let Some(pass) = &ants {
-                    pass.kernel.dispatch_at(encoder, &pass.bound, &clock, groups_for(grid.ants));
+                    pass.kernel
+                        .dispatch_at(encoder, &pass.bound, &clock, groups_for(grid.ants));
                 }
             }
         });

@@ -44,8 +44,8 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// The host writes one for each step, so no pass is needed to advance it. It is a uniform, since
-    /// on DirectX 12 and OpenGL every thread would queue to read an atomic one.
+    /// The host writes one for each step, so no pass is needed to advance it. It is a uniform,
+    /// since on DirectX 12 and OpenGL every thread would queue to read an atomic one.
     struct Clock {
         now: i32,
         step_in_run: i32,
@@ -53,7 +53,11 @@ shared_struct! {
 }
 
 pub(super) fn wgsl(source: Source) -> Source {
-    let declared = source.with(QueueKinds::wgsl).with(constants).structure::<Queue>().word_places::<Queue>();
+    let declared = source
+        .with(QueueKinds::wgsl)
+        .with(constants)
+        .structure::<Queue>()
+        .word_places::<Queue>();
     declared.structure::<WorkItem>().structure::<Clock>()
 }
 
@@ -65,7 +69,16 @@ pub(super) fn offset_of_queue(step_in_run: usize, queue: i32) -> u64 {
 /// From the queues of tiles, after a run.
 pub(super) fn steps_taken(queues: &[Queue]) -> StepsTaken {
     let tiles = |queue: &Queue| queue.length / GROUPS_PER_TILE;
-    let steps = queues.chunks(QUEUE_KINDS as usize).take_while(|step| step[AWAKE_QUEUE as usize].groups_z == 1);
-    let load = |step: &[Queue]| load_of_step(tiles(&step[AWAKE_QUEUE as usize]), tiles(&step[MATTER_QUEUE as usize]));
-    StepsTaken { loads: steps.map(load).collect() }
+    let steps = queues
+        .chunks(QUEUE_KINDS as usize)
+        .take_while(|step| step[AWAKE_QUEUE as usize].groups_z == 1);
+    let load = |step: &[Queue]| {
+        load_of_step(
+            tiles(&step[AWAKE_QUEUE as usize]),
+            tiles(&step[MATTER_QUEUE as usize]),
+        )
+    };
+    StepsTaken {
+        loads: steps.map(load).collect(),
+    }
 }

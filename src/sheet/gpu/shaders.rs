@@ -20,7 +20,11 @@ pub(crate) fn source(banks: usize) -> Source {
 }
 
 /// `edit` gets each file's name and text.
-pub(crate) fn edited_source(name: &'static str, banks: usize, mut edit: impl FnMut(&str, &str) -> String) -> Source {
+pub(crate) fn edited_source(
+    name: &'static str,
+    banks: usize,
+    mut edit: impl FnMut(&str, &str) -> String,
+) -> Source {
     let parts = [
         crate::gpu::wgsl,
         crate::random::wgsl,
@@ -31,6 +35,11 @@ pub(crate) fn edited_source(name: &'static str, banks: usize, mut edit: impl FnM
         queues::wgsl,
         stamps::StampedTileWords::wgsl,
     ];
-    let declared = parts.into_iter().fold(Source::new(name), Source::with).code(&banks::wgsl(banks));
-    FILES.iter().fold(declared, |source, (name, text)| source.code(&edit(name, text)))
+    let declared = parts
+        .into_iter()
+        .fold(Source::new(name), Source::with)
+        .code(&banks::wgsl(banks));
+    FILES.iter().fold(declared, |source, (name, text)| {
+        source.code(&edit(name, text))
+    })
 }

@@ -7,8 +7,8 @@ use crate::sheet::layout::*;
 use crate::sheet::scene::stamps::Stamp;
 
 shared_table! {
-    /// The message is a list of these. Then come pairs of addresses, of a stamp and of its patch for
-    /// a tile, and then the stamps.
+    /// The message is a list of these. Then come pairs of addresses, of a stamp and of its patch
+    /// for a tile, and then the stamps.
     numbers StampedTileWords: STAMPED_TILE_WORDS {
         STAMPED_TILE,
         /// Where its pairs start and end.
@@ -33,12 +33,21 @@ fn overwritten(grid: &Grid, stamp: &Stamp) -> Vec<(SharedWords, [i32; 2])> {
     match stamp.get(STAMP_TOOL) {
         TOOL_FAN => {
             let wind = [stamp.get(STAMP_WIND_X), stamp.get(STAMP_WIND_Y)];
-            let air_cells = tiles.map(|tile| grid.air_over_tile(tile)).flat_map(|[columns, rows]| {
-                rows.flat_map(move |row| columns.clone().map(move |column| SharedWords::Wind { column, row }))
-            });
+            let air_cells =
+                tiles
+                    .map(|tile| grid.air_over_tile(tile))
+                    .flat_map(|[columns, rows]| {
+                        rows.flat_map(move |row| {
+                            columns
+                                .clone()
+                                .map(move |column| SharedWords::Wind { column, row })
+                        })
+                    });
             air_cells.map(|words| (words, wind)).collect()
         }
-        tool @ (TOOL_SCENT | TOOL_WIPE) => tiles.map(|tile| (SharedWords::Scent { tile }, [tool; 2])).collect(),
+        tool @ (TOOL_SCENT | TOOL_WIPE) => tiles
+            .map(|tile| (SharedWords::Scent { tile }, [tool; 2]))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -52,8 +61,12 @@ pub(super) fn messages(grid: &Grid, stamps: &[Stamp]) -> Vec<Vec<i32>> {
     let mut stamps_on_tile: HashMap<i32, usize> = HashMap::new();
     for (number, stamp) in stamps.iter().enumerate() {
         let writes = overwritten(grid, stamp);
-        let would_race = writes.iter().any(|(words, value)| written.get(words).is_some_and(|other| other != value));
-        let is_crowded = stamp.patches().any(|(tile, _)| stamps_on_tile.get(&tile) == Some(&MAX_STAMPS_PER_TILE));
+        let would_race = writes
+            .iter()
+            .any(|(words, value)| written.get(words).is_some_and(|other| other != value));
+        let is_crowded = stamp
+            .patches()
+            .any(|(tile, _)| stamps_on_tile.get(&tile) == Some(&MAX_STAMPS_PER_TILE));
         if would_race || is_crowded {
             messages.push(message(&stamps[first..number]));
             first = number;
@@ -77,7 +90,10 @@ fn message(stamps: &[Stamp]) -> Vec<i32> {
     for stamp in stamps {
         let start = stamp_words.len() as i32;
         for (tile, cover) in stamp.patches() {
-            pairs_by_tile.entry(tile).or_default().extend([start, start + cover]);
+            pairs_by_tile
+                .entry(tile)
+                .or_default()
+                .extend([start, start + cover]);
         }
         stamp_words.extend_from_slice(stamp.words());
     }
@@ -92,7 +108,12 @@ fn message(stamps: &[Stamp]) -> Vec<i32> {
         entry[STAMPED_END as usize] = next;
         words.extend(entry);
     }
-    words.extend(pairs_by_tile.values().flatten().map(|address| next + address));
+    words.extend(
+        pairs_by_tile
+            .values()
+            .flatten()
+            .map(|address| next + address),
+    );
     words.extend(stamp_words);
     words
 }

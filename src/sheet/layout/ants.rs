@@ -64,5 +64,8 @@ shared_table! {
 }
 
 pub(super) fn wgsl_of_ants(source: Source) -> Source {
-    source.structure::<Ant>().with(AntTasks::wgsl).with(Hindrances::wgsl)
+    source
+        .structure::<Ant>()
+        .with(AntTasks::wgsl)
+        .with(Hindrances::wgsl)
 }

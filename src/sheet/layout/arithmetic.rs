@@ -47,7 +47,11 @@ pub(crate) fn bit_length(a: i32) -> i32 {
 
 #[inline(always)]
 pub(crate) fn negate_if(size: i32, is_negative: bool) -> i32 {
-    if is_negative { size.wrapping_neg() } else { size }
+    if is_negative {
+        size.wrapping_neg()
+    } else {
+        size
+    }
 }
 
 /// a × 2^bits, rounded toward 0 and saturated.
@@ -55,7 +59,11 @@ pub(crate) fn negate_if(size: i32, is_negative: bool) -> i32 {
 pub(crate) fn shift(a: i32, bits: i32) -> i32 {
     let size = a.unsigned_abs();
     let places = bits.unsigned_abs().min(31);
-    let up = if size > SATURATED as u32 >> places { SATURATED as u32 } else { size << places };
+    let up = if size > SATURATED as u32 >> places {
+        SATURATED as u32
+    } else {
+        size << places
+    };
     let down = (size >> places).min(SATURATED as u32);
     negate_if(if bits < 0 { down } else { up } as i32, a < 0)
 }
@@ -76,7 +84,10 @@ fn high_word(a: u32, b: u32) -> u32 {
 pub(crate) fn mul_shift(a: i32, b: i32, bits: i32) -> i32 {
     let size = a.unsigned_abs();
     let factor = b.unsigned_abs();
-    negate_if(narrowed(high_word(size, factor), size.wrapping_mul(factor), bits), (a ^ b) < 0)
+    negate_if(
+        narrowed(high_word(size, factor), size.wrapping_mul(factor), bits),
+        (a ^ b) < 0,
+    )
 }
 
 /// a × share / `UNITY`, by stochastic rounding: with `noise` from 0 to `UNITY`, it is right on

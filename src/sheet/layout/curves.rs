@@ -40,5 +40,8 @@ shared_consts! {
 }
 
 pub(super) fn wgsl_of_curves(source: Source) -> Source {
-    source.with(Curve::wgsl).with(ProbeWords::wgsl).with(constants)
+    source
+        .with(Curve::wgsl)
+        .with(ProbeWords::wgsl)
+        .with(constants)
 }

@@ -61,8 +61,14 @@ pub(crate) struct GridShape {
 
 impl Grid {
     pub fn new(shape: &GridShape) -> Result<Self> {
-        let &GridShape { cells: [width, height], sheets, air_side, .. } = shape;
-        let components_before = |phase: Phase| shape.components[..phase as usize].iter().sum::<i32>();
+        let &GridShape {
+            cells: [width, height],
+            sheets,
+            air_side,
+            ..
+        } = shape;
+        let components_before =
+            |phase: Phase| shape.components[..phase as usize].iter().sum::<i32>();
         let covering = |cells: i32, side: i32| (cells + side - 1) / side;
         let planes = FIXED_PLANES + components_before(PHASES);
         let flying_components = components_before(POWDER) - components_before(FAT);
@@ -84,8 +90,11 @@ impl Grid {
             record_words: RECORD_SUMS + 2 * (FIXED_SUMS + 2 * components_before(PHASES)),
             ..Self::default()
         };
-        if grid.tile_words() as u64 * grid.tiles_per_sheet as u64 * sheets as u64 > i32::MAX as u64 {
-            return Err(bad!("{sheets} sheets of {width} × {height} cells are too many to step together"));
+        if grid.tile_words() as u64 * grid.tiles_per_sheet as u64 * sheets as u64 > i32::MAX as u64
+        {
+            return Err(bad!(
+                "{sheets} sheets of {width} × {height} cells are too many to step together"
+            ));
         }
         grid.lay_out_regions(shape.slots);
         Ok(grid)
@@ -107,7 +116,12 @@ impl Grid {
         let mut start = 0;
         for (region, records, record_words) in sizes {
             let end = start + records * record_words;
-            self.regions[region.0 as usize] = Extent { start, record_words, records, end };
+            self.regions[region.0 as usize] = Extent {
+                start,
+                record_words,
+                records,
+                end,
+            };
             start = end;
         }
     }
@@ -119,7 +133,11 @@ impl Grid {
 
     /// The addresses of some records.
     pub fn records(&self, region: Region, records: Range<i32>) -> Range<i32> {
-        let Extent { start, record_words, .. } = self.extent(region);
+        let Extent {
+            start,
+            record_words,
+            ..
+        } = self.extent(region);
         start + records.start * record_words..start + records.end * record_words
     }
 
@@ -163,7 +181,10 @@ impl Grid {
         };
         let rows = over(on_sheet / self.tiles_across, self.height);
         let first_row = sheet * self.air_down;
-        [over(on_sheet % self.tiles_across, self.width), first_row + rows.start..first_row + rows.end]
+        [
+            over(on_sheet % self.tiles_across, self.width),
+            first_row + rows.start..first_row + rows.end,
+        ]
     }
 
     /// The words in a row of a picture. Textures want multiples of 256 bytes.
@@ -182,7 +203,8 @@ impl Grid {
 
     pub fn too_large_for(&self, device: &str) -> Error {
         bad!(
-            "{} × {} cells need {} MB, more than {device} can hold; use a smaller size_mm or a larger cell_mm",
+            "{} × {} cells need {} MB, more than {device} can hold; use a smaller size_mm or a \
+             larger cell_mm",
             self.width,
             self.height,
             self.bytes() / 1_000_000

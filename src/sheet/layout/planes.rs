@@ -153,8 +153,18 @@ shared_consts! {
 }
 
 pub(super) fn wgsl_of_planes(source: Source) -> Source {
-    let parts = [Phases::wgsl, Plane::wgsl, Flags::wgsl, Tags::wgsl, WakeFlags::wgsl, constants];
-    parts.into_iter().fold(source.code("alias Id = i32;\nalias Phase = i32;"), Source::with)
+    let parts = [
+        Phases::wgsl,
+        Plane::wgsl,
+        Flags::wgsl,
+        Tags::wgsl,
+        WakeFlags::wgsl,
+        constants,
+    ];
+    parts.into_iter().fold(
+        source.code("alias Id = i32;\nalias Phase = i32;"),
+        Source::with,
+    )
 }
 
 /// One plane of a tile's words, without its padding.

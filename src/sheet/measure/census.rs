@@ -59,8 +59,15 @@ fn sum(words: &[i32]) -> i64 {
 
 /// Of one account, over some tiles' part of `LEDGER_REGION`.
 fn booked(ledgers: &[i32], account: Account) -> i64 {
-    let entries = ledgers.as_chunks().0.iter().skip(account.0 as usize).step_by(ACCOUNTS as usize);
-    entries.map(|&[low, high]| i64::from(low as u32) + (i64::from(high) << 32)).fold(0, i64::wrapping_add)
+    let entries = ledgers
+        .as_chunks()
+        .0
+        .iter()
+        .skip(account.0 as usize)
+        .step_by(ACCOUNTS as usize);
+    entries
+        .map(|&[low, high]| i64::from(low as u32) + (i64::from(high) << 32))
+        .fold(0, i64::wrapping_add)
 }
 
 /// What some tiles hold.
@@ -93,37 +100,71 @@ struct Counting {
 impl Counting {
     fn new(sheet: SheetRef) -> Self {
         let hasher = StateHasher::new(&sheet.state.scene.catalogue, sheet.grid, sheet.now);
-        Self { tiles_left: sheet.grid.tiles_of(sheet.number), hasher, contents: Contents::default() }
+        Self {
+            tiles_left: sheet.grid.tiles_of(sheet.number),
+            hasher,
+            contents: Contents::default(),
+        }
     }
 
     fn next_tiles(&self) -> Range<i32> {
-        self.tiles_left.start..self.tiles_left.end.min(self.tiles_left.start + TILES_PER_COPY)
+        self.tiles_left.start
+            ..self
+                .tiles_left
+                .end
+                .min(self.tiles_left.start + TILES_PER_COPY)
     }
 
     /// Takes in the cells of `next_tiles`.
     fn add(&mut self, sheet: SheetRef, cells: &[i32]) {
-        let weighed = sheet.state.scene.catalogue.components.iter().filter(|component| component.phase() != ION);
+        let weighed = sheet
+            .state
+            .scene
+            .catalogue
+            .components
+            .iter()
+            .filter(|component| component.phase() != ION);
         let paper_plane = sheet.state.tables.of_component(PAPER).plane;
         let count = |tile: &[i32]| Contents {
-            mass: weighed.clone().map(|component| sum(plane_of(tile, component.plane))).sum(),
+            mass: weighed
+                .clone()
+                .map(|component| sum(plane_of(tile, component.plane)))
+                .sum(),
             energy: sum(plane_of(tile, ENERGY)),
             paper: sum(plane_of(tile, paper_plane)),
-            least: tile[(FIXED_PLANES * PLANE_WORDS) as usize..].iter().copied().min().unwrap_or(0),
+            least: tile[(FIXED_PLANES * PLANE_WORDS) as usize..]
+                .iter()
+                .copied()
+                .min()
+                .unwrap_or(0),
         };
-        let counted = cells.par_chunks(sheet.grid.tile_words()).map(count).reduce(Contents::default, Contents::and);
+        let counted = cells
+            .par_chunks(sheet.grid.tile_words())
+            .map(count)
+            .reduce(Contents::default, Contents::and);
         self.contents = self.contents.and(counted);
         self.hasher.add_tiles(cells);
         self.tiles_left.start = self.next_tiles().end;
     }
 
     fn finish(&self, sheet: SheetRef, (rest, ledgers): (BesideCells, Vec<i32>)) -> Census {
-        let Contents { mut mass, mut energy, paper, least } = self.contents;
+        let Contents {
+            mut mass,
+            mut energy,
+            paper,
+            least,
+        } = self.contents;
         let grid = sheet.grid;
         // What is on its way through the air is present.
-        for inbox in rest.inboxes.chunks((grid.inbox_words * PLANE_WORDS) as usize) {
+        for inbox in rest
+            .inboxes
+            .chunks((grid.inbox_words * PLANE_WORDS) as usize)
+        {
             let in_word = |word: i32| sum(plane_of(inbox, Plane(word)));
             energy += in_word(INBOX_ENERGY.0);
-            mass += (FIXED_INBOX_WORDS..grid.inbox_words - 2).map(in_word).sum::<i64>();
+            mass += (FIXED_INBOX_WORDS..grid.inbox_words - 2)
+                .map(in_word)
+                .sum::<i64>();
         }
         // So is a crumb while it is carried. It has left once it is brought home and eaten.
         let of_ants = |value: fn(&Ant) -> i64| rest.ants.iter().map(value).sum::<i64>();
@@ -133,15 +174,26 @@ impl Counting {
         let cell_m2 = sheet.state.scene.cell_mm * sheet.state.scene.cell_mm * 1e-6;
         let balance = |per_m2: f64, unit: &str, added: i64, present: i64, left: i64| {
             let unit = format!("{:e} {unit}", crate::numbers::rounded(cell_m2 / per_m2, 10));
-            Balance { unit, added, present, left, residual: added.wrapping_sub(present).wrapping_sub(left) }
+            Balance {
+                unit,
+                added,
+                present,
+                left,
+                residual: added.wrapping_sub(present).wrapping_sub(left),
+            }
         };
         let paper_per_cell = sheet.state.tables.params.matter.paper;
         let paper_laid = i64::from(paper_per_cell) * i64::from(grid.width * grid.height);
         let mass_added = paper_laid.wrapping_add(booked(&ledgers, MASS_ADDED));
         let mass_left = booked(&ledgers, MASS_LEFT).wrapping_add(eaten);
-        let [energy_added, energy_left] = [ENERGY_ADDED, ENERGY_LEFT].map(|account| booked(&ledgers, account));
+        let [energy_added, energy_left] =
+            [ENERGY_ADDED, ENERGY_LEFT].map(|account| booked(&ledgers, account));
         Census {
-            state_hash: self.hasher.finish(&sheet.state.scene.catalogue, &rest, &sheet.state.wildlife.animals),
+            state_hash: self.hasher.finish(
+                &sheet.state.scene.catalogue,
+                &rest,
+                &sheet.state.wildlife.animals,
+            ),
             ants: AntCount {
                 count: rest.ants.len(),
                 on_trail: rest.ants.iter().filter(|ant| ant.on_trail != 0).count(),
@@ -162,14 +214,18 @@ impl Counting {
 impl SheetRef<'_> {
     /// With the tiles' ledgers.
     fn fetch_beside_cells(self) -> Transfer<(BesideCells, Vec<i32>)> {
-        let counters =
-            self.fetch_region(INBOX_REGION).zip(self.fetch_region(SCENT_REGION)).zip(self.fetch_region(AIR_REGION));
-        let rest = counters.zip(self.fetch_ants()).map(|(((inboxes, scent), air), ants)| BesideCells {
-            inboxes,
-            scent,
-            air,
-            ants,
-        });
+        let counters = self
+            .fetch_region(INBOX_REGION)
+            .zip(self.fetch_region(SCENT_REGION))
+            .zip(self.fetch_region(AIR_REGION));
+        let rest = counters
+            .zip(self.fetch_ants())
+            .map(|(((inboxes, scent), air), ants)| BesideCells {
+                inboxes,
+                scent,
+                air,
+                ants,
+            });
         rest.zip(self.fetch_region(LEDGER_REGION))
     }
 
@@ -189,7 +245,10 @@ impl Simulation {
 
     /// Without a census.
     pub fn cell_steps(&self) -> Result<i64> {
-        Ok(booked(&self.sheet().fetch_region(LEDGER_REGION).wait()?, CELL_STEPS))
+        Ok(booked(
+            &self.sheet().fetch_region(LEDGER_REGION).wait()?,
+            CELL_STEPS,
+        ))
     }
 }
 
@@ -203,19 +262,27 @@ pub(crate) struct CensusUnderWay {
 impl CensusUnderWay {
     pub fn start(simulation: &Simulation) -> Self {
         let sheet = simulation.sheet();
-        Self { counting: Counting::new(sheet), cells: None, rest: Some(sheet.fetch_beside_cells()) }
+        Self {
+            counting: Counting::new(sheet),
+            cells: None,
+            rest: Some(sheet.fetch_beside_cells()),
+        }
     }
 
     /// Takes in what has arrived, and asks for more. Gives the census once.
     pub fn poll(&mut self, simulation: &Simulation) -> Result<Option<Census>> {
         let sheet = simulation.sheet();
         if !self.counting.tiles_left.is_empty() {
-            self.cells.get_or_insert_with(|| sheet.device.fetch(Part::Tiles(self.counting.next_tiles())));
+            self.cells
+                .get_or_insert_with(|| sheet.device.fetch(Part::Tiles(self.counting.next_tiles())));
         }
         if let Some(cells) = self.cells.take_if(|cells| cells.is_ready()) {
             self.counting.add(sheet, &cells.wait()?);
         }
-        let rest = self.rest.take_if(|rest| self.counting.tiles_left.is_empty() && rest.is_ready());
-        rest.map(|rest| Ok(self.counting.finish(sheet, rest.wait()?))).transpose()
+        let rest = self
+            .rest
+            .take_if(|rest| self.counting.tiles_left.is_empty() && rest.is_ready());
+        rest.map(|rest| Ok(self.counting.finish(sheet, rest.wait()?)))
+            .transpose()
     }
 }

@@ -40,7 +40,8 @@ impl Totals {
     }
 }
 
-/// What turns totals into a reading: a sheet's figures, as they were when the reading was asked for.
+/// What turns totals into a reading: a sheet's figures, as they were when the reading was asked
+/// for.
 struct Meter {
     grid: Grid,
     tables: Tables,
@@ -79,9 +80,15 @@ impl Meter {
             for &mass in brown_masses.iter().filter(|&&mass| mass != 0) {
                 totals.browning -= libm::expm1(-f64::from(mass) / self.brown_depth);
             }
-            totals.peak_temperature = totals.peak_temperature.max(record[RECORD_PEAK_TEMPERATURE as usize]);
+            totals.peak_temperature = totals
+                .peak_temperature
+                .max(record[RECORD_PEAK_TEMPERATURE as usize]);
             totals.first_flame = totals.first_flame.max(record[RECORD_FIRST_FLAME as usize]);
-            for (sum, &[low, high]) in totals.sums.iter_mut().zip(record[RECORD_SUMS as usize..].as_chunks().0) {
+            for (sum, &[low, high]) in totals
+                .sums
+                .iter_mut()
+                .zip(record[RECORD_SUMS as usize..].as_chunks().0)
+            {
                 *sum += i64::from(low) + (i64::from(high) << 16);
             }
         }
@@ -90,8 +97,15 @@ impl Meter {
 
     /// Of the components that `which` picks.
     fn mass(&self, totals: &Totals, which: impl Fn(Id) -> bool) -> f64 {
-        let ids = self.catalogue.components.iter().map(|component| component.id).filter(|&id| which(id));
-        ids.fold(0.0, |mass, id| mass + totals.sum(component_sum(&self.sheet_data(), id)))
+        let ids = self
+            .catalogue
+            .components
+            .iter()
+            .map(|component| component.id)
+            .filter(|&id| which(id));
+        ids.fold(0.0, |mass, id| {
+            mass + totals.sum(component_sum(&self.sheet_data(), id))
+        })
     }
 
     fn has_tag(&self, id: Id, tag: i32) -> bool {
@@ -101,8 +115,12 @@ impl Meter {
     /// Of the fat that can melt. Where there is no fat, of ice and water.
     fn molten_share(&self, totals: &Totals, has_fat: bool) -> f64 {
         let counts = |id| !has_fat || self.has_tag(id, IS_FAT);
-        let frozen = self.mass(totals, |id| self.tables.of_component(id).melts_into != NONE && counts(id));
-        let molten = self.mass(totals, |id| self.tables.of_component(id).freezes_into != NONE && counts(id));
+        let frozen = self.mass(totals, |id| {
+            self.tables.of_component(id).melts_into != NONE && counts(id)
+        });
+        let molten = self.mass(totals, |id| {
+            self.tables.of_component(id).freezes_into != NONE && counts(id)
+        });
         share_done(molten, frozen)
     }
 
@@ -117,8 +135,11 @@ impl Meter {
         let unit_g = self.cell_mm * self.cell_mm * 1e-6 / MASS_PER_G_M2;
         let mass_of = |wanted: Id| self.mass(totals, |id| id == wanted);
         let fat = self.mass(totals, |id| self.has_tag(id, IS_FAT));
-        let is_dust = |id| [POWDER, ALOFT].contains(&(id / IDS_PER_PHASE)) && !self.has_tag(id, IS_FAT);
-        let grams_of = |component: &Component| unit_g * totals.sum(component_sum(&self.sheet_data(), component.id));
+        let is_dust =
+            |id| [POWDER, ALOFT].contains(&(id / IDS_PER_PHASE)) && !self.has_tag(id, IS_FAT);
+        let grams_of = |component: &Component| {
+            unit_g * totals.sum(component_sum(&self.sheet_data(), component.id))
+        };
         Reading {
             ph: (mass_of(WATER) > 0.0).then(|| self.pooled_ph(totals)),
             temperature_c: self.room_c + totals.mean(SUM_TEMPERATURE) / TEMPERATURE_PER_K,
@@ -135,8 +156,10 @@ impl Meter {
             dust_g: unit_g * self.mass(totals, is_dust),
             smoke: totals.mean(SUM_SMOKE) / THICKEST_GAS,
             smell: totals.mean(SUM_ODOUR) / THICKEST_GAS,
-            peak_temperature_c: self.room_c + f64::from(totals.peak_temperature) / TEMPERATURE_PER_K,
-            first_burning_s: (totals.first_flame > 0).then(|| seconds_at(SATURATED - totals.first_flame - 1)),
+            peak_temperature_c: self.room_c
+                + f64::from(totals.peak_temperature) / TEMPERATURE_PER_K,
+            first_burning_s: (totals.first_flame > 0)
+                .then(|| seconds_at(SATURATED - totals.first_flame - 1)),
             co2_g: unit_g * totals.sum(SUM_GAS_MADE),
             ant_visits,
             grams: self.catalogue.components.iter().map(grams_of).collect(),
@@ -145,16 +168,29 @@ impl Meter {
 
     /// The pH of all the wet cells' solution poured into one cell, by the rule that cells use.
     fn pooled_ph(&self, totals: &Totals) -> f64 {
-        let dissolved = || self.catalogue.components.iter().filter(|component| component.phase() <= ION);
-        let in_wet_cells = |component: &Component| totals.sum(component_sum(&self.sheet_data(), component.id) + 1);
+        let dissolved = || {
+            self.catalogue
+                .components
+                .iter()
+                .filter(|component| component.phase() <= ION)
+        };
+        let in_wet_cells =
+            |component: &Component| totals.sum(component_sum(&self.sheet_data(), component.id) + 1);
         let largest = dissolved().map(in_wet_cells).fold(1.0, f64::max);
         let mut tile = vec![0; self.grid.tile_words()];
-        let cell = &mut Cell { own: &mut tile, ..Cell::new(self.sheet_data(), 0) };
+        let cell = &mut Cell {
+            own: &mut tile,
+            ..Cell::new(self.sheet_data(), 0)
+        };
         for component in dissolved() {
             let amount = (in_wet_cells(component) / largest * f64::from(1 << 24)).round() as i32;
             if amount != 0 {
                 store(cell, component.plane, amount);
-                store(cell, MASKS + component.phase(), held(cell, component.phase()) | bit(component.id));
+                store(
+                    cell,
+                    MASKS + component.phase(),
+                    held(cell, component.phase()) | bit(component.id),
+                );
             }
         }
         f64::from(solve_ph(cell)) / f64::from(STEPS_PER_PH)
@@ -162,7 +198,11 @@ impl Meter {
 }
 
 fn share_done(done: f64, left: f64) -> f64 {
-    if done > 0.0 { done / (done + left) } else { 0.0 }
+    if done > 0.0 {
+        done / (done + left)
+    } else {
+        0.0
+    }
 }
 
 impl SheetRef<'_> {
@@ -173,7 +213,10 @@ impl SheetRef<'_> {
         }
         let meter = Meter::of(self);
         let start = |patches: &[i32], counters: Range<i32>| {
-            self.device.survey(&[&[patches.len() as i32 / PATCH_WORDS], patches].concat(), counters)
+            self.device.survey(
+                &[&[patches.len() as i32 / PATCH_WORDS], patches].concat(),
+                counters,
+            )
         };
         let mut totals = Vec::new();
         let mut patches = Vec::new();
@@ -181,8 +224,17 @@ impl SheetRef<'_> {
         for (number, area) in areas.iter().enumerate() {
             let cover = area.cover(self.grid, meter.cell_mm);
             let sums = vec![0; (self.grid.record_words - RECORD_SUMS) as usize / 2];
-            totals.push(Totals { cells: cover.count(), sums, browning: 0.0, peak_temperature: 0, first_flame: 0 });
-            for patch in cover.patches(self.grid, self.number as i32).chunks(PATCH_WORDS as usize) {
+            totals.push(Totals {
+                cells: cover.count(),
+                sums,
+                browning: 0.0,
+                peak_temperature: 0,
+                first_flame: 0,
+            });
+            for patch in cover
+                .patches(self.grid, self.number as i32)
+                .chunks(PATCH_WORDS as usize)
+            {
                 if owners.len() == MAX_PATCHES_PER_SURVEY {
                     meter.add(&mut totals, &owners, &start(&patches, 0..0)?.wait()?);
                     patches.clear();
@@ -193,8 +245,15 @@ impl SheetRef<'_> {
             }
         }
         Ok(start(&patches, visits)?.map(move |words| {
-            let visits = meter.add(&mut totals, &owners, &words).iter().chain(std::iter::repeat(&0));
-            totals.iter().zip(visits).map(|(totals, &visits)| meter.reading(totals, visits as u32)).collect()
+            let visits = meter
+                .add(&mut totals, &owners, &words)
+                .iter()
+                .chain(std::iter::repeat(&0));
+            totals
+                .iter()
+                .zip(visits)
+                .map(|(totals, &visits)| meter.reading(totals, visits as u32))
+                .collect()
         }))
     }
 
@@ -206,7 +265,9 @@ impl SheetRef<'_> {
     /// The scene's own probes, in its order.
     pub fn fetch_probes(self) -> Result<Transfer<Vec<(String, Reading)>>> {
         let probes = self.state.scene.probes.iter();
-        let (names, areas): (Vec<String>, Vec<&Area>) = probes.map(|probe| (probe.name.clone(), &probe.area)).unzip();
+        let (names, areas): (Vec<String>, Vec<&Area>) = probes
+            .map(|probe| (probe.name.clone(), &probe.area))
+            .unzip();
         let readings = self.survey(&areas, self.visit_counters())?;
         Ok(readings.map(|readings| names.into_iter().zip(readings).collect()))
     }
@@ -214,13 +275,16 @@ impl SheetRef<'_> {
     /// By its place among all the batch's ants.
     pub fn fetch_ant(self, number: usize) -> Transfer<Option<Ant>> {
         let number = (number as i32).min(self.grid.ants);
-        self.device.ants(number..self.grid.ants.min(number + 1)).map(|mut ants| ants.pop())
+        self.device
+            .ants(number..self.grid.ants.min(number + 1))
+            .map(|mut ants| ants.pop())
     }
 
     pub fn fetch_strongest_scent(self) -> Transfer<f64> {
         self.fetch_region(SCENT_REGION).map(|words| {
             let tiles = words.chunks(SCENT_WORDS as usize);
-            let strengths = tiles.flat_map(|tile| &tile[SCENT_STRENGTH as usize..][..SCENTS_PER_TILE as usize]);
+            let strengths =
+                tiles.flat_map(|tile| &tile[SCENT_STRENGTH as usize..][..SCENTS_PER_TILE as usize]);
             f64::from(strengths.copied().max().unwrap_or(0)) / f64::from(FULL_SCENT)
         })
     }

@@ -53,14 +53,30 @@ pub struct Reading {
 impl Reading {
     /// Whether a reading from a file could have come from a sheet.
     pub(crate) fn is_possible(&self) -> bool {
-        let shares = [self.scent, self.browning, self.burnt, self.burning, self.melted, self.set];
-        let amounts = [self.depth_mm, self.water_g, self.fat_g, self.dust_g, self.smoke, self.co2_g];
+        let shares = [
+            self.scent,
+            self.browning,
+            self.burnt,
+            self.burning,
+            self.melted,
+            self.set,
+        ];
+        let amounts = [
+            self.depth_mm,
+            self.water_g,
+            self.fat_g,
+            self.dust_g,
+            self.smoke,
+            self.co2_g,
+        ];
         // A mean may pass its bounds by rounding.
         shares.iter().all(|share| (-1e-9..=1.0 + 1e-9).contains(share))
             && amounts.iter().chain(&self.first_burning_s).all(|&amount| amount >= 0.0)
-            // A full cell is 48 mm deep, and up to 15 times that if a change has made its contents less dense.
+            // A full cell is 48 mm deep, and up to 15 times that if a change has made its contents
+            // less dense.
             && self.depth_mm <= 1000.0
             && self.ph.is_none_or(|ph| (0.0..=14.0).contains(&ph))
-            && [self.temperature_c, self.peak_temperature_c].iter().all(|celsius| (-273.0..=1000.0).contains(celsius))
+            && (-273.0..=1000.0).contains(&self.temperature_c)
+            && (-273.0..=1000.0).contains(&self.peak_temperature_c)
     }
 }

@@ -32,38 +32,54 @@ impl Row {
 
     pub fn fetch(simulation: &Simulation) -> Result<Transfer<Self>> {
         let step = simulation.now();
-        Ok(simulation.sheet().fetch_probes()?.map(move |probes| Self { step, probes }))
+        Ok(simulation
+            .sheet()
+            .fetch_probes()?
+            .map(move |probes| Self { step, probes }))
     }
 
     pub fn reading(&self, probe: &str) -> Option<&Reading> {
-        self.probes.iter().find(|(name, _)| name == probe).map(|(_, reading)| reading)
+        self.probes
+            .iter()
+            .find(|(name, _)| name == probe)
+            .map(|(_, reading)| reading)
     }
 }
 
 impl Series {
     pub fn new(every_s: f64) -> Self {
-        Self { every_s, rows: Vec::new() }
+        Self {
+            every_s,
+            rows: Vec::new(),
+        }
     }
 
     /// Keeps the rows of a series that is taken half as often.
     pub fn thin(&mut self) {
         let thinner = Self::new(2.0 * self.every_s);
-        self.rows.retain(|row| thinner.due_from(row.step) == row.step);
+        self.rows
+            .retain(|row| thinner.due_from(row.step) == row.step);
         self.every_s = thinner.every_s;
     }
 
     pub fn forget(&mut self, probe: &str) {
-        self.rows.iter_mut().for_each(|row| row.probes.retain(|(name, _)| name != probe));
+        self.rows
+            .iter_mut()
+            .for_each(|row| row.probes.retain(|(name, _)| name != probe));
     }
 
     /// The first step from `step` on that has a row.
     fn due_from(&self, step: i32) -> i32 {
         let before = ((seconds_at(step - 1) / self.every_s).floor() - 1.0).max(0.0);
-        (0..).map(|more| step_at((before + f64::from(more)) * self.every_s)).find(|&due| due >= step).unwrap_or(step)
+        (0..)
+            .map(|more| step_at((before + f64::from(more)) * self.every_s))
+            .find(|&due| due >= step)
+            .unwrap_or(step)
     }
 
-    /// As `Simulation::run_to`, and takes the rows that fall due on the way, before the step at which it ends. A row is
-    /// collected after the steps that follow it, by when it has arrived, so it costs no wait of its own.
+    /// As `Simulation::run_to`, and takes the rows that fall due on the way, before the step at
+    /// which it ends. A row is collected after the steps that follow it, by when it has arrived, so
+    /// it costs no wait of its own.
     pub fn run_to(
         &mut self,
         simulation: &mut Simulation,
@@ -75,28 +91,45 @@ impl Series {
             if now >= until || !go_on(0) {
                 return Ok(now >= until);
             }
-            let is_due = self.due_from(now) == now && self.rows.last().is_none_or(|last| last.step < now);
+            let is_due =
+                self.due_from(now) == now && self.rows.last().is_none_or(|last| last.step < now);
             let row = is_due.then(|| Row::fetch(simulation)).transpose()?;
             simulation.run_to(self.due_from(now + 1).min(until), go_on)?;
             if let Some(mut row) = row.map(Transfer::wait).transpose()? {
                 // A series has no column for these, and may have a million readings.
-                row.probes.iter_mut().for_each(|(_, reading)| reading.grams = Vec::new());
+                row.probes
+                    .iter_mut()
+                    .for_each(|(_, reading)| reading.grams = Vec::new());
                 self.rows.push(row);
             }
         }
     }
 
-    /// Writes a table that ends with `last`, and has the columns of its probes. One that was dropped late has empty
-    /// cells.
+    /// Writes a table that ends with `last`, and has the columns of its probes. One that was
+    /// dropped late has empty cells.
     pub fn write(&self, path: &Path, last: &Row) -> Result<()> {
         let names = || last.probes.iter().map(|(name, _)| name);
         let cells = |row: &Row| {
-            let readings: HashMap<&String, &Reading> =
-                row.probes.iter().map(|(name, reading)| (name, reading)).collect();
+            let readings: HashMap<&String, &Reading> = row
+                .probes
+                .iter()
+                .map(|(name, reading)| (name, reading))
+                .collect();
             let of_probes = names().flat_map(|name| columns::cells(readings.get(name).copied()));
-            [seconds_at(row.step).into()].into_iter().chain(of_probes).collect()
+            [seconds_at(row.step).into()]
+                .into_iter()
+                .chain(of_probes)
+                .collect()
         };
-        let rows = self.rows.iter().filter(|row| row.step < last.step).chain([last]);
-        table::write_rows(path, &columns::names(vec!["t_s".into()], names()), rows.map(cells))
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| row.step < last.step)
+            .chain([last]);
+        table::write_rows(
+            path,
+            &columns::names(vec!["t_s".into()], names()),
+            rows.map(cells),
+        )
     }
 }

@@ -13,7 +13,8 @@ pub(super) fn hindrance(sheet: &SheetData, x: i32, y: i32) -> i32 {
         return OFF_THE_SHEET;
     }
     let flags = load_at(sheet, site, FLAGS);
-    let shunned = is_trouble(sheet, site) || has(flags, SCRUBBED) || load_at(sheet, site, FAT_DEPTH) > 0;
+    let shunned =
+        is_trouble(sheet, site) || has(flags, SCRUBBED) || load_at(sheet, site, FAT_DEPTH) > 0;
     let on_paper = select(OPEN_PAPER, SHUNNED, shunned);
     return select(on_paper, WALLED, has(flags, WALL));
 }
@@ -21,7 +22,11 @@ pub(super) fn hindrance(sheet: &SheetData, x: i32, y: i32) -> i32 {
 /// The step until which a place on the sheet was free of walls.
 fn free_until(sheet: &SheetData, x: i32, y: i32) -> i32 {
     let site = site_at(sheet, x >> 12, y >> 12);
-    return select(SATURATED, load_at(sheet, site, WALL_BUILT), has(load_at(sheet, site, FLAGS), WALL));
+    return select(
+        SATURATED,
+        load_at(sheet, site, WALL_BUILT),
+        has(load_at(sheet, site, FLAGS), WALL),
+    );
 }
 
 /// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells
@@ -36,7 +41,8 @@ fn is_walled_off(sheet: &SheetData, ant: &Ant, goal_x: i32, goal_y: i32) -> bool
         let next_x = x + (goal_x - x) / parts_left;
         let next_y = y + (goal_y - y) / parts_left;
         let round_the_corner = max(free_until(sheet, next_x, y), free_until(sheet, x, next_y));
-        is_stopped = min(free_until(sheet, next_x, next_y), round_the_corner) < free_until(sheet, x, y);
+        is_stopped =
+            min(free_until(sheet, next_x, next_y), round_the_corner) < free_until(sheet, x, y);
         x = next_x;
         y = next_y;
         parts_left -= 1;
@@ -94,17 +100,25 @@ fn can_pace(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let mut worst = min(hindrance(sheet, x, ant.y), hindrance(sheet, ant.x, y));
     let parts = 1 + (params.ants.pace >> 12);
     for part in 0..parts {
-        worst = max(worst, hindrance(sheet, x - across * part / parts, y - down * part / parts));
+        worst = max(
+            worst,
+            hindrance(sheet, x - across * part / parts, y - down * part / parts),
+        );
     }
     // That settles most paces, but not one of several cells, which has corners along it, nor one
     // within a wall.
     let is_simple = parts == 1 && worst < WALLED;
-    return worst <= hindrance(sheet, ant.x, ant.y) && (is_simple || !is_walled_off(sheet, ant, x, y));
+    return worst <= hindrance(sheet, ant.x, ant.y)
+        && (is_simple || !is_walled_off(sheet, ant, x, y));
 }
 
-/// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it skirts.
+/// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it
+/// skirts.
 fn detour(ant: &Ant, wanted: i32, attempt: i32) -> i32 {
-    let either_way = to_its_side(ant, negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)));
+    let either_way = to_its_side(
+        ant,
+        negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)),
+    );
     let off_the_edge = negate_if((attempt - 1) * (FULL_TURN / 24), ant.skirting > 0);
     return (wanted + select(off_the_edge, either_way, ant.skirting == 0)) & (FULL_TURN - 1);
 }
@@ -137,12 +151,23 @@ pub(super) fn is_way_barred(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let across = ant.home_x - ant.x;
     let down = ant.home_y - ant.y;
     let size = max(abs(across), abs(down));
-    let along_x = div_shift(cosine(sheet, angle, across) - sine(sheet, angle, down), size, 12);
-    let along_y = div_shift(sine(sheet, angle, across) + cosine(sheet, angle, down), size, 12);
+    let along_x = div_shift(
+        cosine(sheet, angle, across) - sine(sheet, angle, down),
+        size,
+        12,
+    );
+    let along_y = div_shift(
+        sine(sheet, angle, across) + cosine(sheet, angle, down),
+        size,
+        12,
+    );
     let end = 1 + (params.ants.reach >> 12);
     let mut worst = OPEN_PAPER;
     for cells in 1..end {
-        worst = max(worst, hindrance(sheet, ant.x + cells * along_x, ant.y + cells * along_y));
+        worst = max(
+            worst,
+            hindrance(sheet, ant.x + cells * along_x, ant.y + cells * along_y),
+        );
     }
     return worst > OPEN_PAPER;
 }

@@ -17,7 +17,8 @@ layer! {
         feeler_angle = angle(units.fact("ant.feeler_deg").to_radians());
         max_turn = angle(units.fact("ant.turn_rad_s") * DT_S);
         wander = angle(units.fact("ant.wander_rad_s") * DT_S);
-        guided_wander = angle(units.fact("ant.wander_rad_s") * units.fact("ant.trail_wander_share") * DT_S);
+        guided_wander =
+            angle(units.fact("ant.wander_rad_s") * units.fact("ant.trail_wander_share") * DT_S);
         homing = angle(units.fact("ant.homing_rad_s") * DT_S);
         faintest_trail = scent_strength(units.fact("ant.faint_share")).max(1);
         /// How far it steers by the ratio of its feelers, and not their difference, × 2¹².
@@ -31,7 +32,8 @@ layer! {
         turning_back = share(units.fact("ant.turning_back_share"));
         skirting_steps = whole(units.fact("ant.skirting_pause_s") / DT_S);
         crumb_mass = {
-            let mass = units.fact("ant.crumb_mg") * 1e3 * MASS_PER_G_M2 / (units.cell_mm * units.cell_mm);
+            let cell_mm2 = units.cell_mm * units.cell_mm;
+            let mass = units.fact("ant.crumb_mg") * 1e3 * MASS_PER_G_M2 / cell_mm2;
             whole(mass).clamp(1, 1 << 22)
         };
     }
@@ -48,7 +50,8 @@ fn ant_noise(sheet: &SheetData, ant: &Ant, stream: Stream) -> i32 {
     return hash(params.seed, ant.number, sheet.now, stream);
 }
 
-/// The mean scent under a feeler. It sweeps its whole length, so a narrow trail is not stepped over.
+/// The mean scent under a feeler. It sweeps its whole length, so a narrow trail is not stepped
+/// over.
 fn smell_ahead(sheet: &SheetData, ant: &Ant, angle: i32) -> i32 {
     let params = sheet.params;
     let mut sum = 0;
@@ -107,7 +110,8 @@ fn turn_for_task(sheet: &SheetData, ant: &Ant, by_trail: i32) -> i32 {
     }
     if ant.task == RETURNING {
         // It knows that food lies away from home, so it does not follow its own trail in a mill.
-        return by_trail + pull_toward(sheet, ant, 2 * ant.x - ant.home_x, 2 * ant.y - ant.home_y) / 3;
+        return by_trail
+            + pull_toward(sheet, ant, 2 * ant.x - ant.home_x, 2 * ant.y - ant.home_y) / 3;
     }
     if ant.task == SCOUTING {
         return 2 * pull_toward(sheet, ant, ant.goal_x, ant.goal_y);
@@ -136,7 +140,11 @@ fn steer(sheet: &SheetData, ant: &mut Ant) -> i32 {
     let turn = turn_for_task(sheet, ant, by_trail) + turn_for_crowd(sheet, ant);
     let is_guided = ant.on_trail == 1 || ant.task >= CARRYING;
     let wander = select(params.ants.wander, params.ants.guided_wander, is_guided);
-    let whim = mul_shift(wander, ant_noise(sheet, ant, STREAM_WANDERING) - UNITY / 2, 27);
+    let whim = mul_shift(
+        wander,
+        ant_noise(sheet, ant, STREAM_WANDERING) - UNITY / 2,
+        27,
+    );
     return clamp(turn, -params.ants.max_turn, params.ants.max_turn) + whim;
 }
 
@@ -153,7 +161,8 @@ fn turns_back(sheet: &SheetData, ant: &Ant) -> bool {
         let angle = tens * (FULL_TURN / 36);
         barred += i32::from(is_way_barred(sheet, ant, angle) && is_way_barred(sheet, ant, -angle));
     }
-    return ant_noise(sheet, ant, STREAM_TURNING_BACK) < params.ants.turning_back / 9 * barred * barred;
+    return ant_noise(sheet, ant, STREAM_TURNING_BACK)
+        < params.ants.turning_back / 9 * barred * barred;
 }
 
 /// Hears whether it was given the crumb that it asked for.
@@ -184,10 +193,18 @@ fn deliver_crumb(ant: &mut Ant) {
 /// It lays most on its way home, and more for a sweet food (Beckers).
 fn lay_trail(sheet: &SheetData, ant: &Ant, scent: i32) {
     let params = sheet.params;
-    let unladen = select(params.ants.searching_mark, params.ants.returning_mark, ant.task == RETURNING);
+    let unladen = select(
+        params.ants.searching_mark,
+        params.ants.returning_mark,
+        ant.task == RETURNING,
+    );
     let mark = select(unladen, FULL_MARK, ant.task >= CARRYING);
     let rich_mark = mul_shift(mark, params.ants.rich_factor, 8);
-    add_to_counter(sheet, scent + SCENT_MARKS, select(mark, rich_mark, ant.rich == 1));
+    add_to_counter(
+        sheet,
+        scent + SCENT_MARKS,
+        select(mark, rich_mark, ant.rich == 1),
+    );
 }
 
 fn is_near(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> bool {
@@ -213,7 +230,11 @@ fn arrive(sheet: &SheetData, ant: &mut Ant) {
     } else if ant.task == SCOUTING && is_near(sheet, ant, ant.goal_x, ant.goal_y) {
         ant.task = SEARCHING;
     } else if ant.task != CARRYING && has(load_at(sheet, site_at(sheet, x, y), TAGS), IS_FOOD) {
-        max_counter(sheet, inbox_address(sheet, x, y, INBOX_CLAIM), ant.number + 1);
+        max_counter(
+            sheet,
+            inbox_address(sheet, x, y, INBOX_CLAIM),
+            ant.number + 1,
+        );
         wake_tile(sheet, tile_at(sheet, x, y), HEAT_AWAKE);
         ant.task = CLAIMING;
     }
@@ -241,7 +262,11 @@ fn count_visits(sheet: &SheetData, ant: &Ant, x: i32, y: i32) {
             continue;
         }
         if ant.paces == 0 || !is_in_probe(sheet, probe, ant.x, ant.y) {
-            add_to_counter(sheet, record_address(sheet, VISIT_REGION, sheet.number) + number, 1);
+            add_to_counter(
+                sheet,
+                record_address(sheet, VISIT_REGION, sheet.number) + number,
+                1,
+            );
         }
     }
 }

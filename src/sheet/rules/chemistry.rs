@@ -12,7 +12,10 @@ layer! {
         dissolving = rate(units.fact("liquid.dissolving_per_s"));
         gas_escape = rate(units.fact("fizz.escape_per_s"));
         /// Doublings of browning for each step of pH, × 2¹⁶.
-        alkaline_growth = fixed(libm::log2(units.fact("browning.alkaline_per_ph")) / f64::from(STEPS_PER_PH), 16);
+        alkaline_growth = {
+            let doublings = libm::log2(units.fact("browning.alkaline_per_ph"));
+            fixed(doublings / f64::from(STEPS_PER_PH), 16)
+        };
         max_turning = rate(units.fact("cooking.most_per_s"));
         gas_yield = share(units.fact("fermenting.gas_share"));
     }
@@ -50,7 +53,12 @@ pub(super) fn dissolve(cell: &mut Cell, id: Id) {
     let soluble = min(amount(cell, id), saturation - dissolved_mass(cell, id));
     // The cap keeps its ions from wrapping.
     let capped = min(soluble, 1 << 19);
-    let mass = slow_share(cell, capped, params.chemistry.dissolving, STREAM_DISSOLVING + id);
+    let mass = slow_share(
+        cell,
+        capped,
+        params.chemistry.dissolving,
+        STREAM_DISSOLVING + id,
+    );
     if mass <= 0 {
         return;
     }
@@ -77,7 +85,10 @@ pub(super) fn cook(cell: &mut Cell, id: Id, temperature: i32) {
     let by_heat = mul_shift(temperature - food.turns_at, food.turning_growth, 16);
     let alkalinity = max(load(cell, PH) - food.own_ph, 0);
     let by_alkali = mul_shift(alkalinity, params.chemistry.alkaline_growth, 8);
-    let share = min(doubled(cell, food.turning, by_heat + by_alkali), params.chemistry.max_turning);
+    let share = min(
+        doubled(cell, food.turning, by_heat + by_alkali),
+        params.chemistry.max_turning,
+    );
     let mass = slow_share(cell, amount(cell, id), share, STREAM_COOKING + id);
     convert(cell, id, food.turns_into, mass);
 }
@@ -89,7 +100,11 @@ fn count_gas(cell: &mut Cell, mass: i32) {
 /// The moles of an acid that still have all their protons at a pH.
 fn free_acid(cell: &Cell, id: Id, ph: i32) -> i32 {
     let acid = properties(cell, id);
-    return mul_shift(amount(cell, id), UNITY - look_up(cell, acid.titration_curve, ph), 28);
+    return mul_shift(
+        amount(cell, id),
+        UNITY - look_up(cell, acid.titration_curve, ph),
+        28,
+    );
 }
 
 /// Henry's law: an acid that is a gas escapes above its solubility. Only what other acids have
@@ -110,8 +125,17 @@ fn fizz(cell: &mut Cell, id: Id) {
         return;
     }
     let excess_mass = div_shift(excess, acid.ions, 16);
-    let gas = slow_share(cell, excess_mass, params.chemistry.gas_escape, STREAM_FIZZING);
-    add(cell, id, -min(mul_shift(gas, acid.ions, 16), amount(cell, id)));
+    let gas = slow_share(
+        cell,
+        excess_mass,
+        params.chemistry.gas_escape,
+        STREAM_FIZZING,
+    );
+    add(
+        cell,
+        id,
+        -min(mul_shift(gas, acid.ions, 16), amount(cell, id)),
+    );
     remove(cell, MINERALS, min(gas, amount(cell, MINERALS)));
     count_gas(cell, gas);
 }
@@ -167,7 +191,11 @@ fn ferment(cell: &mut Cell, temperature: i32) {
     let mut sugar = NONE;
     for id in components(held(cell, SOLUTE), SOLUTE) {
         let solute = properties(cell, id);
-        sugar = select(sugar, id, has(solute.tags, IS_SUGAR) && amount(cell, id) > 0);
+        sugar = select(
+            sugar,
+            id,
+            has(solute.tags, IS_SUGAR) && amount(cell, id) > 0,
+        );
     }
     for id in components(held(cell, SOLUTE), SOLUTE) {
         if id == sugar {

@@ -37,8 +37,16 @@ fn derive_water(cell: &mut Cell, held_back: i32) -> bool {
     let retained = params.liquid.retained_depth;
     let loose = max(amount(cell, WATER) - held_back, 0);
     let wicking = max(min(loose, soakable) - retained, 0);
-    store(cell, FREE_WATER, max(loose - soakable - params.liquid.pinning_depth, 0));
-    store(cell, WICKING_WATER, select(wicking, NONE, soakable <= retained));
+    store(
+        cell,
+        FREE_WATER,
+        max(loose - soakable - params.liquid.pinning_depth, 0),
+    );
+    store(
+        cell,
+        WICKING_WATER,
+        select(wicking, NONE, soakable <= retained),
+    );
     return loose > soakable + retained;
 }
 
@@ -83,7 +91,8 @@ fn bulk_without_depth(cell: &Cell) -> i32 {
     return bulk;
 }
 
-/// Mixtures are ideal: heat capacities, volumes and smells add, and components conduct side by side.
+/// Mixtures are ideal: heat capacities, volumes and smells add, and components conduct side by
+/// side.
 pub(crate) fn derive_planes(cell: &mut Cell) {
     let params = cell.params;
     let mut capacity = 0;
@@ -144,13 +153,18 @@ pub(crate) fn derive_planes(cell: &mut Cell) {
     limit_temperature(cell);
 
     let is_full = max(depth, bulk_without_depth(cell)) >= FULL_DEPTH;
-    let is_scrubbed = amount(cell, WATER) > params.liquid.wet || fine_mass > params.dust.barrier_mass;
+    let is_scrubbed =
+        amount(cell, WATER) > params.liquid.wet || fine_mass > params.dust.barrier_mass;
     let marks = select(0, FULL, is_full) | select(0, SCRUBBED, is_scrubbed);
     close_cell(cell, without(cell.flags, FULL | SCRUBBED) | marks);
     store(cell, CONDUCTANCE, conductance);
     store(cell, DEPTH, depth);
     store(cell, FAT_DEPTH, fat_depth);
-    store(cell, FREE_FAT, max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0));
+    store(
+        cell,
+        FREE_FAT,
+        max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0),
+    );
     store(cell, PH, solve_ph(cell));
     derive_pile(cell, powder_depth, steepness);
     derive_smell(cell, min(smell, 1024));

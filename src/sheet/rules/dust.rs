@@ -12,7 +12,10 @@ layer! {
     params DustParams(units) {
         settling = rate(units.fact("dust.falling_per_s"));
         /// Mass in a step for each unit of wind above the threshold, × 2¹⁶.
-        lifting = fixed(units.fact("dust.lifting_g_m2_s") * MASS_PER_G_M2 * DT_S / (100.0 * WIND_PER_MM_S), 16);
+        lifting = {
+            let mass = units.fact("dust.lifting_g_m2_s") * MASS_PER_G_M2 * DT_S;
+            fixed(mass / (100.0 * WIND_PER_MM_S), 16)
+        };
         /// More fine powder than this wipes trail.
         barrier_mass = units.mass("dust.barrier_g_m2");
         /// Cells crossed in a step for each unit of wind, × 2²⁸.
@@ -42,11 +45,16 @@ fn slide(cell: &mut Cell, giver: Site, taker: Site, face: i32, inward: i32) {
     let pile = load_at(cell, giver, POWDER_DEPTH);
     let fall = pile - load_at(cell, taker, POWDER_DEPTH);
     // A corner is √2 times as far.
-    let stable_fall = mul_shift(load_at(cell, giver, REPOSE), select(4096, 5793, face > 3), 12);
+    let stable_fall = mul_shift(
+        load_at(cell, giver, REPOSE),
+        select(4096, 5793, face > 3),
+        12,
+    );
     if fall <= stable_fall || !is_open(cell, giver, taker) || touches_wall(cell, face) {
         return;
     }
-    // A slide runs a little past the angle, as real ones do, so a pile comes to rest in finite time.
+    // A slide runs a little past the angle, as real ones do, so a pile comes to rest in finite
+    // time.
     let moved = min((fall - 3 * stable_fall / 4) / 7, pile / 9);
     let noise = face_noise(cell, face, inward, 8, STREAM_SLIDING);
     advect(cell, giver, POWDER, div_shift(moved, pile, 28), noise);
@@ -125,5 +133,13 @@ pub(super) fn drift(cell: &mut Cell, id: Id) {
     let eddy = (abs(wind_x) + abs(wind_y)) / 2;
     let x = cell.x + hop(cell, wind_x, eddy, STREAM_DRIFT_X);
     let y = cell.y + hop(cell, wind_y, eddy, STREAM_DRIFT_Y);
-    throw_to(cell, x, y, id, min(mass, MAX_THROWN_MASS), ROOM_TEMPERATURE, is_alight);
+    throw_to(
+        cell,
+        x,
+        y,
+        id,
+        min(mass, MAX_THROWN_MASS),
+        ROOM_TEMPERATURE,
+        is_alight,
+    );
 }

@@ -11,11 +11,13 @@ layer! {
     params FireParams(units) {
         paper_autoignition = units.temperature("paper.catches_c");
         /// The front's advance in a step, in 1/65,536 cells.
-        front_speed = fixed((units.fact("fire.front_mm_s") * DT_S / units.cell_mm).min(1.0), 16).max(1);
+        front_speed =
+            fixed((units.fact("fire.front_mm_s") * DT_S / units.cell_mm).min(1.0), 16).max(1);
         paper_burning = {
             // A cell must outlast the front's way to the next one.
             let width_mm = units.fact("fire.width_mm").max(2.0 * units.cell_mm);
-            mass_flux(units.fact("paper.weight_g_m2") * units.fact("fire.front_mm_s") / width_mm).max(1)
+            let weight = units.fact("paper.weight_g_m2");
+            mass_flux(weight * units.fact("fire.front_mm_s") / width_mm).max(1)
         };
         pool_burning = mass_flux(units.fact("fire.pool_g_m2_s"));
         ember_temperature = units.temperature("fire.ember_c");
@@ -68,7 +70,11 @@ pub(super) fn watch_flames(cell: &mut Cell) {
         }
     }
     if has(around, FLAMES) {
-        let arrives = select(0, FRONT_ARRIVES, across * across + down * down >= 4096 * 4096);
+        let arrives = select(
+            0,
+            FRONT_ARRIVES,
+            across * across + down * down >= 4096 * 4096,
+        );
         let by_open_flame = select(0, BY_OPEN_FLAME, has(around, OPEN_FLAME));
         or_pending(cell, FLAGS, BY_ANY_FLAME | arrives | by_open_flame);
     }
@@ -114,13 +120,21 @@ fn burn_paper(cell: &mut Cell) -> bool {
     let front = min(load(cell, FRONT) + params.fire.front_speed, 65536);
     store(cell, FRONT, select(0, front, has(cell.flags, PAPER_ALIGHT)));
     let noise = dither(cell, STREAM_PAPER_BURNING);
-    let mass = min(share_of(params.fire.paper_burning, UNITY / 256, noise), paper);
+    let mass = min(
+        share_of(params.fire.paper_burning, UNITY / 256, noise),
+        paper,
+    );
     let ash = share_of(mass, params.fire.ash_yield, dither(cell, STREAM_ASH));
     let soluble = share_of(mass, params.fire.alkali_yield, dither(cell, STREAM_ALKALI));
     let alkali = min(soluble, mass - ash);
     convert(cell, PAPER, params.fire.ash, ash);
     convert(cell, PAPER, params.fire.alkali, alkali);
-    combust(cell, PAPER, mass - ash - alkali, params.fire.ember_temperature);
+    combust(
+        cell,
+        PAPER,
+        mass - ash - alkali,
+        params.fire.ember_temperature,
+    );
     return true;
 }
 
@@ -132,10 +146,14 @@ fn burn_pools(cell: &mut Cell, has_flame: bool) -> bool {
     for id in components(held(cell, FAT), FAT) {
         let fat = properties(cell, id);
         let temperature = temperature_now(cell);
-        let is_lit = temperature >= fat.autoignition || (has_flame && temperature >= fat.fire_point);
+        let is_lit =
+            temperature >= fat.autoignition || (has_flame && temperature >= fat.fire_point);
         if is_lit && fat.heat_of_combustion != 0 && amount(cell, id) != 0 {
             let noise = dither(cell, STREAM_POOL_BURNING);
-            let mass = min(share_of(params.fire.pool_burning, UNITY / 256, noise), amount(cell, id));
+            let mass = min(
+                share_of(params.fire.pool_burning, UNITY / 256, noise),
+                amount(cell, id),
+            );
             combust(cell, id, mass, fat.fire_point + params.fire.pool_superheat);
             burns = true;
         }
@@ -156,7 +174,11 @@ fn burn_aloft(cell: &mut Cell, has_flame: bool) -> bool {
             continue;
         }
         let lingers = is_mist(cell, id) && fuel >= params.frying.thinnest_mist;
-        let slowly = share_of(fuel, params.frying.mist_burning, dither(cell, STREAM_MIST_BURNING));
+        let slowly = share_of(
+            fuel,
+            params.frying.mist_burning,
+            dither(cell, STREAM_MIST_BURNING),
+        );
         // The cap keeps its heat from wrapping.
         let mass = min(select(fuel, slowly, lingers), 1 << 18);
         combust(cell, id, mass, params.fire.ember_temperature);
@@ -190,6 +212,10 @@ pub(super) fn burn(cell: &mut Cell) {
     if flames != 0 {
         keep_awake(cell, HEAT_AWAKE);
         let first_flame = load(cell, FIRST_FLAME);
-        store(cell, FIRST_FLAME, select(first_flame, cell.now + 1, first_flame == 0));
+        store(
+            cell,
+            FIRST_FLAME,
+            select(first_flame, cell.now + 1, first_flame == 0),
+        );
     }
 }

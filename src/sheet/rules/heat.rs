@@ -17,7 +17,8 @@ layer! {
         ceiling = units.temperature("heat.ceiling_c").max(0);
         to_room = whole(units.conductance("heat.loss_w_m2_k"));
         /// More conductance for each unit of temperature, × 2²⁰.
-        to_room_growth = fixed(units.conductance("heat.loss_growth_w_m2_k2") / TEMPERATURE_PER_K, 20);
+        to_room_growth =
+            fixed(units.conductance("heat.loss_growth_w_m2_k2") / TEMPERATURE_PER_K, 20);
         to_plate = whole(units.conductance("hotplate.contact_w_m2_k"));
         to_plate_boiling = whole(units.conductance("hotplate.boiling_contact_w_m2_k"));
         /// Energy in a step.
@@ -81,15 +82,32 @@ pub(super) fn outside_conductance(
     let excess = abs(temperature);
     let cooling = params.heat.to_room + mul_shift(excess, params.heat.to_room_growth, 20);
     let to_room = select(0, cooling, excess > params.heat.dead_band);
-    let to_plate = select(params.heat.to_plate, params.heat.to_plate_boiling, is_boiling);
+    let to_plate = select(
+        params.heat.to_plate,
+        params.heat.to_plate_boiling,
+        is_boiling,
+    );
     let conductance = select(to_room, to_plate, has(flags, ON_PLATE));
     return min(conductance, 14 * max(capacity, MIN_CAPACITY));
 }
 
 /// Newton's law of cooling, for one step: Q = G · (T_outside − T).
-pub(super) fn heat_from_outside(cell: &Cell, conductance: i32, temperature: i32, flags: i32) -> i32 {
-    let outside = select(ROOM_TEMPERATURE, load(cell, PLATE_TEMPERATURE), has(flags, ON_PLATE));
-    return heat_flow(conductance, outside - temperature, dither(cell, STREAM_CONTACT));
+pub(super) fn heat_from_outside(
+    cell: &Cell,
+    conductance: i32,
+    temperature: i32,
+    flags: i32,
+) -> i32 {
+    let outside = select(
+        ROOM_TEMPERATURE,
+        load(cell, PLATE_TEMPERATURE),
+        has(flags, ON_PLATE),
+    );
+    return heat_flow(
+        conductance,
+        outside - temperature,
+        dither(cell, STREAM_CONTACT),
+    );
 }
 
 /// The part of that which the ledger counts as added. All the rest counts as having left.
@@ -107,7 +125,10 @@ pub(super) fn exchange_heat(cell: &mut Cell) {
     let from_outside = heat_from_outside(cell, conductance, temperature, cell.flags);
     let from_plate = heat_from_plate(from_outside, cell.flags);
     let has_match = has(cell.flags, IN_FLAME) && !has(cell.flags, UNDER_LID);
-    gain_energy(cell, from_plate + select(0, params.heat.from_match, has_match));
+    gain_energy(
+        cell,
+        from_plate + select(0, params.heat.from_match, has_match),
+    );
     lose_energy(cell, from_plate - from_outside);
     if conductance > 0 {
         keep_awake(cell, HEAT_AWAKE);
@@ -124,7 +145,10 @@ pub(super) fn change_phase(cell: &mut Cell, id: Id, product: Id, mass: i32) {
     let before = sensible_heat(cell, id, mass, component.melting_point);
     let after = sensible_heat(cell, product, mass, component.melting_point);
     let latent = mul_shift(mass, component.heat_of_fusion, 16);
-    gain_energy(cell, after - before + negate_if(latent, product == component.melts_into));
+    gain_energy(
+        cell,
+        after - before + negate_if(latent, product == component.melts_into),
+    );
     add(cell, id, -mass);
     add(cell, product, mass);
 }
@@ -140,7 +164,10 @@ pub(super) fn melt_or_freeze(cell: &mut Cell, id: Id) {
     }
     let spare = negate_if(energy_above(cell, component.melting_point), !is_solid);
     if spare > 0 {
-        let mass = min(amount(cell, id), div_shift(spare, component.heat_of_fusion, 16));
+        let mass = min(
+            amount(cell, id),
+            div_shift(spare, component.heat_of_fusion, 16),
+        );
         change_phase(cell, id, product, mass);
     }
 }

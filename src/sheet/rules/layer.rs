@@ -1,7 +1,8 @@
 //! How a layer declares its constants and its streams of random numbers, for Rust and WGSL alike.
 
 crate::gpu::shared_index!(
-    /// One process's random numbers. With the seed, the step and the cell, it addresses each of them.
+    /// One process's random numbers. With the seed, the step and the cell, it addresses each of
+    /// them.
     Stream
 );
 
@@ -54,7 +55,11 @@ macro_rules! layers {
         }
 
         impl Params {
-            fn new(units: &$crate::sheet::data::units::Units, seed: i32, probes: i32) -> $crate::error::Result<Self> {
+            fn new(
+                units: &$crate::sheet::data::units::Units,
+                seed: i32,
+                probes: i32,
+            ) -> $crate::error::Result<Self> {
                 Ok(Self { seed, probes, $($layer: $layer::params(units)?,)* })
             }
         }

@@ -53,7 +53,11 @@ pub(super) fn add(cell: &mut Cell, id: Id, change: i32) {
     }
     let component = properties(cell, id);
     store(cell, component.plane, amount(cell, id) + change);
-    store(cell, MASKS + phase_of(id), held(cell, phase_of(id)) | bit(id));
+    store(
+        cell,
+        MASKS + phase_of(id),
+        held(cell, phase_of(id)) | bit(id),
+    );
     cell.capacity += heat_capacity(cell, id, change);
     keep_awake(cell, HEAT_AWAKE | MATTER_AWAKE);
 }

@@ -33,9 +33,25 @@ pub(crate) struct SheetData<'a> {
 }
 
 impl<'a> SheetData<'a> {
-    pub fn new(grid: &'a Grid, tables: &'a Tables, counters: &'a [AtomicI32], number: i32, now: i32) -> Self {
+    pub fn new(
+        grid: &'a Grid,
+        tables: &'a Tables,
+        counters: &'a [AtomicI32],
+        number: i32,
+        now: i32,
+    ) -> Self {
         let params = &tables.params;
-        Self { grid, params, tables, counters, message: &[], cells: &[], number, now, wake_step: now + 1 }
+        Self {
+            grid,
+            params,
+            tables,
+            counters,
+            message: &[],
+            cells: &[],
+            number,
+            now,
+            wake_step: now + 1,
+        }
     }
 }
 
@@ -92,14 +108,20 @@ impl<'a> Cell<'a> {
             ledger: [0; ACCOUNTS as usize],
         };
         let on_sheet = tile - sheet.number * sheet.grid.tiles_per_sheet;
-        cell.move_to(on_sheet % sheet.grid.tiles_across * TILE_SIDE, on_sheet / sheet.grid.tiles_across * TILE_SIDE);
+        cell.move_to(
+            on_sheet % sheet.grid.tiles_across * TILE_SIDE,
+            on_sheet / sheet.grid.tiles_across * TILE_SIDE,
+        );
         cell
     }
 
     /// Goes to another cell of the same tile. Says whether that lies on the sheet.
     #[inline(always)]
     pub fn enter(&mut self, local: i32) -> bool {
-        self.move_to((self.x & -TILE_SIDE) + (local & 15), (self.y & -TILE_SIDE) + (local >> 4));
+        self.move_to(
+            (self.x & -TILE_SIDE) + (local & 15),
+            (self.y & -TILE_SIDE) + (local >> 4),
+        );
         self.site != OFF_SHEET
     }
 
@@ -117,7 +139,8 @@ impl<'a> Cell<'a> {
         let first = record_address(self, LEDGER_REGION, self.tile);
         for (address, amount) in (first..).step_by(2).zip(std::mem::take(&mut self.ledger)) {
             if amount != 0 {
-                // One thread has the tile to itself, so the two words need no carry between atomics.
+                // One thread has the tile to itself, so the two words need no carry between
+                // atomics.
                 let low = i64::from(read_counter(self, address) as u32);
                 let sum = low + (i64::from(read_counter(self, address + 1)) << 32);
                 let sum = sum.wrapping_add(amount);
@@ -182,7 +205,11 @@ fn place_in_tile(cell: &Cell, plane: Plane) -> usize {
 
 #[inline(always)]
 pub(crate) fn load(cell: &Cell, plane: Plane) -> i32 {
-    if cell.own.is_empty() { load_at(cell, cell.site, plane) } else { cell.own[place_in_tile(cell, plane)] }
+    if cell.own.is_empty() {
+        load_at(cell, cell.site, plane)
+    } else {
+        cell.own[place_in_tile(cell, plane)]
+    }
 }
 
 #[inline(always)]
@@ -267,7 +294,9 @@ pub(crate) fn max_counter(sheet: &SheetData, address: i32, value: i32) {
 /// Of a word of the inbox of the cell at x and y.
 #[inline(always)]
 pub(crate) fn inbox_address(sheet: &SheetData, x: i32, y: i32, word: InboxWord) -> i32 {
-    record_address(sheet, INBOX_REGION, tile_at(sheet, x, y)) + word.0 * PLANE_WORDS + local_at(x, y)
+    record_address(sheet, INBOX_REGION, tile_at(sheet, x, y))
+        + word.0 * PLANE_WORDS
+        + local_at(x, y)
 }
 
 /// Where an inbox has the mass of a fat, or of something aloft.

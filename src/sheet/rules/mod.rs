@@ -8,7 +8,10 @@
 
 #![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
 #![allow(clippy::manual_range_contains, reason = "WGSL has no ranges")]
-#![cfg_attr(not(test), allow(dead_code, reason = "the twin runs most rules in their vector form"))]
+#![cfg_attr(
+    not(test),
+    allow(dead_code, reason = "the twin runs most rules in their vector form")
+)]
 
 mod layer;
 pub(crate) mod memory;
@@ -42,7 +45,9 @@ pub(crate) mod vapour;
 pub(crate) use layer::Stream;
 pub(crate) use tables::Tables;
 
-layer::layers!(air, ants, chemistry, dust, fire, frying, heat, liquid, matter, scent, senses, vapour);
+layer::layers!(
+    air, ants, chemistry, dust, fire, frying, heat, liquid, matter, scent, senses, vapour
+);
 
 /// The version of the sheet's rules and data. Raise it with any change that alters a result, so
 /// that no sweep mixes rows from before and after.

@@ -34,7 +34,10 @@ fn dye(sheet: &SheetData, under: i32, tint: i32, dose: i32) -> i32 {
 /// Lays one component over a colour. A dye tints it, and anything else hides it.
 fn coat(cell: &Cell, under: i32, id: Id) -> i32 {
     let component = properties(cell, id);
-    let dose = min(mul_shift(amount(cell, id), component.tint_strength, 16), 16384);
+    let dose = min(
+        mul_shift(amount(cell, id), component.tint_strength, 16),
+        16384,
+    );
     if dose == 0 {
         return under;
     }
@@ -66,8 +69,8 @@ fn colour_of_ground(cell: &Cell) -> i32 {
     return blend(charred, table, clamp(4 * burnt - 768, 0, 256));
 }
 
-/// The coats from the bottom up: water, lumps, powder, what is dissolved, the browning of all those,
-/// fat, and what is aloft.
+/// The coats from the bottom up: water, lumps, powder, what is dissolved, the browning of all
+/// those, fat, and what is aloft.
 fn phase_of_coat(coat_number: i32) -> Phase {
     if coat_number == 0 || coat_number == 3 {
         return SOLUTE;
@@ -144,9 +147,17 @@ pub(crate) fn paint_colour(cell: &Cell, view: i32) -> i32 {
         return wall;
     }
     if view == VIEW_PH {
-        return select(dry, look_up(cell, INDICATOR_COLOURS, load(cell, PH)), amount(cell, WATER) > 0);
+        return select(
+            dry,
+            look_up(cell, INDICATOR_COLOURS, load(cell, PH)),
+            amount(cell, WATER) > 0,
+        );
     }
-    return look_up(cell, COLOUR_SCALE, on_scale(view, value_in_view(cell, view)));
+    return look_up(
+        cell,
+        COLOUR_SCALE,
+        on_scale(view, value_in_view(cell, view)),
+    );
 }
 
 /// The surface's slope toward a face, by a central difference, with 128 for level.

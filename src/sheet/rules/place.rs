@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 
-/// Faces 0 to 3 lead right, left, down and up, and 4 to 7 across the corners. `face ^ 1` leads back.
+/// Faces 0 to 3 lead right, left, down and up, and 4 to 7 across the corners. `face ^ 1` leads
+/// back.
 #[inline(always)]
 pub(crate) fn face_x(face: i32) -> i32 {
     return select(1 - 2 * (face & 1), 0, face == 2 || face == 3);

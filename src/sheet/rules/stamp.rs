@@ -1,5 +1,6 @@
 //! Tools. The host works out which cells an action covers, and each of them then does the same to
-//! itself. `stamp` and `cover` are where the stamp, and its patch for this tile, start in the message.
+//! itself. `stamp` and `cover` are where the stamp, and its patch for this tile, start in the
+//! message.
 
 use super::derived::derive_planes;
 use super::matter::{add, gain_energy, heat_capacity, open_cell, phase_of, remove, sensible_heat};
@@ -63,7 +64,11 @@ fn wipe(cell: &mut Cell) {
             remove(cell, id, amount(cell, id));
         }
     }
-    write_counter(cell, scent_address(cell, cell.x, cell.y) + SCENT_STRENGTH, 0);
+    write_counter(
+        cell,
+        scent_address(cell, cell.x, cell.y) + SCENT_STRENGTH,
+        0,
+    );
 }
 
 /// A larger animal eats up to a bite of whatever has one of the tags.
@@ -101,7 +106,8 @@ fn give_to_animal(cell: &mut Cell, stamp: i32) {
     if has(load(cell, TAGS), message(cell, stamp + STAMP_REFUSES)) {
         return;
     }
-    let pouch = record_address(cell, SLOT_REGION, message(cell, stamp + STAMP_SLOT)) + FILLING_POUCH;
+    let pouch =
+        record_address(cell, SLOT_REGION, message(cell, stamp + STAMP_SLOT)) + FILLING_POUCH;
     let size = message(cell, stamp + STAMP_BITE);
     let eats = message(cell, stamp + STAMP_EATS);
     if eats == 0 {
@@ -132,11 +138,18 @@ fn set_flag(cell: &mut Cell, stamp: i32) {
         store(cell, WALL_BUILT, cell.now);
     }
     if flag == ON_PLATE {
-        store(cell, PLATE_TEMPERATURE, message(cell, stamp + STAMP_TEMPERATURE));
+        store(
+            cell,
+            PLATE_TEMPERATURE,
+            message(cell, stamp + STAMP_TEMPERATURE),
+        );
     }
     cell.flags |= flag;
     store(cell, FLAGS, cell.flags);
-    keep_awake(cell, HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL)));
+    keep_awake(
+        cell,
+        HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL)),
+    );
 }
 
 pub(crate) fn apply_stamp(cell: &mut Cell, stamp: i32, cover: i32) {
@@ -145,7 +158,11 @@ pub(crate) fn apply_stamp(cell: &mut Cell, stamp: i32, cover: i32) {
     }
     let tool = message(cell, stamp + STAMP_TOOL);
     if tool == TOOL_FAN {
-        set_wind(cell, message(cell, stamp + STAMP_WIND_X), message(cell, stamp + STAMP_WIND_Y));
+        set_wind(
+            cell,
+            message(cell, stamp + STAMP_WIND_X),
+            message(cell, stamp + STAMP_WIND_Y),
+        );
         return;
     }
     if tool == TOOL_SCENT {

@@ -13,7 +13,9 @@ use super::crumbs::{crumb_claim, grant_crumb};
 use super::derived::derive_planes;
 use super::dust::{drift, lift, slide_powders};
 use super::fire::{burn, watch_flames};
-use super::heat::{conduct, exchange_heat, heat_from_outside, heat_from_plate, melt_or_freeze, outside_conductance};
+use super::heat::{
+    conduct, exchange_heat, heat_from_outside, heat_from_plate, melt_or_freeze, outside_conductance,
+};
 use super::liquid::pour_liquids;
 use super::matter::{add, open_cell, temperature_now};
 use super::place::{face_x, face_y};
@@ -86,7 +88,10 @@ pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     let change = pending(cell, ENERGY) + from_outside;
     let energy = load(cell, ENERGY) + change;
     let temperature = div_shift(energy, capacity, 12);
-    let hottest = min(params.fire.paper_autoignition, params.heat.ceiling - ONE_KELVIN);
+    let hottest = min(
+        params.fire.paper_autoignition,
+        params.heat.ceiling - ONE_KELVIN,
+    );
     if temperature >= hottest || temperature <= MIN_TEMPERATURE + 3 * ONE_KELVIN {
         return false;
     }
@@ -94,7 +99,11 @@ pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     store(cell, ENERGY, energy);
     store(cell, FLAGS, flags_after_step(flags));
     store(cell, TEMPERATURE, temperature);
-    store(cell, PEAK_TEMPERATURE, max(load(cell, PEAK_TEMPERATURE), temperature));
+    store(
+        cell,
+        PEAK_TEMPERATURE,
+        max(load(cell, PEAK_TEMPERATURE), temperature),
+    );
     let from_plate = heat_from_plate(from_outside, flags);
     book(cell, ENERGY_ADDED, from_plate);
     book(cell, ENERGY_LEFT, from_plate - from_outside);
@@ -172,7 +181,11 @@ pub(crate) fn settle(cell: &mut Cell, layers: i32) {
     }
     cell.flags = flags_after_step(cell.flags);
     derive_planes(cell);
-    store(cell, PEAK_TEMPERATURE, max(load(cell, PEAK_TEMPERATURE), load(cell, TEMPERATURE)));
+    store(
+        cell,
+        PEAK_TEMPERATURE,
+        max(load(cell, PEAK_TEMPERATURE), load(cell, TEMPERATURE)),
+    );
     if held(cell, POWDER) != 0 || held(cell, ALOFT) != 0 {
         or_counter(cell, record_address(cell, DUSTY_REGION, cell.tile), 1);
     }

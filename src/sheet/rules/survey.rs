@@ -41,8 +41,13 @@ pub(crate) fn survey(cell: &mut Cell, cover: i32) {
     add_to_sum(cell, SUM_ODOUR, air_above(cell, ODOUR));
     add_to_sum(cell, SUM_SCENT, scent);
     add_to_sum(cell, SUM_BURNING, i32::from(is_burning));
-    // A peak counts from the room's temperature, at which every cell starts, so it is never below 0.
+    // A peak counts from the room's temperature, at which every cell starts, so it is never below
+    // 0.
     max_in_record(cell, RECORD_PEAK_TEMPERATURE, load(cell, PEAK_TEMPERATURE));
     let first_flame = load(cell, FIRST_FLAME);
-    max_in_record(cell, RECORD_FIRST_FLAME, select(0, SATURATED - first_flame, first_flame > 0));
+    max_in_record(
+        cell,
+        RECORD_FIRST_FLAME,
+        select(0, SATURATED - first_flame, first_flame > 0),
+    );
 }

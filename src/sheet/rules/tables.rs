@@ -32,11 +32,20 @@ impl Tables {
         let seed = stream(scene.seed, FOR_SHEET, 0, 0)[0] as i32;
         let properties = properties(&units)?;
         let params = Params::new(&units, seed, scene.probes.len() as i32)?;
-        Ok(Self { params, properties, curves })
+        Ok(Self {
+            params,
+            properties,
+            curves,
+        })
     }
 
     pub fn surface<'a>(&'a self, scene: &'a Scene, grid: &'a Grid, number: i32) -> Surface<'a> {
-        Surface { scene, properties: &self.properties, grid, number }
+        Surface {
+            scene,
+            properties: &self.properties,
+            grid,
+            number,
+        }
     }
 
     pub fn of_component(&self, id: Id) -> &Properties {

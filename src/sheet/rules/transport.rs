@@ -49,7 +49,15 @@ pub(super) fn advect(cell: &mut Cell, giver: Site, phase: Phase, share: i32, noi
 
 /// Sends matter through the air to the cell at x and y, where it arrives in the next step, or else
 /// off the sheet.
-pub(super) fn throw_to(cell: &mut Cell, x: i32, y: i32, id: Id, mass: i32, temperature: i32, is_alight: bool) {
+pub(super) fn throw_to(
+    cell: &mut Cell,
+    x: i32,
+    y: i32,
+    id: Id,
+    mass: i32,
+    temperature: i32,
+    is_alight: bool,
+) {
     let energy = sensible_heat(cell, id, mass, temperature);
     add(cell, id, -mass);
     if !is_inside(cell, x, y) {
@@ -61,8 +69,16 @@ pub(super) fn throw_to(cell: &mut Cell, x: i32, y: i32, id: Id, mass: i32, tempe
     let news = ANYTHING_ARRIVES | select(0, ARRIVES_ALIGHT, is_alight);
     or_counter(cell, inbox_address(cell, x, y, INBOX_NEWS), news);
     add_to_counter(cell, inbox_address(cell, x, y, INBOX_ENERGY), energy);
-    add_to_counter(cell, inbox_address(cell, x, y, inbox_mass_word(cell, id)), mass);
-    or_counter(cell, inbox_address(cell, x, y, inbox_mask_word(cell, phase_of(id))), bit(id));
+    add_to_counter(
+        cell,
+        inbox_address(cell, x, y, inbox_mass_word(cell, id)),
+        mass,
+    );
+    or_counter(
+        cell,
+        inbox_address(cell, x, y, inbox_mask_word(cell, phase_of(id))),
+        bit(id),
+    );
     wake_tile(cell, tile_at(cell, x, y), HEAT_AWAKE | MATTER_AWAKE);
 }
 
@@ -80,7 +96,11 @@ pub(super) fn receive(cell: &mut Cell) {
         or_pending(cell, MASKS + phase, mask);
         for id in components(mask, phase) {
             let component = properties(cell, id);
-            add_pending(cell, component.plane, take_from_inbox(cell, inbox_mass_word(cell, id)));
+            add_pending(
+                cell,
+                component.plane,
+                take_from_inbox(cell, inbox_mass_word(cell, id)),
+            );
         }
     }
 }

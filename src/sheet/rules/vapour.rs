@@ -2,7 +2,9 @@
 
 use super::frying::spatter;
 use super::heat::change_phase;
-use super::matter::{add, energy_above, heat_capacity, lose_energy, remove, sensible_heat, temperature_now};
+use super::matter::{
+    add, energy_above, heat_capacity, lose_energy, remove, sensible_heat, temperature_now,
+};
 use super::numerics::{doubled, slow_flux};
 use super::prelude::*;
 use super::signals::give_off;
@@ -94,7 +96,8 @@ fn steaming_flux(sheet: &SheetData, temperature: i32) -> i32 {
 /// with its own heat. The room pays for the rest, which would otherwise freeze it at `play` pace.
 pub(super) fn evaporate(cell: &mut Cell) {
     let params = cell.params;
-    let is_covered = has(cell.flags, UNDER_LID) || load(cell, FAT_DEPTH) > params.liquid.retained_depth;
+    let is_covered =
+        has(cell.flags, UNDER_LID) || load(cell, FAT_DEPTH) > params.liquid.retained_depth;
     if amount(cell, WATER) == 0 || is_covered {
         return;
     }

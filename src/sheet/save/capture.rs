@@ -35,8 +35,13 @@ impl SheetBatch {
             replies = coming.arrived().await?;
             self.replies = Some(Transfer::ready(replies.clone()));
         }
-        let taken = self.grid.records(SLOT_REGION, 0..replies.len() as i32 / SLOT_WORDS);
-        let slots = Slots { present: self.device.counters(taken).arrived().await?, replies };
+        let taken = self
+            .grid
+            .records(SLOT_REGION, 0..replies.len() as i32 / SLOT_WORDS);
+        let slots = Slots {
+            present: self.device.counters(taken).arrived().await?,
+            replies,
+        };
 
         let mut ants_by_sheet = vec![Vec::new(); self.sheets.len()];
         for ant in self.device.ants(0..self.grid.ants).arrived().await? {
@@ -52,8 +57,11 @@ impl SheetBatch {
 
 /// Those that have been stepped, or are about to be.
 async fn touched_tiles(sheet: SheetRef<'_>) -> Result<Vec<i32>> {
-    let (ledgers, wake_flags) =
-        sheet.fetch_region(LEDGER_REGION).zip(sheet.fetch_region(WAKE_REGION)).arrived().await?;
+    let (ledgers, wake_flags) = sheet
+        .fetch_region(LEDGER_REGION)
+        .zip(sheet.fetch_region(WAKE_REGION))
+        .arrived()
+        .await?;
     let is_touched = |&tile: &i32| {
         let cell_steps = &ledgers[(2 * (tile * ACCOUNTS + CELL_STEPS.0)) as usize..][..2];
         cell_steps != [0; 2] || wake_flags[2 * tile as usize..][..2] != [0; 2]
@@ -61,31 +69,53 @@ async fn touched_tiles(sheet: SheetRef<'_>) -> Result<Vec<i32>> {
     Ok((0..sheet.grid.tiles_per_sheet).filter(is_touched).collect())
 }
 
-/// Adds some tiles to each plane's runs. `words` are those of all the tiles from the first to the last.
+/// Adds some tiles to each plane's runs. `words` are those of all the tiles from the first to the
+/// last.
 fn extend_planes(planes: &mut [Runs], tiles: &[i32], words: &[i32]) {
     let tile_words = planes.len() * PLANE_WORDS as usize;
     planes.par_iter_mut().enumerate().for_each(|(plane, runs)| {
         for tile in tiles {
-            runs.extend(plane_of(&words[(tile - tiles[0]) as usize * tile_words..], Plane(plane as i32)));
+            runs.extend(plane_of(
+                &words[(tile - tiles[0]) as usize * tile_words..],
+                Plane(plane as i32),
+            ));
         }
     });
 }
 
 fn named(planes: Vec<StoredPlane>, runs: Vec<Runs>) -> Named {
-    planes.into_iter().map(|plane| plane.name).zip(runs).collect()
+    planes
+        .into_iter()
+        .map(|plane| plane.name)
+        .zip(runs)
+        .collect()
 }
 
 async fn snapshot_of(sheet: SheetRef<'_>, ants: &[Ant], slots: &Slots) -> Result<Snapshot> {
-    let SheetRef { state, grid, device, .. } = sheet;
+    let SheetRef {
+        state,
+        grid,
+        device,
+        ..
+    } = sheet;
     let catalogue = &state.scene.catalogue;
     let tiles = touched_tiles(sheet).await?;
     let mut planes = vec![Runs::default(); grid.planes as usize];
     let mut inboxes = vec![Runs::default(); grid.inbox_words as usize];
     let first_tile = grid.tiles_of(sheet.number).start;
-    for near in tiles.chunk_by(|a, b| a / TILES_PER_COPY == b / TILES_PER_COPY && b - a <= WIDEST_GAP) {
+    for near in
+        tiles.chunk_by(|a, b| a / TILES_PER_COPY == b / TILES_PER_COPY && b - a <= WIDEST_GAP)
+    {
         let stretch = first_tile + near[0]..first_tile + near[near.len() - 1] + 1;
         extend_planes(&mut planes, near, &device.tiles(stretch.clone()).await?);
-        extend_planes(&mut inboxes, near, &device.counters(grid.records(INBOX_REGION, stretch)).arrived().await?);
+        extend_planes(
+            &mut inboxes,
+            near,
+            &device
+                .counters(grid.records(INBOX_REGION, stretch))
+                .arrived()
+                .await?,
+        );
     }
 
     let mut wildlife = state.wildlife.clone();
@@ -96,18 +126,28 @@ async fn snapshot_of(sheet: SheetRef<'_>, ants: &[Ant], slots: &Slots) -> Result
     };
     let mut regions = Named::from([(SLOTS.into(), Runs::of(&its_share(&slots.present)))]);
     for (region, name) in REGION_NAMES {
-        regions.insert(name.into(), Runs::of(&sheet.fetch_region(region).arrived().await?));
+        regions.insert(
+            name.into(),
+            Runs::of(&sheet.fetch_region(region).arrived().await?),
+        );
     }
     let visits = sheet.fetch_ant_visits().arrived().await?;
     Ok(Snapshot {
         scene: state.scene_from_the_start(),
         step: sheet.now,
-        component_ids: catalogue.components.iter().map(|component| (component.name.clone(), component.id)).collect(),
+        component_ids: catalogue
+            .components
+            .iter()
+            .map(|component| (component.name.clone(), component.id))
+            .collect(),
         tiles,
         planes: named(cell_planes(catalogue), planes),
         inboxes: named(inbox_planes(catalogue), inboxes),
         regions,
-        ants: ANT_FIELDS.iter().map(|&(name, field)| (name.into(), Runs::of(&ant_column(ants, field)))).collect(),
+        ants: ANT_FIELDS
+            .iter()
+            .map(|&(name, field)| (name.into(), Runs::of(&ant_column(ants, field))))
+            .collect(),
         ant_visits: visits.into_iter().map(|visits| visits as u32).collect(),
         events: Stores::of(&state.events),
         wildlife: Stores::of(&wildlife),

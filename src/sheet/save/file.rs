@@ -1,4 +1,5 @@
-//! A sheet in a file that goes on exactly: JSON under gzip, whose checksum tells a cut or damaged one.
+//! A sheet in a file that goes on exactly: JSON under gzip, whose checksum tells a cut or damaged
+//! one.
 
 use std::io::{BufRead, BufReader, BufWriter};
 use std::path::Path;
@@ -47,19 +48,29 @@ impl Save {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        let readings = self.series.iter().flat_map(|series| &series.rows).map(|row| row.probes.len());
+        let readings = self
+            .series
+            .iter()
+            .flat_map(|series| &series.rows)
+            .map(|row| row.probes.len());
         self.sheet.bytes() + 256 * readings.sum::<usize>()
     }
 
     /// This save with all that has been played since, if `later` is the same play.
     pub fn going_on_as(&self, later: &Scene) -> Option<Self> {
-        Some(Self::new(self.sheet.going_on_as(later)?, self.series.clone()))
+        Some(Self::new(
+            self.sheet.going_on_as(later)?,
+            self.series.clone(),
+        ))
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
         let mut packed = BufWriter::new(GzEncoder::new(Vec::new(), Compression::fast()));
         serde_json::to_writer(&mut packed, self).map_err(files::failed(path))?;
-        let packed = packed.into_inner().map_err(|why| why.into_error()).and_then(GzEncoder::finish);
+        let packed = packed
+            .into_inner()
+            .map_err(|why| why.into_error())
+            .and_then(GzEncoder::finish);
         files::write(path, packed.map_err(files::failed(path))?)
     }
 
@@ -73,19 +84,22 @@ impl Save {
         // Unpacked again and again, so that a large save's text is never all in memory.
         let text = || BufReader::new(GzDecoder::new(bytes));
         let damaged = |why| bad!("this is not a whole sheet save: {why}");
-        serde_json::from_reader::<_, Label>(text()).map_err(damaged)?.check("sheet save", &[KIND])?;
+        serde_json::from_reader::<_, Label>(text())
+            .map_err(damaged)?
+            .check("sheet save", &[KIND])?;
         let save: Self = serde_json::from_reader(text()).map_err(damaged)?;
-        save.series
-            .iter()
-            .try_for_each(|series| within("its series' every_s", series.every_s, 0.016..=1e6).map(drop))?;
+        save.series.iter().try_for_each(|series| {
+            within("its series' every_s", series.every_s, 0.016..=1e6).map(drop)
+        })?;
         Ok(save)
     }
 }
 
-/// Refuses a small file that would fill the memory when unpacked. Each limit is above what any sheet can come to.
+/// Refuses a small file that would fill the memory when unpacked. Each limit is above what any
+/// sheet can come to.
 fn check_unpacked_size(packed: &[u8]) -> Result<()> {
-    // The longest series is 400 MB of text that packs very well. A large sheet's cells pack far less well than 250 to
-    // 1.
+    // The longest series is 400 MB of text that packs very well. A large sheet's cells pack far
+    // less well than 250 to 1.
     let most_bytes = (packed.len() as u64 * 250).max(500_000_000);
     // The scene, whose 16 MB grow when all its defaults are written out.
     const MAX_TEXT_BYTES: u64 = 100_000_000;
@@ -113,14 +127,19 @@ fn check_unpacked_size(packed: &[u8]) -> Result<()> {
         unpacked.consume(length);
         if bytes > most_bytes {
             return Err(bad!(
-                "it unpacks to too much: a save's limit is 500 MB, or 250 times its size if that is more"
+                "it unpacks to too much: a save's limit is 500 MB, or 250 times its size if that \
+                 is more"
             ));
         }
         if text_start.is_some_and(|start| bytes - start > MAX_TEXT_BYTES) {
-            return Err(bad!("it unpacks to too much: the limit for one text in a save is 100 MB"));
+            return Err(bad!(
+                "it unpacks to too much: the limit for one text in a save is 100 MB"
+            ));
         }
         if objects > MAX_OBJECTS {
-            return Err(bad!("it unpacks to too much: the limit for a save's series is 1,000,000 readings"));
+            return Err(bad!(
+                "it unpacks to too much: the limit for a save's series is 1,000,000 readings"
+            ));
         }
     }
     Ok(())

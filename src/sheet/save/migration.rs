@@ -24,8 +24,12 @@ const FIRST_COMPONENTS: [&str; 7] = [
 ];
 
 pub(super) fn first_component_ids() -> BTreeMap<String, Id> {
-    let of_phase =
-        |(phase, names): (Phase, &'static str)| names.split(' ').map(String::from).zip(IDS_PER_PHASE * phase..);
+    let of_phase = |(phase, names): (Phase, &'static str)| {
+        names
+            .split(' ')
+            .map(String::from)
+            .zip(IDS_PER_PHASE * phase..)
+    };
     (0..).zip(FIRST_COMPONENTS).flat_map(of_phase).collect()
 }
 
@@ -36,12 +40,21 @@ pub(super) struct Renumbering {
 
 impl Renumbering {
     pub fn new(stored_ids: &BTreeMap<String, Id>, catalogue: &Catalogue) -> Self {
-        let pairs = stored_ids.iter().filter_map(|(name, &old)| Some((old, catalogue.id(name).ok()?)));
-        Self { new_ids: pairs.filter(|(old, new)| old / IDS_PER_PHASE == new / IDS_PER_PHASE).collect() }
+        let pairs = stored_ids
+            .iter()
+            .filter_map(|(name, &old)| Some((old, catalogue.id(name).ok()?)));
+        Self {
+            new_ids: pairs
+                .filter(|(old, new)| old / IDS_PER_PHASE == new / IDS_PER_PHASE)
+                .collect(),
+        }
     }
 
     pub fn id(&self, old: Id) -> Result<Id> {
-        self.new_ids.get(&old).copied().ok_or_else(|| bad!("it holds a component that this fieldtrial does not know"))
+        self.new_ids
+            .get(&old)
+            .copied()
+            .ok_or_else(|| bad!("it holds a component that this fieldtrial does not know"))
     }
 
     pub fn mask(&self, old: i32, phase: Phase) -> Result<i32> {

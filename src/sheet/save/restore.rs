@@ -24,8 +24,13 @@ fn readers<'a, 'n>(
     names: impl Iterator<Item = &'n str> + Clone,
     count: usize,
 ) -> Result<Vec<Box<dyn Iterator<Item = i32> + 'a>>> {
-    if let Some(unknown) = stored.keys().find(|name| names.clone().all(|known| known != *name)) {
-        return Err(bad!("it holds \"{unknown}\", which this fieldtrial does not know"));
+    if let Some(unknown) = stored
+        .keys()
+        .find(|name| names.clone().all(|known| known != *name))
+    {
+        return Err(bad!(
+            "it holds \"{unknown}\", which this fieldtrial does not know"
+        ));
     }
     let reader = |name: &str| -> Result<Box<dyn Iterator<Item = i32>>> {
         Ok(match stored.get(name) {
@@ -44,7 +49,11 @@ struct TileReader<'a> {
 
 impl<'a> TileReader<'a> {
     fn new(stored: &'a Named, planes: Vec<StoredPlane>, tiles: usize) -> Result<Self> {
-        let readers = readers(stored, planes.iter().map(|plane| plane.name.as_str()), tiles * TILE_CELLS as usize)?;
+        let readers = readers(
+            stored,
+            planes.iter().map(|plane| plane.name.as_str()),
+            tiles * TILE_CELLS as usize,
+        )?;
         Ok(Self { planes, readers })
     }
 
@@ -67,10 +76,19 @@ impl<'a> TileReader<'a> {
 impl SheetBatch {
     /// The snapshots must be of the same step, and of sheets that can step together.
     pub async fn restore(engine: &Engine, snapshots: &[Snapshot]) -> Result<Self> {
-        let mut batch = Self::new(engine, snapshots.iter().map(|snapshot| snapshot.scene.clone()).collect()).await?;
+        let mut batch = Self::new(
+            engine,
+            snapshots
+                .iter()
+                .map(|snapshot| snapshot.scene.clone())
+                .collect(),
+        )
+        .await?;
         let mut replies = Vec::new();
         for (number, snapshot) in snapshots.iter().enumerate() {
-            batch.load(number, snapshot, &mut replies).map_err(|error| error.at("the save is damaged"))?;
+            batch
+                .load(number, snapshot, &mut replies)
+                .map_err(|error| error.at("the save is damaged"))?;
         }
         batch.now = snapshots[0].step;
         batch.device.set_clock(batch.now);
@@ -105,7 +123,10 @@ impl SheetBatch {
             return Err(bad!("its animals do not fit its scene"));
         }
         for animal in &mut wildlife.animals {
-            let renumbered = animal.coat.iter().map(|(&id, &amount)| Ok((renumbering.id(id)?, amount)));
+            let renumbered = animal
+                .coat
+                .iter()
+                .map(|(&id, &amount)| Ok((renumbering.id(id)?, amount)));
             animal.coat = renumbered.collect::<Result<_>>()?;
         }
         let first_slot = replies.len() as i32 / SLOT_WORDS;
@@ -119,24 +140,38 @@ impl SheetBatch {
         Ok(())
     }
 
-    fn load_tiles(&mut self, number: usize, snapshot: &Snapshot, renumbering: &Renumbering) -> Result<()> {
+    fn load_tiles(
+        &mut self,
+        number: usize,
+        snapshot: &Snapshot,
+        renumbering: &Renumbering,
+    ) -> Result<()> {
         let Snapshot { scene, tiles, .. } = snapshot;
         let is_on_sheet = |tile: &i32| (0..self.grid.tiles_per_sheet).contains(tile);
         if !(tiles.is_sorted_by(|a, b| a < b) && tiles.iter().all(is_on_sheet)) {
             return Err(bad!("its tiles do not fit its scene"));
         }
-        let mut cells = TileReader::new(&snapshot.planes, cell_planes(&scene.catalogue), tiles.len())?;
-        let mut inboxes = TileReader::new(&snapshot.inboxes, inbox_planes(&scene.catalogue), tiles.len())?;
+        let mut cells =
+            TileReader::new(&snapshot.planes, cell_planes(&scene.catalogue), tiles.len())?;
+        let mut inboxes = TileReader::new(
+            &snapshot.inboxes,
+            inbox_planes(&scene.catalogue),
+            tiles.len(),
+        )?;
         for &tile in tiles {
             let words = cells.next_tile(renumbering)?;
             // Rules use it as an index.
-            if !plane_of(&words, PH).iter().all(|ph| (0..=MAX_PH).contains(ph)) {
+            if !plane_of(&words, PH)
+                .iter()
+                .all(|ph| (0..=MAX_PH).contains(ph))
+            {
                 return Err(bad!("its tile {tile} holds what no sheet can"));
             }
             let tile = self.grid.tiles_of(number).start + tile;
             self.device.set_tile(tile, &words);
             let inbox = self.grid.records(INBOX_REGION, tile..tile + 1);
-            self.device.set_counters(inbox.start, &inboxes.next_tile(renumbering)?);
+            self.device
+                .set_counters(inbox.start, &inboxes.next_tile(renumbering)?);
         }
         Ok(())
     }
@@ -145,27 +180,51 @@ impl SheetBatch {
         for (region, name) in REGION_NAMES {
             let addresses = self.grid.sheet_region(region, number);
             let words = region_words(snapshot, name, addresses.len())?;
-            if region == EVENT_REGION && !words.iter().all(|word| (0..=EARLIEST_EVENT).contains(word)) {
+            if region == EVENT_REGION
+                && !words.iter().all(|word| (0..=EARLIEST_EVENT).contains(word))
+            {
                 return Err(bad!("it has an event that cannot be"));
             }
             self.device.set_counters(addresses.start, &words);
         }
-        let visits = snapshot.ant_visits.iter().take(snapshot.scene.probes.len()).map(|&visits| visits as i32);
-        self.device.set_counters(self.grid.sheet_region(VISIT_REGION, number).start, &visits.collect::<Vec<_>>());
+        let visits = snapshot
+            .ant_visits
+            .iter()
+            .take(snapshot.scene.probes.len())
+            .map(|&visits| visits as i32);
+        self.device.set_counters(
+            self.grid.sheet_region(VISIT_REGION, number).start,
+            &visits.collect::<Vec<_>>(),
+        );
         Ok(())
     }
 
     fn load_ants(&mut self, number: usize, snapshot: &Snapshot) -> Result<()> {
-        let begun = snapshot.scene.actions.iter().filter(|action| action.steps.start < snapshot.step);
-        let count = begun.map(|action| action.tool.population().ants as usize).sum();
+        let begun = snapshot
+            .scene
+            .actions
+            .iter()
+            .filter(|action| action.steps.start < snapshot.step);
+        let count = begun
+            .map(|action| action.tool.population().ants as usize)
+            .sum();
         let mut ants = vec![Ant::default(); count];
-        let columns = readers(&snapshot.ants, ANT_FIELDS.iter().map(|(name, _)| *name), count)?;
+        let columns = readers(
+            &snapshot.ants,
+            ANT_FIELDS.iter().map(|(name, _)| *name),
+            count,
+        )?;
         for (column, (_, field)) in columns.into_iter().zip(ANT_FIELDS) {
-            ants.iter_mut().zip(column).for_each(|(ant, value)| *field(ant) = value);
+            ants.iter_mut()
+                .zip(column)
+                .for_each(|(ant, value)| *field(ant) = value);
         }
         let across = 0..self.grid.width * SUBCELLS;
         let down = 0..self.grid.height * SUBCELLS;
-        if !ants.iter().all(|ant| ant.sheet == 0 && across.contains(&ant.x) && down.contains(&ant.y)) {
+        if !ants
+            .iter()
+            .all(|ant| ant.sheet == 0 && across.contains(&ant.x) && down.contains(&ant.y))
+        {
             return Err(bad!("it has an ant off the sheet"));
         }
         ants.iter_mut().for_each(|ant| ant.sheet = number as i32);
@@ -176,6 +235,9 @@ impl SheetBatch {
 }
 
 fn region_words(snapshot: &Snapshot, name: &str, length: usize) -> Result<Vec<i32>> {
-    let runs = snapshot.regions.get(name).ok_or_else(|| bad!("{name} is missing"))?;
+    let runs = snapshot
+        .regions
+        .get(name)
+        .ok_or_else(|| bad!("{name} is missing"))?;
     Ok(runs.words(name, length)?.collect())
 }

@@ -29,10 +29,24 @@ impl Runs {
     }
 
     /// Its words, if there are as many as `expected`. `name` is for the error.
-    pub fn words(&self, name: &str, expected: usize) -> Result<impl Iterator<Item = i32> + use<'_>> {
-        match self.0.iter().map(|&(count, _)| count as usize).sum::<usize>() {
-            found if found != expected => Err(bad!("{name} has {found} values, but needs {expected}")),
-            _ => Ok(self.0.iter().flat_map(|&(count, value)| std::iter::repeat_n(value, count as usize))),
+    pub fn words(
+        &self,
+        name: &str,
+        expected: usize,
+    ) -> Result<impl Iterator<Item = i32> + use<'_>> {
+        match self
+            .0
+            .iter()
+            .map(|&(count, _)| count as usize)
+            .sum::<usize>()
+        {
+            found if found != expected => {
+                Err(bad!("{name} has {found} values, but needs {expected}"))
+            }
+            _ => Ok(self
+                .0
+                .iter()
+                .flat_map(|&(count, value)| std::iter::repeat_n(value, count as usize))),
         }
     }
 }

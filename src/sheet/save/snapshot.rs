@@ -58,19 +58,31 @@ impl Snapshot {
     /// The same moment of a scene that has been played further, if that is what `later` is.
     pub(super) fn going_on_as(&self, later: &Scene) -> Option<Self> {
         let past = |scene: &Scene| {
-            let mut past = Scene { seconds: 0.0, probes: Vec::new(), ..scene.clone() };
+            let mut past = Scene {
+                seconds: 0.0,
+                probes: Vec::new(),
+                ..scene.clone()
+            };
             past.actions.retain(|action| action.steps.start < self.step);
-            past.actions.iter_mut().for_each(|action| action.steps.end = action.steps.end.min(self.step));
+            past.actions
+                .iter_mut()
+                .for_each(|action| action.steps.end = action.steps.end.min(self.step));
             past.changes.retain(|change| change.step < self.step);
             past.to_toml()
         };
-        let follows = self.step <= step_at(later.seconds) && later.probes.starts_with(&self.scene.probes);
-        (follows && past(later) == past(&self.scene)).then(|| Self { scene: later.clone(), ..self.clone() })
+        let follows =
+            self.step <= step_at(later.seconds) && later.probes.starts_with(&self.scene.probes);
+        (follows && past(later) == past(&self.scene)).then(|| Self {
+            scene: later.clone(),
+            ..self.clone()
+        })
     }
 
     /// About how much memory it takes.
     pub(super) fn bytes(&self) -> usize {
-        let runs = [&self.planes, &self.inboxes, &self.regions, &self.ants].into_iter().flat_map(Named::values);
+        let runs = [&self.planes, &self.inboxes, &self.regions, &self.ants]
+            .into_iter()
+            .flat_map(Named::values);
         runs.map(Runs::bytes).sum::<usize>() + 128 * self.scene.actions.len()
     }
 }

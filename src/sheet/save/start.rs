@@ -26,14 +26,20 @@ impl From<Scene> for Start {
 pub(crate) fn is_save(path: &Path) -> bool {
     let mut first = [0];
     path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok()
+        && std::fs::File::open(path)
+            .and_then(|mut file| file.read_exact(&mut first))
+            .is_ok()
         && first == [0x1f]
 }
 
 impl Start {
     /// A save, a scene's file, or a shipped scene.
     pub fn open(name: &Path) -> Result<Self> {
-        if is_save(name) { Ok(Self::Save(Box::new(Save::load(name)?))) } else { shipped::open(name).map(Self::from) }
+        if is_save(name) {
+            Ok(Self::Save(Box::new(Save::load(name)?)))
+        } else {
+            shipped::open(name).map(Self::from)
+        }
     }
 
     pub fn scene(&mut self) -> &mut Scene {
@@ -46,7 +52,10 @@ impl Start {
     pub fn begin(&self, engine: &Engine) -> Result<(Simulation, Option<Series>)> {
         Ok(match self {
             Self::Scene(scene) => (Simulation::new(engine, (**scene).clone())?, None),
-            Self::Save(save) => (Simulation::restore(engine, &save.sheet)?, save.series.clone()),
+            Self::Save(save) => (
+                Simulation::restore(engine, &save.sheet)?,
+                save.series.clone(),
+            ),
         })
     }
 }

@@ -6,16 +6,27 @@ use super::*;
 use crate::files::checksum;
 
 fn by_name(facts: &[(String, f64)]) -> Map<String, Value> {
-    facts.iter().map(|(name, value)| (name.clone(), json!(value))).collect()
+    facts
+        .iter()
+        .map(|(name, value)| (name.clone(), json!(value)))
+        .collect()
 }
 
 impl Scene {
-    /// The same for scenes that do and measure the same, however they were typed. It leaves out `about`, and the seed
-    /// and the duration, which flags can replace.
+    /// The same for scenes that do and measure the same, however they were typed. It leaves out
+    /// `about`, and the seed and the duration, which flags can replace.
     pub fn hash(&self) -> String {
-        let mut plain = Self { about: String::new(), seed: 0, seconds: 0.0, ..self.clone() };
+        let mut plain = Self {
+            about: String::new(),
+            seed: 0,
+            seconds: 0.0,
+            ..self.clone()
+        };
         plain.overrides.sort_by(|a, b| a.0.cmp(&b.0));
-        plain.changes.iter_mut().for_each(|change| change.facts.sort_by(|a, b| a.0.cmp(&b.0)));
+        plain
+            .changes
+            .iter_mut()
+            .for_each(|change| change.facts.sort_by(|a, b| a.0.cmp(&b.0)));
         checksum::of_text(&plain.to_toml()).to_string()
     }
 
@@ -26,8 +37,14 @@ impl Scene {
             json!({ "at_s": at_s, "pace": pace, "facts": by_name(facts) })
         };
         json!({
-            "scene": name, "scene_hash": self.hash(), "seconds": self.seconds, "size_mm": self.size_mm.to_array(),
-            "cell_mm": self.cell_mm, "pace": self.facts.pace, "room_c": self.room_c, "facts": by_name(&self.overrides),
+            "scene": name,
+            "scene_hash": self.hash(),
+            "seconds": self.seconds,
+            "size_mm": self.size_mm.to_array(),
+            "cell_mm": self.cell_mm,
+            "pace": self.facts.pace,
+            "room_c": self.room_c,
+            "facts": by_name(&self.overrides),
             "changes": self.changes.iter().map(change).collect::<Vec<_>>(),
         })
     }

@@ -100,7 +100,9 @@ impl Change {
 
     pub fn apply(&self, facts: &mut Facts) -> Result<()> {
         facts.pace = self.pace.unwrap_or(facts.pace);
-        self.facts.iter().try_for_each(|(name, value)| facts.set(name, *value).map(drop))
+        self.facts
+            .iter()
+            .try_for_each(|(name, value)| facts.set(name, *value).map(drop))
     }
 }
 
@@ -147,9 +149,18 @@ impl Tool {
     /// What it places.
     pub fn population(&self) -> Population {
         match *self {
-            Self::Nest { count } | Self::Ants { count, .. } => Population { ants: count, larger_animals: 0 },
-            Self::Scout => Population { ants: 1, larger_animals: 0 },
-            Self::Animal { count, .. } => Population { ants: 0, larger_animals: count },
+            Self::Nest { count } | Self::Ants { count, .. } => Population {
+                ants: count,
+                larger_animals: 0,
+            },
+            Self::Scout => Population {
+                ants: 1,
+                larger_animals: 0,
+            },
+            Self::Animal { count, .. } => Population {
+                ants: 0,
+                larger_animals: count,
+            },
             _ => Population::default(),
         }
     }
@@ -165,7 +176,10 @@ impl std::ops::Add for Population {
     type Output = Self;
 
     fn add(self, more: Self) -> Self {
-        Self { ants: self.ants + more.ants, larger_animals: self.larger_animals + more.larger_animals }
+        Self {
+            ants: self.ants + more.ants,
+            larger_animals: self.larger_animals + more.larger_animals,
+        }
     }
 }
 
@@ -188,16 +202,29 @@ impl Scene {
     }
 
     pub fn cells(&self) -> [i32; 2] {
-        (self.size_mm / self.cell_mm).round().max(DVec2::ONE).as_ivec2().into()
+        (self.size_mm / self.cell_mm)
+            .round()
+            .max(DVec2::ONE)
+            .as_ivec2()
+            .into()
     }
 
     /// What its actions place.
     pub fn population(&self) -> Population {
-        self.actions.iter().fold(Population::default(), |all, action| all + action.tool.population())
+        self.actions
+            .iter()
+            .fold(Population::default(), |all, action| {
+                all + action.tool.population()
+            })
     }
 
     pub fn units(&self) -> Units<'_> {
-        Units { catalogue: &self.catalogue, facts: &self.facts, cell_mm: self.cell_mm, room_c: self.room_c }
+        Units {
+            catalogue: &self.catalogue,
+            facts: &self.facts,
+            cell_mm: self.cell_mm,
+            room_c: self.room_c,
+        }
     }
 
     /// Overrides a fact from the start.
@@ -210,16 +237,21 @@ impl Scene {
 
     pub fn check_cells(&self) -> Result<()> {
         match self.cells() {
-            [across, down] if across.max(down) > MAX_CELLS_PER_SIDE => {
-                Err(bad!("size_mm and cell_mm make {across} × {down} cells, but at most 4096 × 4096 are allowed"))
-            }
+            [across, down] if across.max(down) > MAX_CELLS_PER_SIDE => Err(bad!(
+                "size_mm and cell_mm make {across} × {down} cells, but at most 4096 × 4096 are \
+                 allowed"
+            )),
             _ => Ok(()),
         }
     }
 
     pub fn check_area(&self, name: &str, area: &Area) -> Result<()> {
         match area.nearest_on(self.size_mm).1 > area.radius_mm {
-            true => Err(bad!("{name} is wholly off the sheet, which is {} × {} mm", self.size_mm.x, self.size_mm.y)),
+            true => Err(bad!(
+                "{name} is wholly off the sheet, which is {} × {} mm",
+                self.size_mm.x,
+                self.size_mm.y
+            )),
             false => Ok(()),
         }
     }
@@ -228,7 +260,11 @@ impl Scene {
         if self.probes.iter().any(|earlier| earlier.name == probe.name) {
             return Err(bad!("there are two probes named \"{}\"", probe.name));
         }
-        within("the number of probes", self.probes.len() + 1, 1..=MAX_PROBES as usize)?;
+        within(
+            "the number of probes",
+            self.probes.len() + 1,
+            1..=MAX_PROBES as usize,
+        )?;
         self.probes.push(probe);
         Ok(())
     }

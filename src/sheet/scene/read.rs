@@ -28,8 +28,13 @@ const TOOLS: [(&str, &[&str]); 16] = [
 ];
 
 fn pair(item: Item, range: std::ops::RangeInclusive<f64>) -> Result<DVec2> {
-    let [x, y] = item.list()?[..] else { return Err(item.must_be("two numbers, as [x, y]")) };
-    Ok(DVec2::new(x.number_within(range.clone())?, y.number_within(range)?))
+    let [x, y] = item.list()?[..] else {
+        return Err(item.must_be("two numbers, as [x, y]"));
+    };
+    Ok(DVec2::new(
+        x.number_within(range.clone())?,
+        y.number_within(range)?,
+    ))
 }
 
 fn pace(item: Item) -> Result<Pace> {
@@ -40,10 +45,14 @@ fn pace(item: Item) -> Result<Pace> {
 fn each_fact(keys: &Keys, mut set: impl FnMut(&str, f64) -> Result<()>) -> Result<()> {
     for item in keys.get("facts").map_or(Ok(Vec::new()), Item::entries)? {
         // Without quotes, TOML makes a table of the part before the dot.
-        let (table, items) =
-            if item.is_table() { (format!("{}.", item.key), item.entries()?) } else { (String::new(), vec![item]) };
+        let (table, items) = if item.is_table() {
+            (format!("{}.", item.key), item.entries()?)
+        } else {
+            (String::new(), vec![item])
+        };
         for item in items {
-            set(&format!("{table}{}", item.key), item.number()?).map_err(|error| item.here(error))?;
+            set(&format!("{table}{}", item.key), item.number()?)
+                .map_err(|error| item.here(error))?;
         }
     }
     Ok(())
@@ -58,36 +67,57 @@ impl Scene {
         keys::read(text, |top| {
             top.check_format(true)?;
             let known = [
-                "format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c", "facts", "action",
-                "change", "probe",
+                "format", "about", "seconds", "seed", "size_mm", "cell_mm", "pace", "room_c",
+                "facts", "action", "change", "probe",
             ];
             let keys = top.keys(&known)?;
             let mut scene = Self::blank(catalogue);
             scene.about = keys.get("about").map_or(Ok(""), Item::text)?.into();
-            scene.seconds = keys.number("seconds", 0.0..=MAX_SECONDS)?.unwrap_or(scene.seconds);
+            scene.seconds = keys
+                .number("seconds", 0.0..=MAX_SECONDS)?
+                .unwrap_or(scene.seconds);
             scene.seed = keys.get("seed").map_or(Ok(scene.seed), Item::count)?;
-            scene.size_mm = keys.get("size_mm").map_or(Ok(scene.size_mm), |size| pair(size, 0.1..=16_384.0))?;
+            scene.size_mm = keys
+                .get("size_mm")
+                .map_or(Ok(scene.size_mm), |size| pair(size, 0.1..=16_384.0))?;
             scene.cell_mm = keys.number("cell_mm", 0.1..=4.0)?.unwrap_or(scene.cell_mm);
             scene.room_c = keys.number("room_c", -30.0..=60.0)?.unwrap_or(scene.room_c);
             scene.facts.pace = keys.get("pace").map_or(Ok(Pace::Play), pace)?;
-            scene.check_cells().or_else(|error| Err(keys.need("size_mm")?.here(error)))?;
+            scene
+                .check_cells()
+                .or_else(|error| Err(keys.need("size_mm")?.here(error)))?;
             each_fact(&keys, |name, value| scene.set(name, value))?;
             let list = |key| {
-                keys.get(key).map_or(Ok(Vec::new()), |item| if item.is_table() { Ok(vec![item]) } else { item.list() })
+                keys.get(key).map_or(Ok(Vec::new()), |item| {
+                    if item.is_table() {
+                        Ok(vec![item])
+                    } else {
+                        item.list()
+                    }
+                })
             };
             let mut all = Population::default();
             for item in list("action")? {
                 let action = scene.action(item)?;
                 all = all + action.tool.population();
                 within("the count of all ants", all.ants, 0..=MAX_ANTS)
-                    .and(within("the count of all other animals", all.larger_animals, 0..=MAX_ANIMALS))
+                    .and(within(
+                        "the count of all other animals",
+                        all.larger_animals,
+                        0..=MAX_ANIMALS,
+                    ))
                     .map_err(|error| item.here(error))?;
                 scene.actions.push(action);
             }
             for item in list("probe")? {
-                scene.add_probe(scene.probe(item)?).map_err(|error| item.here(error))?;
+                scene
+                    .add_probe(scene.probe(item)?)
+                    .map_err(|error| item.here(error))?;
             }
-            scene.changes = list("change")?.into_iter().map(|item| scene.change(item)).collect::<Result<_>>()?;
+            scene.changes = list("change")?
+                .into_iter()
+                .map(|item| scene.change(item))
+                .collect::<Result<_>>()?;
             scene.changes.sort_by_key(|change| change.step);
             Ok(scene)
         })
@@ -96,41 +126,74 @@ impl Scene {
     fn area(&self, keys: &Keys, place: &str, radius_mm: f64) -> Result<Area> {
         let item = keys.need(place)?;
         let point = |point: Item| pair(point, -1e6..=1e6);
-        let path_mm = if item.holds_lists() { item.map_list(point)? } else { vec![point(item)?] };
-        let area = Area { path_mm, radius_mm: keys.number("radius_mm", 1e-3..=1e6)?.unwrap_or(radius_mm) };
-        self.check_area(place, &area).map_err(|error| item.here(error)).map(|()| area)
+        let path_mm = if item.holds_lists() {
+            item.map_list(point)?
+        } else {
+            vec![point(item)?]
+        };
+        let area = Area {
+            path_mm,
+            radius_mm: keys.number("radius_mm", 1e-3..=1e6)?.unwrap_or(radius_mm),
+        };
+        self.check_area(place, &area)
+            .map_err(|error| item.here(error))
+            .map(|()| area)
     }
 
     fn action(&self, item: Item) -> Result<Action> {
         let shared = ["tool", "at_s", "until_s", "path_mm", "radius_mm"];
-        let tool = item.entries()?.into_iter().find(|entry| entry.key.trim().eq_ignore_ascii_case("tool"));
+        let tool = item
+            .entries()?
+            .into_iter()
+            .find(|entry| entry.key.trim().eq_ignore_ascii_case("tool"));
         let tool = tool.ok_or_else(|| item.here(bad!("an action needs `tool`")))?;
         let (name, own) = TOOLS[tool.name("tool", TOOLS.map(|(name, _)| name))?];
         let keys = item.keys(&[&shared, own].concat())?;
-        let count = |item: Item| within("count", item.count()?, 0..=MAX_ANTS).map_err(|error| item.here(error));
+        let count = |item: Item| {
+            within("count", item.count()?, 0..=MAX_ANTS).map_err(|error| item.here(error))
+        };
         let tool = match name {
             "add" => Tool::Add {
-                material: keys
-                    .need("material")?
-                    .name("material", self.catalogue.materials.iter().map(|material| &material.name))?,
+                material: keys.need("material")?.name(
+                    "material",
+                    self.catalogue
+                        .materials
+                        .iter()
+                        .map(|material| &material.name),
+                )?,
                 grams: keys.need("grams")?.number_within(1e-9..=1e9)?,
                 celsius: keys.number("celsius", CELSIUS)?,
             },
             "wipe" => Tool::Wipe,
             "foil" => Tool::Foil,
             "wall" => Tool::Wall,
-            "hotplate" => Tool::Hotplate { celsius: keys.need("celsius")?.number_within(CELSIUS)? },
+            "hotplate" => Tool::Hotplate {
+                celsius: keys.need("celsius")?.number_within(CELSIUS)?,
+            },
             "match" => Tool::Match,
             "lid" => Tool::Lid,
-            "fan" => Tool::Fan { wind_mm_s: pair(keys.need("wind_mm_s")?, -1000.0..=1000.0)? },
-            "scent" => Tool::Scent { strength: keys.number("strength", 0.0..=1.0)?.unwrap_or(1.0) },
-            "nest" => Tool::Nest { count: count(keys.need("count")?)? },
+            "fan" => Tool::Fan {
+                wind_mm_s: pair(keys.need("wind_mm_s")?, -1000.0..=1000.0)?,
+            },
+            "scent" => Tool::Scent {
+                strength: keys.number("strength", 0.0..=1.0)?.unwrap_or(1.0),
+            },
+            "nest" => Tool::Nest {
+                count: count(keys.need("count")?)?,
+            },
             "animal" => {
                 let count = keys.get("count").map_or(Ok(1), count)?;
                 let heading_deg = keys.number("heading_deg", -360.0..=360.0)?.unwrap_or(0.0);
-                let names = Species::ALL.iter().map(|species| species.name()).chain(["ant"]);
+                let names = Species::ALL
+                    .iter()
+                    .map(|species| species.name())
+                    .chain(["ant"]);
                 match Species::ALL.get(keys.need("species")?.name("species", names)?) {
-                    Some(&species) => Tool::Animal { species, count, heading_deg },
+                    Some(&species) => Tool::Animal {
+                        species,
+                        count,
+                        heading_deg,
+                    },
                     None => Tool::Ants { count, heading_deg },
                 }
             }
@@ -144,19 +207,30 @@ impl Scene {
         let start = step_at(at_s);
         let end = match (keys.number("until_s", 0.0..=MAX_SECONDS)?, &tool) {
             (Some(until_s), _) if until_s <= at_s => {
-                return Err(keys.need("until_s")?.must_be(&format!("after at_s, which is {at_s}")));
+                return Err(keys
+                    .need("until_s")?
+                    .must_be(&format!("after at_s, which is {at_s}")));
             }
             (None, Tool::Hand | Tool::Laser) => {
-                return Err(item.here(bad!("{name} needs `until_s`, when it has travelled its path")));
+                return Err(item.here(bad!(
+                    "{name} needs `until_s`, when it has travelled its path"
+                )));
             }
-            (_, Tool::Foil | Tool::Wall | Tool::Scout | Tool::Ants { .. } | Tool::Animal { .. }) => start,
+            (
+                _,
+                Tool::Foil | Tool::Wall | Tool::Scout | Tool::Ants { .. } | Tool::Animal { .. },
+            ) => start,
             (Some(until_s), _) => step_at(until_s),
             (None, Tool::Hotplate { .. } | Tool::Lid | Tool::Fan { .. }) => i32::MAX,
             (None, Tool::Match) => start + step_at(self.facts.get("match.life_s")),
             (None, Tool::Swat) => start + step_at(self.facts.get("alarm.swat_s")),
             (None, _) => start,
         };
-        Ok(Action { tool, area: self.area(&keys, "path_mm", 3.0)?, steps: start..end.max(start + 1) })
+        Ok(Action {
+            tool,
+            area: self.area(&keys, "path_mm", 3.0)?,
+            steps: start..end.max(start + 1),
+        })
     }
 
     fn probe(&self, item: Item) -> Result<Probe> {
@@ -166,7 +240,11 @@ impl Scene {
         if area.path_mm.len() > 1 {
             return Err(keys.need("at_mm")?.must_be("one point, as [x, y]"));
         }
-        Ok(Probe { name: name.into(), area, from: step_at(keys.number("from_s", 0.0..=MAX_SECONDS)?.unwrap_or(0.0)) })
+        Ok(Probe {
+            name: name.into(),
+            area,
+            from: step_at(keys.number("from_s", 0.0..=MAX_SECONDS)?.unwrap_or(0.0)),
+        })
     }
 
     fn change(&self, item: Item) -> Result<Change> {
@@ -176,11 +254,17 @@ impl Scene {
         each_fact(&keys, |name, value| {
             let name = self.facts.check(name, value)?;
             if Change::FIXED.contains(&name) {
-                return Err(bad!("{name} cannot change while a sheet runs; set it under [facts]"));
+                return Err(bad!(
+                    "{name} cannot change while a sheet runs; set it under [facts]"
+                ));
             }
             facts.push((name.into(), value));
             Ok(())
         })?;
-        Ok(Change { step, pace: keys.get("pace").map(pace).transpose()?, facts })
+        Ok(Change {
+            step,
+            pace: keys.get("pace").map(pace).transpose()?,
+            facts,
+        })
     }
 }

@@ -8,10 +8,12 @@ use crate::sheet::scene::Scene;
 macro_rules! scenes {
     ($($name:literal),*) => {
         /// Each one's name and text. The window opens on the first.
-        pub(crate) const SCENES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../../assets/scenes/", $name, ".toml")))),*];
+        pub(crate) const SCENES: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../../assets/scenes/", $name, ".toml")))),*];
         /// Each one's picture, as a PNG.
         #[cfg(feature = "app")]
-        pub(crate) const PICTURES: &[&[u8]] = &[$(include_bytes!(concat!("../../../assets/gallery/", $name, ".png"))),*];
+        pub(crate) const PICTURES: &[&[u8]] =
+            &[$(include_bytes!(concat!("../../../assets/gallery/", $name, ".png"))),*];
     };
 }
 
@@ -42,7 +44,8 @@ scenes![
 pub(crate) fn open(name: &Path) -> Result<Scene> {
     match name.metadata() {
         Ok(found) if !found.is_dir() => crate::files::load(name, Scene::parse),
-        _ => named(&name.to_string_lossy()).map_err(|error| error.at(format!("there is no file {}", name.display()))),
+        _ => named(&name.to_string_lossy())
+            .map_err(|error| error.at(format!("there is no file {}", name.display()))),
     }
 }
 

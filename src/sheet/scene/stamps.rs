@@ -75,27 +75,46 @@ impl Effect {
     /// None for a tool that only animals notice, or that places them.
     pub fn of(action: &Action, cover: &Cover, surface: Surface) -> Option<Self> {
         Some(match action.tool {
-            Tool::Add { material, grams, celsius } => {
+            Tool::Add {
+                material,
+                grams,
+                celsius,
+            } => {
                 let doses = f64::from(cover.count()) * action.steps.len() as f64;
                 Self::adding(material, grams, celsius, doses, surface)
             }
             Tool::Wipe => Self::Wipe,
             Tool::Foil => Self::Flag(FOIL),
             Tool::Wall => Self::Flag(WALL),
-            Tool::Hotplate { celsius } => Self::Hotplate { temperature: surface.scene.units().of_celsius(celsius) },
+            Tool::Hotplate { celsius } => Self::Hotplate {
+                temperature: surface.scene.units().of_celsius(celsius),
+            },
             Tool::Match => Self::Flag(IN_FLAME),
             Tool::Lid => Self::Flag(UNDER_LID),
             Tool::Fan { wind_mm_s } => Self::Fan { wind_mm_s },
-            Tool::Scent { strength } => Self::Scent { strength: scent_strength(strength) },
+            Tool::Scent { strength } => Self::Scent {
+                strength: scent_strength(strength),
+            },
             Tool::Hammer | Tool::Swat => Self::Flag(STRUCK),
-            Tool::Nest { .. } | Tool::Ants { .. } | Tool::Scout | Tool::Animal { .. } | Tool::Hand | Tool::Laser => {
+            Tool::Nest { .. }
+            | Tool::Ants { .. }
+            | Tool::Scout
+            | Tool::Animal { .. }
+            | Tool::Hand
+            | Tool::Laser => {
                 return None;
             }
         })
     }
 
     /// `doses` is the cells times the steps.
-    fn adding(material: usize, grams: f64, celsius: Option<f64>, doses: f64, surface: Surface) -> Self {
+    fn adding(
+        material: usize,
+        grams: f64,
+        celsius: Option<f64>,
+        doses: f64,
+        surface: Surface,
+    ) -> Self {
         let scene = surface.scene;
         let units = surface.scene.units();
         let properties = |id: Id| &surface.properties[id as usize];
@@ -112,9 +131,16 @@ impl Effect {
             }
         }
         // The room that a unit of mass takes, as depth or as ions.
-        let depth: f64 = shares.iter().map(|(&id, share)| share * f64::from(properties(id).volume) / 65536.0).sum();
-        let bulk = shares.values().map(|share| share / f64::from(IONS_PER_DEPTH)).fold(depth, f64::max);
-        // More than a cell could ever take is cut here, and the cells report what still does not fit.
+        let depth: f64 = shares
+            .iter()
+            .map(|(&id, share)| share * f64::from(properties(id).volume) / 65536.0)
+            .sum();
+        let bulk = shares
+            .values()
+            .map(|share| share / f64::from(IONS_PER_DEPTH))
+            .fold(depth, f64::max);
+        // More than a cell could ever take is cut here, and the cells report what still does not
+        // fit.
         let asked = grams * MASS_PER_G_M2 / (scene.cell_mm * scene.cell_mm * 1e-6);
         let mass = asked.min(1.01 * doses * f64::from(FULL_DEPTH) / bulk);
 
@@ -123,36 +149,68 @@ impl Effect {
             let total = (mass * share).round() as u128;
             let flies_as = properties(id).flies_as;
             let is_sifted = flies_as != NONE && id / IDS_PER_PHASE == POWDER;
-            let aloft = if is_sifted { (total as f64 * units.fact("dust.sifted_share")) as u128 } else { 0 };
+            let aloft = if is_sifted {
+                (total as f64 * units.fact("dust.sifted_share")) as u128
+            } else {
+                0
+            };
             totals.insert(id, total - aloft.min(total));
             totals.insert(flies_as, aloft);
         }
         totals.retain(|_, total| *total > 0);
 
         // What would melt in the room comes at its melting point, unless told otherwise.
-        let solids = parts.iter().map(|(part, _)| properties(part.id)).filter(|part| part.melts_into != NONE);
-        let still_solid = solids.map(|solid| solid.melting_point).fold(ROOM_TEMPERATURE, i32::min);
+        let solids = parts
+            .iter()
+            .map(|(part, _)| properties(part.id))
+            .filter(|part| part.melts_into != NONE);
+        let still_solid = solids
+            .map(|solid| solid.melting_point)
+            .fold(ROOM_TEMPERATURE, i32::min);
         let temperature = celsius.map_or(still_solid, |celsius| units.of_celsius(celsius));
-        Self::Add { totals, temperature, bulk: whole(mass * bulk / doses) }
+        Self::Add {
+            totals,
+            temperature,
+            bulk: whole(mass * bulk / doses),
+        }
     }
 
     /// Its words of a stamp's header.
     fn settings(&self) -> Vec<(i32, i32)> {
         match *self {
-            Self::Add { temperature, bulk, .. } => {
-                vec![(STAMP_TOOL, TOOL_ADD), (STAMP_TEMPERATURE, temperature), (STAMP_BULK, bulk)]
+            Self::Add {
+                temperature, bulk, ..
+            } => {
+                vec![
+                    (STAMP_TOOL, TOOL_ADD),
+                    (STAMP_TEMPERATURE, temperature),
+                    (STAMP_BULK, bulk),
+                ]
             }
             Self::Wipe => vec![(STAMP_TOOL, TOOL_WIPE)],
             Self::Flag(flag) => vec![(STAMP_TOOL, TOOL_FLAG), (STAMP_FLAG, flag)],
             Self::Hotplate { temperature } => {
-                vec![(STAMP_TOOL, TOOL_FLAG), (STAMP_FLAG, ON_PLATE), (STAMP_TEMPERATURE, temperature)]
+                vec![
+                    (STAMP_TOOL, TOOL_FLAG),
+                    (STAMP_FLAG, ON_PLATE),
+                    (STAMP_TEMPERATURE, temperature),
+                ]
             }
             Self::Fan { wind_mm_s } => {
                 let wind = wind_mm_s * WIND_PER_MM_S;
-                vec![(STAMP_TOOL, TOOL_FAN), (STAMP_WIND_X, whole(wind.x)), (STAMP_WIND_Y, whole(wind.y))]
+                vec![
+                    (STAMP_TOOL, TOOL_FAN),
+                    (STAMP_WIND_X, whole(wind.x)),
+                    (STAMP_WIND_Y, whole(wind.y)),
+                ]
             }
             Self::Scent { strength } => vec![(STAMP_TOOL, TOOL_SCENT), (STAMP_SCENT, strength)],
-            Self::Take { slot, bite, eats, refuses } => vec![
+            Self::Take {
+                slot,
+                bite,
+                eats,
+                refuses,
+            } => vec![
                 (STAMP_TOOL, TOOL_TAKE),
                 (STAMP_SLOT, slot),
                 (STAMP_BITE, bite),
@@ -183,26 +241,47 @@ impl Stamper {
         header[STAMP_PATCHES as usize] = cover.tile_count() as i32;
         let mut patches = cover.patches(surface.grid, surface.number);
         let Effect::Add { totals, bulk, .. } = effect else {
-            return Self { header, totals: BTreeMap::new(), patches, steps };
+            return Self {
+                header,
+                totals: BTreeMap::new(),
+                patches,
+                steps,
+            };
         };
 
         let stride = stride_among(cells);
         header[STAMP_DOSES as usize] = totals.len() as i32;
         header[STAMP_STRIDE as usize] = stride;
-        // Each action begins at another cell, or a row of tiny doses would all fall on the same few.
+        // Each action begins at another cell, or a row of tiny doses would all fall on the same
+        // few.
         let first_turn = i64::from(hash(cells, bulk, steps.start, 0));
         for patch in patches.chunks_mut(PATCH_WORDS as usize) {
             let cells_before = i64::from(patch[PATCH_TURN as usize]);
-            patch[PATCH_TURN as usize] = ((first_turn + cells_before * i64::from(stride)) % i64::from(cells)) as i32;
+            patch[PATCH_TURN as usize] =
+                ((first_turn + cells_before * i64::from(stride)) % i64::from(cells)) as i32;
         }
-        Self { header, totals, patches, steps }
+        Self {
+            header,
+            totals,
+            patches,
+            steps,
+        }
     }
 
     /// For the step in which a heat capacity changes: every cell keeps its temperature.
     pub fn keeping_temperature(surface: Surface, step: i32) -> Stamp {
-        let Scene { size_mm, cell_mm, .. } = *surface.scene;
-        let everywhere = Area::disk(DVec2::ZERO, 2.0 * size_mm.length() + cell_mm).cover(surface.grid, cell_mm);
-        Self::new(Effect::KeepTemperature, &everywhere, step..step + 1, surface).stamp(step)
+        let Scene {
+            size_mm, cell_mm, ..
+        } = *surface.scene;
+        let everywhere =
+            Area::disk(DVec2::ZERO, 2.0 * size_mm.length() + cell_mm).cover(surface.grid, cell_mm);
+        Self::new(
+            Effect::KeepTemperature,
+            &everywhere,
+            step..step + 1,
+            surface,
+        )
+        .stamp(step)
     }
 
     /// Over its steps, each cell gets its even share of every total to within one unit.
@@ -210,7 +289,8 @@ impl Stamper {
         let cells = self.header[STAMP_CELLS as usize] as u128;
         let mut words = self.header.to_vec();
         for (&id, &total) in &self.totals {
-            let given_before = |step: i32| total * (step - self.steps.start) as u128 / self.steps.len() as u128;
+            let given_before =
+                |step: i32| total * (step - self.steps.start) as u128 / self.steps.len() as u128;
             let due = given_before(step + 1) - given_before(step);
             let mut dose = [0; DOSE_WORDS as usize];
             dose[DOSE_ID as usize] = id;
@@ -235,8 +315,13 @@ impl ActiveAction {
     pub fn new(action: Action, surface: Surface) -> Self {
         let cover = action.area.cover(surface.grid, surface.scene.cell_mm);
         let effect = Effect::of(&action, &cover, surface);
-        let stamper = effect.map(|effect| Stamper::new(effect, &cover, action.steps.clone(), surface));
-        Self { action, cover, stamper }
+        let stamper =
+            effect.map(|effect| Stamper::new(effect, &cover, action.steps.clone(), surface));
+        Self {
+            action,
+            cover,
+            stamper,
+        }
     }
 
     pub fn stamp(&self, step: i32) -> Option<Stamp> {
@@ -256,5 +341,7 @@ fn stride_among(count: i32) -> i32 {
         }
         a == 1
     };
-    (whole(f64::from(count) / std::f64::consts::GOLDEN_RATIO)..).find(is_coprime).unwrap_or(1)
+    (whole(f64::from(count) / std::f64::consts::GOLDEN_RATIO)..)
+        .find(is_coprime)
+        .unwrap_or(1)
 }

@@ -20,23 +20,51 @@ fn time(step: i32) -> f64 {
 }
 
 fn fact_lines(prefix: &str, facts: &[(String, f64)]) -> String {
-    facts.iter().map(|(name, value)| format!("{prefix}{} = {value:?}\n", quoted(name))).collect()
+    facts
+        .iter()
+        .map(|(name, value)| format!("{prefix}{} = {value:?}\n", quoted(name)))
+        .collect()
 }
 
 impl Scene {
     pub fn to_toml(&self) -> String {
-        let Self { seconds, cell_mm, room_c, .. } = self;
-        let mut text =
-            format!("format = {}\nabout = {}\nseconds = {seconds:?}\n", crate::files::FORMAT, quoted(&self.about));
+        let Self {
+            seconds,
+            cell_mm,
+            room_c,
+            ..
+        } = self;
+        let mut text = format!(
+            "format = {}\nabout = {}\nseconds = {seconds:?}\n",
+            crate::files::FORMAT,
+            quoted(&self.about)
+        );
         // TOML's whole numbers have a sign.
-        let seed = if i64::try_from(self.seed).is_ok() { self.seed.to_string() } else { format!("\"{}\"", self.seed) };
-        _ = writeln!(text, "seed = {seed}\nsize_mm = {}\ncell_mm = {cell_mm:?}", point(self.size_mm));
-        _ = writeln!(text, "pace = \"{}\"\nroom_c = {room_c:?}", self.facts.pace.name());
+        let seed = if i64::try_from(self.seed).is_ok() {
+            self.seed.to_string()
+        } else {
+            format!("\"{}\"", self.seed)
+        };
+        _ = writeln!(
+            text,
+            "seed = {seed}\nsize_mm = {}\ncell_mm = {cell_mm:?}",
+            point(self.size_mm)
+        );
+        _ = writeln!(
+            text,
+            "pace = \"{}\"\nroom_c = {room_c:?}",
+            self.facts.pace.name()
+        );
         if !self.overrides.is_empty() {
             _ = write!(text, "\n[facts]\n{}", fact_lines("", &self.overrides));
         }
         for Action { tool, area, steps } in &self.actions {
-            _ = writeln!(text, "\n[[action]]\ntool = \"{}\"\nat_s = {}", tool.name(), time(steps.start));
+            _ = writeln!(
+                text,
+                "\n[[action]]\ntool = \"{}\"\nat_s = {}",
+                tool.name(),
+                time(steps.start)
+            );
             let acts_once = steps.len() == 1 && !tool.lasts_by_itself();
             if steps.end != i32::MAX && !acts_once {
                 _ = writeln!(text, "until_s = {}", time(steps.end));
@@ -51,30 +79,60 @@ impl Scene {
             );
         }
         for Change { step, pace, facts } in &self.changes {
-            let pace = pace.map_or(String::new(), |pace| format!("pace = \"{}\"\n", pace.name()));
-            _ = write!(text, "\n[[change]]\nat_s = {}\n{pace}{}", time(*step), fact_lines("facts.", facts));
+            let pace = pace.map_or(String::new(), |pace| {
+                format!("pace = \"{}\"\n", pace.name())
+            });
+            _ = write!(
+                text,
+                "\n[[change]]\nat_s = {}\n{pace}{}",
+                time(*step),
+                fact_lines("facts.", facts)
+            );
         }
         for Probe { name, area, from } in &self.probes {
-            _ = writeln!(text, "\n[[probe]]\nname = {}\nat_mm = {}", quoted(name), point(area.path_mm[0]));
-            _ = writeln!(text, "radius_mm = {:?}\nfrom_s = {}", area.radius_mm, time(*from));
+            _ = writeln!(
+                text,
+                "\n[[probe]]\nname = {}\nat_mm = {}",
+                quoted(name),
+                point(area.path_mm[0])
+            );
+            _ = writeln!(
+                text,
+                "radius_mm = {:?}\nfrom_s = {}",
+                area.radius_mm,
+                time(*from)
+            );
         }
         text
     }
 
     fn own_keys(&self, tool: &Tool) -> String {
-        let animal =
-            |name, count, heading| format!("species = \"{name}\"\ncount = {count}\nheading_deg = {heading:?}\n");
+        let animal = |name, count, heading| {
+            format!("species = \"{name}\"\ncount = {count}\nheading_deg = {heading:?}\n")
+        };
         match *tool {
-            Tool::Add { material, grams, celsius } => {
-                let celsius = celsius.map_or(String::new(), |celsius| format!("celsius = {celsius:?}\n"));
-                format!("material = {}\ngrams = {grams:?}\n{celsius}", quoted(&self.catalogue.materials[material].name))
+            Tool::Add {
+                material,
+                grams,
+                celsius,
+            } => {
+                let celsius =
+                    celsius.map_or(String::new(), |celsius| format!("celsius = {celsius:?}\n"));
+                format!(
+                    "material = {}\ngrams = {grams:?}\n{celsius}",
+                    quoted(&self.catalogue.materials[material].name)
+                )
             }
             Tool::Hotplate { celsius } => format!("celsius = {celsius:?}\n"),
             Tool::Fan { wind_mm_s } => format!("wind_mm_s = {}\n", point(wind_mm_s)),
             Tool::Scent { strength } => format!("strength = {strength:?}\n"),
             Tool::Nest { count } => format!("count = {count}\n"),
             Tool::Ants { count, heading_deg } => animal("ant", count, heading_deg),
-            Tool::Animal { species, count, heading_deg } => animal(species.name(), count, heading_deg),
+            Tool::Animal {
+                species,
+                count,
+                heading_deg,
+            } => animal(species.name(), count, heading_deg),
             _ => String::new(),
         }
     }
@@ -85,7 +143,13 @@ impl Tool {
     fn lasts_by_itself(&self) -> bool {
         matches!(
             self,
-            Self::Hotplate { .. } | Self::Lid | Self::Fan { .. } | Self::Match | Self::Swat | Self::Hand | Self::Laser
+            Self::Hotplate { .. }
+                | Self::Lid
+                | Self::Fan { .. }
+                | Self::Match
+                | Self::Swat
+                | Self::Hand
+                | Self::Laser
         )
     }
 }

@@ -41,11 +41,26 @@ pub(crate) struct SheetBatch {
 
 /// The grid of scenes that can step together.
 pub(crate) fn grid_for(scenes: &[Scene]) -> Result<Grid> {
-    let shape = |scene: &Scene| (scene.cells(), scene.cell_mm, scene.units().air_side(), Arc::as_ptr(&scene.catalogue));
-    let Some(first) = scenes.first().filter(|first| scenes.iter().all(|scene| shape(scene) == shape(first))) else {
-        return Err(bad!("sheets that step together need the same size_mm, cell_mm and air.cell_mm"));
+    let shape = |scene: &Scene| {
+        (
+            scene.cells(),
+            scene.cell_mm,
+            scene.units().air_side(),
+            Arc::as_ptr(&scene.catalogue),
+        )
     };
-    let larger_animals: u64 = scenes.iter().map(|scene| scene.population().larger_animals).sum();
+    let Some(first) = scenes
+        .first()
+        .filter(|first| scenes.iter().all(|scene| shape(scene) == shape(first)))
+    else {
+        return Err(bad!(
+            "sheets that step together need the same size_mm, cell_mm and air.cell_mm"
+        ));
+    };
+    let larger_animals: u64 = scenes
+        .iter()
+        .map(|scene| scene.population().larger_animals)
+        .sum();
     Grid::new(&GridShape {
         cells: first.cells(),
         sheets: scenes.len() as i32,
@@ -62,7 +77,9 @@ impl SheetBatch {
         let tables: Vec<Tables> = scenes.iter().map(Tables::of).collect::<Result<_>>()?;
         let needs = Needs {
             ants: scenes.iter().any(|scene| scene.population().ants > 0),
-            larger_animals: scenes.iter().any(|scene| scene.population().larger_animals > 0),
+            larger_animals: scenes
+                .iter()
+                .any(|scene| scene.population().larger_animals > 0),
             probes: scenes.iter().any(|scene| !scene.probes.is_empty()),
         };
         let device: Box<dyn Device> = match &engine.gpu {
@@ -81,7 +98,8 @@ impl SheetBatch {
         device: Box<dyn Device>,
     ) -> Result<Self> {
         let numbered = (0..).zip(scenes.into_iter().zip(tables));
-        let sheets = numbered.map(|(number, (scene, tables))| SheetState::new(number, scene, tables));
+        let sheets =
+            numbered.map(|(number, (scene, tables))| SheetState::new(number, scene, tables));
         Ok(Self {
             sheets: sheets.collect::<Result<_>>()?,
             grid,
@@ -94,7 +112,13 @@ impl SheetBatch {
     }
 
     pub fn sheet(&self, number: usize) -> SheetRef<'_> {
-        SheetRef { state: &self.sheets[number], grid: &self.grid, now: self.now, device: &*self.device, number }
+        SheetRef {
+            state: &self.sheets[number],
+            grid: &self.grid,
+            now: self.now,
+            device: &*self.device,
+            number,
+        }
     }
 
     pub fn each_sheet(&self) -> impl ExactSizeIterator<Item = SheetRef<'_>> {
@@ -115,7 +139,8 @@ pub(crate) struct SheetRef<'a> {
 
 impl SheetRef<'_> {
     pub(in crate::sheet) fn fetch_region(self, region: Region) -> Transfer<Vec<i32>> {
-        self.device.counters(self.grid.sheet_region(region, self.number))
+        self.device
+            .counters(self.grid.sheet_region(region, self.number))
     }
 
     /// The counters of the ants' visits to the scene's probes.

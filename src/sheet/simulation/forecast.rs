@@ -1,7 +1,8 @@
-//! What the next steps will cost, so that a slice sized on a quiet sheet is not spent on a busy one.
+//! What the next steps will cost, so that a slice sized on a quiet sheet is not spent on a busy
+//! one.
 //!
-//! Costs are in steps of a tile of bare paper. The device reports each slice's load, but only once it is over, so what
-//! has begun since then is assumed to cost the most that it could.
+//! Costs are in steps of a tile of bare paper. The device reports each slice's load, but only once
+//! it is over, so what has begun since then is assumed to cost the most that it could.
 
 use std::collections::VecDeque;
 
@@ -25,10 +26,12 @@ impl Forecast {
         1.0 + f64::from(grid.ants) / ANTS_PER_TILE
     }
 
-    /// Notes that something begins on so many tiles. It may wake the ring of tiles around them, and all the air.
+    /// Notes that something begins on so many tiles. It may wake the ring of tiles around them, and
+    /// all the air.
     pub fn expect(&mut self, grid: &Grid, step: i32, tiles: usize) {
         let with_ring = ((tiles as f64).sqrt() + 2.0).powi(2);
-        let load = with_ring * f64::from(MATTER_LOAD) + f64::from(grid.air_cells()) / f64::from(TILE_CELLS);
+        let load = with_ring * f64::from(MATTER_LOAD)
+            + f64::from(grid.air_cells()) / f64::from(TILE_CELLS);
         match self.surges.back_mut() {
             Some((last, sum)) if *last == step => *sum += load,
             _ => self.surges.push_back((step, load)),

@@ -49,7 +49,10 @@ impl Simulation {
     }
 
     pub(super) fn of_batch(batch: SheetBatch) -> Self {
-        Self { batch, edition: next_edition() }
+        Self {
+            batch,
+            edition: next_edition(),
+        }
     }
 
     pub fn sheet(&self) -> SheetRef<'_> {
@@ -83,27 +86,47 @@ impl Simulation {
     }
 
     pub fn moment(&self) -> Moment {
-        Moment { edition: self.edition, step: self.now() }
+        Moment {
+            edition: self.edition,
+            step: self.now(),
+        }
     }
 
     /// The events that have been gathered, about a second late. Reading them never waits.
     pub fn gathered_events(&self) -> impl Iterator<Item = &Event> {
-        self.sheet().state.events.iter().chain(&self.wildlife().events)
+        self.sheet()
+            .state
+            .events
+            .iter()
+            .chain(&self.wildlife().events)
     }
 
     pub fn actions_under_way(&self) -> impl Iterator<Item = &Action> {
-        self.sheet().state.timeline.under_way().map(|active| &active.action)
+        self.sheet()
+            .state
+            .timeline
+            .under_way()
+            .map(|active| &active.action)
     }
 
     /// The pace in the next step.
     pub fn pace(&self) -> Pace {
-        let due = self.scene().changes.iter().take_while(|change| change.step <= self.now());
-        due.filter_map(|change| change.pace).last().unwrap_or(self.scene().facts.pace)
+        let due = self
+            .scene()
+            .changes
+            .iter()
+            .take_while(|change| change.step <= self.now());
+        due.filter_map(|change| change.pace)
+            .last()
+            .unwrap_or(self.scene().facts.pace)
     }
 
     /// All that has been played, as a scene that ends now.
     pub fn played(&self) -> Scene {
-        Scene { seconds: seconds_at(self.now()), ..self.sheet().state.scene_from_the_start() }
+        Scene {
+            seconds: seconds_at(self.now()),
+            ..self.sheet().state.scene_from_the_start()
+        }
     }
 
     /// Makes its scene last as long as it has run.
@@ -111,7 +134,8 @@ impl Simulation {
         self.state_mut().scene.seconds = seconds_at(self.now());
     }
 
-    /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just done.
+    /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just
+    /// done.
     pub fn run_to(&mut self, until: i32, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
         block_on(self.batch.run_to(until, go_on))
     }
@@ -122,14 +146,22 @@ impl Simulation {
 
     /// Adds an action to the scene. It must not begin in the past.
     pub fn act(&mut self, action: Action) -> Result<()> {
-        within("the step of a new action", action.steps.start, self.now()..=i32::MAX)?;
+        within(
+            "the step of a new action",
+            action.steps.start,
+            self.now()..=i32::MAX,
+        )?;
         self.scene().check_area("the action", &action.area)?;
         let more = action.tool.population();
         if more != Default::default() {
             let all = self.scene().population() + more;
             let slots = self.grid().extent(SLOT_REGION).records as u64;
             within("the count of all ants", all.ants, 0..=MAX_ANTS)?;
-            within("the count of all other animals", all.larger_animals, 0..=MAX_ANIMALS.min(slots))?;
+            within(
+                "the count of all other animals",
+                all.larger_animals,
+                0..=MAX_ANIMALS.min(slots),
+            )?;
         }
         let state = self.state_mut();
         state.has_larger_animals |= more.larger_animals > 0;
@@ -148,16 +180,28 @@ impl Simulation {
     pub fn change(&mut self, pace: Option<Pace>, facts: &[(&str, f64)]) -> Result<()> {
         let step = self.now();
         let scene = &mut self.state_mut().scene;
-        let checked = |&(name, value): &(&str, f64)| Ok((scene.facts.check(name, value)?.to_owned(), value));
-        let change = Change { step, pace, facts: facts.iter().map(checked).collect::<Result<_>>()? };
-        scene.changes.insert(scene.changes.partition_point(|other| other.step <= step), change);
+        let checked =
+            |&(name, value): &(&str, f64)| Ok((scene.facts.check(name, value)?.to_owned(), value));
+        let change = Change {
+            step,
+            pace,
+            facts: facts.iter().map(checked).collect::<Result<_>>()?,
+        };
+        scene.changes.insert(
+            scene.changes.partition_point(|other| other.step <= step),
+            change,
+        );
         Ok(())
     }
 
     /// Drops a probe. It counts ants from now on.
     pub fn add_probe(&mut self, name: String, area: Area) -> Result<()> {
         let mut visits = self.sheet().fetch_ant_visits().wait()?;
-        let probe = Probe { name, area, from: self.now() };
+        let probe = Probe {
+            name,
+            area,
+            from: self.now(),
+        };
         self.scene().check_area("the probe", &probe.area)?;
         self.state_mut().scene.add_probe(probe)?;
         visits.push(0);
@@ -174,7 +218,9 @@ impl Simulation {
     /// Tells the device of the probes, with the ants' visits that each has had.
     fn send_probes(&mut self, visits: &[i32]) -> Result<()> {
         let tables = Tables::of(self.scene())?;
-        self.batch.device.set_counters(self.batch.grid.extent(VISIT_REGION).start, visits);
+        self.batch
+            .device
+            .set_counters(self.batch.grid.extent(VISIT_REGION).start, visits);
         self.batch.device.set_tables(0, &tables);
         self.state_mut().tables = tables;
         self.edition = next_edition();

@@ -35,7 +35,8 @@ pub(crate) struct SheetState {
 
 /// The changes of some steps. A scene keeps them in order.
 fn changes_in(changes: &[Change], steps: Range<i32>) -> &[Change] {
-    let [first, end] = [steps.start, steps.end].map(|step| changes.partition_point(|change| change.step < step));
+    let [first, end] =
+        [steps.start, steps.end].map(|step| changes.partition_point(|change| change.step < step));
     &changes[first..end]
 }
 
@@ -59,7 +60,10 @@ impl SheetState {
 
     /// With its facts as they were before any change.
     pub fn scene_from_the_start(&self) -> Scene {
-        Scene { facts: self.first_facts.clone(), ..self.scene.clone() }
+        Scene {
+            facts: self.first_facts.clone(),
+            ..self.scene.clone()
+        }
     }
 
     /// The next step before which the device must hear of a change.
@@ -80,7 +84,13 @@ impl SheetState {
     ) -> Result<()> {
         let is_new = !changes_in(&self.scene.changes, now..now + 1).is_empty();
         if is_new {
-            let capacities = |tables: &Tables| tables.properties.iter().map(|one| one.capacity).collect::<Vec<_>>();
+            let capacities = |tables: &Tables| {
+                tables
+                    .properties
+                    .iter()
+                    .map(|one| one.capacity)
+                    .collect::<Vec<_>>()
+            };
             let before = capacities(&self.tables);
             self.apply_changes(grid, now..now + 1, device)?;
             self.has_new_capacities = capacities(&self.tables) != before;
@@ -88,20 +98,30 @@ impl SheetState {
         if !changes_in(&self.scene.changes, now - 1..now + 1).is_empty() {
             forecast.expect(grid, now, grid.tiles_per_sheet as usize);
             let flags = grid.sheet_region(WAKE_REGION, self.number as usize);
-            let layers = if is_new { ALL_LAYERS | CONSTANTS_CHANGED } else { ALL_LAYERS };
+            let layers = if is_new {
+                ALL_LAYERS | CONSTANTS_CHANGED
+            } else {
+                ALL_LAYERS
+            };
             device.set_counters(flags.start, &vec![layers; flags.len()]);
         }
         Ok(())
     }
 
     /// Applies the changes of some steps to the facts, and to all that is made from them.
-    fn apply_changes(&mut self, grid: &Grid, steps: Range<i32>, device: &mut dyn Device) -> Result<()> {
+    fn apply_changes(
+        &mut self,
+        grid: &Grid,
+        steps: Range<i32>,
+        device: &mut dyn Device,
+    ) -> Result<()> {
         for change in changes_in(&self.scene.changes, steps) {
             change.apply(&mut self.scene.facts)?;
         }
         self.tables = Tables::of(&self.scene)?;
         device.set_tables(self.number as usize, &self.tables);
-        self.timeline.restamp(self.tables.surface(&self.scene, grid, self.number));
+        self.timeline
+            .restamp(self.tables.surface(&self.scene, grid, self.number));
         self.wildlife.read_traits(&self.scene)
     }
 
@@ -109,7 +129,8 @@ impl SheetState {
     pub fn skip_to(&mut self, grid: &Grid, now: i32, device: &mut dyn Device) -> Result<()> {
         self.apply_changes(grid, 0..now, device)?;
         self.wildlife.recall_walls(&self.scene, grid, now);
-        self.timeline.skip_to(self.tables.surface(&self.scene, grid, self.number), now);
+        self.timeline
+            .skip_to(self.tables.surface(&self.scene, grid, self.number), now);
         Ok(())
     }
 
@@ -143,7 +164,12 @@ impl SheetState {
 
 /// As many as the sheet still has room for. `words` are its part of `EVENT_REGION`, for the steps
 /// from `first_step` on.
-pub(crate) fn decode_events(state: &SheetState, grid: &Grid, words: &[i32], first_step: i32) -> Vec<Event> {
+pub(crate) fn decode_events(
+    state: &SheetState,
+    grid: &Grid,
+    words: &[i32],
+    first_step: i32,
+) -> Vec<Event> {
     let event = |(number, word): (i32, &i32)| {
         let tile = number / GRID_EVENTS;
         let lateness = EARLIEST_EVENT - word;
@@ -156,7 +182,11 @@ pub(crate) fn decode_events(state: &SheetState, grid: &Grid, words: &[i32], firs
             at_mm: ((cell.as_dvec2() + 0.5) * state.scene.cell_mm).into(),
         }
     };
-    let mut events: Vec<Event> = (0..).zip(words).filter(|(_, word)| **word != 0).map(event).collect();
+    let mut events: Vec<Event> = (0..)
+        .zip(words)
+        .filter(|(_, word)| **word != 0)
+        .map(event)
+        .collect();
     events.sort_by(|a, b| a.t_s.total_cmp(&b.t_s));
     events.truncate(MAX_EVENTS.saturating_sub(state.events.len()));
     events

@@ -9,7 +9,8 @@ use crate::sheet::animals::SENSE_STEPS;
 use crate::sheet::layout::*;
 
 impl SheetBatch {
-    /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just done.
+    /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just
+    /// done.
     pub async fn run_to(&mut self, until: i32, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
         let mut is_starting = true;
         let mut failure = None;
@@ -38,8 +39,15 @@ impl SheetBatch {
 
     /// The next step before which the host must speak with the device.
     fn next_meeting(&self) -> i32 {
-        let period = if self.has_larger_animals() { SENSE_STEPS } else { EVENT_STEPS };
-        let changes = self.sheets.iter().filter_map(|sheet| sheet.next_change_after(self.now));
+        let period = if self.has_larger_animals() {
+            SENSE_STEPS
+        } else {
+            EVENT_STEPS
+        };
+        let changes = self
+            .sheets
+            .iter()
+            .filter_map(|sheet| sheet.next_change_after(self.now));
         changes.fold(self.now + period - self.now % period, i32::min)
     }
 
@@ -61,7 +69,12 @@ impl SheetBatch {
         while self.now < end && planned < budget {
             let mut stamps = Vec::new();
             for sheet in &mut self.sheets {
-                stamps.extend(sheet.step(&self.grid, self.now, &mut placed_ants, &mut self.forecast));
+                stamps.extend(sheet.step(
+                    &self.grid,
+                    self.now,
+                    &mut placed_ants,
+                    &mut self.forecast,
+                ));
             }
             stamps_by_step.push(stamps);
             self.grid.ants = ants_before + placed_ants.len() as i32;
@@ -84,7 +97,14 @@ impl SheetBatch {
                 None => None,
             };
             let load: f64 = taken.loads.iter().copied().map(f64::from).sum();
-            Ok((Slice { steps, taken, events }, Effort::of(overhead + load)))
+            Ok((
+                Slice {
+                    steps,
+                    taken,
+                    events,
+                },
+                Effort::of(overhead + load),
+            ))
         }))
     }
 
@@ -95,7 +115,11 @@ impl SheetBatch {
             Some(replies) => replies.arrived().await?,
             None => Vec::new(),
         };
-        let mut slots_taken = self.sheets.iter().map(|sheet| sheet.wildlife.slots_taken()).sum();
+        let mut slots_taken = self
+            .sheets
+            .iter()
+            .map(|sheet| sheet.wildlife.slots_taken())
+            .sum();
         let mut requests = Vec::new();
         for (number, sheet) in (0..).zip(&mut self.sheets) {
             let surface = sheet.tables.surface(&sheet.scene, &self.grid, number);
@@ -103,15 +127,28 @@ impl SheetBatch {
             requests.extend(sheet.wildlife.ask(surface, self.now, &mut slots_taken));
         }
         if slots_taken > 0 {
-            self.replies = Some(self.device.sense(&[&[slots_taken], requests.as_flattened()].concat())?);
+            self.replies = Some(
+                self.device
+                    .sense(&[&[slots_taken], requests.as_flattened()].concat())?,
+            );
         }
         Ok(())
     }
 
-    fn take_in(&mut self, Slice { steps, taken, events }: &Slice) -> Result<()> {
+    fn take_in(
+        &mut self,
+        Slice {
+            steps,
+            taken,
+            events,
+        }: &Slice,
+    ) -> Result<()> {
         if taken.loads.len() != steps.len() {
             let reached = steps.start + taken.loads.len() as i32;
-            return Err(Error::Device(format!("the device stopped at step {reached} of {}", steps.end)));
+            return Err(Error::Device(format!(
+                "the device stopped at step {reached} of {}",
+                steps.end
+            )));
         }
         self.forecast.report(steps.end, taken);
         if let Some(events) = events {

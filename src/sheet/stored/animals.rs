@@ -77,7 +77,10 @@ impl<A: Stores, B: Stores> Stores for (A, B) {
 /// Declares a stored struct. Each line is `STORED_NAME: STORED_TYPE = WORKING_FIELD`. The working
 /// fields after `;` are not stored, and start as their defaults.
 macro_rules! stored_struct {
-    ($stored:ident of $working:ident { $($name:ident: $kind:ty = $field:ident,)* $(; $($unstored:ident),*)? }) => {
+    ($stored:ident of $working:ident {
+        $($name:ident: $kind:ty = $field:ident,)*
+        $(; $($unstored:ident),*)?
+    }) => {
         #[derive(Clone, Serialize, Deserialize)]
         pub(crate) struct $stored { $(pub $name: $kind,)* }
 
@@ -89,7 +92,10 @@ macro_rules! stored_struct {
             }
 
             fn restore(&self) -> Result<$working> {
-                Ok($working { $($field: self.$name.restore()?,)* $($($unstored: Default::default(),)*)? })
+                Ok($working {
+                    $($field: self.$name.restore()?,)*
+                    $($($unstored: Default::default(),)*)?
+                })
             }
         }
     };
@@ -115,9 +121,13 @@ impl Stores for StoredSpecies {
     fn restore(&self) -> Result<Species> {
         let name = match self {
             Self::Name(name) => name,
-            Self::Number(number) => NUMBERED_SPECIES.get(*number).copied().unwrap_or("unnamed species"),
+            Self::Number(number) => NUMBERED_SPECIES
+                .get(*number)
+                .copied()
+                .unwrap_or("unnamed species"),
         };
-        Species::named(name).ok_or_else(|| bad!("it holds an animal that this fieldtrial does not know: {name}"))
+        Species::named(name)
+            .ok_or_else(|| bad!("it holds an animal that this fieldtrial does not know: {name}"))
     }
 }
 
@@ -132,7 +142,12 @@ impl Stores for StoredActivity {
     }
 
     fn restore(&self) -> Result<Activity> {
-        Activity::named(&self.0).ok_or_else(|| bad!("an animal is \"{}\", which this fieldtrial does not know", self.0))
+        Activity::named(&self.0).ok_or_else(|| {
+            bad!(
+                "an animal is \"{}\", which this fieldtrial does not know",
+                self.0
+            )
+        })
     }
 }
 

@@ -23,7 +23,9 @@ pub(crate) struct BesideCells {
 
 /// Not for security: it only has to change when any word does.
 fn mix(hash: u64, word: u64) -> u64 {
-    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+    (hash ^ word)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .rotate_left(29)
 }
 
 fn of_text(text: &str) -> u64 {
@@ -36,7 +38,10 @@ fn of_named(name: u64, words: &[i32]) -> u64 {
     if words.iter().fold(0, |bits, word| bits | word) == 0 {
         return 0;
     }
-    let hash = words.iter().map(|&word| u64::from(word as u32)).fold(name, mix);
+    let hash = words
+        .iter()
+        .map(|&word| u64::from(word as u32))
+        .fold(name, mix);
     mix(hash, words.len() as u64)
 }
 
@@ -49,9 +54,13 @@ struct HashedPlanes {
 
 impl HashedPlanes {
     fn new(planes: Vec<StoredPlane>) -> Self {
-        let counted = (0..).zip(&planes).filter(|(_, plane)| plane.mask_of.is_none());
+        let counted = (0..)
+            .zip(&planes)
+            .filter(|(_, plane)| plane.mask_of.is_none());
         Self {
-            names: counted.map(|(number, plane)| (Plane(number), of_text(&plane.name))).collect(),
+            names: counted
+                .map(|(number, plane)| (Plane(number), of_text(&plane.name)))
+                .collect(),
             tile_words: planes.len() * PLANE_WORDS as usize,
         }
     }
@@ -59,7 +68,10 @@ impl HashedPlanes {
     /// `hash`, with some whole tiles mixed in.
     fn add_tiles(&self, hash: u64, words: &[i32]) -> u64 {
         let of_tile = |tile: &[i32]| {
-            let planes = self.names.iter().map(|&(plane, name)| of_named(name, plane_of(tile, plane)));
+            let planes = self
+                .names
+                .iter()
+                .map(|&(plane, name)| of_named(name, plane_of(tile, plane)));
             planes.fold(0, u64::wrapping_add)
         };
         let tiles: Vec<u64> = words.par_chunks(self.tile_words).map(of_tile).collect();
@@ -69,10 +81,23 @@ impl HashedPlanes {
 
 fn of_animal(animal: &Animal, catalogue: &Catalogue) -> u64 {
     // A slot is only an address, and a coat's ids depend on the order of the components.
-    let stored = StoredAnimal { slot: None, coat: Default::default(), ..Stores::of(animal) };
-    let of_component =
-        |component: &Component| Some(of_text(&format!("{} {}", component.name, animal.coat.get(&component.id)?)));
-    let coat = catalogue.components.iter().filter_map(of_component).fold(0, u64::wrapping_add);
+    let stored = StoredAnimal {
+        slot: None,
+        coat: Default::default(),
+        ..Stores::of(animal)
+    };
+    let of_component = |component: &Component| {
+        Some(of_text(&format!(
+            "{} {}",
+            component.name,
+            animal.coat.get(&component.id)?
+        )))
+    };
+    let coat = catalogue
+        .components
+        .iter()
+        .filter_map(of_component)
+        .fold(0, u64::wrapping_add);
     mix(of_text(&json!(stored).to_string()), coat)
 }
 
@@ -96,10 +121,18 @@ impl StateHasher {
 
     pub fn finish(&self, catalogue: &Catalogue, rest: &BesideCells, animals: &[Animal]) -> String {
         let hash = HashedPlanes::new(inbox_planes(catalogue)).add_tiles(self.hash, &rest.inboxes);
-        let ants = ANT_FIELDS.map(|(name, field)| of_named(of_text(name), &ant_column(&rest.ants, field)));
-        let layers = [("scent", &rest.scent), ("air", &rest.air)].map(|(name, words)| of_named(of_text(name), words));
-        let hash = mix(hash, ants.into_iter().chain(layers).fold(0, u64::wrapping_add));
-        let hash = animals.iter().map(|animal| of_animal(animal, catalogue)).fold(hash, mix);
+        let ants =
+            ANT_FIELDS.map(|(name, field)| of_named(of_text(name), &ant_column(&rest.ants, field)));
+        let layers = [("scent", &rest.scent), ("air", &rest.air)]
+            .map(|(name, words)| of_named(of_text(name), words));
+        let hash = mix(
+            hash,
+            ants.into_iter().chain(layers).fold(0, u64::wrapping_add),
+        );
+        let hash = animals
+            .iter()
+            .map(|animal| of_animal(animal, catalogue))
+            .fold(hash, mix);
         format!("{hash:016x}")
     }
 }

@@ -88,7 +88,10 @@ pub(crate) struct StoredPlane {
 
 impl StoredPlane {
     fn named(name: &str) -> Self {
-        Self { name: name.into(), mask_of: None }
+        Self {
+            name: name.into(),
+            mask_of: None,
+        }
     }
 
     fn of_amount(component: &Component) -> Self {
@@ -96,7 +99,10 @@ impl StoredPlane {
     }
 
     fn of_mask(phase: Phase) -> Self {
-        Self { name: format!("{} mask", PHASE_NAMES[phase as usize]), mask_of: Some(phase) }
+        Self {
+            name: format!("{} mask", PHASE_NAMES[phase as usize]),
+            mask_of: Some(phase),
+        }
     }
 }
 
@@ -122,7 +128,10 @@ pub(crate) fn inbox_planes(catalogue: &Catalogue) -> Vec<StoredPlane> {
     for (word, name) in INBOX_NAMES {
         planes[word.0 as usize] = StoredPlane::named(name);
     }
-    let flying = catalogue.components.iter().filter(|component| (FAT..POWDER).contains(&component.phase()));
+    let flying = catalogue
+        .components
+        .iter()
+        .filter(|component| (FAT..POWDER).contains(&component.phase()));
     planes.extend(flying.map(StoredPlane::of_amount));
     planes.extend((FAT..POWDER).map(StoredPlane::of_mask));
     planes

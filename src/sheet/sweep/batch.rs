@@ -11,8 +11,8 @@ use crate::sheet::scene::{MAX_ANTS, Scene};
 use crate::sheet::simulation::{SheetBatch, grid_for};
 
 impl SheetSweep {
-    /// The first of `runs`, as many as suit the device, ready to step together. Those that are `under_way`, which come
-    /// first, go on from there.
+    /// The first of `runs`, as many as suit the device, ready to step together. Those that are
+    /// `under_way`, which come first, go on from there.
     pub(super) async fn batch(
         &self,
         engine: &Engine,
@@ -23,9 +23,19 @@ impl SheetSweep {
         let mut together = vec![self.scene_of(scenes, runs.start)?];
         let mut most = side_by_side(engine, &together[0])?;
         if let Some(first) = under_way.first() {
-            most = most.min(under_way.iter().take_while(|other| other.step == first.step).count());
+            most = most.min(
+                under_way
+                    .iter()
+                    .take_while(|other| other.step == first.step)
+                    .count(),
+            );
         }
-        for run in runs.clone().take(most).skip(1).take_while(|&run| self.point(run).0 == self.point(runs.start).0) {
+        for run in runs
+            .clone()
+            .take(most)
+            .skip(1)
+            .take_while(|&run| self.point(run).0 == self.point(runs.start).0)
+        {
             let scene = self.scene_of(scenes, run)?;
             if scene.units().air_side() != together[0].units().air_side() {
                 break;
@@ -48,34 +58,47 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Steps to the end, and gives the results. `go_on` hears the sheets' steps as they are done; if it stops them,
-    /// there are no results yet.
+    /// Steps to the end, and gives the results. `go_on` hears the sheets' steps as they are done;
+    /// if it stops them, there are no results yet.
     pub async fn run(&mut self, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Option<Vec<Run>>> {
         let count = self.simulation.each_sheet().len() as u64;
-        if !self.simulation.run_to(self.end, &mut |steps| go_on(steps * count)).await? {
+        if !self
+            .simulation
+            .run_to(self.end, &mut |steps| go_on(steps * count))
+            .await?
+        {
             return Ok(None);
         }
         let mut runs = Vec::new();
         for sheet in self.simulation.each_sheet() {
             let census = sheet.census().await?;
             let mut probes = sheet.fetch_probes()?.arrived().await?;
-            probes.iter_mut().for_each(|(_, reading)| reading.grams = Vec::new());
+            probes
+                .iter_mut()
+                .for_each(|(_, reading)| reading.grams = Vec::new());
             probes.shrink_to_fit();
             let delivered = census.ants.delivered;
             let burnt_mm2 = census.burnt_mm2;
-            runs.push(Run { state_hash: census.state_hash, delivered, burnt_mm2, probes });
+            runs.push(Run {
+                state_hash: census.state_hash,
+                delivered,
+                burnt_mm2,
+                probes,
+            });
         }
         Ok(Some(runs))
     }
 }
 
-/// How many sheets like this to step together. A GPU wants all that it can hold. The twin wants a few for each thread,
-/// which stay in its caches.
+/// How many sheets like this to step together. A GPU wants all that it can hold. The twin wants a
+/// few for each thread, which stay in its caches.
 fn side_by_side(engine: &Engine, scene: &Scene) -> Result<usize> {
     let bytes = grid_for(std::slice::from_ref(scene))?.bytes();
     let fitting = match &engine.gpu {
         Some(gpu) if gpu.is_hardware() => gpu.max_buffer_bytes.min(1 << 30) as usize / bytes,
         _ => ((128 << 20) / bytes).min(4 * rayon::current_num_threads()),
     };
-    Ok(fitting.min((MAX_ANTS / 4 / scene.population().ants.max(1)) as usize).max(1))
+    Ok(fitting
+        .min((MAX_ANTS / 4 / scene.population().ants.max(1)) as usize)
+        .max(1))
 }

@@ -70,22 +70,47 @@ impl Job for SheetSweep {
 
     fn work_left(state: &JobState<Self>) -> Result<u64> {
         let scenes = state.job.open()?;
-        let steps = state.left().map(|run| step_at(scenes[state.job.point(run).0].seconds) as u64);
+        let steps = state
+            .left()
+            .map(|run| step_at(scenes[state.job.point(run).0].seconds) as u64);
         Ok(steps.sum::<u64>() - Self::work_in(&state.under_way))
     }
 
     async fn start(state: &JobState<Self>, engine: &Engine) -> Result<SheetWorker> {
-        Ok(SheetWorker { engine: engine.clone(), scenes: state.job.open()?, batch: None })
+        Ok(SheetWorker {
+            engine: engine.clone(),
+            scenes: state.job.open()?,
+            batch: None,
+        })
     }
 
-    async fn advance(state: &mut JobState<Self>, worker: &mut SheetWorker, watch: &mut Watch<'_>) -> Result<()> {
+    async fn advance(
+        state: &mut JobState<Self>,
+        worker: &mut SheetWorker,
+        watch: &mut Watch<'_>,
+    ) -> Result<()> {
         let mut batch = match worker.batch.take() {
             Some(batch) => batch,
-            None => state.job.batch(&worker.engine, &worker.scenes, state.left(), &state.under_way).await?,
+            None => {
+                state
+                    .job
+                    .batch(
+                        &worker.engine,
+                        &worker.scenes,
+                        state.left(),
+                        &state.under_way,
+                    )
+                    .await?
+            }
         };
-        match batch.run(&mut |steps| watch.go_on(steps) && !watch.is_checkpoint_due()).await? {
+        match batch
+            .run(&mut |steps| watch.go_on(steps) && !watch.is_checkpoint_due())
+            .await?
+        {
             Some(runs) => {
-                state.under_way.drain(..runs.len().min(state.under_way.len()));
+                state
+                    .under_way
+                    .drain(..runs.len().min(state.under_way.len()));
                 state.totals.extend(runs);
             }
             None => worker.batch = Some(batch),
@@ -97,7 +122,9 @@ impl Job for SheetSweep {
         if let Some(batch) = &mut worker.batch {
             let snapshots = batch.simulation.snapshots().await?;
             // A checkpoint from a larger device may hold more than this batch has taken up.
-            state.under_way.splice(..snapshots.len().min(state.under_way.len()), snapshots);
+            state
+                .under_way
+                .splice(..snapshots.len().min(state.under_way.len()), snapshots);
         }
         Ok(())
     }
@@ -108,12 +135,24 @@ impl Job for SheetSweep {
 
     /// A scene's name is only a label.
     fn identity(&self) -> Result<Value> {
-        let scenes: Vec<_> = self.open()?.iter().map(|scene| (scene.hash(), scene.seconds)).collect();
-        Ok(json!({ "scenes": scenes, "seed": self.seed, "repeats": self.repeats, "vary": self.vary }))
+        let scenes: Vec<_> = self
+            .open()?
+            .iter()
+            .map(|scene| (scene.hash(), scene.seconds))
+            .collect();
+        Ok(json!({
+            "scenes": scenes,
+            "seed": self.seed,
+            "repeats": self.repeats,
+            "vary": self.vary,
+        }))
     }
 
     fn relabelled(self, asked: &Self) -> Self {
-        Self { scenes: asked.scenes.clone(), ..self }
+        Self {
+            scenes: asked.scenes.clone(),
+            ..self
+        }
     }
 
     fn stored(state: &JobState<Self>) -> impl Serialize {
@@ -127,7 +166,13 @@ impl Job for SheetSweep {
     }
 
     fn restored(text: &str) -> Result<JobState<Self>> {
-        let Stored { job, shard, rules, runs, under_way } = checkpoint::parse(text)?;
+        let Stored {
+            job,
+            shard,
+            rules,
+            runs,
+            under_way,
+        } = checkpoint::parse(text)?;
         let state = JobState::<Self> {
             job: job.into_owned(),
             shard,
@@ -138,7 +183,9 @@ impl Job for SheetSweep {
         let scenes = state.job.open()?;
         let begun = state.totals.len() + state.under_way.len();
         within("its number of runs", begun, 0..=state.share().count())?;
-        state.job.check_under_way(&scenes, state.left().start, &state.under_way)?;
+        state
+            .job
+            .check_under_way(&scenes, state.left().start, &state.under_way)?;
         Ok(state)
     }
 }
@@ -148,17 +195,30 @@ impl SheetSweep {
     fn check_runs(&self, scenes: &[Scene], first: u64, runs: &[Run]) -> Result<()> {
         for (number, run) in (first..).zip(runs) {
             let scene = &scenes[self.point(number).0];
-            if !run.probes.iter().map(|(name, _)| name).eq(scene.probes.iter().map(|probe| &probe.name)) {
+            if !run
+                .probes
+                .iter()
+                .map(|(name, _)| name)
+                .eq(scene.probes.iter().map(|probe| &probe.name))
+            {
                 return Err(bad!("its probes are not its scene's"));
             }
-            let paper_mm2 = f64::from(scene.cells().iter().product::<i32>()) * scene.cell_mm * scene.cell_mm;
-            let most_crumbs = if run.delivered == 0 { 0 } else { scene.population().ants as i64 };
+            let paper_mm2 =
+                f64::from(scene.cells().iter().product::<i32>()) * scene.cell_mm * scene.cell_mm;
+            let most_crumbs = if run.delivered == 0 {
+                0
+            } else {
+                scene.population().ants as i64
+            };
             let is_possible = run.state_hash.len() == 16
                 && (0..=most_crumbs * i64::from(step_at(scene.seconds))).contains(&run.delivered)
                 && (0.0..=paper_mm2 * (1.0 + 1e-9)).contains(&run.burnt_mm2)
                 && run.probes.iter().all(|(_, reading)| reading.is_possible());
             if !is_possible {
-                return Err(bad!("its run {} has figures that no sheet can give", number + 1));
+                return Err(bad!(
+                    "its run {} has figures that no sheet can give",
+                    number + 1
+                ));
             }
         }
         Ok(())

@@ -15,7 +15,10 @@ const MIDDLE: DVec2 = DVec2::splat(200.0);
 /// One animal in the middle of a large, coarse sheet, facing right.
 fn with(species: &str, seed: u64, top: &str, actions: &[&str]) -> TestSheet {
     let animal = format!("animal; [200, 200]; 1; species = '{species}'");
-    TestSheet::new(&format!("size_mm = [400, 400]; cell_mm = 2; seed = {seed}; {top}"), &[actions, &[&animal]].concat())
+    TestSheet::new(
+        &format!("size_mm = [400, 400]; cell_mm = 2; seed = {seed}; {top}"),
+        &[actions, &[&animal]].concat(),
+    )
 }
 
 impl TestSheet {
@@ -26,19 +29,27 @@ impl TestSheet {
     /// The first animal after each of the next steps.
     fn watch(&mut self, seconds: f64) -> Vec<Animal> {
         let first = self.0.now() + 1;
-        (first..first + (60.0 * seconds) as i32).map(|step| self.at(f64::from(step) / 60.0).animal().clone()).collect()
+        (first..first + (60.0 * seconds) as i32)
+            .map(|step| self.at(f64::from(step) / 60.0).animal().clone())
+            .collect()
     }
 }
 
 /// What it did, in order, each with the time at which it began.
 fn story(frames: &[Animal]) -> Vec<(Activity, f64)> {
-    let mut story: Vec<_> = (1..).zip(frames).map(|(step, frame)| (frame.activity, f64::from(step) / 60.0)).collect();
+    let mut story: Vec<_> = (1..)
+        .zip(frames)
+        .map(|(step, frame)| (frame.activity, f64::from(step) / 60.0))
+        .collect();
     story.dedup_by_key(|(doing, _)| *doing);
     story
 }
 
 fn began(story: &[(Activity, f64)], doing: Activity) -> Option<f64> {
-    story.iter().find(|(what, _)| *what == doing).map(|(_, time_s)| *time_s)
+    story
+        .iter()
+        .find(|(what, _)| *what == doing)
+        .map(|(_, time_s)| *time_s)
 }
 
 #[test]
@@ -48,24 +59,50 @@ fn flight_leads_straight_away_from_the_alarm_on_every_side() {
         .flat_map(|species| (0..8).map(move |side| (species, side)))
     {
         let away = DVec2::from_angle(0.785 * side as f64 + 0.1);
-        let mut sheet = with(species, side, "", &[&format!("hammer; {}; 3; at_s = 0.25", MIDDLE - 25.0 * away)]);
+        let mut sheet = with(
+            species,
+            side,
+            "",
+            &[&format!("hammer; {}; 3; at_s = 0.25", MIDDLE - 25.0 * away)],
+        );
         let moved = sheet.at(0.55).animal().at - MIDDLE;
-        assert!(moved.length() > 30.0 && moved.normalize().dot(away) > 0.99, "{species}: {moved}");
-        assert_eq!(with(species, side, "", &[]).at(0.55).animal().first_startled_s, None);
+        assert!(
+            moved.length() > 30.0 && moved.normalize().dot(away) > 0.99,
+            "{species}: {moved}"
+        );
+        assert_eq!(
+            with(species, side, "", &[])
+                .at(0.55)
+                .animal()
+                .first_startled_s,
+            None
+        );
     }
 }
 
 #[test]
 fn a_creeping_hand_gets_at_least_twice_as_near_as_a_quick_one() {
-    for (species, seed) in
-        ["fly", "pigeon", "sparrow", "cat"].into_iter().flat_map(|species| [1, 2].map(|seed| (species, seed)))
+    for (species, seed) in ["fly", "pigeon", "sparrow", "cat"]
+        .into_iter()
+        .flat_map(|species| [1, 2].map(|seed| (species, seed)))
     {
         let [creeping, quick] = [15.0, 150.0].map(|mm_s| {
-            let hand = format!("hand; [[0, 200], [200, 200]]; 1; until_s = {}", 200.0 / mm_s);
-            let mut sheet = with(species, seed, "[facts]; animal.rest_s = 99; fly.groom_s = 99", &[&hand]);
+            let hand = format!(
+                "hand; [[0, 200], [200, 200]]; 1; until_s = {}",
+                200.0 / mm_s
+            );
+            let mut sheet = with(
+                species,
+                seed,
+                "[facts]; animal.rest_s = 99; fly.groom_s = 99",
+                &[&hand],
+            );
             200.0 - mm_s * sheet.at(200.0 / mm_s).animal().first_startled_s.unwrap()
         });
-        assert!(2.0 * creeping < quick, "{species}: {creeping} against {quick}");
+        assert!(
+            2.0 * creeping < quick,
+            "{species}: {creeping} against {quick}"
+        );
     }
 }
 
@@ -73,11 +110,19 @@ fn a_creeping_hand_gets_at_least_twice_as_near_as_a_quick_one() {
 fn a_worse_fright_drops_more_feathers() {
     for seed in 1..4 {
         let feathers = [120, 80, 40, 10].map(|mm| {
-            with("pigeon", seed, "", &[&format!("hammer; [{}, 200]; 3; at_s = 0.5", 200 - mm)])
-                .at(2.0)
-                .events("feather")
+            with(
+                "pigeon",
+                seed,
+                "",
+                &[&format!("hammer; [{}, 200]; 3; at_s = 0.5", 200 - mm)],
+            )
+            .at(2.0)
+            .events("feather")
         });
-        assert!(feathers[..2] == [0, 1] && feathers.is_sorted_by(|a, b| a < b), "{feathers:?}");
+        assert!(
+            feathers[..2] == [0, 1] && feathers.is_sorted_by(|a, b| a < b),
+            "{feathers:?}"
+        );
     }
 }
 
@@ -85,11 +130,19 @@ fn a_worse_fright_drops_more_feathers() {
 fn the_fly_grooms_in_order_and_is_never_under_the_swat() {
     for seed in 1..4 {
         let story = story(&with("fly", seed, "", &[]).watch(5.0));
-        let groomed: Vec<&str> =
-            story.iter().filter_map(|(doing, _)| doing.name().strip_prefix("grooming-")).take(5).collect();
+        let groomed: Vec<&str> = story
+            .iter()
+            .filter_map(|(doing, _)| doing.name().strip_prefix("grooming-"))
+            .take(5)
+            .collect();
         assert_eq!(groomed, ["eyes", "antennae", "abdomen", "wings", "thorax"]);
         for pace in ["play", "life"] {
-            let mut swatted = with("fly", seed, &format!("pace = '{pace}'"), &["swat; [200, 200]; 25; at_s = 0.25"]);
+            let mut swatted = with(
+                "fly",
+                seed,
+                &format!("pace = '{pace}'"),
+                &["swat; [200, 200]; 25; at_s = 0.25"],
+            );
             assert!(swatted.at(0.6).animal().at.distance(MIDDLE) > 25.0);
         }
     }
@@ -97,10 +150,24 @@ fn the_fly_grooms_in_order_and_is_never_under_the_swat() {
 
 #[test]
 fn at_life_pace_the_fly_sets_itself_for_200_ms_and_jumps_between_away_and_forward() {
-    let frames = with("fly", 1, "pace = 'life'", &["hammer; [200, 230]; 3; at_s = 0.25"]).watch(0.6);
+    let frames = with(
+        "fly",
+        1,
+        "pace = 'life'",
+        &["hammer; [200, 230]; 3; at_s = 0.25"],
+    )
+    .watch(0.6);
     let story = story(&frames);
-    assert_near(began(&story, Activity::Flying).unwrap() - began(&story, Activity::Bracing).unwrap(), 0.2, 0.001);
-    assert_near(frames[frames.len() - 1].velocity.to_angle().to_degrees(), -45.0, 1.0);
+    assert_near(
+        began(&story, Activity::Flying).unwrap() - began(&story, Activity::Bracing).unwrap(),
+        0.2,
+        0.001,
+    );
+    assert_near(
+        frames[frames.len() - 1].velocity.to_angle().to_degrees(),
+        -45.0,
+        1.0,
+    );
 }
 
 #[test]
@@ -111,7 +178,11 @@ fn the_fly_surges_upwind_and_casts_across_on_time_in_a_fans_plume() {
             "fly",
             seed,
             "[facts]; fly.groom_s = 99",
-            &[fan, "3 cheese; [[30, 170], [30, 230]]; 6; at_s = 1", "wipe; [30, 200]; 50; at_s = 2.2"],
+            &[
+                fan,
+                "3 cheese; [[30, 170], [30, 230]]; 6; at_s = 1",
+                "wipe; [30, 200]; 50; at_s = 2.2",
+            ],
         );
         let frame = |_| {
             let fly = sheet.watch(1.01 / 60.0).remove(0);
@@ -119,19 +190,33 @@ fn the_fly_surges_upwind_and_casts_across_on_time_in_a_fans_plume() {
             (fly, smelly)
         };
         let (frames, smelly): (Vec<Animal>, Vec<bool>) = (0..300).map(frame).unzip();
-        let [met, lost] = [smelly.iter().position(|&it| it), smelly.iter().rposition(|&it| it).map(|last| last + 1)]
-            .map(|step| (step.unwrap() + 1) as f64 / 60.0);
+        let [met, lost] = [
+            smelly.iter().position(|&it| it),
+            smelly.iter().rposition(|&it| it).map(|last| last + 1),
+        ]
+        .map(|step| (step.unwrap() + 1) as f64 / 60.0);
         let story = story(&frames);
         assert_near(began(&story, Activity::Surging).unwrap() - met, 0.19, 0.06);
         assert_near(began(&story, Activity::Casting).unwrap() - lost, 0.45, 0.06);
-        let way =
-            |doing| frames.iter().filter(|fly| fly.activity == doing).map(|fly| fly.velocity.abs()).sum::<DVec2>();
+        let way = |doing| {
+            frames
+                .iter()
+                .filter(|fly| fly.activity == doing)
+                .map(|fly| fly.velocity.abs())
+                .sum::<DVec2>()
+        };
         assert!(
             frames[299].at.x < 170.0
                 && way(Activity::Surging).x > 3.0 * way(Activity::Surging).y
                 && way(Activity::Casting).y > 2.0 * way(Activity::Casting).x
         );
-        assert_eq!(began(&self::story(&with("fly", seed, "", &[fan]).watch(4.0)), Activity::Surging), None);
+        assert_eq!(
+            began(
+                &self::story(&with("fly", seed, "", &[fan]).watch(4.0)),
+                Activity::Surging
+            ),
+            None
+        );
     }
 }
 
@@ -141,24 +226,48 @@ fn the_cat_catches_the_dot_and_the_dog_lets_it_be() {
         let laser = "laser; [[100, 100], [300, 100], [320, 160]]; 1; until_s = 4";
         let mut cat = with("cat", seed, "", &[laser]);
         assert!(cat.at(4.1).events("caught_dot") == 1 && cat.animal().activity == Activity::Proud);
-        assert_eq!(with("cat", seed, "", &["laser; [20, 20]; 1; until_s = 0.5"]).at(2.0).events("caught_dot"), 0);
-        assert_eq!(with("dog", seed, "", &[laser]).at(4.1).animal().at, with("dog", seed, "", &[]).at(4.1).animal().at);
+        assert_eq!(
+            with("cat", seed, "", &["laser; [20, 20]; 1; until_s = 0.5"])
+                .at(2.0)
+                .events("caught_dot"),
+            0
+        );
+        assert_eq!(
+            with("dog", seed, "", &[laser]).at(4.1).animal().at,
+            with("dog", seed, "", &[]).at(4.1).animal().at
+        );
     }
 }
 
 #[test]
 fn a_planted_paw_does_not_slide_and_comes_down_half_a_stance_ahead() {
     for (species, seed) in [("cat", 1), ("cat", 2), ("dog", 1), ("dog", 2)] {
-        let frames = with(species, seed, "", &["laser; [[300, 200], [300, 380]]; 1; until_s = 2"]).watch(12.0);
+        let frames = with(
+            species,
+            seed,
+            "",
+            &["laser; [[300, 200], [300, 380]]; 1; until_s = 2"],
+        )
+        .watch(12.0);
         let mut landings = 0;
         for [before, after] in frames.array_windows() {
-            let moved: Vec<usize> = (0..4).filter(|&paw| before.paws.at[paw] != after.paws.at[paw]).collect();
-            let in_the_air = after.paws.swinging.or(before.paws.swinging).map(|(pair, _)| pair);
+            let moved: Vec<usize> = (0..4)
+                .filter(|&paw| before.paws.at[paw] != after.paws.at[paw])
+                .collect();
+            let in_the_air = after
+                .paws
+                .swinging
+                .or(before.paws.swinging)
+                .map(|(pair, _)| pair);
             assert!(moved.iter().all(|paw| Some(paw / 2) == in_the_air));
             if let (Some((pair, _)), None) = (before.paws.swinging, after.paws.swinging) {
                 // A diagonal pair's homes lie either side of the body's centre.
-                let between = (after.paws.at[2 * pair] + after.paws.at[2 * pair + 1]) / 2.0 - after.at;
-                assert!(between.distance(after.velocity * if species == "cat" { 0.07 } else { 0.1 }) < 0.3);
+                let between =
+                    (after.paws.at[2 * pair] + after.paws.at[2 * pair + 1]) / 2.0 - after.at;
+                assert!(
+                    between.distance(after.velocity * if species == "cat" { 0.07 } else { 0.1 })
+                        < 0.3
+                );
                 landings += 1;
             }
         }
@@ -171,31 +280,66 @@ fn a_pigeons_head_holds_still_at_a_walk_and_never_at_a_run() {
     for seed in 1..4 {
         let frames = with("pigeon", seed, "", &["0.2 crumbs; [310, 200]; 6"]).watch(6.0);
         let held = |mm_s: f64| {
-            let steps: Vec<_> =
-                frames.array_windows().filter(|[_, after]| (after.velocity.length() - mm_s).abs() < 1e-6).collect();
-            steps.iter().filter(|[before, after]| before.head == after.head).count() as f64 / steps.len() as f64
+            let steps: Vec<_> = frames
+                .array_windows()
+                .filter(|[_, after]| (after.velocity.length() - mm_s).abs() < 1e-6)
+                .collect();
+            steps
+                .iter()
+                .filter(|[before, after]| before.head == after.head)
+                .count() as f64
+                / steps.len() as f64
         };
-        assert!((0.4..0.9).contains(&held(28.0)) && held(90.0) == 0.0 && frames[359].eaten_g > 0.01, "{}", held(28.0));
+        assert!(
+            (0.4..0.9).contains(&held(28.0)) && held(90.0) == 0.0 && frames[359].eaten_g > 0.01,
+            "{}",
+            held(28.0)
+        );
     }
 }
 
 #[test]
 fn a_pigeon_drinks_and_a_sparrow_hops_to_its_crumbs() {
     for seed in 1..4 {
-        assert!(with("pigeon", seed, "", &["0.5 water; [250, 200]; 8"]).at(5.0).animal().drunk_g > 0.005);
+        assert!(
+            with("pigeon", seed, "", &["0.5 water; [250, 200]; 8"])
+                .at(5.0)
+                .animal()
+                .drunk_g
+                > 0.005
+        );
         let frames = with("sparrow", seed, "", &["0.2 crumbs; [280, 200]; 6"]).watch(6.0);
         assert!(frames[359].eaten_g > 0.005);
         assert!(
-            frames.array_windows().filter(|[before, after]| before.height == 0.0 && after.height > 0.0).count() >= 4
+            frames
+                .array_windows()
+                .filter(|[before, after]| before.height == 0.0 && after.height > 0.0)
+                .count()
+                >= 4
         );
-        assert_eq!(with("sparrow", seed, "", &["0.2 sand; [280, 200]; 6"]).at(6.0).animal().eaten_g, 0.0);
+        assert_eq!(
+            with("sparrow", seed, "", &["0.2 sand; [280, 200]; 6"])
+                .at(6.0)
+                .animal()
+                .eaten_g,
+            0.0
+        );
     }
 }
 
 #[test]
 fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
-    for (seed, pace, per_s, degrees) in [(1, "play", 7.6, 13.0), (2, "play", 7.6, 13.0), (3, "life", 4.5, 90.0)] {
-        let mut sheet = with("dog", seed, &format!("pace = '{pace}'"), &["0.6 vinegar; [200, 200]; 14"]);
+    for (seed, pace, per_s, degrees) in [
+        (1, "play", 7.6, 13.0),
+        (2, "play", 7.6, 13.0),
+        (3, "life", 4.5, 90.0),
+    ] {
+        let mut sheet = with(
+            "dog",
+            seed,
+            &format!("pace = '{pace}'"),
+            &["0.6 vinegar; [200, 200]; 14"],
+        );
         let rolls: Vec<f64> = sheet
             .watch(6.0)
             .iter()
@@ -208,13 +352,36 @@ fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
             .filter(|(_, [a, b])| a * b < 0.0)
             .map(|(step, [a, b])| f64::from(step) + a / (a - b))
             .collect();
-        assert_near(30.0 * (crossings.len() - 1) as f64 / (crossings[crossings.len() - 1] - crossings[0]), per_s, 0.05);
-        assert_near(rolls.iter().fold(0.0, |most, roll| roll.abs().max(most)).to_degrees(), degrees, 0.02 * degrees);
-        assert!(rolls.len() == 72 && rolls[66..].iter().all(|roll| roll.abs().to_degrees() < 0.25 * degrees));
+        assert_near(
+            30.0 * (crossings.len() - 1) as f64 / (crossings[crossings.len() - 1] - crossings[0]),
+            per_s,
+            0.05,
+        );
+        assert_near(
+            rolls
+                .iter()
+                .fold(0.0, |most, roll| roll.abs().max(most))
+                .to_degrees(),
+            degrees,
+            0.02 * degrees,
+        );
+        assert!(
+            rolls.len() == 72
+                && rolls[66..]
+                    .iter()
+                    .all(|roll| roll.abs().to_degrees() < 0.25 * degrees)
+        );
 
-        let around = (0..24).map(|k| sheet.read(MIDDLE + DVec2::from_angle(0.26 * f64::from(k)) * 52.0, 24.0).ph);
+        let around = (0..24).map(|k| {
+            sheet
+                .read(MIDDLE + DVec2::from_angle(0.26 * f64::from(k)) * 52.0, 24.0)
+                .ph
+        });
         let wet: Vec<f64> = around.flatten().collect();
-        assert!(wet.len() > 4 && wet.iter().all(|ph| (2.0..2.6).contains(ph)), "{wet:?}");
+        assert!(
+            wet.len() > 4 && wet.iter().all(|ph| (2.0..2.6).contains(ph)),
+            "{wet:?}"
+        );
         assert_eq!(with("dog", seed, "", &[]).at(6.0).events("shake"), 0);
     }
 }
@@ -223,19 +390,37 @@ fn a_wet_dog_shakes_at_the_stated_rate_and_its_drops_carry_what_was_on_it() {
 fn the_dog_bows_and_its_wag_leans_to_one_side() {
     let frames = with("dog", 1, "", &[]).watch(60.0);
     assert!(began(&story(&frames), Activity::Bowing).is_some());
-    assert_near((frames.iter().map(|dog| dog.wag).sum::<f64>() / 3600.0).to_degrees(), 14.0, 1.5);
+    assert_near(
+        (frames.iter().map(|dog| dog.wag).sum::<f64>() / 3600.0).to_degrees(),
+        14.0,
+        1.5,
+    );
 }
 
 #[test]
 fn the_snail_keeps_its_pace_leaves_a_wet_track_draws_in_and_keeps_off_salt() {
     for (seed, pace, mm_s) in [(1, "play", 3.6), (2, "play", 3.6), (3, "life", 1.0)] {
-        let mut sheet = with("snail", seed, &format!("pace = '{pace}'"), &["hammer; [200, 220]; 3; at_s = 11"]);
+        let mut sheet = with(
+            "snail",
+            seed,
+            &format!("pace = '{pace}'"),
+            &["hammer; [200, 220]; 3; at_s = 11"],
+        );
         assert_near(sheet.at(10.0).animal().walked_mm / 10.0, mm_s, 0.02 * mm_s);
-        assert!(sheet.read([194.0, 200.0], 4.0).water_g > 0.0 && sheet.at(12.0).animal().activity == Activity::Hiding);
+        assert!(
+            sheet.read([194.0, 200.0], 4.0).water_g > 0.0
+                && sheet.at(12.0).animal().activity == Activity::Hiding
+        );
     }
     for seed in 1..4 {
         let furthest = |material: &str| {
-            let frames = with("snail", seed, "", &[&format!("2 {material}; [[230, 0], [230, 400]]; 4")]).watch(25.0);
+            let frames = with(
+                "snail",
+                seed,
+                "",
+                &[&format!("2 {material}; [[230, 0], [230, 400]]; 4")],
+            )
+            .watch(25.0);
             frames.iter().map(|snail| snail.at.x).fold(0.0, f64::max)
         };
         assert!(furthest("salt") < 226.0 && furthest("sand") > 240.0);
@@ -244,8 +429,9 @@ fn the_snail_keeps_its_pace_leaves_a_wet_track_draws_in_and_keeps_off_salt() {
 
 #[test]
 fn a_wall_keeps_walkers_in() {
-    for (species, seed) in
-        ["snail", "cat", "dog", "pigeon"].into_iter().flat_map(|species| [1, 2].map(|seed| (species, seed)))
+    for (species, seed) in ["snail", "cat", "dog", "pigeon"]
+        .into_iter()
+        .flat_map(|species| [1, 2].map(|seed| (species, seed)))
     {
         let furthest = |pen: &[&str]| {
             with(species, seed, "", pen)
@@ -255,7 +441,8 @@ fn a_wall_keeps_walkers_in() {
                 .fold(0.0, f64::max)
         };
         assert!(
-            furthest(&["wall; [[200, 140], [260, 200], [200, 260], [140, 200], [200, 140]]; 0.5"]) < 60.0
+            furthest(&["wall; [[200, 140], [260, 200], [200, 260], [140, 200], [200, 140]]; 0.5"])
+                < 60.0
                 && furthest(&[]) > 60.0,
             "{species}"
         );
@@ -264,10 +451,18 @@ fn a_wall_keeps_walkers_in() {
 
 fn mayhem(seed: u64) -> Scene {
     let mut random = crate::random::generator([seed as u32, 2, 3, 4]);
-    let place =
-        |name| format!("animal; [80, 60]; 50; species = '{name}'; count = {}", if name == "ant" { 60 } else { 3 });
-    let mut actions: Vec<String> =
-        Species::ALL.iter().map(|species| species.name()).chain(["ant"]).map(place).collect();
+    let place = |name| {
+        format!(
+            "animal; [80, 60]; 50; species = '{name}'; count = {}",
+            if name == "ant" { 60 } else { 3 }
+        )
+    };
+    let mut actions: Vec<String> = Species::ALL
+        .iter()
+        .map(|species| species.name())
+        .chain(["ant"])
+        .map(place)
+        .collect();
     let tools = [
         ("swat", ""),
         ("match", ""),
@@ -278,8 +473,11 @@ fn mayhem(seed: u64) -> Scene {
         ("hammer", ""),
     ];
     for (tool, rest) in tools.into_iter().cycle().take(14) {
-        let [x, y, radius, at_s] = [20..140, 20..100, 3..16, 0..5].map(|range| random.random_range::<i32, _>(range));
-        actions.push(format!("{tool}; [{x}, {y}]; {radius}; at_s = {at_s}; {rest}"));
+        let [x, y, radius, at_s] =
+            [20..140, 20..100, 3..16, 0..5].map(|range| random.random_range::<i32, _>(range));
+        actions.push(format!(
+            "{tool}; [{x}, {y}]; {radius}; at_s = {at_s}; {rest}"
+        ));
     }
     Scene::parse(&text(
         &format!("size_mm = [160, 120]; cell_mm = 2; seed = {seed}"),
@@ -297,26 +495,38 @@ fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cel
         for tenth in 1..=90 {
             let now = sheet.at(f64::from(tenth) / 10.0).0.now();
             let scene = sheet.0.scene();
-            let ants = sheet
+            let ants = sheet.0.ants().unwrap().into_iter().map(|ant| {
+                (
+                    DVec2::new(ant.x.into(), ant.y.into()) * 2.0 / f64::from(SUBCELLS),
+                    0.0,
+                )
+            });
+            let all: Vec<(DVec2, f64)> = sheet
                 .0
-                .ants()
-                .unwrap()
-                .into_iter()
-                .map(|ant| (DVec2::new(ant.x.into(), ant.y.into()) * 2.0 / f64::from(SUBCELLS), 0.0));
-            let all: Vec<(DVec2, f64)> =
-                sheet.0.wildlife().animals.iter().map(|one| (one.at, one.height)).chain(ants).collect();
+                .wildlife()
+                .animals
+                .iter()
+                .map(|one| (one.at, one.height))
+                .chain(ants)
+                .collect();
             assert_eq!(all.len(), 78);
             for (number, (at, height)) in all.into_iter().enumerate() {
                 let cell = (at / 2.0).floor() * 2.0 + 1.0;
-                let mut covers = scene
-                    .actions
-                    .iter()
-                    .filter(|action| [Tool::Wall, Tool::Lid].contains(&action.tool) && action.steps.start < now);
-                let bad = covers.any(|action| action.area.path_mm[0].distance(cell) <= action.area.radius_mm)
+                let mut covers = scene.actions.iter().filter(|action| {
+                    [Tool::Wall, Tool::Lid].contains(&action.tool) && action.steps.start < now
+                });
+                let bad = covers
+                    .any(|action| action.area.path_mm[0].distance(cell) <= action.area.radius_mm)
                     || sheet.read(cell, 0.1).temperature_c > 45.0;
-                bad_for[number] = if bad && height == 0.0 { bad_for[number] + 1 } else { 0 };
+                bad_for[number] = if bad && height == 0.0 {
+                    bad_for[number] + 1
+                } else {
+                    0
+                };
                 assert!(
-                    bad_for[number] <= 5 && at.cmpge(DVec2::ZERO).all() && at.cmple(scene.size_mm).all(),
+                    bad_for[number] <= 5
+                        && at.cmpge(DVec2::ZERO).all()
+                        && at.cmple(scene.size_mm).all(),
                     "seed {seed}, animal {number}"
                 );
             }
@@ -326,6 +536,12 @@ fn under_random_mayhem_no_animal_is_lost_or_stays_in_a_hot_covered_or_walled_cel
 
 #[test]
 fn animals_live_the_same_life_on_gpu_and_twin() {
-    let [twin, gpu] = Engine::both().map(|engine| TestSheet::of(&engine, mayhem(9)).at(2.5).0.census().unwrap());
+    let [twin, gpu] = Engine::both().map(|engine| {
+        TestSheet::of(&engine, mayhem(9))
+            .at(2.5)
+            .0
+            .census()
+            .unwrap()
+    });
     assert_eq!(twin, gpu);
 }

@@ -25,7 +25,10 @@ fn marked_source() -> (crate::gpu::Source, Vec<String>) {
         let mut marked = String::new();
         for (number, line) in (1..).zip(text.lines()) {
             marked += line;
-            if crate::verify::mirror::is_rule_file(file) && line.ends_with('{') && !line.contains(RUN_ON_THE_HOST) {
+            if crate::verify::mirror::is_rule_file(file)
+                && line.ends_with('{')
+                && !line.contains(RUN_ON_THE_HOST)
+            {
                 marked += &format!(" mark({});", places.len());
                 places.push(format!("{file}.wgsl:{number}: {}", line.trim()));
             }
@@ -33,7 +36,10 @@ fn marked_source() -> (crate::gpu::Source, Vec<String>) {
         }
         marked
     });
-    let mark = format!("fn mark(n: i32) {{ write_counter(record_address(SLOT_REGION, {FIRST_FREE_SLOT}) + n, 1); }}");
+    let mark = format!(
+        "fn mark(n: i32) {{ write_counter(record_address(SLOT_REGION, {FIRST_FREE_SLOT}) + n, \
+         1); }}"
+    );
     (source.code(&mark), places)
 }
 
@@ -45,23 +51,47 @@ fn the_scenes_on_which_gpu_and_twin_are_compared_reach_every_branch_of_every_rul
     let mut is_reached = vec![false; places.len()];
     for (scenes, steps) in compared_batches() {
         let grid = grid_for(&scenes).unwrap();
-        let tables: Vec<Tables> = scenes.iter().map(|scene| Tables::of(scene).unwrap()).collect();
-        let needs = Needs { ants: false, larger_animals: false, probes: false };
-        let device = block_on(OnGpu::new(gpu, grid, &tables, needs, |_| marked_source().0)).unwrap();
-        let mut batch = SheetBatch::on_device(&engine, scenes, tables, grid, Box::new(device)).unwrap();
+        let tables: Vec<Tables> = scenes
+            .iter()
+            .map(|scene| Tables::of(scene).unwrap())
+            .collect();
+        let needs = Needs {
+            ants: false,
+            larger_animals: false,
+            probes: false,
+        };
+        let device =
+            block_on(OnGpu::new(gpu, grid, &tables, needs, |_| marked_source().0)).unwrap();
+        let mut batch =
+            SheetBatch::on_device(&engine, scenes, tables, grid, Box::new(device)).unwrap();
         block_on(batch.run_to(steps, &mut |_| true)).unwrap();
         let mut simulation = Simulation::of_batch(batch);
         simulation.probes().unwrap();
         for &view in View::value_variants() {
             simulation.picture(view).unwrap();
         }
-        let start = grid.records(SLOT_REGION, FIRST_FREE_SLOT..FIRST_FREE_SLOT).start;
-        let marks = simulation.batch.device.counters(start..start + places.len() as i32).wait().unwrap();
+        let start = grid
+            .records(SLOT_REGION, FIRST_FREE_SLOT..FIRST_FREE_SLOT)
+            .start;
+        let marks = simulation
+            .batch
+            .device
+            .counters(start..start + places.len() as i32)
+            .wait()
+            .unwrap();
         for (is_reached, mark) in is_reached.iter_mut().zip(marks) {
             *is_reached |= mark != 0;
         }
     }
-    let missed: Vec<&String> =
-        places.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached).map(|(place, _)| place).collect();
-    assert!(places.len() > 300 && missed.is_empty(), "of {}, these are never run: {missed:#?}", places.len());
+    let missed: Vec<&String> = places
+        .iter()
+        .zip(is_reached)
+        .filter(|(_, is_reached)| !is_reached)
+        .map(|(place, _)| place)
+        .collect();
+    assert!(
+        places.len() > 300 && missed.is_empty(),
+        "of {}, these are never run: {missed:#?}",
+        places.len()
+    );
 }

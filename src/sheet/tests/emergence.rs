@@ -1,4 +1,5 @@
-//! What must come out of the layers with no code of its own, each beside a control that lacks the cause.
+//! What must come out of the layers with no code of its own, each beside a control that lacks the
+//! cause.
 
 use glam::DVec2;
 
@@ -7,17 +8,24 @@ use crate::engine::Engine;
 use crate::sheet::scene::shipped;
 use crate::sheet::scene::{Scene, Tool};
 
-/// A shipped scene as it is; moved, on other cells; and resized, with other amounts and another seed.
+/// A shipped scene as it is; moved, on other cells; and resized, with other amounts and another
+/// seed.
 fn variations(name: &str) -> Vec<Scene> {
     let vary = |(shift, size, amount, cell_mm, seed): (f64, f64, f64, f64, u64)| {
-        let mut scene = Scene { cell_mm, seed, ..shipped::open(name.as_ref()).unwrap() };
+        let mut scene = Scene {
+            cell_mm,
+            seed,
+            ..shipped::open(name.as_ref()).unwrap()
+        };
         let areas = scene
             .actions
             .iter_mut()
             .map(|action| &mut action.area)
             .chain(scene.probes.iter_mut().map(|probe| &mut probe.area));
         for area in areas {
-            area.path_mm.iter_mut().for_each(|point| *point += DVec2::new(shift, -0.6 * shift));
+            area.path_mm
+                .iter_mut()
+                .for_each(|point| *point += DVec2::new(shift, -0.6 * shift));
             area.radius_mm *= size;
         }
         for action in &mut scene.actions {
@@ -27,7 +35,13 @@ fn variations(name: &str) -> Vec<Scene> {
         }
         scene
     };
-    [(0.0, 1.0, 1.0, 0.5, 1), (7.3, 1.0, 0.7, 1.0, 2), (-4.1, 1.3, 1.6, 1.0, 3)].map(vary).to_vec()
+    [
+        (0.0, 1.0, 1.0, 0.5, 1),
+        (7.3, 1.0, 0.7, 1.0, 2),
+        (-4.1, 1.3, 1.6, 1.0, 3),
+    ]
+    .map(vary)
+    .to_vec()
 }
 
 fn run(scene: &Scene) -> TestSheet {
@@ -39,10 +53,17 @@ fn run(scene: &Scene) -> TestSheet {
 /// The scene with its last action, which is the cause, adding something else.
 fn with_instead(scene: &Scene, name: &str) -> Scene {
     let mut control = scene.clone();
-    let Some(Tool::Add { material, .. }) = control.actions.last_mut().map(|action| &mut action.tool) else {
+    let Some(Tool::Add { material, .. }) =
+        control.actions.last_mut().map(|action| &mut action.tool)
+    else {
         panic!("no cause")
     };
-    *material = scene.catalogue.materials.iter().position(|material| material.name == name).unwrap();
+    *material = scene
+        .catalogue
+        .materials
+        .iter()
+        .position(|material| material.name == name)
+        .unwrap();
     control
 }
 
@@ -53,8 +74,15 @@ fn water_dripped_on_burning_oil_starts_new_fires_where_the_drops_land() {
         let control = run(&with_instead(&scene, "oil"));
         let pan = &scene.actions[0].area;
         // Further out than a front from the pan's rim could have crept.
-        let around = (0..60).map(|k| pan.path_mm[0] + DVec2::from_angle(0.105 * f64::from(k)) * (pan.radius_mm + 16.0));
-        let far_fires = |sheet: &TestSheet| around.clone().filter(|&place| sheet.read(place, 6.0).burnt > 0.0).count();
+        let around = (0..60).map(|k| {
+            pan.path_mm[0] + DVec2::from_angle(0.105 * f64::from(k)) * (pan.radius_mm + 16.0)
+        });
+        let far_fires = |sheet: &TestSheet| {
+            around
+                .clone()
+                .filter(|&place| sheet.read(place, 6.0).burnt > 0.0)
+                .count()
+        };
         assert!(wet.events("spatter") > 0 && far_fires(&wet) > 0);
         assert_eq!((control.events("spatter"), far_fires(&control)), (0, 0));
         assert!(control.all().first_burning_s.is_some());
@@ -67,7 +95,11 @@ fn flour_sifted_on_burning_oil_flares() {
         let mut unlit = scene.clone();
         unlit.actions.retain(|action| action.tool != Tool::Match);
         assert!(run(&scene).events("flare") > 0);
-        assert_eq!([run(&with_instead(&scene, "sand")), run(&unlit)].map(|control| control.events("flare")), [0; 2]);
+        assert_eq!(
+            [run(&with_instead(&scene, "sand")), run(&unlit)]
+                .map(|control| control.events("flare")),
+            [0; 2]
+        );
     }
 }
 
@@ -82,24 +114,46 @@ fn cabbage_juice_over_a_burnt_patch_shows_a_blue_ring_round_the_ash() {
                 let [r, g, b] = reading.colour;
                 reading.burnt == 0.0 && b > g && g > r && b - r > 40
             };
-            let ray =
-                |k: i32| (8..60).map(move |half_mm| DVec2::from_angle(0.785 * f64::from(k)) * f64::from(half_mm) / 2.0);
-            (0..8).filter(|&k| ray(k).any(|offset| is_blue(scene.actions[0].area.path_mm[0] + offset))).count()
+            let ray = |k: i32| {
+                (8..60).map(move |half_mm| {
+                    DVec2::from_angle(0.785 * f64::from(k)) * f64::from(half_mm) / 2.0
+                })
+            };
+            (0..8)
+                .filter(|&k| {
+                    ray(k).any(|offset| is_blue(scene.actions[0].area.path_mm[0] + offset))
+                })
+                .count()
         };
         assert_eq!((blue_sides(run(&scene)), blue_sides(run(&unburnt))), (8, 0));
     }
 }
 
-/// A shipped scene as it is, and moved and turned about the middle of a square sheet, with other seeds.
+/// A shipped scene as it is, and moved and turned about the middle of a square sheet, with other
+/// seeds.
 fn turnings(name: &str) -> Vec<Scene> {
     let turn = |(degrees, shift, seed): (f64, f64, u64)| {
-        let mut scene = Scene { seed, cell_mm: 1.0, ..shipped::open(name.as_ref()).unwrap() };
-        let middle = scene.size_mm / 2.0;
-        scene.size_mm = if degrees == 0.0 { scene.size_mm } else { DVec2::splat(scene.size_mm.max_element()) };
-        let place = |point: &mut DVec2| {
-            *point = scene.size_mm / 2.0 + shift + DVec2::from_angle(degrees.to_radians()).rotate(*point - middle)
+        let mut scene = Scene {
+            seed,
+            cell_mm: 1.0,
+            ..shipped::open(name.as_ref()).unwrap()
         };
-        scene.probes.iter_mut().flat_map(|probe| &mut probe.area.path_mm).for_each(place);
+        let middle = scene.size_mm / 2.0;
+        scene.size_mm = if degrees == 0.0 {
+            scene.size_mm
+        } else {
+            DVec2::splat(scene.size_mm.max_element())
+        };
+        let place = |point: &mut DVec2| {
+            *point = scene.size_mm / 2.0
+                + shift
+                + DVec2::from_angle(degrees.to_radians()).rotate(*point - middle)
+        };
+        scene
+            .probes
+            .iter_mut()
+            .flat_map(|probe| &mut probe.area.path_mm)
+            .for_each(place);
         for action in &mut scene.actions {
             action.area.path_mm.iter_mut().for_each(place);
             if let Tool::Animal { heading_deg, .. } = &mut action.tool {
@@ -108,7 +162,9 @@ fn turnings(name: &str) -> Vec<Scene> {
         }
         scene
     };
-    [(0.0, 0.0, 1), (90.0, 9.0, 2), (215.0, -7.0, 3)].map(turn).to_vec()
+    [(0.0, 0.0, 1), (90.0, 9.0, 2), (215.0, -7.0, 3)]
+        .map(turn)
+        .to_vec()
 }
 
 #[test]
@@ -121,26 +177,46 @@ fn baking_soda_across_a_trail_wipes_it_out_and_stops_the_traffic() {
             assert!(before.ant_visits > 30 && before.scent > 0.1);
             (end.scent, end.ant_visits - after.ant_visits)
         });
-        assert!(soda == (0.0, 0) && control.0 > 0.1 && control.1 > 30, "{soda:?} against {control:?}");
+        assert!(
+            soda == (0.0, 0) && control.0 > 0.1 && control.1 > 30,
+            "{soda:?} against {control:?}"
+        );
     }
 }
 
 #[test]
 fn a_hammer_near_one_pigeon_sends_up_the_far_one_by_the_near_ones_take_off() {
     for scene in turnings("two-pigeons") {
-        let startled =
-            |scene: &Scene| run(scene).0.wildlife().animals.iter().map(|one| one.first_startled_s).collect::<Vec<_>>();
+        let startled = |scene: &Scene| {
+            run(scene)
+                .0
+                .wildlife()
+                .animals
+                .iter()
+                .map(|one| one.first_startled_s)
+                .collect::<Vec<_>>()
+        };
         let mut alone = scene.clone();
         alone.actions.remove(0);
         let both = startled(&scene);
-        assert!(both[0] == Some(1.0) && both[1] > both[0] && startled(&alone) == [None], "{both:?}");
+        assert!(
+            both[0] == Some(1.0) && both[1] > both[0] && startled(&alone) == [None],
+            "{both:?}"
+        );
     }
 }
 
 #[test]
 fn the_dog_sniffs_and_leaves_all_that_is_bad_for_it_and_eats_the_cheese() {
     for scene in turnings("dog-and-chocolate") {
-        for food in ["chocolate", "coffee", "grape", "xylitol", "passion-fruit", "cheese"] {
+        for food in [
+            "chocolate",
+            "coffee",
+            "grape",
+            "xylitol",
+            "passion-fruit",
+            "cheese",
+        ] {
             let mut scene = scene.clone();
             scene.actions.swap(1, 2);
             let sheet = run(&with_instead(&scene, food));

@@ -18,8 +18,18 @@ use crate::sheet::simulation::{SheetBatch, Simulation};
 pub(super) fn state_of(batch: &SheetBatch) -> Vec<(Census, Vec<Event>)> {
     let mut states = Vec::new();
     for sheet in batch.each_sheet() {
-        let census = Census { cell_steps: 0, ..block_on(sheet.census()).unwrap() };
-        assert_eq!((census.ledger.mass.residual, census.ledger.energy.residual, census.least), (0, 0, 0));
+        let census = Census {
+            cell_steps: 0,
+            ..block_on(sheet.census()).unwrap()
+        };
+        assert_eq!(
+            (
+                census.ledger.mass.residual,
+                census.ledger.energy.residual,
+                census.least
+            ),
+            (0, 0, 0)
+        );
         states.push((census, block_on(sheet.events()).unwrap()));
     }
     states
@@ -37,7 +47,9 @@ fn sleepless_end_of(scene: Scene, steps: i32) -> Vec<(Census, Vec<Event>)> {
     for step in 0..steps {
         for (region, awake) in [(WAKE_REGION, ALL_LAYERS), (AIR_WAKE_REGION, 1)] {
             let addresses = batch.grid.whole_region(region);
-            batch.device.set_counters(addresses.start, &vec![awake; addresses.len()]);
+            batch
+                .device
+                .set_counters(addresses.start, &vec![awake; addresses.len()]);
         }
         batch.device.set_clock(step);
         block_on(batch.run_to(step + 1, &mut |_| true)).unwrap();
@@ -48,16 +60,37 @@ fn sleepless_end_of(scene: Scene, steps: i32) -> Vec<(Census, Vec<Event>)> {
 /// The batches on which the GPU is held to the twin, each with its number of steps. `coverage.rs`
 /// shows that they reach every rule.
 pub(super) fn compared_batches() -> Vec<(Vec<Scene>, i32)> {
-    let random = |(first, cell_mm)| ((first..first + 2).map(|seed| random_scene(seed, cell_mm, 140)).collect(), 140);
-    let coarse = |name: &str| (vec![Scene { cell_mm: 2.0, ..shipped::open(name.as_ref()).unwrap() }], 260);
+    let random = |(first, cell_mm)| {
+        (
+            (first..first + 2)
+                .map(|seed| random_scene(seed, cell_mm, 140))
+                .collect(),
+            140,
+        )
+    };
+    let coarse = |name: &str| {
+        (
+            vec![Scene {
+                cell_mm: 2.0,
+                ..shipped::open(name.as_ref()).unwrap()
+            }],
+            260,
+        )
+    };
     let random = [(10, 0.1), (20, 0.5), (30, 1.0), (40, 4.0)].map(random);
-    [&random[..], &["oil-and-water", "flour-flare"].map(coarse), &[(vec![rare_cases()], 260)]].concat()
+    [
+        &random[..],
+        &["oil-and-water", "flour-flare"].map(coarse),
+        &[(vec![rare_cases()], 260)],
+    ]
+    .concat()
 }
 
 /// What chance seldom brings about: a dog whose bite takes in chocolate, a heat capacity that
 /// changes under something hot, and paper that burns far from any other matter.
 fn rare_cases() -> Scene {
-    let top = "size_mm = [400, 128]; cell_mm = 2; [[change]]; at_s = 1; facts.'fat.capacity_j_kg_k' = 3000";
+    let top = "size_mm = [400, 128]; cell_mm = 2; [[change]]; at_s = 1; \
+               facts.'fat.capacity_j_kg_k' = 3000";
     let actions = [
         "animal; [40, 60]; 1; species = 'dog'; heading_deg = 0",
         "1 cheese; [75, 60]; 4",
@@ -81,9 +114,16 @@ fn a_sheet_that_is_too_large_for_one_buffer_steps_the_same_in_two() {
     let mut gpu = crate::gpu::adapters::Adapters::find().open(0).unwrap();
     gpu.max_buffer_bytes = 600_000;
     let engines = [Engine::twin(), Engine::on(gpu.into())];
-    let [twin, gpu] = engines.each_ref().map(|engine| end_of(engine, vec![random_scene(5, 0.5, 40)], 40));
+    let [twin, gpu] = engines
+        .each_ref()
+        .map(|engine| end_of(engine, vec![random_scene(5, 0.5, 40)], 40));
     assert_eq!(twin, gpu);
-    let refusal = block_on(SheetBatch::new(&engines[1], vec![random_scene(5, 0.5, 40); 9])).err().unwrap();
+    let refusal = block_on(SheetBatch::new(
+        &engines[1],
+        vec![random_scene(5, 0.5, 40); 9],
+    ))
+    .err()
+    .unwrap();
     assert!(refusal.to_string().contains("can hold"));
 }
 
@@ -93,10 +133,18 @@ fn stamps_of_one_step_land_in_their_order_on_either_device() {
     for engine in Engine::both() {
         let after = |actions: [&str; 2]| {
             let actions = actions.map(|action| action.replacen(';', "; [16, 16]; 9;", 1));
-            let text = super::text("size_mm = [32, 32]; cell_mm = 1", &[&actions[0], &actions[1]]);
-            TestSheet::of(&engine, Scene::parse(&text).unwrap()).at(0.02).all()
+            let text = super::text(
+                "size_mm = [32, 32]; cell_mm = 1",
+                &[&actions[0], &actions[1]],
+            );
+            TestSheet::of(&engine, Scene::parse(&text).unwrap())
+                .at(0.02)
+                .all()
         };
-        assert!(after(["wipe;", "0.1 sand;"]).dust_g > 0.099 && after(["0.1 sand;", "wipe;"]).dust_g == 0.0);
+        assert!(
+            after(["wipe;", "0.1 sand;"]).dust_g > 0.099
+                && after(["0.1 sand;", "wipe;"]).dust_g == 0.0
+        );
         assert!(after(["wipe;", "scent;"]).scent > 0.0 && after(["scent;", "wipe;"]).scent == 0.0);
     }
 }
@@ -107,7 +155,12 @@ fn under_random_actions_sleeping_changes_no_bit_and_nothing_wraps() {
         let mut scene = random_scene(seed, [0.1, 0.5, 1.0, 4.0][seed as usize % 4], 300);
         // A few actions on a larger sheet leave more to sleep.
         if seed % 3 > 0 {
-            scene.actions = scene.actions.into_iter().skip(seed as usize % 5).step_by(5).collect();
+            scene.actions = scene
+                .actions
+                .into_iter()
+                .skip(seed as usize % 5)
+                .step_by(5)
+                .collect();
             scene.size_mm *= 2.0;
         }
         let asleep = end_of(&Engine::twin(), vec![scene.clone()], 420);
@@ -121,13 +174,25 @@ fn a_sheet_steps_the_same_among_others_and_however_the_run_is_cut() {
     let together = end_of(&Engine::twin(), scenes.clone(), 150);
     let mut alone = Simulation::new(&Engine::twin(), scenes[2].clone()).unwrap();
     (1..=150).for_each(|step| assert!(alone.run_to(step, &mut |_| true).unwrap()));
-    assert_eq!((Census { cell_steps: 0, ..alone.census().unwrap() }, alone.events().unwrap()), together[2]);
+    assert_eq!(
+        (
+            Census {
+                cell_steps: 0,
+                ..alone.census().unwrap()
+            },
+            alone.events().unwrap()
+        ),
+        together[2]
+    );
     assert_ne!(together[1].0.state_hash, together[2].0.state_hash);
 }
 
 #[test]
 fn work_follows_what_is_happening_and_ends_when_all_is_at_rest() {
-    let actions = ["0.05 sand; [20, 20]; 2", "hotplate; [20, 20]; 3; celsius = 40; until_s = 1"];
+    let actions = [
+        "0.05 sand; [20, 20]; 2",
+        "hotplate; [20, 20]; 3; celsius = 40; until_s = 1",
+    ];
     let work = |sheet: &mut TestSheet, seconds| sheet.at(seconds).0.census().unwrap().cell_steps;
     let mut small = TestSheet::new("size_mm = [80, 60]", &actions);
     let mut large = TestSheet::new("", &actions);
@@ -140,20 +205,43 @@ proptest! {
     #![proptest_config(crate::testing::seeded(5000))]
 
     #[test]
-    fn fixed_point_arithmetic_is_that_of_wide_integers(a in -SATURATED..SATURATED, b in 1..SATURATED, shifts: [u8; 2], bits in 1..31i32) {
+    fn fixed_point_arithmetic_is_that_of_wide_integers(
+        a in -SATURATED..SATURATED,
+        b in 1..SATURATED,
+        shifts: [u8; 2],
+        bits in 1..31i32,
+    ) {
         let a = a >> (shifts[0] % 30);
         let b = (b >> (shifts[1] % 30)).max(1);
         let limited = |wide: i128| wide.clamp((-SATURATED).into(), SATURATED.into()) as i32;
-        prop_assert_eq!(mul_shift(a, b, bits), limited(i128::from(a) * i128::from(b) / (1 << bits)));
+        prop_assert_eq!(
+            mul_shift(a, b, bits),
+            limited(i128::from(a) * i128::from(b) / (1 << bits))
+        );
         let noise = b.reverse_bits() & (UNITY - 1);
-        prop_assert_eq!(share_of(a, b, noise), a.signum() * limited((i128::from(a.abs()) * i128::from(b) + i128::from(noise)) >> 28));
+        prop_assert_eq!(
+            share_of(a, b, noise),
+            a.signum() * limited((i128::from(a.abs()) * i128::from(b) + i128::from(noise)) >> 28)
+        );
         let exact = limited((i128::from(a) << bits) / i128::from(b));
         prop_assert!((div_shift(a, b, bits) - exact).abs() <= 1 + exact.abs() / 10_000);
     }
 
     #[test]
-    fn four_faces_never_take_more_than_a_cell_has(amount in 0..50i32, shares in prop::array::uniform4(0..UNITY / 4), noise in 0..UNITY) {
-        let taken: i32 = (0..4).map(|face| share_of(amount, shares[face as usize], (noise + face * (UNITY / 4)) % UNITY)).sum();
+    fn four_faces_never_take_more_than_a_cell_has(
+        amount in 0..50i32,
+        shares in prop::array::uniform4(0..UNITY / 4),
+        noise in 0..UNITY,
+    ) {
+        let taken: i32 = (0..4)
+            .map(|face| {
+                share_of(
+                    amount,
+                    shares[face as usize],
+                    (noise + face * (UNITY / 4)) % UNITY,
+                )
+            })
+            .sum();
         prop_assert!(taken <= amount);
     }
 }
@@ -165,13 +253,19 @@ const PINNED_MATERIALS: usize = 29;
 #[test]
 fn the_version_of_the_rules_changes_whenever_results_do() {
     let hash = |seed| {
-        TestSheet::of(&Engine::twin(), random_scene_with(PINNED_MATERIALS, seed, 1.0, 120))
-            .at(2.0)
-            .0
-            .census()
-            .unwrap()
-            .state_hash
+        TestSheet::of(
+            &Engine::twin(),
+            random_scene_with(PINNED_MATERIALS, seed, 1.0, 120),
+        )
+        .at(2.0)
+        .0
+        .census()
+        .unwrap()
+        .state_hash
     };
     let all = crate::files::checksum::of_text(&(1..=6).map(hash).collect::<String>());
-    assert_eq!((crate::sheet::rules::RULES_VERSION, all.to_string().as_str()), (2, "0aebf9a095b067f6"));
+    assert_eq!(
+        (crate::sheet::rules::RULES_VERSION, all.to_string().as_str()),
+        (2, "0aebf9a095b067f6")
+    );
 }

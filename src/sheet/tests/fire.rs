@@ -7,7 +7,10 @@ use crate::testing::assert_near;
 fn paper_on_a_hotplate_catches_at_245_and_not_at_215() {
     for (celsius, burnt) in [(215, 0.0), (228, 0.0), (232, 1.0), (245, 1.0)] {
         assert_eq!(
-            TestSheet::pan("", &[&format!("hotplate; celsius = {celsius}")]).at(20.0).all().burnt,
+            TestSheet::pan("", &[&format!("hotplate; celsius = {celsius}")])
+                .at(20.0)
+                .all()
+                .burnt,
             burnt,
             "{celsius}"
         );
@@ -20,8 +23,10 @@ fn front_speeds(top: &str) -> Vec<f64> {
     sheet.at(22.0);
     let speed = |degrees: f64| {
         let cell = sheet.0.scene().cell_mm;
-        let [near, far] = [6.0, 18.0]
-            .map(|mm| (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5) * cell);
+        let [near, far] = [6.0, 18.0].map(|mm| {
+            (((glam::DVec2::from_angle(degrees.to_radians()) * mm + 2.0) / cell).floor() + 0.5)
+                * cell
+        });
         let [from, to] = [near, far].map(|place| sheet.read(place, 0.01).first_burning_s.unwrap());
         ((far - 2.0).length() - (near - 2.0).length()) / (to - from)
     };
@@ -30,11 +35,16 @@ fn front_speeds(top: &str) -> Vec<f64> {
 
 #[test]
 fn the_front_moves_at_the_stated_speed_in_every_direction_on_both_grids() {
-    for (top, speed) in
-        [("cell_mm = 0.5", 1.1), ("cell_mm = 1", 1.1), ("pace = 'life'", 0.81), ("pace = 'life'; cell_mm = 1", 0.81)]
-    {
+    for (top, speed) in [
+        ("cell_mm = 0.5", 1.1),
+        ("cell_mm = 1", 1.1),
+        ("pace = 'life'", 0.81),
+        ("pace = 'life'; cell_mm = 1", 0.81),
+    ] {
         // Within 7% each, so within 15% of each other.
-        front_speeds(top).into_iter().for_each(|found| assert_near(found, speed, 0.07 * speed));
+        front_speeds(top)
+            .into_iter()
+            .for_each(|found| assert_near(found, speed, 0.07 * speed));
     }
 }
 
@@ -42,7 +52,8 @@ fn the_front_moves_at_the_stated_speed_in_every_direction_on_both_grids() {
 fn a_burnt_patch_is_round_and_leaves_ash() {
     let mut sheet = TestSheet::new("size_mm = [40, 40]", &["match; [20, 20]; 1"]);
     sheet.at(13.0);
-    let radii = (0..16).map(|k| sheet.reach([20.0, 20.0], 22.5 * f64::from(k), |cell| cell.burnt > 0.0));
+    let radii =
+        (0..16).map(|k| sheet.reach([20.0, 20.0], 22.5 * f64::from(k), |cell| cell.burnt > 0.0));
     let [least, most] = crate::plot::extent(radii);
     assert!(most / least < 1.1 && least > 13.0, "{least} to {most}");
     assert!(sheet.read([20.0, 20.0], 3.0).dust_g > 0.0);
@@ -51,32 +62,56 @@ fn a_burnt_patch_is_round_and_leaves_ash() {
 #[test]
 fn the_front_stops_at_wet_paper() {
     let beyond = |water: &[&str]| {
-        TestSheet::new("size_mm = [40, 6]", &[&["match; [2, 3]; 2"], water].concat())
-            .at(40.0)
-            .read([36.0, 3.0], 2.0)
-            .burnt
+        TestSheet::new(
+            "size_mm = [40, 6]",
+            &[&["match; [2, 3]; 2"], water].concat(),
+        )
+        .at(40.0)
+        .read([36.0, 3.0], 2.0)
+        .burnt
     };
-    assert_eq!((beyond(&[]), beyond(&["0.012 water; [[18, 0], [18, 6]]; 3"])), (1.0, 0.0));
+    assert_eq!(
+        (beyond(&[]), beyond(&["0.012 water; [[18, 0], [18, 6]]; 3"])),
+        (1.0, 0.0)
+    );
 }
 
 fn burns(top: &str, material: &str, celsius: f64, flame: bool) -> bool {
-    let actions = ["foil", &format!("0.05 {material}"), &format!("hotplate; celsius = {celsius}"), "match; at_s = 10"];
-    TestSheet::pan(top, &actions[..3 + usize::from(flame)]).at(12.0).all().first_burning_s.is_some()
+    let actions = [
+        "foil",
+        &format!("0.05 {material}"),
+        &format!("hotplate; celsius = {celsius}"),
+        "match; at_s = 10",
+    ];
+    TestSheet::pan(top, &actions[..3 + usize::from(flame)])
+        .at(12.0)
+        .all()
+        .first_burning_s
+        .is_some()
 }
 
 #[test]
 fn each_fat_lights_from_a_flame_and_by_itself_at_its_own_thresholds() {
-    for (material, from_flame, by_itself) in [("oil", 340.0, 420.0), ("butter", 330.0, 400.0), ("wax", 250.0, 300.0)] {
+    for (material, from_flame, by_itself) in [
+        ("oil", 340.0, 420.0),
+        ("butter", 330.0, 400.0),
+        ("wax", 250.0, 300.0),
+    ] {
         assert!(
-            !burns("", material, from_flame - 6.0, true) && burns("", material, from_flame + 1.0, true),
+            !burns("", material, from_flame - 6.0, true)
+                && burns("", material, from_flame + 1.0, true),
             "{material}"
         );
         assert!(
-            !burns("", material, by_itself - 2.0, false) && burns("", material, by_itself + 2.0, false),
+            !burns("", material, by_itself - 2.0, false)
+                && burns("", material, by_itself + 2.0, false),
             "{material}"
         );
     }
-    assert!(!burns("pace = 'life'", "butter", 600.0, false) && burns("pace = 'life'", "butter", 335.0, true));
+    assert!(
+        !burns("pace = 'life'", "butter", 600.0, false)
+            && burns("pace = 'life'", "butter", 335.0, true)
+    );
 }
 
 #[test]
@@ -88,7 +123,11 @@ fn a_flame_beside_hot_oil_lights_it_and_one_further_off_does_not() {
             "hotplate; [6, 6]; 99; celsius = 360",
             &format!("match; [{x}, 6]; 1; at_s = 3"),
         ];
-        TestSheet::new("size_mm = [24, 12]", &actions).at(5.0).read([6.0, 6.0], 1.0).first_burning_s.is_some()
+        TestSheet::new("size_mm = [24, 12]", &actions)
+            .at(5.0)
+            .read([6.0, 6.0], 1.0)
+            .first_burning_s
+            .is_some()
     };
     assert!(lights(11.0) && !lights(18.0));
 }
@@ -99,7 +138,16 @@ fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
         // Without smoking, only a flame takes oil away.
         let mut pan = TestSheet::pan(
             "facts.smoking.fat_g_m2_s = 0",
-            &[&["foil", "0.1 oil; celsius = 360", "hotplate; celsius = 360", "match"], remedy].concat(),
+            &[
+                &[
+                    "foil",
+                    "0.1 oil; celsius = 360",
+                    "hotplate; celsius = 360",
+                    "match",
+                ],
+                remedy,
+            ]
+            .concat(),
         );
         pan.at(6.0).all().fat_g - pan.at(12.0).all().fat_g
     };
@@ -112,6 +160,18 @@ fn a_lid_or_baking_soda_puts_an_oil_fire_out_for_good() {
 
 #[test]
 fn paper_under_a_pool_takes_no_flame_but_burns_when_hot_enough() {
-    assert_eq!(TestSheet::pan("", &["0.1 oil", "match"]).at(10.0).all().burnt, 0.0);
-    assert_eq!(TestSheet::pan("", &["0.1 oil", "hotplate; celsius = 260"]).at(15.0).all().burnt, 1.0);
+    assert_eq!(
+        TestSheet::pan("", &["0.1 oil", "match"])
+            .at(10.0)
+            .all()
+            .burnt,
+        0.0
+    );
+    assert_eq!(
+        TestSheet::pan("", &["0.1 oil", "hotplate; celsius = 260"])
+            .at(15.0)
+            .all()
+            .burnt,
+        1.0
+    );
 }

@@ -1,4 +1,5 @@
-//! The sheet, measured while it runs. Long scenes run on the twin; `exactness` shows that a GPU gives the same bits.
+//! The sheet, measured while it runs. Long scenes run on the twin; `exactness` shows that a GPU
+//! gives the same bits.
 
 mod animals;
 mod ants;
@@ -29,23 +30,33 @@ use crate::sheet::scene::Scene;
 use crate::sheet::scene::area::Area;
 use crate::sheet::simulation::Simulation;
 
-/// A scene's text, from its top keys and its actions. In each, `;` parts the keys, and an action starts with its
-/// tool, its path and its radius.
+/// A scene's text, from its top keys and its actions. In each, `;` parts the keys, and an action
+/// starts with its tool, its path and its radius.
 fn text(top: &str, actions: &[&str]) -> String {
     let action = |action: &&str| {
-        let [tool, path, radius, rest] =
-            format!("{action};").splitn(4, ';').map(String::from).collect::<Vec<_>>().try_into().unwrap();
-        let tool = tool.split_once(' ').map_or(format!("'{tool}'"), |(grams, material)| {
-            format!("'add'; grams = {grams}; material = '{material}'")
-        });
+        let [tool, path, radius, rest] = format!("{action};")
+            .splitn(4, ';')
+            .map(String::from)
+            .collect::<Vec<_>>()
+            .try_into()
+            .unwrap();
+        let tool = tool
+            .split_once(' ')
+            .map_or(format!("'{tool}'"), |(grams, material)| {
+                format!("'add'; grams = {grams}; material = '{material}'")
+            });
         format!(";[[action]];tool = {tool};path_mm = {path};radius_mm = {radius};{rest}")
     };
-    format!("format = 1;{top}{}", actions.iter().map(action).collect::<String>()).replace(';', "\n")
+    format!(
+        "format = 1;{top}{}",
+        actions.iter().map(action).collect::<String>()
+    )
+    .replace(';', "\n")
 }
 
 /// No loss to the room, and no drying.
-const SEALED: &str =
-    "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
+const SEALED: &str = "[facts]; heat.loss_w_m2_k = 0; heat.loss_growth_w_m2_k2 = 0; \
+                      liquid.drying_g_m2_s = 0; liquid.steaming_g_m2_s = 0";
 
 struct TestSheet(Simulation);
 
@@ -79,7 +90,13 @@ impl TestSheet {
     }
 
     fn read_area(&self, area: Area) -> Reading {
-        self.0.sheet().fetch_readings(&[area]).unwrap().wait().unwrap().remove(0)
+        self.0
+            .sheet()
+            .fetch_readings(&[area])
+            .unwrap()
+            .wait()
+            .unwrap()
+            .remove(0)
     }
 
     fn all(&self) -> Reading {
@@ -87,13 +104,21 @@ impl TestSheet {
     }
 
     fn events(&self, kind: &str) -> usize {
-        self.0.events().unwrap().iter().filter(|event| event.kind.to_string() == kind).count()
+        self.0
+            .events()
+            .unwrap()
+            .iter()
+            .filter(|event| event.kind.to_string() == kind)
+            .count()
     }
 
     /// How far from `centre`, at an angle, `holds` stops being true.
     fn reach(&self, centre: [f64; 2], degrees: f64, holds: impl Fn(Reading) -> bool) -> f64 {
         let along = |mm: f64| DVec2::from(centre) + DVec2::from_angle(degrees.to_radians()) * mm;
-        (0..2000).map(|tenths| f64::from(tenths) / 10.0).find(|&mm| !holds(self.read(along(mm), 0.001))).unwrap()
+        (0..2000)
+            .map(|tenths| f64::from(tenths) / 10.0)
+            .find(|&mm| !holds(self.read(along(mm), 0.001)))
+            .unwrap()
     }
 }
 
@@ -102,7 +127,14 @@ impl Drop for TestSheet {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             let census = self.0.census().unwrap();
-            assert_eq!((census.ledger.mass.residual, census.ledger.energy.residual, census.least), (0, 0, 0));
+            assert_eq!(
+                (
+                    census.ledger.mass.residual,
+                    census.ledger.energy.residual,
+                    census.least
+                ),
+                (0, 0, 0)
+            );
         }
     }
 }

@@ -54,13 +54,22 @@ impl TilePasses for CellByCell {
 #[test]
 fn the_plain_rules_give_the_bits_of_the_vector_ones() {
     for seed in 50..58 {
-        let scenes = vec![random_scene(seed, [0.1, 0.5, 1.0, 4.0][seed as usize % 4], 140)];
+        let scenes = vec![random_scene(
+            seed,
+            [0.1, 0.5, 1.0, 4.0][seed as usize % 4],
+            140,
+        )];
         let grid = grid_for(&scenes).unwrap();
         let tables = vec![Tables::of(&scenes[0]).unwrap()];
         let device = Box::new(Twin::with_passes(grid, tables.clone(), &CellByCell).unwrap());
-        let mut plain = SheetBatch::on_device(&Engine::twin(), scenes.clone(), tables, grid, device).unwrap();
+        let mut plain =
+            SheetBatch::on_device(&Engine::twin(), scenes.clone(), tables, grid, device).unwrap();
         block_on(plain.run_to(160, &mut |_| true)).unwrap();
-        assert_eq!(state_of(&plain), end_of(&Engine::twin(), scenes, 160), "seed {seed}");
+        assert_eq!(
+            state_of(&plain),
+            end_of(&Engine::twin(), scenes, 160),
+            "seed {seed}"
+        );
     }
 }
 

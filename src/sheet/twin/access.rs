@@ -19,7 +19,10 @@ pub(super) fn is_on_sheet(strip: &Strip, side: Side) -> Mask {
 
 #[inline(always)]
 pub(super) fn load_at<'a>(strip: &Strip<'a>, side: Side, plane: Plane) -> &'a PerCell<i32> {
-    strip.neighbours.expect("only flows read neighbours").on_side(strip.first.local, side, plane)
+    strip
+        .neighbours
+        .expect("only flows read neighbours")
+        .on_side(strip.first.local, side, plane)
 }
 
 #[inline(always)]
@@ -73,13 +76,21 @@ fn set_pending(strip: &mut Strip, plane: Plane, values: PerCell<i32>) {
 #[inline(always)]
 pub(super) fn add_pending(strip: &mut Strip, on: &Mask, plane: Plane, changes: &PerCell<i32>) {
     let old = pending(strip, plane);
-    set_pending(strip, plane, per_cell!(|n| old.at(n).wrapping_add(changes.at(n) & on.word(n))));
+    set_pending(
+        strip,
+        plane,
+        per_cell!(|n| old.at(n).wrapping_add(changes.at(n) & on.word(n))),
+    );
 }
 
 #[inline(always)]
 pub(super) fn or_pending(strip: &mut Strip, on: &Mask, plane: Plane, bits: &PerCell<i32>) {
     let old = pending(strip, plane);
-    set_pending(strip, plane, per_cell!(|n| old.at(n) | (bits.at(n) & on.word(n))));
+    set_pending(
+        strip,
+        plane,
+        per_cell!(|n| old.at(n) | (bits.at(n) & on.word(n))),
+    );
 }
 
 #[inline(always)]
@@ -110,7 +121,12 @@ pub(super) fn keep_awake(strip: &mut Strip, layers: i32) {
 // Cells outside the mask may hold any index, so they read the first entry.
 
 #[inline(always)]
-pub(super) fn look_up(strip: &Strip, on: &Mask, curve: Curve, places: &PerCell<i32>) -> PerCell<i32> {
+pub(super) fn look_up(
+    strip: &Strip,
+    on: &Mask,
+    curve: Curve,
+    places: &PerCell<i32>,
+) -> PerCell<i32> {
     per_cell!(|n| memory::look_up(strip, curve, places.at(n) & on.word(n)))
 }
 
@@ -123,18 +139,42 @@ pub(super) fn read_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>) -
     per_cell!(|n| memory::read_counter(strip, addresses.at(n) & on.word(n)))
 }
 
-pub(super) fn write_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>, values: &PerCell<i32>) {
-    on.cells().for_each(|n| memory::write_counter(strip, addresses.at(n), values.at(n)));
+pub(super) fn write_counter(
+    strip: &Strip,
+    on: &Mask,
+    addresses: &PerCell<i32>,
+    values: &PerCell<i32>,
+) {
+    on.cells()
+        .for_each(|n| memory::write_counter(strip, addresses.at(n), values.at(n)));
 }
 
-pub(super) fn add_to_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>, values: &PerCell<i32>) {
-    on.cells().for_each(|n| memory::add_to_counter(strip, addresses.at(n), values.at(n)));
+pub(super) fn add_to_counter(
+    strip: &Strip,
+    on: &Mask,
+    addresses: &PerCell<i32>,
+    values: &PerCell<i32>,
+) {
+    on.cells()
+        .for_each(|n| memory::add_to_counter(strip, addresses.at(n), values.at(n)));
 }
 
-pub(super) fn or_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>, values: &PerCell<i32>) {
-    on.cells().for_each(|n| memory::or_counter(strip, addresses.at(n), values.at(n)));
+pub(super) fn or_counter(
+    strip: &Strip,
+    on: &Mask,
+    addresses: &PerCell<i32>,
+    values: &PerCell<i32>,
+) {
+    on.cells()
+        .for_each(|n| memory::or_counter(strip, addresses.at(n), values.at(n)));
 }
 
-pub(super) fn max_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>, values: &PerCell<i32>) {
-    on.cells().for_each(|n| memory::max_counter(strip, addresses.at(n), values.at(n)));
+pub(super) fn max_counter(
+    strip: &Strip,
+    on: &Mask,
+    addresses: &PerCell<i32>,
+    values: &PerCell<i32>,
+) {
+    on.cells()
+        .for_each(|n| memory::max_counter(strip, addresses.at(n), values.at(n)));
 }

@@ -27,7 +27,10 @@ pub(super) fn blow_span(sheet: &SheetData, row: i32, span: Span) -> Span {
 
 impl DisturbedAir {
     pub fn everywhere(grid: &Grid) -> Self {
-        Self(vec![0..grid.air_across; (grid.sheets * grid.air_down) as usize])
+        Self(vec![
+            0..grid.air_across;
+            (grid.sheets * grid.air_down) as usize
+        ])
     }
 
     /// A tile that is stamped or stepped may give something off.

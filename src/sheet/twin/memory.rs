@@ -16,7 +16,10 @@ impl AlignedWords {
     pub fn zeroed(count: usize) -> Option<Self> {
         let words = bytemuck::try_zeroed_vec::<i32>(count + LINE_WORDS - 1).ok()?;
         let first = words.as_ptr().addr().wrapping_neg() / 4 % LINE_WORDS;
-        Some(Self { words, used: first..first + count })
+        Some(Self {
+            words,
+            used: first..first + count,
+        })
     }
 }
 

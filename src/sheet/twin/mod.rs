@@ -56,7 +56,13 @@ fn indices(range: Range<i32>, each: usize) -> Range<usize> {
 
 impl Shared {
     fn sheet(&self, number: i32) -> SheetData<'_> {
-        SheetData::new(&self.grid, &self.tables[number as usize], &self.counters, number, self.now)
+        SheetData::new(
+            &self.grid,
+            &self.tables[number as usize],
+            &self.counters,
+            number,
+            self.now,
+        )
     }
 
     fn sheet_of_tile(&self, tile: i32) -> SheetData<'_> {
@@ -73,18 +79,30 @@ impl Twin {
         Self::with_passes(grid, tables, &tiles::InStrips)
     }
 
-    pub fn with_passes(grid: Grid, tables: Vec<Tables>, tile_passes: &'static dyn TilePasses) -> Result<Self> {
+    pub fn with_passes(
+        grid: Grid,
+        tables: Vec<Tables>,
+        tile_passes: &'static dyn TilePasses,
+    ) -> Result<Self> {
         let too_large = || grid.too_large_for("this machine's memory");
-        let zeroed = || AlignedWords::zeroed(grid.tiles() as usize * grid.tile_words()).ok_or_else(too_large);
+        let zeroed = || {
+            AlignedWords::zeroed(grid.tiles() as usize * grid.tile_words()).ok_or_else(too_large)
+        };
         let mut cells = zeroed()?;
         let pending = zeroed()?;
-        let counters = bytemuck::try_zeroed_vec::<i32>(grid.counter_words()).map_err(|()| too_large())?;
+        let counters =
+            bytemuck::try_zeroed_vec::<i32>(grid.counter_words()).map_err(|()| too_large())?;
         let counters = counters.into_iter().map(AtomicI32::new).collect();
         let paper = BarePaper::new(&grid, &tables);
         let tiles = cells.par_chunks_mut(grid.tile_words()).enumerate();
         tiles.for_each(|(tile, words)| paper.lay(tile as i32, words));
         Ok(Self {
-            shared: Shared { grid, tables, counters, now: 0 },
+            shared: Shared {
+                grid,
+                tables,
+                counters,
+                now: 0,
+            },
             cells,
             pending,
             ants: Vec::new(),
@@ -109,42 +127,74 @@ impl Device for Twin {
     }
 
     fn take_events(&mut self) -> Transfer<Vec<i32>> {
-        let events = self.shared.counters_in(self.shared.grid.whole_region(EVENT_REGION));
+        let events = self
+            .shared
+            .counters_in(self.shared.grid.whole_region(EVENT_REGION));
         Transfer::ready(events.iter().map(|word| word.swap(0, Relaxed)).collect())
     }
 
     fn sense(&mut self, requests: &[i32]) -> Result<Transfer<Vec<i32>>> {
         let Self { shared, cells, .. } = &*self;
-        (0..requests[0] * RAYS).into_par_iter().with_min_len(RAYS_PER_TASK).for_each(|thread| {
-            let request = LIST_START + thread / RAYS * REQUEST_WORDS;
-            let sheet = shared.sheet(requests[(request + REQUEST_SHEET) as usize]);
-            senses::sense(&SheetData { cells, message: requests, ..sheet }, request, thread % RAYS);
-        });
-        Ok(self.fetch(Part::Counters(shared.grid.records(SLOT_REGION, 0..requests[0]))))
+        (0..requests[0] * RAYS)
+            .into_par_iter()
+            .with_min_len(RAYS_PER_TASK)
+            .for_each(|thread| {
+                let request = LIST_START + thread / RAYS * REQUEST_WORDS;
+                let sheet = shared.sheet(requests[(request + REQUEST_SHEET) as usize]);
+                senses::sense(
+                    &SheetData {
+                        cells,
+                        message: requests,
+                        ..sheet
+                    },
+                    request,
+                    thread % RAYS,
+                );
+            });
+        Ok(self.fetch(Part::Counters(
+            shared.grid.records(SLOT_REGION, 0..requests[0]),
+        )))
     }
 
     fn survey(&self, patches: &[i32], counters: Range<i32>) -> Result<Transfer<Vec<i32>>> {
         let Self { shared, cells, .. } = self;
         let mut records = vec![0; (patches[0] * shared.grid.record_words) as usize];
-        let each = records.par_chunks_mut(shared.grid.record_words as usize).enumerate();
-        each.with_min_len(TILES_PER_TASK).for_each(|(number, record)| {
-            let cover = LIST_START + number as i32 * PATCH_WORDS;
-            let tile = patches[(cover + PATCH_TILE) as usize];
-            let sheet = SheetData { cells, message: patches, ..shared.sheet_of_tile(tile) };
-            let mut cell = Cell { pending: record, ..Cell::new(sheet, tile) };
-            for local in 0..TILE_CELLS {
-                cell.enter(local);
-                survey::survey(&mut cell, cover);
-            }
-        });
+        let each = records
+            .par_chunks_mut(shared.grid.record_words as usize)
+            .enumerate();
+        each.with_min_len(TILES_PER_TASK)
+            .for_each(|(number, record)| {
+                let cover = LIST_START + number as i32 * PATCH_WORDS;
+                let tile = patches[(cover + PATCH_TILE) as usize];
+                let sheet = SheetData {
+                    cells,
+                    message: patches,
+                    ..shared.sheet_of_tile(tile)
+                };
+                let mut cell = Cell {
+                    pending: record,
+                    ..Cell::new(sheet, tile)
+                };
+                for local in 0..TILE_CELLS {
+                    cell.enter(local);
+                    survey::survey(&mut cell, cover);
+                }
+            });
         records.extend(self.counters(counters).wait()?);
         Ok(Transfer::ready(records))
     }
 
     fn fetch(&self, part: Part) -> Transfer<Vec<i32>> {
         Transfer::ready(match part {
-            Part::Tiles(tiles) => self.cells[indices(tiles, self.shared.grid.tile_words())].to_vec(),
-            Part::Counters(words) => self.shared.counters_in(words).iter().map(|word| word.load(Relaxed)).collect(),
+            Part::Tiles(tiles) => {
+                self.cells[indices(tiles, self.shared.grid.tile_words())].to_vec()
+            }
+            Part::Counters(words) => self
+                .shared
+                .counters_in(words)
+                .iter()
+                .map(|word| word.load(Relaxed))
+                .collect(),
             Part::Ants(numbers) => bytemuck::cast_slice(&self.ants[indices(numbers, 1)]).to_vec(),
         })
     }
@@ -173,24 +223,39 @@ impl Device for Twin {
     }
 
     fn paint(&mut self, view: i32) -> Painted<'_> {
-        let Self { shared, cells, picture, ants, .. } = self;
+        let Self {
+            shared,
+            cells,
+            picture,
+            ants,
+            ..
+        } = self;
         let grid = &shared.grid;
         let row_words = grid.row_words() as usize;
         picture.resize(grid.picture_words(), 0);
         picture[0] = view;
-        let (colours, rest) = picture[IMAGES_START as usize..].split_at_mut(row_words * grid.height as usize);
+        let (colours, rest) =
+            picture[IMAGES_START as usize..].split_at_mut(row_words * grid.height as usize);
         let (reliefs, fumes) = rest.split_at_mut(colours.len());
-        let [colours, reliefs, fumes] = [colours, reliefs, fumes].map(|image| image.par_chunks_mut(row_words));
+        let [colours, reliefs, fumes] =
+            [colours, reliefs, fumes].map(|image| image.par_chunks_mut(row_words));
         let rows = (colours, reliefs, fumes).into_par_iter().enumerate();
-        rows.with_min_len(TILE_SIDE as usize).for_each(|(y, (colours, reliefs, fumes))| {
-            let mut cell = Cell::new(SheetData { cells, ..shared.sheet(0) }, 0);
-            for x in 0..grid.width as usize {
-                cell.move_to(x as i32, y as i32);
-                colours[x] = paint::paint_colour(&cell, view);
-                reliefs[x] = paint::paint_relief(&cell);
-                fumes[x] = paint::paint_fumes(&cell);
-            }
-        });
+        rows.with_min_len(TILE_SIDE as usize)
+            .for_each(|(y, (colours, reliefs, fumes))| {
+                let mut cell = Cell::new(
+                    SheetData {
+                        cells,
+                        ..shared.sheet(0)
+                    },
+                    0,
+                );
+                for x in 0..grid.width as usize {
+                    cell.move_to(x as i32, y as i32);
+                    colours[x] = paint::paint_colour(&cell, view);
+                    reliefs[x] = paint::paint_relief(&cell);
+                    fumes[x] = paint::paint_fumes(&cell);
+                }
+            });
         Painted::Host(picture, ants)
     }
 }

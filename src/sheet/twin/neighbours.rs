@@ -24,7 +24,10 @@ pub(super) struct Workspace {
     /// Each is gathered when it is first asked for.
     planes: Vec<OnceCell<Box<Haloed>>>,
     gathered: RefCell<Vec<usize>>,
-    #[allow(clippy::vec_box, reason = "they go back into `planes` without being copied")]
+    #[allow(
+        clippy::vec_box,
+        reason = "they go back into `planes` without being copied"
+    )]
     spare: RefCell<Vec<Box<Haloed>>>,
 }
 
@@ -40,16 +43,25 @@ impl<'a> Neighbours<'a> {
     #[inline(always)]
     pub fn of(first: &Cell<'a>, workspace: &'a mut Workspace) -> Self {
         for plane in workspace.gathered.get_mut().drain(..) {
-            workspace.spare.get_mut().extend(workspace.planes[plane].take());
+            workspace
+                .spare
+                .get_mut()
+                .extend(workspace.planes[plane].take());
         }
-        workspace.planes.resize_with(first.grid.planes as usize, OnceCell::new);
+        workspace
+            .planes
+            .resize_with(first.grid.planes as usize, OnceCell::new);
         let tile_at = |across, down| {
             let site = site_beside(first, across, down);
             is_on_sheet(first, site).then(|| &first.sheet.cells[site.0 as usize..])
         };
         let steps = [-TILE_SIDE, 0, TILE_SIDE];
         let tiles = steps.map(|down| steps.map(|across| tile_at(across, down)));
-        Self { tiles, tile_stride: first.grid.tile_stride, workspace }
+        Self {
+            tiles,
+            tile_stride: first.grid.tile_stride,
+            workspace,
+        }
     }
 
     #[inline(always)]
@@ -88,16 +100,32 @@ impl<'a> Neighbours<'a> {
 vectorised! {
     fn gather(neighbours: &Neighbours, plane: Plane, haloed: &mut Haloed) {
         // The next tile will need the column of tiles beyond these.
-        let needed = [(TILE_CELLS - TILE_SIDE, LINE_WORDS), (0, ROW * ROW), (0, LINE_WORDS)];
+        let needed = [
+            (TILE_CELLS - TILE_SIDE, LINE_WORDS),
+            (0, ROW * ROW),
+            (0, LINE_WORDS),
+        ];
         for ([.., right], (first, count)) in neighbours.tiles.iter().zip(needed) {
             if let Some(right) = right {
-                prefetch(right, neighbours.tile_stride + plane.0 * PLANE_WORDS + first, count);
+                prefetch(
+                    right,
+                    neighbours.tile_stride + plane.0 * PLANE_WORDS + first,
+                    count,
+                );
             }
         }
         let mut rows = [[&[[0; ROW]; ROW]; 3]; 3];
-        for (rows, tile) in rows.as_flattened_mut().iter_mut().zip(neighbours.tiles.as_flattened()) {
+        for (rows, tile) in rows
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(neighbours.tiles.as_flattened())
+        {
             if let Some(tile) = tile {
-                *rows = plane_of(tile, plane).as_chunks().0.first_chunk().expect("a plane has all its rows");
+                *rows = plane_of(tile, plane)
+                    .as_chunks()
+                    .0
+                    .first_chunk()
+                    .expect("a plane has all its rows");
             }
         }
         let [above, level, below] = rows;

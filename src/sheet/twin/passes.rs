@@ -24,10 +24,16 @@ struct AwakeTile {
 
 impl Shared {
     /// The words of each listed tile. The list is in order.
-    fn tiles_of<'a>(&self, words: &'a mut [i32], tiles: impl Iterator<Item = i32>) -> Vec<&'a mut [i32]> {
+    fn tiles_of<'a>(
+        &self,
+        words: &'a mut [i32],
+        tiles: impl Iterator<Item = i32>,
+    ) -> Vec<&'a mut [i32]> {
         let mut chunks = words.chunks_mut(self.grid.tile_words());
         let mut next = 0;
-        tiles.filter_map(|tile| chunks.nth((tile - std::mem::replace(&mut next, tile + 1)) as usize)).collect()
+        tiles
+            .filter_map(|tile| chunks.nth((tile - std::mem::replace(&mut next, tile + 1)) as usize))
+            .collect()
     }
 }
 
@@ -48,20 +54,44 @@ impl Twin {
     }
 
     fn stamp_pass(&mut self, stamp: &Stamp) {
-        let Self { shared, cells, disturbed_air, tile_passes, .. } = self;
+        let Self {
+            shared,
+            cells,
+            disturbed_air,
+            tile_passes,
+            ..
+        } = self;
         let patches: Vec<(i32, i32)> = stamp.patches().collect();
         for &(tile, _) in &patches {
             disturbed_air.over_tile(&shared.grid, tile);
         }
         let tiles = shared.tiles_of(cells, patches.iter().map(|&(tile, _)| tile));
-        tiles.into_par_iter().zip(patches).with_min_len(TILES_PER_TASK).for_each(|(own, (tile, cover))| {
-            let sheet = SheetData { message: stamp.words(), wake_step: shared.now, ..shared.sheet_of_tile(tile) };
-            tile_passes.stamp(Cell { own, ..Cell::new(sheet, tile) }, cover);
-        });
+        tiles
+            .into_par_iter()
+            .zip(patches)
+            .with_min_len(TILES_PER_TASK)
+            .for_each(|(own, (tile, cover))| {
+                let sheet = SheetData {
+                    message: stamp.words(),
+                    wake_step: shared.now,
+                    ..shared.sheet_of_tile(tile)
+                };
+                tile_passes.stamp(
+                    Cell {
+                        own,
+                        ..Cell::new(sheet, tile)
+                    },
+                    cover,
+                );
+            });
     }
 
     fn air_pass(&mut self) {
-        let Self { shared, disturbed_air, .. } = self;
+        let Self {
+            shared,
+            disturbed_air,
+            ..
+        } = self;
         let grid = &shared.grid;
         let is_awake = |sheet: i32| {
             let flag = grid.records(AIR_WAKE_REGION, sheet..sheet + 1).start + (shared.now & 1);
@@ -74,62 +104,126 @@ impl Twin {
             .filter(|(_, span)| !span.is_empty())
             .collect();
         let blow_row = |(row, span): (i32, Span)| {
-            let sheet = SheetData { wake_step: shared.now, ..shared.sheet(row / grid.air_down) };
+            let sheet = SheetData {
+                wake_step: shared.now,
+                ..shared.sheet(row / grid.air_down)
+            };
             (row, blow_span(&sheet, row % grid.air_down, span))
         };
-        disturbed_air.replace(spans.into_par_iter().with_min_len(AIR_ROWS_PER_TASK).map(blow_row).collect());
+        disturbed_air.replace(
+            spans
+                .into_par_iter()
+                .with_min_len(AIR_ROWS_PER_TASK)
+                .map(blow_row)
+                .collect(),
+        );
     }
 
     /// Only a tile that was disturbed, and its neighbours, need be asked.
     fn schedule_pass(&self) -> Vec<AwakeTile> {
         let grid = &self.shared.grid;
-        let flags = self.shared.counters_in(grid.whole_region(WAKE_REGION)).as_chunks().0;
+        let flags = self
+            .shared
+            .counters_in(grid.whole_region(WAKE_REGION))
+            .as_chunks()
+            .0;
         let mut is_asked = vec![false; grid.tiles() as usize];
         for (tile, [even, odd]) in (0..).zip(flags) {
             if even.load(Relaxed) | odd.load(Relaxed) == 0 {
                 continue;
             }
             for middle in [tile - grid.tiles_across, tile, tile + grid.tiles_across] {
-                let [first, end] = [middle - 1, middle + 2].map(|tile| tile.clamp(0, grid.tiles()) as usize);
+                let [first, end] =
+                    [middle - 1, middle + 2].map(|tile| tile.clamp(0, grid.tiles()) as usize);
                 is_asked[first..end].fill(true);
             }
         }
         let asked = (0..grid.tiles()).filter(|&tile| is_asked[tile as usize]);
         let schedule = |tile| step::schedule(&Cell::new(self.shared.sheet_of_tile(tile), tile));
-        asked.map(|tile| AwakeTile { tile, layers: schedule(tile) }).filter(|tile| tile.layers != 0).collect()
+        asked
+            .map(|tile| AwakeTile {
+                tile,
+                layers: schedule(tile),
+            })
+            .filter(|tile| tile.layers != 0)
+            .collect()
     }
 
     fn flow_pass(&mut self, awake: &[AwakeTile]) {
-        let Self { shared, cells, pending, tile_passes, .. } = self;
+        let Self {
+            shared,
+            cells,
+            pending,
+            tile_passes,
+            ..
+        } = self;
         let pending = shared.tiles_of(pending, awake.iter().map(|awake| awake.tile));
-        pending.into_par_iter().zip(awake).with_min_len(TILES_PER_TASK).for_each(|(pending, awake)| {
-            let sheet = SheetData { cells, ..shared.sheet_of_tile(awake.tile) };
-            tile_passes.flow(Cell { pending, ..Cell::new(sheet, awake.tile) }, awake.layers);
-        });
+        pending
+            .into_par_iter()
+            .zip(awake)
+            .with_min_len(TILES_PER_TASK)
+            .for_each(|(pending, awake)| {
+                let sheet = SheetData {
+                    cells,
+                    ..shared.sheet_of_tile(awake.tile)
+                };
+                tile_passes.flow(
+                    Cell {
+                        pending,
+                        ..Cell::new(sheet, awake.tile)
+                    },
+                    awake.layers,
+                );
+            });
     }
 
     fn settle_pass(&mut self, awake: &[AwakeTile]) {
-        let Self { shared, cells, pending, disturbed_air, tile_passes, .. } = self;
-        let awake: Vec<&AwakeTile> = awake.iter().filter(|tile| has(tile.layers, HEAT_AWAKE)).collect();
+        let Self {
+            shared,
+            cells,
+            pending,
+            disturbed_air,
+            tile_passes,
+            ..
+        } = self;
+        let awake: Vec<&AwakeTile> = awake
+            .iter()
+            .filter(|tile| has(tile.layers, HEAT_AWAKE))
+            .collect();
         for awake in &awake {
             disturbed_air.over_tile(&shared.grid, awake.tile);
         }
         let own = shared.tiles_of(cells, awake.iter().map(|awake| awake.tile));
         let pending = shared.tiles_of(pending, awake.iter().map(|awake| awake.tile));
-        (own, pending, awake).into_par_iter().with_min_len(TILES_PER_TASK).for_each(|(own, pending, awake)| {
-            let mut first = Cell { own, pending, ..Cell::new(shared.sheet_of_tile(awake.tile), awake.tile) };
-            let columns = TILE_SIDE.min(shared.grid.width - first.x);
-            let rows = TILE_SIDE.min(shared.grid.height - first.y);
-            first.ledger[CELL_STEPS.0 as usize] = (columns * rows).into();
-            tile_passes.settle(first, awake.layers);
-        });
+        (own, pending, awake)
+            .into_par_iter()
+            .with_min_len(TILES_PER_TASK)
+            .for_each(|(own, pending, awake)| {
+                let mut first = Cell {
+                    own,
+                    pending,
+                    ..Cell::new(shared.sheet_of_tile(awake.tile), awake.tile)
+                };
+                let columns = TILE_SIDE.min(shared.grid.width - first.x);
+                let rows = TILE_SIDE.min(shared.grid.height - first.y);
+                first.ledger[CELL_STEPS.0 as usize] = (columns * rows).into();
+                tile_passes.settle(first, awake.layers);
+            });
     }
 
     fn ant_pass(&mut self) {
-        let Self { shared, cells, ants, .. } = self;
+        let Self {
+            shared,
+            cells,
+            ants,
+            ..
+        } = self;
         ants.par_chunks_mut(ANTS_PER_TASK).for_each(|ants| {
             for ants in ants.chunk_by_mut(|a, b| a.sheet == b.sheet) {
-                let sheet = SheetData { cells, ..shared.sheet(ants[0].sheet) };
+                let sheet = SheetData {
+                    cells,
+                    ..shared.sheet(ants[0].sheet)
+                };
                 ants.iter_mut().for_each(|ant| ants::walk(&sheet, ant));
             }
         });

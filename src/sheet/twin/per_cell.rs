@@ -1,4 +1,5 @@
-//! A value for each cell of a strip, stored so that a loop over them compiles to vector instructions.
+//! A value for each cell of a strip, stored so that a loop over them compiles to vector
+//! instructions.
 
 use std::marker::PhantomData;
 
@@ -106,7 +107,9 @@ impl<T: Word> PerCell<T> {
     /// Of words that start on a cache line.
     #[inline(always)]
     pub fn view(words: &[i32]) -> &Self {
-        bytemuck::TransparentWrapper::wrap_ref(bytemuck::from_bytes(bytemuck::cast_slice(&words[..LANES])))
+        bytemuck::TransparentWrapper::wrap_ref(bytemuck::from_bytes(bytemuck::cast_slice(
+            &words[..LANES],
+        )))
     }
 
     #[inline(always)]
@@ -141,7 +144,8 @@ impl<T: Word> PerCell<T> {
         // A choice that the compiler can see through becomes a masked store, which AMD's processors
         // do slowly.
         let on = std::hint::black_box(on);
-        let blended: PerCell<i32> = per_cell!(|n| self.word(n) ^ ((self.word(n) ^ new.word(n)) & on.word(n)));
+        let blended: PerCell<i32> =
+            per_cell!(|n| self.word(n) ^ ((self.word(n) ^ new.word(n)) & on.word(n)));
         self.0 = blended.0;
     }
 

@@ -34,7 +34,10 @@ vectorised! {
 
 #[inline(always)]
 fn bits_near(strip: &Strip, plane: Plane) -> i32 {
-    strip.neighbours.expect("only flows read neighbours").bits_near(strip.first.local, plane)
+    strip
+        .neighbours
+        .expect("only flows read neighbours")
+        .bits_near(strip.first.local, plane)
 }
 
 #[inline(always)]
@@ -115,7 +118,9 @@ pub(super) fn air_above(strip: &Strip, field: i32) -> PerCell<i32> {
 pub(super) fn give_off(strip: &Strip, on: &Mask, field: i32, sizes: &PerCell<i32>) {
     let given = per_cell!(|n| sizes.at(n) & on.word(n));
     if given.union() != 0 {
-        sum_under_air(strip, &given, |air, sum| memory::add_to_counter(strip, air + AIR_SOURCES + field, sum));
+        sum_under_air(strip, &given, |air, sum| {
+            memory::add_to_counter(strip, air + AIR_SOURCES + field, sum)
+        });
         wake_air(strip, strip.wake_step);
     }
 }

@@ -68,9 +68,15 @@ impl<'a> Strip<'a> {
     pub fn on_sheet(&self, [across, down]: Side) -> Mask {
         let left = self.first.x + across;
         let top = self.first.y + down;
-        if is_inside(self, left, top) && is_inside(self, left + TILE_SIDE - 1, top + ROWS as i32 - 1) {
+        if is_inside(self, left, top)
+            && is_inside(self, left + TILE_SIDE - 1, top + ROWS as i32 - 1)
+        {
             return ALL_CELLS;
         }
-        per_cell!(|n| is_inside(self, self.x.at(n).wrapping_add(across), self.y.at(n).wrapping_add(down)))
+        per_cell!(|n| is_inside(
+            self,
+            self.x.at(n).wrapping_add(across),
+            self.y.at(n).wrapping_add(down)
+        ))
     }
 }

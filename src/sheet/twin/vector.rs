@@ -1,6 +1,13 @@
 //! The rules for a strip, as `vectorise/` has written them.
 
-#![allow(unused_parens, unused_mut, unused_variables, path_statements, unused_must_use, reason = "generated")]
+#![allow(
+    unused_parens,
+    unused_mut,
+    unused_variables,
+    path_statements,
+    unused_must_use,
+    reason = "generated"
+)]
 #![allow(clippy::all, reason = "generated")]
 
 use std::cmp::{max, min};

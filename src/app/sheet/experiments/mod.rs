@@ -21,12 +21,18 @@ trait Experiment {
     fn scene(&self) -> Result<Scene>;
 
     /// Says whether the sheet must start again.
-    fn controls(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage) -> Result<bool>;
+    fn controls(&mut self, ui: &mut Ui, services: &mut Services, stage: &mut Stage)
+    -> Result<bool>;
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()>;
 
     /// Draws on its sheet, and hears what is done there.
-    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()>;
+    fn on_sheet(
+        &mut self,
+        canvas_state: &CanvasState,
+        gesture: &Gesture,
+        stage: &mut Stage,
+    ) -> Result<()>;
 
     fn is_busy(&self) -> bool {
         false
@@ -38,11 +44,41 @@ trait Experiment {
 
 /// Each one's name, its question, its source, its view and its readouts' height.
 const LISTED: [(&str, &str, &str, View, f32); 5] = [
-    ("Faint trail, strong trail", "Can ants follow a trail that is ten times fainter?", "perna", View::Scent, 210.0),
-    ("Heat ladder", "At what temperature does each thing change?", "buda-ortins", View::Paper, 330.0),
-    ("Cabbage strip", "Which colour does red cabbage give at each pH?", "cabbage-charts", View::Paper, 270.0),
-    ("Double bridge", "Does a colony find the shorter way to its food?", DOUBLE_BRIDGE.source, View::Scent, 230.0),
-    ("Rich and poor food", "Does a colony choose the richer of two foods?", RICH_AND_POOR.source, View::Scent, 180.0),
+    (
+        "Faint trail, strong trail",
+        "Can ants follow a trail that is ten times fainter?",
+        "perna",
+        View::Scent,
+        210.0,
+    ),
+    (
+        "Heat ladder",
+        "At what temperature does each thing change?",
+        "buda-ortins",
+        View::Paper,
+        330.0,
+    ),
+    (
+        "Cabbage strip",
+        "Which colour does red cabbage give at each pH?",
+        "cabbage-charts",
+        View::Paper,
+        270.0,
+    ),
+    (
+        "Double bridge",
+        "Does a colony find the shorter way to its food?",
+        DOUBLE_BRIDGE.source,
+        View::Scent,
+        230.0,
+    ),
+    (
+        "Rich and poor food",
+        "Does a colony choose the richer of two foods?",
+        RICH_AND_POOR.source,
+        View::Scent,
+        180.0,
+    ),
 ];
 
 pub(super) struct Experiments {
@@ -62,9 +98,21 @@ impl Experiments {
             Box::new(contest::ContestView::new(&DOUBLE_BRIDGE, seed)),
             Box::new(contest::ContestView::new(&RICH_AND_POOR, seed)),
         ];
-        let mut stage = Stage::new(services, &Scene { seed, ..all[0].scene()? }.into())?;
+        let mut stage = Stage::new(
+            services,
+            &Scene {
+                seed,
+                ..all[0].scene()?
+            }
+            .into(),
+        )?;
         stage.canvas.view = LISTED[0].3;
-        Ok(Self { stage, seed, chosen: 0, all })
+        Ok(Self {
+            stage,
+            seed,
+            chosen: 0,
+            all,
+        })
     }
 
     pub fn is_busy(&self) -> bool {
@@ -72,7 +120,9 @@ impl Experiments {
     }
 
     pub fn move_to(&mut self, services: &Services) -> Result<()> {
-        self.all.iter_mut().for_each(|experiment| experiment.forget_readings());
+        self.all
+            .iter_mut()
+            .for_each(|experiment| experiment.forget_readings());
         self.stage.replay(services, None)
     }
 
@@ -80,7 +130,11 @@ impl Experiments {
         self.all[self.chosen].forget_readings();
         let scene = self.all[self.chosen].scene()?;
         // A contest numbers its colonies itself.
-        let seed = if self.chosen < 3 { self.seed } else { scene.seed };
+        let seed = if self.chosen < 3 {
+            self.seed
+        } else {
+            scene.seed
+        };
         self.stage.playback.playing = true;
         self.stage.open(services, &Scene { seed, ..scene }.into())
     }
@@ -88,14 +142,14 @@ impl Experiments {
     fn controls(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         let before = self.chosen;
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            LISTED
-                .iter()
-                .enumerate()
-                .for_each(|(number, (name, ..))| _ = ui.selectable_value(&mut self.chosen, number, *name));
+            LISTED.iter().enumerate().for_each(|(number, (name, ..))| {
+                _ = ui.selectable_value(&mut self.chosen, number, *name)
+            });
         });
         let (_, question, source, view, _) = LISTED[self.chosen];
         if self.chosen != before {
-            self.restart(services).inspect_err(|_| self.chosen = before)?;
+            self.restart(services)
+                .inspect_err(|_| self.chosen = before)?;
             self.stage.canvas.view = view;
         }
         ui.separator();
@@ -110,28 +164,51 @@ impl Experiments {
     /// Gives a source that the user asks to see.
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         let again = widgets::bar(ui, "experiment transport", |ui| {
-            self.stage.transport(ui).map(|()| widgets::glyph_button(ui, "⟲ Start again", "Start again").clicked())
+            self.stage
+                .transport(ui)
+                .map(|()| widgets::glyph_button(ui, "⟲ Start again", "Start again").clicked())
         });
         if again? {
             self.restart(services)?;
         }
-        let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| self.controls(ui, services))?;
+        let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| {
+            self.controls(ui, services)
+        })?;
         let experiment = &mut self.all[self.chosen];
         let height = LISTED[self.chosen].4.min(0.62 * ui.available_height());
-        let below = egui::Panel::bottom("readouts").resizable(false).exact_size(height).frame(widgets::panel_frame(ui));
+        let below = egui::Panel::bottom("readouts")
+            .resizable(false)
+            .exact_size(height)
+            .frame(widgets::panel_frame(ui));
         let readouts = |ui: &mut Ui| experiment.readouts(ui, &mut self.stage);
-        below.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, readouts).inner).inner?;
+        below
+            .show(ui, |ui| {
+                egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, readouts)
+                    .inner
+            })
+            .inner?;
         self.stage.strip(ui, |_| {});
         let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
-        self.stage.canvas.draw(services, &canvas_state, &mut self.stage.simulation);
+        self.stage
+            .canvas
+            .draw(services, &canvas_state, &mut self.stage.simulation);
         experiment.on_sheet(&canvas_state, &gesture, &mut self.stage)?;
-        self.stage.canvas.captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm).map(|()| cited)
+        self.stage
+            .canvas
+            .captions(ui, &canvas_state, &self.stage.simulation, gesture.hover_mm)
+            .map(|()| cited)
     }
 }
 
 /// Writes each probe's name above it.
 fn name_the_probes(canvas_state: &CanvasState, stage: &Stage, above_mm: f64) {
     for probe in &stage.simulation.scene().probes {
-        canvas_state.tag(probe.area.path_mm[0] - glam::DVec2::Y * above_mm, &probe.name, egui::Color32::from_gray(70));
+        canvas_state.tag(
+            probe.area.path_mm[0] - glam::DVec2::Y * above_mm,
+            &probe.name,
+            egui::Color32::from_gray(70),
+        );
     }
 }

@@ -20,14 +20,28 @@ pub(super) struct StripView {
 
 impl Default for StripView {
     fn default() -> Self {
-        Self { ph: 7.0, click_mm: None, clicked: Live::default() }
+        Self {
+            ph: 7.0,
+            click_mm: None,
+            clicked: Live::default(),
+        }
     }
 }
 
 /// Text that screen readers find too.
 fn write(ui: &Ui, at: egui::Pos2, anchor: Align2, text: &str) -> Rect {
-    let rect = ui.painter().text(at, anchor, text, FontId::proportional(13.0), ui.visuals().text_color());
-    let response = ui.interact(rect, ui.id().with((text, at.y as i32)), egui::Sense::hover());
+    let rect = ui.painter().text(
+        at,
+        anchor,
+        text,
+        FontId::proportional(13.0),
+        ui.visuals().text_color(),
+    );
+    let response = ui.interact(
+        rect,
+        ui.id().with((text, at.y as i32)),
+        egui::Sense::hover(),
+    );
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
     rect
 }
@@ -40,35 +54,73 @@ impl Experiment for StripView {
     fn controls(&mut self, ui: &mut Ui, _: &mut Services, stage: &mut Stage) -> Result<bool> {
         ui.spacing_mut().slider_width = 190.0;
         ui.label("Choose a pH");
-        widgets::slider(ui, "Choose a pH", egui::Slider::new(&mut self.ph, 0.0..=14.0).step_by(0.1).fixed_decimals(1));
+        widgets::slider(
+            ui,
+            "Choose a pH",
+            egui::Slider::new(&mut self.ph, 0.0..=14.0)
+                .step_by(0.1)
+                .fixed_decimals(1),
+        );
         let (colour, word) = colour_at(&stage.simulation, self.ph);
         let swatch = ui.allocate_space(vec2(ui.available_width(), 130.0)).1;
         ui.painter().rect_filled(swatch, 10.0, rgb(colour));
         ui.heading(format!("pH {:.1} is {word}", self.ph));
         widgets::note(
             ui,
-            "The marks are read off the drops on the sheet, juice and all. Click a drop to go to its pH.",
+            "The marks are read off the drops on the sheet, juice and all. Click a drop to go to \
+             its pH.",
         );
-        widgets::note(ui, "The two charts agree only on the order of the colours, so their words are spaced evenly.");
+        widgets::note(
+            ui,
+            "The two charts agree only on the order of the colours, so their words are spaced \
+             evenly.",
+        );
         Ok(false)
     }
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
         let whole = ui.allocate_space(vec2(ui.available_width(), 250.0)).1;
-        let bar = Rect::from_min_max(whole.min + vec2(64.0, 124.0), whole.right_top() + vec2(-24.0, 168.0));
+        let bar = Rect::from_min_max(
+            whole.min + vec2(64.0, 124.0),
+            whole.right_top() + vec2(-24.0, 168.0),
+        );
         let x = |ph: f64| bar.left() + bar.width() * ph as f32 / 14.0;
-        let rung = |ph: f64| [bar.top(), bar.bottom()].map(|y| ([x(ph), -y], rgb(colour_at(&stage.simulation, ph).0)));
-        Pen::new(ui.painter(), egui::Pos2::ZERO, 1.0).ribbon((0..=140).map(|tenths| rung(f64::from(tenths) / 10.0)));
+        let rung = |ph: f64| {
+            [bar.top(), bar.bottom()]
+                .map(|y| ([x(ph), -y], rgb(colour_at(&stage.simulation, ph).0)))
+        };
+        Pen::new(ui.painter(), egui::Pos2::ZERO, 1.0)
+            .ribbon((0..=140).map(|tenths| rung(f64::from(tenths) / 10.0)));
         for stroke in [(5.0, Color32::WHITE), (2.0, Color32::BLACK)] {
-            ui.painter().vline(x(self.ph), bar.y_range().expand(3.0), stroke);
+            ui.painter()
+                .vline(x(self.ph), bar.y_range().expand(3.0), stroke);
         }
-        write(ui, pos2(whole.left(), bar.bottom() + 5.0), Align2::LEFT_TOP, "pH");
-        (0..=14)
-            .for_each(|ph| _ = write(ui, pos2(x(ph.into()), bar.bottom() + 5.0), Align2::CENTER_TOP, &ph.to_string()));
-        for ((chart, words), y) in CHARTS.into_iter().zip([32.0, 56.0].map(|below| bar.bottom() + below)) {
+        write(
+            ui,
+            pos2(whole.left(), bar.bottom() + 5.0),
+            Align2::LEFT_TOP,
+            "pH",
+        );
+        (0..=14).for_each(|ph| {
+            _ = write(
+                ui,
+                pos2(x(ph.into()), bar.bottom() + 5.0),
+                Align2::CENTER_TOP,
+                &ph.to_string(),
+            )
+        });
+        for ((chart, words), y) in CHARTS
+            .into_iter()
+            .zip([32.0, 56.0].map(|below| bar.bottom() + below))
+        {
             write(ui, pos2(whole.left(), y), Align2::LEFT_TOP, chart);
             for (place, word) in (0..).zip(words) {
-                write(ui, pos2(x(14.0 * (f64::from(place) + 0.5) / words.len() as f64), y), Align2::CENTER_TOP, word);
+                write(
+                    ui,
+                    pos2(x(14.0 * (f64::from(place) + 0.5) / words.len() as f64), y),
+                    Align2::CENTER_TOP,
+                    word,
+                );
             }
         }
         let mut marks: Vec<(f64, String)> = stage
@@ -81,18 +133,42 @@ impl Experiment for StripView {
         // In falling steps, so that no name is crossed by the next one's stem.
         for ((ph, name), level) in marks.into_iter().zip((0..5u8).rev().cycle()) {
             let top = pos2(x(ph), bar.top() - 20.0 - 23.0 * f32::from(level));
-            ui.painter().vline(top.x, top.y..=bar.top(), (1.0, ui.visuals().weak_text_color()));
-            write(ui, top + vec2(4.0, -2.0), Align2::LEFT_TOP, &format!("{name} {ph:.1}"));
+            ui.painter().vline(
+                top.x,
+                top.y..=bar.top(),
+                (1.0, ui.visuals().weak_text_color()),
+            );
+            write(
+                ui,
+                top + vec2(4.0, -2.0),
+                Align2::LEFT_TOP,
+                &format!("{name} {ph:.1}"),
+            );
         }
         Ok(())
     }
 
-    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
+    fn on_sheet(
+        &mut self,
+        canvas_state: &CanvasState,
+        gesture: &Gesture,
+        stage: &mut Stage,
+    ) -> Result<()> {
         super::name_the_probes(canvas_state, stage, 11.0);
         self.click_mm = gesture.path_mm.last().copied().or(self.click_mm);
-        let Some(at) = self.click_mm else { return Ok(()) };
-        let fetch = || stage.simulation.sheet().fetch_readings(&[Area::disk(at, 1.0)]);
-        if let Some(readings) = self.clicked.refresh(canvas_state.painter.ctx(), &stage.simulation, at, fetch)? {
+        let Some(at) = self.click_mm else {
+            return Ok(());
+        };
+        let fetch = || {
+            stage
+                .simulation
+                .sheet()
+                .fetch_readings(&[Area::disk(at, 1.0)])
+        };
+        if let Some(readings) =
+            self.clicked
+                .refresh(canvas_state.painter.ctx(), &stage.simulation, at, fetch)?
+        {
             self.ph = readings[0].ph.unwrap_or(self.ph);
         }
         if self.clicked.latest_of(&at).is_some() {

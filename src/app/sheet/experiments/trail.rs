@@ -24,7 +24,11 @@ pub(super) struct TrailView {
 impl Default for TrailView {
     fn default() -> Self {
         Self {
-            trail: Trail { by_ratio: true, scale: 1.0, fade: Pace::Play },
+            trail: Trail {
+                by_ratio: true,
+                scale: 1.0,
+                fade: Pace::Play,
+            },
             brush: Brush::new(BrushKind::Scent),
             counts: Vec::new(),
             seen: Live::default(),
@@ -44,10 +48,28 @@ impl Experiment for TrailView {
 
     fn controls(&mut self, ui: &mut Ui, _: &mut Services, stage: &mut Stage) -> Result<bool> {
         let before = self.trail;
-        choice(ui, "Ants steer by their feelers'", &mut self.trail.by_ratio, [(true, "ratio"), (false, "difference")]);
-        choice(ui, "All scent is", &mut self.trail.scale, [(1.0, "strong, ×1"), (0.1, "faint, ×0.1")]);
-        choice(ui, "It fades as at", &mut self.trail.fade, [(Pace::Play, "play pace"), (Pace::Life, "life pace")]);
-        widgets::note(ui, "Drag on the sheet to draw more scent. Changing its strength starts the loop again.");
+        choice(
+            ui,
+            "Ants steer by their feelers'",
+            &mut self.trail.by_ratio,
+            [(true, "ratio"), (false, "difference")],
+        );
+        choice(
+            ui,
+            "All scent is",
+            &mut self.trail.scale,
+            [(1.0, "strong, ×1"), (0.1, "faint, ×0.1")],
+        );
+        choice(
+            ui,
+            "It fades as at",
+            &mut self.trail.fade,
+            [(Pace::Play, "play pace"), (Pace::Life, "life pace")],
+        );
+        widgets::note(
+            ui,
+            "Drag on the sheet to draw more scent. Changing its strength starts the loop again.",
+        );
         if self.trail.facts() != before.facts() {
             stage.simulation.change(None, &self.trail.facts())?;
         }
@@ -56,31 +78,47 @@ impl Experiment for TrailView {
 
     fn readouts(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
         let simulation = &stage.simulation;
-        let fetch = || Ok(simulation.sheet().fetch_ants().zip(simulation.sheet().fetch_strongest_scent()));
+        let fetch = || {
+            Ok(simulation
+                .sheet()
+                .fetch_ants()
+                .zip(simulation.sheet().fetch_strongest_scent()))
+        };
         let seen = self.seen.refresh(ui.ctx(), simulation, (), fetch)?;
         let (ants, strongest) = seen.map_or((&[][..], 0.0), |(ants, strongest)| (ants, *strongest));
         let [on, all] = on_the_trail(simulation.scene(), ants);
         let now_s = seconds_at(simulation.now());
-        self.counts.retain(|[time_s, _]| *time_s <= now_s && *time_s > now_s - 600.0);
-        if all > 0 && self.counts.last().is_none_or(|[time_s, _]| now_s - time_s >= 0.25) {
+        self.counts
+            .retain(|[time_s, _]| *time_s <= now_s && *time_s > now_s - 600.0);
+        if all > 0
+            && self
+                .counts
+                .last()
+                .is_none_or(|[time_s, _]| now_s - time_s >= 0.25)
+        {
             self.counts.push([now_s, on as f64]);
         }
         let half_life_s = self.trail.half_life_s();
-        let half_life =
-            if half_life_s < 120.0 { format!("{half_life_s:.1} s") } else { format!("{:.1} min", half_life_s / 60.0) };
-        ui.heading(format!("{on} of {all} ants on the trail · strongest scent {strongest:.2} · half-life {half_life}"));
+        let half_life = if half_life_s < 120.0 {
+            format!("{half_life_s:.1} s")
+        } else {
+            format!("{:.1} min", half_life_s / 60.0)
+        };
+        ui.heading(format!(
+            "{on} of {all} ants on the trail · strongest scent {strongest:.2} · half-life \
+             {half_life}"
+        ));
         let fade = |pace| {
             (0..=200)
                 .map(|k| f64::from(k) / 20.0)
                 .map(move |minutes| [minutes, (-60.0 * minutes / mean_life_s(pace)).exp()])
         };
-        let fades = Chart::new("minutes", "scent left").line("play", ORANGE, fade(Pace::Play)).dashed(
-            "life",
-            BLUE,
-            fade(Pace::Life),
-        );
-        let counts =
-            Chart::new("time, s", "ants on the trail").line("", GREEN, self.counts.clone()).including(&[0.0, 14.0]);
+        let fades = Chart::new("minutes", "scent left")
+            .line("play", ORANGE, fade(Pace::Play))
+            .dashed("life", BLUE, fade(Pace::Life));
+        let counts = Chart::new("time, s", "ants on the trail")
+            .line("", GREEN, self.counts.clone())
+            .including(&[0.0, 14.0]);
         let height = ui.available_height();
         ui.columns_const(|[left, right]| {
             charts::chart(left, &counts, height, &[now_s.max(30.0)]);
@@ -89,13 +127,24 @@ impl Experiment for TrailView {
         Ok(())
     }
 
-    fn on_sheet(&mut self, canvas_state: &CanvasState, gesture: &Gesture, stage: &mut Stage) -> Result<()> {
+    fn on_sheet(
+        &mut self,
+        canvas_state: &CanvasState,
+        gesture: &Gesture,
+        stage: &mut Stage,
+    ) -> Result<()> {
         self.brush.strength = self.trail.scale;
         self.brush.radius_mm = 3.0;
         self.brush.draw(canvas_state, gesture);
-        let Some(action) = self.brush.action(gesture, &stage.simulation) else { return Ok(()) };
+        let Some(action) = self.brush.action(gesture, &stage.simulation) else {
+            return Ok(());
+        };
         stage.simulation.act(action)?;
-        if stage.playback.playing { Ok(()) } else { stage.step_once() }
+        if stage.playback.playing {
+            Ok(())
+        } else {
+            stage.step_once()
+        }
     }
 
     fn forget_readings(&mut self) {

@@ -9,7 +9,8 @@ pub(super) enum Value {
     Uniform(String),
     /// Code for the cell `n`.
     Formula(String),
-    /// A `PerCell` that exists already. One that `borrows` the strip must not outlive its next change.
+    /// A `PerCell` that exists already. One that `borrows` the strip must not outlive its next
+    /// change.
     Stored {
         name: String,
         borrows: bool,
@@ -40,7 +41,11 @@ impl Value {
 
     /// `code`, which has been built from `parts`.
     pub fn made_from<'a>(code: String, parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        if parts.into_iter().any(Self::is_varying) { Self::Formula(code) } else { Self::Uniform(code) }
+        if parts.into_iter().any(Self::is_varying) {
+            Self::Formula(code)
+        } else {
+            Self::Uniform(code)
+        }
     }
 }
 

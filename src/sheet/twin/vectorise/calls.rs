@@ -36,13 +36,17 @@ fn result_type(function: &ItemFn) -> Option<String> {
 /// The type of its first parameter, if that is the cell or its sheet.
 fn context_type(function: &ItemFn) -> Option<String> {
     let (_, kind) = parameters(function).into_iter().next()?;
-    let is_context = ["Cell", "SheetData", "Strip"].iter().any(|context| kind.contains(context));
+    let is_context = ["Cell", "SheetData", "Strip"]
+        .iter()
+        .any(|context| kind.contains(context));
     (is_context && !kind.contains("PerCell")).then_some(kind)
 }
 
 /// Its parameters besides the context and the mask.
 fn plain_parameters(function: &ItemFn) -> Vec<(String, String)> {
-    let rest = parameters(function).into_iter().skip(context_type(function).iter().count());
+    let rest = parameters(function)
+        .into_iter()
+        .skip(context_type(function).iter().count());
     rest.filter(|(_, kind)| kind != "&Mask").collect()
 }
 
@@ -51,11 +55,19 @@ fn takes_mutable_cell(function: &ItemFn) -> bool {
 }
 
 /// Compiles a rule for arguments of which `varying` says which vary, unless that has been done.
-pub(super) fn compile(sources: &Sources, output: &mut Output, rule: &ItemFn, varying: &[bool]) -> Result<Compiled> {
+pub(super) fn compile(
+    sources: &Sources,
+    output: &mut Output,
+    rule: &ItemFn,
+    varying: &[bool],
+) -> Result<Compiled> {
     let mut name = rule.sig.ident.to_string();
     let mut signature = Vec::new();
     if context_type(rule).is_some() {
-        signature.push(format!("cell: &{}Strip", if takes_mutable_cell(rule) { "mut " } else { "" }));
+        signature.push(format!(
+            "cell: &{}Strip",
+            if takes_mutable_cell(rule) { "mut " } else { "" }
+        ));
     }
     signature.push("on: &Mask".into());
     let mut variables = Vec::new();
@@ -86,25 +98,37 @@ pub(super) fn compile(sources: &Sources, output: &mut Output, rule: &ItemFn, var
         Some(kind) => format!(" -> {kind}"),
         None => String::new(),
     };
-    let function = format!("pub(super) fn {name}({}){result} {{\n{}}}", signature.join(", "), body.code);
+    let function = format!(
+        "pub(super) fn {name}({}){result} {{\n{}}}",
+        signature.join(", "),
+        body.code
+    );
     let is_inlined = body.loops <= MAX_INLINED_LOOPS;
     output.code += &match is_inlined {
         true => format!("#[inline(always)]\n{function}\n\n"),
         false => format!("vectorised! {{\n{function}\n}}\n\n"),
     };
     let inlined_loops = if is_inlined { body.loops } else { 0 };
-    let compiled = Compiled { name: name.clone(), has_varying_result: body.has_varying_result, inlined_loops };
+    let compiled = Compiled {
+        name: name.clone(),
+        has_varying_result: body.has_varying_result,
+        inlined_loops,
+    };
     output.compiled.insert(name, compiled.clone());
     Ok(compiled)
 }
 
 impl<'a> Body<'a> {
     fn original(&self, name: &str) -> Option<&'a ItemFn> {
-        self.sources.rules.get(name).or(self.sources.built_in.get(name))
+        self.sources
+            .rules
+            .get(name)
+            .or(self.sources.built_in.get(name))
     }
 
     pub fn changes_cell(&self, call: &ExprCall) -> bool {
-        self.original(&text_of(&call.func)).is_some_and(takes_mutable_cell)
+        self.original(&text_of(&call.func))
+            .is_some_and(takes_mutable_cell)
     }
 
     pub fn call(&mut self, call: &ExprCall) -> Result<Value> {
@@ -114,11 +138,14 @@ impl<'a> Body<'a> {
         for argument in call.args.iter().skip(context.iter().count()) {
             arguments.push(self.expression(argument)?);
         }
-        let has_varying_input =
-            arguments.iter().any(Value::is_varying) || context.as_ref().is_some_and(|kind| kind.contains("Cell"));
+        let has_varying_input = arguments.iter().any(Value::is_varying)
+            || context.as_ref().is_some_and(|kind| kind.contains("Cell"));
         // Something like `div_shift` needs its vector form only for varying input.
         let is_needed = |by_hand: &&ItemFn| {
-            has_varying_input || plain_parameters(by_hand).iter().all(|(_, kind)| !kind.contains("PerCell"))
+            has_varying_input
+                || plain_parameters(by_hand)
+                    .iter()
+                    .all(|(_, kind)| !kind.contains("PerCell"))
         };
         if let Some(by_hand) = self.sources.by_hand.get(&name).filter(is_needed) {
             return self.call_by_hand(by_hand, &arguments);
@@ -126,21 +153,32 @@ impl<'a> Body<'a> {
         if let Some(rule) = self.sources.rules.get(&name) {
             return self.call_rule(rule, &arguments);
         }
-        let each = context.iter().map(|_| "cell".to_owned()).chain(arguments.iter().map(Value::of_cell));
-        Ok(Value::made_from(format!("{name}({})", each.collect::<Vec<_>>().join(", ")), &arguments))
+        let each = context
+            .iter()
+            .map(|_| "cell".to_owned())
+            .chain(arguments.iter().map(Value::of_cell));
+        Ok(Value::made_from(
+            format!("{name}({})", each.collect::<Vec<_>>().join(", ")),
+            &arguments,
+        ))
     }
 
     /// Code for a reference to a `PerCell`, to be passed to `callee`.
     fn lent(&mut self, value: &Value, callee: &ItemFn) -> String {
         match value {
-            Value::Stored { name, borrows } if !(*borrows && takes_mutable_cell(callee)) => format!("&{name}"),
+            Value::Stored { name, borrows } if !(*borrows && takes_mutable_cell(callee)) => {
+                format!("&{name}")
+            }
             other => format!("&{}", self.temporary(&other.owned())),
         }
     }
 
     fn call_by_hand(&mut self, function: &ItemFn, arguments: &[Value]) -> Result<Value> {
         let name = &function.sig.ident;
-        let mut passed: Vec<String> = context_type(function).iter().map(|_| "cell".into()).collect();
+        let mut passed: Vec<String> = context_type(function)
+            .iter()
+            .map(|_| "cell".into())
+            .collect();
         if parameters(function).iter().any(|(_, kind)| kind == "&Mask") {
             passed.push(format!("&{}", self.mask));
             self.loops += 1;
@@ -149,7 +187,11 @@ impl<'a> Body<'a> {
             passed.push(match argument {
                 _ if kind.contains("PerCell") => self.lent(argument, function),
                 Value::Uniform(code) => code.clone(),
-                _ => return Err(format!("the `{parameter}` of `{name}` varies, but must be uniform")),
+                _ => {
+                    return Err(format!(
+                        "the `{parameter}` of `{name}` varies, but must be uniform"
+                    ));
+                }
             });
         }
         let result = self.temporary(&format!("by_hand::{name}({})", passed.join(", ")));
@@ -157,7 +199,10 @@ impl<'a> Body<'a> {
             Some(kind) if kind.contains("PerCell") || kind.contains("Mask") => {
                 // A named lifetime is that of the cells, which outlive the strip.
                 let borrows = kind.starts_with('&') && !kind.starts_with("&'a");
-                Value::Stored { name: result, borrows }
+                Value::Stored {
+                    name: result,
+                    borrows,
+                }
             }
             _ => Value::Uniform(result),
         })
@@ -169,12 +214,19 @@ impl<'a> Body<'a> {
         let mut passed: Vec<String> = context_type(rule).iter().map(|_| "cell".into()).collect();
         passed.push(format!("&{}", self.mask));
         for argument in arguments {
-            passed.push(if argument.is_varying() { self.lent(argument, rule) } else { argument.of_cell() });
+            passed.push(if argument.is_varying() {
+                self.lent(argument, rule)
+            } else {
+                argument.of_cell()
+            });
         }
         self.loops += compiled.inlined_loops;
         let result = self.temporary(&format!("{}({})", compiled.name, passed.join(", ")));
         Ok(match compiled.has_varying_result {
-            true => Value::Stored { name: result, borrows: false },
+            true => Value::Stored {
+                name: result,
+                borrows: false,
+            },
             false => Value::Uniform(result),
         })
     }

@@ -13,15 +13,29 @@ impl Body<'_> {
             Expr::Paren(inner) => self.expression(&inner.expr),
             Expr::Path(_) => Ok(self.variable(&text_of(expression))),
             Expr::Field(field) => {
-                let name = text_of(expression).replace(' ', "").replace("sheet.", "cell.");
-                let is_varying =
-                    text_of(&field.base) == "cell" && self.sources.varying_fields.contains(&text_of(&field.member));
-                Ok(if is_varying { Value::Stored { name, borrows: true } } else { Value::Uniform(name) })
+                let name = text_of(expression)
+                    .replace(' ', "")
+                    .replace("sheet.", "cell.");
+                let is_varying = text_of(&field.base) == "cell"
+                    && self
+                        .sources
+                        .varying_fields
+                        .contains(&text_of(&field.member));
+                Ok(if is_varying {
+                    Value::Stored {
+                        name,
+                        borrows: true,
+                    }
+                } else {
+                    Value::Uniform(name)
+                })
             }
             Expr::Unary(unary) => {
                 let operand = self.expression(&unary.expr)?;
                 let code = match unary.op {
-                    UnOp::Neg(_) if operand.is_varying() => format!("i32::wrapping_neg({})", operand.of_cell()),
+                    UnOp::Neg(_) if operand.is_varying() => {
+                        format!("i32::wrapping_neg({})", operand.of_cell())
+                    }
                     sign => format!("({}{})", text_of(&sign), operand.of_cell()),
                 };
                 Ok(Value::made_from(code, [&operand]))
@@ -31,9 +45,10 @@ impl Body<'_> {
                 let right = self.expression(&binary.right)?;
                 operation(&left, binary.op, &right)
             }
-            Expr::Call(call) if self.changes_cell(call) => {
-                Err(format!("`{}` changes the cell, so it needs a statement of its own", text_of(&call.func)))
-            }
+            Expr::Call(call) if self.changes_cell(call) => Err(format!(
+                "`{}` changes the cell, so it needs a statement of its own",
+                text_of(&call.func)
+            )),
             Expr::Call(call) => self.call(call),
             other => Err(format!("`{}` has no vector form", text_of(other))),
         }
@@ -48,8 +63,8 @@ impl Body<'_> {
     }
 }
 
-/// Cells outside the mask compute too, on values that may mean nothing, so varying arithmetic wraps.
-/// It has no branches either, so both sides of `&&` and `||` are worked out.
+/// Cells outside the mask compute too, on values that may mean nothing, so varying arithmetic
+/// wraps. It has no branches either, so both sides of `&&` and `||` are worked out.
 pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<Value> {
     let a = left.of_cell();
     let b = right.of_cell();
@@ -64,7 +79,9 @@ pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<
         "&&" => format!("({a} & {b})"),
         "||" => format!("({a} | {b})"),
         "/" | "%" | "<<" | ">>" if right.is_varying() => {
-            return Err(format!("the right side of `{sign}` varies; use `div_shift` or `shift`"));
+            return Err(format!(
+                "the right side of `{sign}` varies; use `div_shift` or `shift`"
+            ));
         }
         _ => format!("({a} {sign} {b})"),
     }))

@@ -108,16 +108,25 @@ impl Sources {
     fn read(sheet: &Path) -> Result<Self> {
         let built_in = ["rules/memory.rs", "layout/arithmetic.rs"].map(|name| sheet.join(name));
         let by_hand = ["twin/access.rs", "twin/shortcuts.rs"].map(|name| sheet.join(name));
-        let entries = sheet.join("rules").read_dir().map_err(|why| why.to_string())?;
+        let entries = sheet
+            .join("rules")
+            .read_dir()
+            .map_err(|why| why.to_string())?;
         let is_rule_file = |path: &std::path::PathBuf| {
             path.extension().is_some_and(|ending| ending == "rs") && !built_in.contains(path)
         };
-        let rules = entries.flatten().map(|entry| entry.path()).filter(is_rule_file);
+        let rules = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_rule_file);
 
         let mut varying_fields = HashSet::new();
         for item in items_of(&sheet.join("twin/strip.rs"))? {
             if let Item::Struct(strip) = item {
-                let varying = strip.fields.iter().filter(|field| text_of(&field.ty).starts_with("PerCell"));
+                let varying = strip
+                    .fields
+                    .iter()
+                    .filter(|field| text_of(&field.ty).starts_with("PerCell"));
                 varying_fields.extend(varying.map(|field| text_of(&field.ident)));
             }
         }
@@ -135,7 +144,10 @@ pub fn vector_rules(sheet: &Path) -> Result<String> {
     let sources = Sources::read(sheet)?;
     let mut output = Output::default();
     for name in ENTRY_POINTS {
-        let rule = sources.rules.get(name).ok_or_else(|| format!("there is no rule `{name}`"))?;
+        let rule = sources
+            .rules
+            .get(name)
+            .ok_or_else(|| format!("there is no rule `{name}`"))?;
         let all_uniform = vec![false; rule.sig.inputs.len() - 1];
         calls::compile(&sources, &mut output, rule, &all_uniform)?;
     }

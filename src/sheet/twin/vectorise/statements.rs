@@ -48,7 +48,11 @@ impl<'a> Body<'a> {
             body.declare(name, *is_varying, false);
         }
         body.block(&block.stmts, Place::Function)?;
-        Ok(Translated { code: body.code, has_varying_result: body.has_varying_result, loops: body.loops })
+        Ok(Translated {
+            code: body.code,
+            has_varying_result: body.has_varying_result,
+            loops: body.loops,
+        })
     }
 
     fn line(&mut self, text: &str) {
@@ -71,15 +75,28 @@ impl<'a> Body<'a> {
 
     fn declare(&mut self, name: &str, is_varying: bool, borrows: bool) {
         let value = match is_varying {
-            true => Value::Stored { name: name.into(), borrows },
+            true => Value::Stored {
+                name: name.into(),
+                borrows,
+            },
             false => Value::Uniform(name.into()),
         };
-        self.variables.insert(name.into(), Variable { value, region: self.region });
+        self.variables.insert(
+            name.into(),
+            Variable {
+                value,
+                region: self.region,
+            },
+        );
     }
 
     /// Any other name is a constant's.
     pub fn variable(&self, name: &str) -> Value {
-        self.variables.get(name).map_or(Value::Uniform(name.into()), |variable| variable.value.clone())
+        self.variables
+            .get(name)
+            .map_or(Value::Uniform(name.into()), |variable| {
+                variable.value.clone()
+            })
     }
 
     fn block(&mut self, statements: &[Stmt], place: Place) -> Result<()> {
@@ -116,11 +133,15 @@ impl<'a> Body<'a> {
             Expr::ForLoop(for_loop) => self.for_loop(for_loop),
             Expr::While(while_loop) => self.while_loop(while_loop),
             Expr::Assign(assign) => self.assignment(&assign.left, "", &assign.right),
-            Expr::Binary(binary) => {
-                self.assignment(&binary.left, text_of(&binary.op).trim_end_matches('='), &binary.right)
-            }
+            Expr::Binary(binary) => self.assignment(
+                &binary.left,
+                text_of(&binary.op).trim_end_matches('='),
+                &binary.right,
+            ),
             Expr::Return(_) if place == Place::Function => self.exit(statement),
-            Expr::Return(_) | Expr::Continue(_) => Err("a `return` or `continue` is nested too deep".into()),
+            Expr::Return(_) | Expr::Continue(_) => {
+                Err("a `return` or `continue` is nested too deep".into())
+            }
             other => {
                 let value = self.whole_expression(other)?;
                 if let Value::Uniform(code) = value {
@@ -141,16 +162,21 @@ impl<'a> Body<'a> {
         let (code, borrows) = match &value {
             Value::Uniform(code) if !is_mutable => (code.clone(), false),
             // A plane is not copied if it is used before the cell next changes.
-            Value::Stored { name: temporary, borrows }
-                if matches!(*init.expr, Expr::Call(_))
-                    && !is_mutable
-                    && !(*borrows && self.changes_cell_before_last_use(&name, later)) =>
+            Value::Stored {
+                name: temporary,
+                borrows,
+            } if matches!(*init.expr, Expr::Call(_))
+                && !is_mutable
+                && !(*borrows && self.changes_cell_before_last_use(&name, later)) =>
             {
                 (temporary.clone(), *borrows)
             }
             other => (other.owned(), false),
         };
-        self.line(&format!("let {}{name} = {code};", if is_mutable { "mut " } else { "" }));
+        self.line(&format!(
+            "let {}{name} = {code};",
+            if is_mutable { "mut " } else { "" }
+        ));
         self.declare(&name, is_mutable || value.is_varying(), borrows);
         Ok(())
     }
@@ -171,11 +197,18 @@ impl<'a> Body<'a> {
             }
         }
         let uses = |statement: &Stmt| {
-            text_of(statement).split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+            text_of(statement)
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| word == name)
         };
-        let mut search = Search { body: self, has_found: false };
+        let mut search = Search {
+            body: self,
+            has_found: false,
+        };
         let used_in = later.iter().rposition(uses).map_or(0, |last| last + 1);
-        later[..used_in].iter().for_each(|statement| search.visit_stmt(statement));
+        later[..used_in]
+            .iter()
+            .for_each(|statement| search.visit_stmt(statement));
         search.has_found
     }
 
@@ -183,15 +216,24 @@ impl<'a> Body<'a> {
     fn assignment(&mut self, place: &Expr, sign: &str, right: &Expr) -> Result<()> {
         let mut new = self.whole_expression(right)?;
         let old = self.expression(place)?;
-        let Value::Stored { name, .. } = &old else { return Err(format!("`{}` cannot be assigned", text_of(place))) };
-        let mut needs_mask = self.variables.get(name).is_none_or(|variable| variable.region != self.region);
+        let Value::Stored { name, .. } = &old else {
+            return Err(format!("`{}` cannot be assigned", text_of(place)));
+        };
+        let mut needs_mask = self
+            .variables
+            .get(name)
+            .is_none_or(|variable| variable.region != self.region);
         if needs_mask && ["+", "-", "|"].contains(&sign) {
             // Changing the other cells by 0 is quicker than leaving them alone.
             new = Value::Formula(format!("({} & {}.word(n))", new.of_cell(), self.mask));
             needs_mask = false;
         }
         if !sign.is_empty() {
-            new = operation(&old, syn::parse_str(sign).map_err(|why| why.to_string())?, &new)?;
+            new = operation(
+                &old,
+                syn::parse_str(sign).map_err(|why| why.to_string())?,
+                &new,
+            )?;
         }
         let new = self.temporary(&new.owned());
         self.line(&match needs_mask {
@@ -204,7 +246,10 @@ impl<'a> Body<'a> {
     /// A new mask: the present cells for which `truth` holds.
     fn narrowed(&mut self, truth: &str) -> String {
         let mask = self.new_name("on");
-        self.line(&format!("let {mask} = narrowed!({}, |n| {truth});", self.mask));
+        self.line(&format!(
+            "let {mask} = narrowed!({}, |n| {truth});",
+            self.mask
+        ));
         mask
     }
 
@@ -213,11 +258,17 @@ impl<'a> Body<'a> {
         let statements = &branch.then_branch.stmts[..];
         if let [before @ .., Stmt::Expr(exit, _)] = statements
             && branch.else_branch.is_none()
-            && matches!((exit, place), (Expr::Return(_), Place::Function) | (Expr::Continue(_), Place::Loop))
+            && matches!(
+                (exit, place),
+                (Expr::Return(_), Place::Function) | (Expr::Continue(_), Place::Loop)
+            )
         {
             return self.guard(&condition, before, exit);
         }
-        let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| [Stmt::Expr(*otherwise.clone(), None)]);
+        let otherwise = branch
+            .else_branch
+            .as_ref()
+            .map(|(_, otherwise)| [Stmt::Expr(*otherwise.clone(), None)]);
         if let Value::Uniform(truth) = &condition {
             self.line(&format!("if {truth} {{"));
             self.block(statements, Place::Branch)?;
@@ -246,14 +297,24 @@ impl<'a> Body<'a> {
 
     /// An `if` that ends in `return` or `continue`. The rest of its block is for the other cells.
     fn guard(&mut self, condition: &Value, before: &[Stmt], exit: &Expr) -> Result<()> {
-        let result = if let Expr::Return(returning) = exit { returning.expr.as_deref() } else { None };
+        let result = if let Expr::Return(returning) = exit {
+            returning.expr.as_deref()
+        } else {
+            None
+        };
         if let Value::Uniform(truth) = condition {
             let variables = self.variables.clone();
             self.line(&format!("if {truth} {{"));
-            let whole: Vec<Stmt> = before.iter().cloned().chain([Stmt::Expr(exit.clone(), None)]).collect();
+            let whole: Vec<Stmt> = before
+                .iter()
+                .cloned()
+                .chain([Stmt::Expr(exit.clone(), None)])
+                .collect();
             match exit {
                 Expr::Return(_) => self.block(&whole, Place::Function)?,
-                _ => self.block(before, Place::Branch).map(|()| self.line("continue;"))?,
+                _ => self
+                    .block(before, Place::Branch)
+                    .map(|()| self.line("continue;"))?,
             }
             self.line("}");
             self.variables = variables;
@@ -294,7 +355,10 @@ impl<'a> Body<'a> {
 
     /// A `return` that all the present cells take.
     fn exit(&mut self, returning: &Expr) -> Result<()> {
-        let Expr::Return(syn::ExprReturn { expr: Some(result), .. }) = returning else {
+        let Expr::Return(syn::ExprReturn {
+            expr: Some(result), ..
+        }) = returning
+        else {
             self.line("return;");
             return Ok(());
         };
@@ -304,17 +368,27 @@ impl<'a> Body<'a> {
             self.keep_result(&value);
             self.line("return result;");
         } else {
-            self.line(&format!("return {};", if self.has_varying_result { value.owned() } else { value.of_cell() }));
+            self.line(&format!(
+                "return {};",
+                if self.has_varying_result {
+                    value.owned()
+                } else {
+                    value.of_cell()
+                }
+            ));
         }
         Ok(())
     }
 
     fn for_loop(&mut self, for_loop: &ExprForLoop) -> Result<()> {
         let counter = text_of(&for_loop.pat);
-        let mut uniform = |end: Option<&Expr>| match end.map(|end| self.expression(end)).transpose()? {
-            Some(Value::Uniform(code)) => Ok(code),
-            _ => Err(format!("the ends of the loop over `{counter}` must be uniform")),
-        };
+        let mut uniform =
+            |end: Option<&Expr>| match end.map(|end| self.expression(end)).transpose()? {
+                Some(Value::Uniform(code)) => Ok(code),
+                _ => Err(format!(
+                    "the ends of the loop over `{counter}` must be uniform"
+                )),
+            };
         match &*for_loop.expr {
             Expr::Range(range) => {
                 let start = uniform(range.start.as_deref())?;
@@ -328,30 +402,54 @@ impl<'a> Body<'a> {
                 let bits = self.expression(&call.args[0])?;
                 self.loop_over_components(&counter, &bits, &phase, &for_loop.body.stmts)?;
             }
-            other => return Err(format!("a loop over `{}` has no vector form", text_of(other))),
+            other => {
+                return Err(format!(
+                    "a loop over `{}` has no vector form",
+                    text_of(other)
+                ));
+            }
         }
         self.line("}");
         Ok(())
     }
 
     /// The strip visits each component that any of its cells holds, with those cells.
-    fn loop_over_components(&mut self, id: &str, bits: &Value, phase: &str, body: &[Stmt]) -> Result<()> {
-        let held = self.temporary(&format!("per_cell!(|n| {} & {}.word(n))", bits.of_cell(), self.mask));
-        self.line(&format!("for {id} in components({held}.union(), {phase}) {{"));
+    fn loop_over_components(
+        &mut self,
+        id: &str,
+        bits: &Value,
+        phase: &str,
+        body: &[Stmt],
+    ) -> Result<()> {
+        let held = self.temporary(&format!(
+            "per_cell!(|n| {} & {}.word(n))",
+            bits.of_cell(),
+            self.mask
+        ));
+        self.line(&format!(
+            "for {id} in components({held}.union(), {phase}) {{"
+        ));
         self.declare(id, false, false);
         let holding = self.new_name("on");
-        self.line(&format!("let {holding} = per_cell!(|n| has({held}.at(n), bit({id})));"));
+        self.line(&format!(
+            "let {holding} = per_cell!(|n| has({held}.at(n), bit({id})));"
+        ));
         self.masked_block(&holding, body, Place::Loop)
     }
 
     /// It goes round until no cell is left in it.
     fn while_loop(&mut self, while_loop: &ExprWhile) -> Result<()> {
         let looping = self.new_name("on");
-        self.line(&format!("let mut {looping} = {}.copied();\nloop {{", self.mask));
+        self.line(&format!(
+            "let mut {looping} = {}.copied();\nloop {{",
+            self.mask
+        ));
         let outside = std::mem::replace(&mut self.mask, looping.clone());
         let condition = self.expression(&while_loop.cond)?;
         let going_on = self.narrowed(&condition.of_cell());
-        self.line(&format!("if !{going_on}.any() {{ break; }}\n{looping} = {going_on};"));
+        self.line(&format!(
+            "if !{going_on}.any() {{ break; }}\n{looping} = {going_on};"
+        ));
         self.mask = outside;
         self.masked_block(&looping, &while_loop.body.stmts, Place::Loop)?;
         self.line("}");
