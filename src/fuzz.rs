@@ -218,7 +218,7 @@ fn fixture(name: &str) -> Vec<u8> {
 fn saves() {
     let whole: Value =
         serde_json::from_reader(flate2::read::GzDecoder::new(&fixture("save.sheet")[..])).unwrap();
-    cases(150, |random| {
+    cases(500, |random| {
         let mut value = whole.clone();
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
         let part = if random.random_bool(0.9) {

@@ -12,7 +12,8 @@ fn approach(distance: f32, braking: f32, knee: f32) -> f32 {
 // It keeps its clearance while far from the pad, and waits above it until overhead and steady.
 fn wanted_height(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> HeightGoal {
     let off = abs(site.pad_x - rocket.x);
-    let worst = max(off * (1.0 / OVERHEAD_M), abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S));
+    let drift = abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S);
+    let worst = max(off * (1.0 / OVERHEAD_M), drift);
     let unready = clamp(worst - 1.0, 0.0, 1.0);
     let far = clamp((off - OVERHEAD_M) * pilot.per_descent_distance, 0.0, 1.0);
     let over_clearance = fma(-pilot.clearance, far, senses.above);
@@ -40,7 +41,8 @@ fn wanted_push(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> f32 
 
 // The lean that gives that push, a / g, as far as it can spare when it lacks so much of its climb.
 fn wanted_lean(pilot: Pilot, rocket: Rocket, site: Site, push: f32, lacking: f32) -> f32 {
-    let for_lift = max(fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean), LEAN_KEPT_RAD);
+    let spare = fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean);
+    let for_lift = max(spare, LEAN_KEPT_RAD);
     let over_pad = max(rocket.y - site.pad_y, 0.0);
     let for_flare = fma(pilot.flare_lean, over_pad, TOUCHDOWN_LEAN_RAD);
     let room = min(pilot.greatest_lean, min(for_lift, for_flare));

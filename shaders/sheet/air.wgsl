@@ -6,7 +6,8 @@ fn air_value(across: i32, down: i32, field: i32) -> i32 {
     if across < 0 || down < 0 || across >= grid.air_across || down >= grid.air_down {
         return 0;
     }
-    return read_counter(air_address(across, down) + air_word(sheet.now, field));
+    let address = air_address(across, down);
+    return read_counter(address + air_word(sheet.now, field));
 }
 
 // The sum over four neighbours.
@@ -25,7 +26,8 @@ fn air_between(x: i32, y: i32, field: i32) -> i32 {
         let right = corner & 1;
         let below = corner >> 1;
         let weight = abs(256 * (1 - right) - (x & 255)) * abs(256 * (1 - below) - (y & 255));
-        sum += mul_shift(air_value((x >> 8) + right, (y >> 8) + below, field), weight, 16);
+        let value = air_value((x >> 8) + right, (y >> 8) + below, field);
+        sum += mul_shift(value, weight, 16);
     }
     return sum;
 }
@@ -35,12 +37,14 @@ fn air_between(x: i32, y: i32, field: i32) -> i32 {
 fn air_travel(across: i32, down: i32, axis: i32) -> i32 {
     let params = &sheet_params[sheet.number];
     let own = air_value(across, down, axis);
-    return mul_shift(4 * own + air_around(across, down, axis), params.air.drift, 19);
+    let around = air_around(across, down, axis);
+    return mul_shift(4 * own + around, params.air.drift, 19);
 }
 
 fn air_fading(field: i32) -> i32 {
     let params = &sheet_params[sheet.number];
-    let of_gas = select(params.air.haze_fading, params.air.odour_fading, field == ODOUR);
+    let is_odour = field == ODOUR;
+    let of_gas = select(params.air.haze_fading, params.air.odour_fading, is_odour);
     return select(of_gas, params.air.wind_fading, field < SMOKE);
 }
 
@@ -84,7 +88,8 @@ fn blow(across: i32, down: i32) -> bool {
         }
         write_counter(air + air_word(sheet.now + 1, field), after);
         // What smells goes on smelling; smoke and steam are given once.
-        write_counter(air + AIR_SOURCES + field, select(0, source, field == ODOUR));
+        let lasting = select(0, source, field == ODOUR);
+        write_counter(air + AIR_SOURCES + field, lasting);
         anything |= before | after | source;
         if field < SMOKE && (before | after) != 0 {
             wake_dust_under(across, down);

@@ -16,7 +16,8 @@ fn hindrance(x: i32, y: i32) -> i32 {
 // The step until which a place on the sheet was free of walls.
 fn free_until(x: i32, y: i32) -> i32 {
     let site = site_at(x >> 12, y >> 12);
-    return select(SATURATED, load_at(site, WALL_BUILT), has(load_at(site, FLAGS), WALL));
+    let is_wall = has(load_at(site, FLAGS), WALL);
+    return select(SATURATED, load_at(site, WALL_BUILT), is_wall);
 }
 
 // Whether the straight way to a place on the sheet leads into a wall, or between two of its cells
@@ -88,7 +89,9 @@ fn can_pace(ant: ptr<function, Ant>, angle: i32) -> bool {
     var worst = min(hindrance(x, ant.y), hindrance(ant.x, y));
     let parts = 1 + (params.ants.pace >> 12);
     for (var part = 0; part < parts; part++) {
-        worst = max(worst, hindrance(x - across * part / parts, y - down * part / parts));
+        let part_x = x - across * part / parts;
+        let part_y = y - down * part / parts;
+        worst = max(worst, hindrance(part_x, part_y));
     }
     // That settles most paces, but not one of several cells, which has corners along it, nor one
     // within a wall.
@@ -99,8 +102,8 @@ fn can_pace(ant: ptr<function, Ant>, angle: i32) -> bool {
 // The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it
 // skirts.
 fn detour(ant: ptr<function, Ant>, wanted: i32, attempt: i32) -> i32 {
-    let either_way =
-        to_its_side(ant, negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)));
+    let sweep = (attempt >> 1) * (FULL_TURN / 16);
+    let either_way = to_its_side(ant, negate_if(sweep, has(attempt, 1)));
     let off_the_edge = negate_if((attempt - 1) * (FULL_TURN / 24), ant.skirting > 0);
     return (wanted + select(off_the_edge, either_way, ant.skirting == 0)) & (FULL_TURN - 1);
 }
@@ -133,12 +136,16 @@ fn is_way_barred(ant: ptr<function, Ant>, angle: i32) -> bool {
     let across = ant.home_x - ant.x;
     let down = ant.home_y - ant.y;
     let size = max(abs(across), abs(down));
-    let along_x = div_shift(cosine(angle, across) - sine(angle, down), size, 12);
-    let along_y = div_shift(sine(angle, across) + cosine(angle, down), size, 12);
+    let turned_x = cosine(angle, across) - sine(angle, down);
+    let along_x = div_shift(turned_x, size, 12);
+    let turned_y = sine(angle, across) + cosine(angle, down);
+    let along_y = div_shift(turned_y, size, 12);
     let end = 1 + (params.ants.reach >> 12);
     var worst = OPEN_PAPER;
     for (var cells = 1; cells < end; cells++) {
-        worst = max(worst, hindrance(ant.x + cells * along_x, ant.y + cells * along_y));
+        let x = ant.x + cells * along_x;
+        let y = ant.y + cells * along_y;
+        worst = max(worst, hindrance(x, y));
     }
     return worst > OPEN_PAPER;
 }

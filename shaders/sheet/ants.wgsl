@@ -96,7 +96,8 @@ fn steer(ant: ptr<function, Ant>) -> i32 {
     let turn = turn_for_task(ant, by_trail) + turn_for_crowd(ant);
     let is_guided = ant.on_trail == 1 || ant.task >= CARRYING;
     let wander = select(params.ants.wander, params.ants.guided_wander, is_guided);
-    let whim = mul_shift(wander, ant_noise(ant, STREAM_WANDERING) - UNITY / 2, 27);
+    let noise = ant_noise(ant, STREAM_WANDERING);
+    let whim = mul_shift(wander, noise - UNITY / 2, 27);
     return clamp(turn, -params.ants.max_turn, params.ants.max_turn) + whim;
 }
 
@@ -144,11 +145,13 @@ fn deliver_crumb(ant: ptr<function, Ant>) {
 // It lays most on its way home, and more for a sweet food (Beckers).
 fn lay_trail(ant: ptr<function, Ant>, scent: i32) {
     let params = &sheet_params[sheet.number];
-    let unladen =
-        select(params.ants.searching_mark, params.ants.returning_mark, ant.task == RETURNING);
+    let searching = params.ants.searching_mark;
+    let returning = params.ants.returning_mark;
+    let unladen = select(searching, returning, ant.task == RETURNING);
     let mark = select(unladen, FULL_MARK, ant.task >= CARRYING);
     let rich_mark = mul_shift(mark, params.ants.rich_factor, 8);
-    add_to_counter(scent + SCENT_MARKS, select(mark, rich_mark, ant.rich == 1));
+    let laid = select(mark, rich_mark, ant.rich == 1);
+    add_to_counter(scent + SCENT_MARKS, laid);
 }
 
 fn is_near(ant: ptr<function, Ant>, x: i32, y: i32) -> bool {
@@ -174,7 +177,8 @@ fn arrive(ant: ptr<function, Ant>) {
     } else if ant.task == SCOUTING && is_near(ant, ant.goal_x, ant.goal_y) {
         ant.task = SEARCHING;
     } else if ant.task != CARRYING && has(load_at(site_at(x, y), TAGS), IS_FOOD) {
-        max_counter(inbox_address(x, y, INBOX_CLAIM), ant.number + 1);
+        let claim = inbox_address(x, y, INBOX_CLAIM);
+        max_counter(claim, ant.number + 1);
         wake_tile(tile_at(x, y), HEAT_AWAKE);
         ant.task = CLAIMING;
     }
@@ -202,7 +206,8 @@ fn count_visits(ant: ptr<function, Ant>, x: i32, y: i32) {
             continue;
         }
         if ant.paces == 0 || !is_in_probe(probe, ant.x, ant.y) {
-            add_to_counter(record_address(VISIT_REGION, sheet.number) + number, 1);
+            let visits = record_address(VISIT_REGION, sheet.number);
+            add_to_counter(visits + number, 1);
         }
     }
 }

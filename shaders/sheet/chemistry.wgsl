@@ -26,7 +26,8 @@ fn dissolve(id: Id) {
     let soluble = min(amount(id), saturation - dissolved_mass(id));
     // The cap keeps its ions from wrapping.
     let capped = min(soluble, 1 << 19);
-    let mass = slow_share(capped, params.chemistry.dissolving, STREAM_DISSOLVING + id);
+    let stream = STREAM_DISSOLVING + id;
+    let mass = slow_share(capped, params.chemistry.dissolving, stream);
     if mass <= 0 {
         return;
     }
@@ -53,7 +54,8 @@ fn cook(id: Id, temperature: i32) {
     let by_heat = mul_shift(temperature - food.turns_at, food.turning_growth, 16);
     let alkalinity = max(load(PH) - food.own_ph, 0);
     let by_alkali = mul_shift(alkalinity, params.chemistry.alkaline_growth, 8);
-    let share = min(doubled(food.turning, by_heat + by_alkali), params.chemistry.max_turning);
+    let hurried = doubled(food.turning, by_heat + by_alkali);
+    let share = min(hurried, params.chemistry.max_turning);
     let mass = slow_share(amount(id), share, STREAM_COOKING + id);
     convert(id, food.turns_into, mass);
 }
@@ -65,7 +67,8 @@ fn count_gas(mass: i32) {
 // The moles of an acid that still have all their protons at a pH.
 fn free_acid(id: Id, ph: i32) -> i32 {
     let acid = &properties[row_of(id)];
-    return mul_shift(amount(id), UNITY - look_up(acid.titration_curve, ph), 28);
+    let dissociated = look_up(acid.titration_curve, ph);
+    return mul_shift(amount(id), UNITY - dissociated, 28);
 }
 
 // Henry's law: an acid that is a gas escapes above its solubility. Only what other acids have
@@ -86,8 +89,10 @@ fn fizz(id: Id) {
         return;
     }
     let excess_mass = div_shift(excess, acid.ions, 16);
-    let gas = slow_share(excess_mass, params.chemistry.gas_escape, STREAM_FIZZING);
-    add(id, -min(mul_shift(gas, acid.ions, 16), amount(id)));
+    let escaping = params.chemistry.gas_escape;
+    let gas = slow_share(excess_mass, escaping, STREAM_FIZZING);
+    let moles = mul_shift(gas, acid.ions, 16);
+    add(id, -min(moles, amount(id)));
     remove(MINERALS, min(gas, amount(MINERALS)));
     count_gas(gas);
 }
@@ -145,7 +150,8 @@ fn ferment(temperature: i32) {
     for (var rest = held(SOLUTE); rest != 0; rest &= rest - 1) {
         let id = first_component(rest, SOLUTE);
         let solute = &properties[row_of(id)];
-        sugar = select(sugar, id, has(solute.tags, IS_SUGAR) && amount(id) > 0);
+        let is_sugar = has(solute.tags, IS_SUGAR) && amount(id) > 0;
+        sugar = select(sugar, id, is_sugar);
     }
     for (var rest = held(SOLUTE); rest != 0; rest &= rest - 1) {
         let id = first_component(rest, SOLUTE);

@@ -29,7 +29,8 @@ fn hand_over_crumb(id: Id, claim: i32) {
     lose_energy(sensible_heat(id, mass, temperature_now()));
     add(id, -mass);
     write_inbox(INBOX_WINNER, claim);
-    write_inbox(INBOX_CRUMB, 2 * mass + i32(has(food.tags, IS_SWEET)));
+    let is_sweet = has(food.tags, IS_SWEET);
+    write_inbox(INBOX_CRUMB, 2 * mass + i32(is_sweet));
 }
 
 // A cell gives one crumb a step, to the highest number that has asked, so the order of asking

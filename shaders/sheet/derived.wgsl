@@ -33,8 +33,10 @@ fn derive_water(held_back: i32) -> bool {
     let retained = params.liquid.retained_depth;
     let loose = max(amount(WATER) - held_back, 0);
     let wicking = max(min(loose, soakable) - retained, 0);
-    store(FREE_WATER, max(loose - soakable - params.liquid.pinning_depth, 0));
-    store(WICKING_WATER, select(wicking, NONE, soakable <= retained));
+    let free_water = max(loose - soakable - params.liquid.pinning_depth, 0);
+    store(FREE_WATER, free_water);
+    let cannot_wick = soakable <= retained;
+    store(WICKING_WATER, select(wicking, NONE, cannot_wick));
     return loose > soakable + retained;
 }
 
@@ -150,7 +152,8 @@ fn derive_planes() {
     store(CONDUCTANCE, conductance);
     store(DEPTH, depth);
     store(FAT_DEPTH, fat_depth);
-    store(FREE_FAT, max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0));
+    let free_fat = max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0);
+    store(FREE_FAT, free_fat);
     store(PH, solve_ph());
     derive_pile(powder_depth, steepness);
     derive_smell(min(smell, 1024));

@@ -12,7 +12,8 @@ fn slide(giver: Site, taker: Site, face: i32, inward: i32) {
     let pile = load_at(giver, POWDER_DEPTH);
     let fall = pile - load_at(taker, POWDER_DEPTH);
     // A corner is √2 times as far.
-    let stable_fall = mul_shift(load_at(giver, REPOSE), select(4096, 5793, face > 3), 12);
+    let distance = select(4096, 5793, face > 3);
+    let stable_fall = mul_shift(load_at(giver, REPOSE), distance, 12);
     if fall <= stable_fall || !is_open(giver, taker) || touches_wall(face) {
         return;
     }
@@ -96,5 +97,6 @@ fn drift(id: Id) {
     let eddy = (abs(wind_x) + abs(wind_y)) / 2;
     let x = cell.x + hop(wind_x, eddy, STREAM_DRIFT_X);
     let y = cell.y + hop(wind_y, eddy, STREAM_DRIFT_Y);
-    throw_to(x, y, id, min(mass, MAX_THROWN_MASS), ROOM_TEMPERATURE, is_alight);
+    let thrown = min(mass, MAX_THROWN_MASS);
+    throw_to(x, y, id, thrown, ROOM_TEMPERATURE, is_alight);
 }

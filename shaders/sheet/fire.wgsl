@@ -19,6 +19,7 @@ fn watch_flames() {
         if has(load_at(other, FLAGS), PAPER_ALIGHT) {
             // What it has gone by the middle of the next step, so that rounding to steps is even.
             let ahead = load_at(other, FRONT) + 3 * params.fire.front_speed / 2;
+            // Up to one cell, in 1/4,096 cells.
             let gone = min(ahead, 65536) >> 4;
             if face < 2 {
                 across = max(across, gone);
@@ -28,7 +29,8 @@ fn watch_flames() {
         }
     }
     if has(around, FLAMES) {
-        let arrives = select(0, FRONT_ARRIVES, across * across + down * down >= 4096 * 4096);
+        let distance_squared = across * across + down * down;
+        let arrives = select(0, FRONT_ARRIVES, distance_squared >= 4096 * 4096);
         let by_open_flame = select(0, BY_OPEN_FLAME, has(around, OPEN_FLAME));
         or_pending(FLAGS, BY_ANY_FLAME | arrives | by_open_flame);
     }
@@ -42,6 +44,7 @@ fn has_air() -> bool {
         let powder = &properties[row_of(id)];
         blanket += min(mul_shift(amount(id), powder.smothering, 16), 4096);
     }
+    // In 1/4,096 of a whole one.
     return blanket < 4096 && !has(cell.flags, UNDER_LID);
 }
 
@@ -75,13 +78,15 @@ fn burn_paper() -> bool {
     let front = min(load(FRONT) + params.fire.front_speed, 65536);
     store(FRONT, select(0, front, has(cell.flags, PAPER_ALIGHT)));
     let noise = dither(STREAM_PAPER_BURNING);
-    let mass = min(share_of(params.fire.paper_burning, UNITY / 256, noise), paper);
+    let burning = share_of(params.fire.paper_burning, UNITY / 256, noise);
+    let mass = min(burning, paper);
     let ash = share_of(mass, params.fire.ash_yield, dither(STREAM_ASH));
     let soluble = share_of(mass, params.fire.alkali_yield, dither(STREAM_ALKALI));
     let alkali = min(soluble, mass - ash);
     convert(PAPER, params.fire.ash, ash);
     convert(PAPER, params.fire.alkali, alkali);
-    combust(PAPER, mass - ash - alkali, params.fire.ember_temperature);
+    let burnt = mass - ash - alkali;
+    combust(PAPER, burnt, params.fire.ember_temperature);
     return true;
 }
 
@@ -98,7 +103,8 @@ fn burn_pools(has_flame: bool) -> bool {
             temperature >= fat.autoignition || (has_flame && temperature >= fat.fire_point);
         if is_lit && fat.heat_of_combustion != 0 && amount(id) != 0 {
             let noise = dither(STREAM_POOL_BURNING);
-            let mass = min(share_of(params.fire.pool_burning, UNITY / 256, noise), amount(id));
+            let burning = share_of(params.fire.pool_burning, UNITY / 256, noise);
+            let mass = min(burning, amount(id));
             combust(id, mass, fat.fire_point + params.fire.pool_superheat);
             burns = true;
         }
@@ -120,7 +126,8 @@ fn burn_aloft(has_flame: bool) -> bool {
             continue;
         }
         let lingers = is_mist(id) && fuel >= params.frying.thinnest_mist;
-        let slowly = share_of(fuel, params.frying.mist_burning, dither(STREAM_MIST_BURNING));
+        let noise = dither(STREAM_MIST_BURNING);
+        let slowly = share_of(fuel, params.frying.mist_burning, noise);
         // The cap keeps its heat from wrapping.
         let mass = min(select(fuel, slowly, lingers), 1 << 18);
         combust(id, mass, params.fire.ember_temperature);
@@ -154,6 +161,7 @@ fn burn() {
     if flames != 0 {
         keep_awake(HEAT_AWAKE);
         let first_flame = load(FIRST_FLAME);
-        store(FIRST_FLAME, select(first_flame, sheet.now + 1, first_flame == 0));
+        let earliest = select(first_flame, sheet.now + 1, first_flame == 0);
+        store(FIRST_FLAME, earliest);
     }
 }

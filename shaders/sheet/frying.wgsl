@@ -19,11 +19,13 @@ fn smoke() {
             continue;
         }
         let doublings = mul_shift(excess, params.frying.smoking_growth, 16);
-        let flux = min(doubled(params.frying.smoking, doublings), params.fire.pool_burning);
+        let hurried = doubled(params.frying.smoking, doublings);
+        let flux = min(hurried, params.fire.pool_burning);
         let smoking = slow_flux(flux, STREAM_SMOKING);
         let mass = min(smoking, amount(id));
         remove(id, mass);
-        give_off(SMOKE, min(mul_shift(mass, params.frying.smoke_thickness, 8), MAX_PUFF));
+        let smoke = mul_shift(mass, params.frying.smoke_thickness, 8);
+        give_off(SMOKE, min(smoke, MAX_PUFF));
     }
 }
 
@@ -47,7 +49,8 @@ fn throw_drop(id: Id, temperature: i32, is_alight: bool) {
     let reach = scattered_reach(near, params.frying.furthest_drop, STREAM_DROP_FLIGHT);
     let x = scattered_x(reach, STREAM_DROP_FLIGHT);
     let y = scattered_y(reach, STREAM_DROP_FLIGHT);
-    throw_to(x, y, id, min(amount(id) / 2, 1 << 17), temperature, is_alight);
+    let thrown = min(amount(id) / 2, 1 << 17);
+    throw_to(x, y, id, thrown, temperature, is_alight);
     announce(SPATTER);
 }
 
@@ -102,5 +105,6 @@ fn billow(id: Id) {
     let reach = scattered_reach(0, params.frying.billow * doublings, STREAM_BILLOWING);
     let x = scattered_x(reach, STREAM_BILLOWING);
     let y = scattered_y(reach, STREAM_BILLOWING);
-    throw_to(x, y, id, min(mist / 2, MAX_THROWN_MASS), ROOM_TEMPERATURE, true);
+    let thrown = min(mist / 2, MAX_THROWN_MASS);
+    throw_to(x, y, id, thrown, ROOM_TEMPERATURE, true);
 }

@@ -5,6 +5,7 @@
 
 // The energy that crosses a conductance in one step: Q = G · ΔT.
 fn heat_flow(conductance: i32, difference: i32, noise: i32) -> i32 {
+    // G and ΔT are each × 2⁸, and `share_of` divides by 2²⁸.
     return share_of(difference * 4096, conductance, noise);
 }
 
@@ -48,15 +49,18 @@ fn outside_conductance(temperature: i32, capacity: i32, flags: i32, is_boiling: 
     let excess = abs(temperature);
     let cooling = params.heat.to_room + mul_shift(excess, params.heat.to_room_growth, 20);
     let to_room = select(0, cooling, excess > params.heat.dead_band);
-    let to_plate = select(params.heat.to_plate, params.heat.to_plate_boiling, is_boiling);
+    let through_steam = params.heat.to_plate_boiling;
+    let to_plate = select(params.heat.to_plate, through_steam, is_boiling);
     let conductance = select(to_room, to_plate, has(flags, ON_PLATE));
     return min(conductance, 14 * max(capacity, MIN_CAPACITY));
 }
 
 // Newton's law of cooling, for one step: Q = G · (T_outside − T).
 fn heat_from_outside(conductance: i32, temperature: i32, flags: i32) -> i32 {
-    let outside = select(ROOM_TEMPERATURE, load(PLATE_TEMPERATURE), has(flags, ON_PLATE));
-    return heat_flow(conductance, outside - temperature, dither(STREAM_CONTACT));
+    let plate = load(PLATE_TEMPERATURE);
+    let outside = select(ROOM_TEMPERATURE, plate, has(flags, ON_PLATE));
+    let noise = dither(STREAM_CONTACT);
+    return heat_flow(conductance, outside - temperature, noise);
 }
 
 // The part of that which the ledger counts as added. All the rest counts as having left.
@@ -74,7 +78,8 @@ fn exchange_heat() {
     let from_outside = heat_from_outside(conductance, temperature, cell.flags);
     let from_plate = heat_from_plate(from_outside, cell.flags);
     let has_match = has(cell.flags, IN_FLAME) && !has(cell.flags, UNDER_LID);
-    gain_energy(from_plate + select(0, params.heat.from_match, has_match));
+    let from_match = select(0, params.heat.from_match, has_match);
+    gain_energy(from_plate + from_match);
     lose_energy(from_plate - from_outside);
     if conductance > 0 {
         keep_awake(HEAT_AWAKE);
@@ -91,7 +96,8 @@ fn change_phase(id: Id, product: Id, mass: i32) {
     let before = sensible_heat(id, mass, component.melting_point);
     let after = sensible_heat(product, mass, component.melting_point);
     let latent = mul_shift(mass, component.heat_of_fusion, 16);
-    gain_energy(after - before + negate_if(latent, product == component.melts_into));
+    let is_melting = product == component.melts_into;
+    gain_energy(after - before + negate_if(latent, is_melting));
     add(id, -mass);
     add(product, mass);
 }
@@ -107,7 +113,8 @@ fn melt_or_freeze(id: Id) {
     }
     let spare = negate_if(energy_above(component.melting_point), !is_solid);
     if spare > 0 {
-        let mass = min(amount(id), div_shift(spare, component.heat_of_fusion, 16));
+        let affordable = div_shift(spare, component.heat_of_fusion, 16);
+        let mass = min(amount(id), affordable);
         change_phase(id, product, mass);
     }
 }

@@ -22,7 +22,9 @@ fn water_exchange(giver: Site, taker: Site) -> i32 {
     let params = &sheet_params[sheet.number];
     let water = &properties[row_of(WATER)];
     let solutes = load_at(giver, MASKS + SOLUTE) | load_at(taker, MASKS + SOLUTE);
-    let in_common = min(load_at(giver, water.plane), load_at(taker, water.plane));
+    let giver_water = load_at(giver, water.plane);
+    let taker_water = load_at(taker, water.plane);
+    let in_common = min(giver_water, taker_water);
     let has_solutes = without(solutes, bit(WATER)) != 0;
     let mixable = select(0, max(in_common - params.liquid.wet, 0), has_solutes);
     return mul_shift(mixable, params.liquid.mixing, 28);
@@ -57,7 +59,8 @@ fn pour_fat(giver: Site, taker: Site, face: i32, inward: i32) {
     let given = mul_shift(pool_drop, params.liquid.spreading, 28);
     let share = div_shift(given, load_at(giver, FAT_DEPTH), 28);
     if share > 0 {
-        advect(giver, FAT, share, face_noise(face, inward, 4, STREAM_POURING));
+        let noise = face_noise(face, inward, 4, STREAM_POURING);
+        advect(giver, FAT, share, noise);
     }
 }
 

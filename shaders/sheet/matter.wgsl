@@ -1,5 +1,5 @@
-// The only ways in which a cell's matter and energy change. Each books what it does, so that
-// added = present + left, exactly.
+// How a cell's matter and energy change. Whatever comes to the sheet or leaves it is booked in the
+// ledger, so that added = present + left, exactly. What only moves between cells is not.
 
 fn phase_of(id: Id) -> Phase {
     return id >> 5;
@@ -42,7 +42,8 @@ fn add(id: Id, change: i32) {
     }
     let component = &properties[row_of(id)];
     store(component.plane, amount(id) + change);
-    store(MASKS + phase_of(id), held(phase_of(id)) | bit(id));
+    let phase = phase_of(id);
+    store(MASKS + phase, held(phase) | bit(id));
     cell.capacity += heat_capacity(id, change);
     keep_awake(HEAT_AWAKE | MATTER_AWAKE);
 }

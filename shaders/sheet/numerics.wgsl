@@ -34,7 +34,8 @@ fn doubled(a: i32, doublings: i32) -> i32 {
 
 // size × sin(angle).
 fn sine(angle: i32, size: i32) -> i32 {
-    return mul_shift(size, look_up(SINE_CURVE, ((angle + 32) >> 6) & 1023), 14);
+    let nearest_entry = ((angle + 32) >> 6) & 1023;
+    return mul_shift(size, look_up(SINE_CURVE, nearest_entry), 14);
 }
 
 // size × cos(angle).

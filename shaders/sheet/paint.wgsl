@@ -29,7 +29,8 @@ fn dye(under: i32, tint: i32, dose: i32) -> i32 {
 // Lays one component over a colour. A dye tints it, and anything else hides it.
 fn coat(under: i32, id: Id) -> i32 {
     let component = &properties[row_of(id)];
-    let dose = min(mul_shift(amount(id), component.tint_strength, 16), 16384);
+    let strength = component.tint_strength;
+    let dose = min(mul_shift(amount(id), strength, 16), 16384);
     if dose == 0 {
         return under;
     }
@@ -141,9 +142,11 @@ fn paint_colour(view: i32) -> i32 {
         return wall;
     }
     if view == VIEW_PH {
-        return select(dry, look_up(INDICATOR_COLOURS, load(PH)), amount(WATER) > 0);
+        let wet = look_up(INDICATOR_COLOURS, load(PH));
+        return select(dry, wet, amount(WATER) > 0);
     }
-    return look_up(COLOUR_SCALE, on_scale(view, value_in_view(view)));
+    let value = value_in_view(view);
+    return look_up(COLOUR_SCALE, on_scale(view, value));
 }
 
 // The surface's slope toward a face, by a central difference, with 128 for level.

@@ -3,28 +3,29 @@
 
 @group(0) @binding(ANTS_BINDING) var<storage, read_write> ants: array<Ant>;
 
-struct Invocation {
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(local_invocation_index) lane: u32,
+fn group_of(group_id: vec3u) -> i32 {
+    return i32(group_number(group_id));
 }
 
-fn group_of(invocation: Invocation) -> i32 {
-    return i32(group_number(invocation.group));
+fn number_of(group_id: vec3u, thread: u32) -> i32 {
+    return group_of(group_id) * GROUP_CELLS + i32(thread);
 }
 
-fn number_of(invocation: Invocation) -> i32 {
-    return group_of(invocation) * GROUP_CELLS + i32(invocation.lane);
-}
+// A pass takes its two built-ins apart. In one struct, Tint would no longer know that the
+// workgroup's number is uniform, and would refuse a barrier after a branch on it.
 
 // All of a step's stamps. Each tile takes its own in their order. src/sheet/gpu/stamps.rs has the
 // message's layout.
 @compute @workgroup_size(GROUP_CELLS)
-fn stamp_pass(invocation: Invocation) {
-    let listed = group_of(invocation) / GROUPS_PER_TILE;
+fn stamp_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let listed = group_of(group_id) / GROUPS_PER_TILE;
     if listed < message(0) {
         let entry = LIST_START + listed * STAMPED_TILE_WORDS;
-        let first_local = group_of(invocation) % GROUPS_PER_TILE * GROUP_CELLS;
-        enter_cell(message(entry + STAMPED_TILE), first_local + i32(invocation.lane));
+        let first_local = group_of(group_id) % GROUPS_PER_TILE * GROUP_CELLS;
+        enter_cell(message(entry + STAMPED_TILE), first_local + i32(thread));
         sheet.wake_step = sheet.now;
         let end = message(entry + STAMPED_END);
         for (var pair = message(entry + STAMPED_START); pair < end; pair += 2) {
@@ -32,17 +33,21 @@ fn stamp_pass(invocation: Invocation) {
             hand_in_ledger();
         }
     }
-    sign_off(i32(invocation.lane));
+    sign_off(i32(thread));
 }
 
 @compute @workgroup_size(GROUP_CELLS)
-fn air_pass(invocation: Invocation) {
-    let row = number_of(invocation) / grid.air_across;
+fn air_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let row = number_of(group_id, thread) / grid.air_across;
     enter_sheet(row / grid.air_down);
     sheet.wake_step = sheet.now;
     let flag = record_address(AIR_WAKE_REGION, sheet.number) + (sheet.now & 1);
     if sheet.number < grid.sheets && read_counter(flag) != 0 {
-        _ = blow(number_of(invocation) - row * grid.air_across, row - sheet.number * grid.air_down);
+        let column = number_of(group_id, thread) - row * grid.air_across;
+        _ = blow(column, row - sheet.number * grid.air_down);
     }
 }
 
@@ -55,8 +60,11 @@ fn enqueue_tile(queue: i32, layers: i32) {
 
 // A thread for each tile.
 @compute @workgroup_size(GROUP_CELLS)
-fn schedule_pass(invocation: Invocation) {
-    let tile = number_of(invocation);
+fn schedule_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let tile = number_of(group_id, thread);
     if tile >= grid.sheets * grid.tiles_per_sheet {
         return;
     }
@@ -79,9 +87,9 @@ fn schedule_pass(invocation: Invocation) {
 
 // Enters this thread's cell of its workgroup's item. Gives the cell's awake layers, or none if the
 // item leaves it out.
-fn enter_item(queue: i32, invocation: Invocation) -> i32 {
-    let item = &work_items[item_address(queue, group_of(invocation))];
-    let lane = i32(invocation.lane);
+fn enter_item(queue: i32, group_id: vec3u, thread: u32) -> i32 {
+    let item = &work_items[item_address(queue, group_of(group_id))];
+    let lane = i32(thread);
     enter_cell(item.tile, item.first_local + lane);
     let is_listed = has(item.lanes[lane >> 5], bit(lane));
     return select(0, item.layers, is_listed && is_on_sheet(cell.site));
@@ -91,11 +99,14 @@ fn enter_item(queue: i32, invocation: Invocation) -> i32 {
 // `settle_bare_pass`, since a large one costs registers, and on some drivers time, even in the
 // branches that it does not take.
 @compute @workgroup_size(GROUP_CELLS)
-fn flow_heat_pass(invocation: Invocation) {
-    if group_of(invocation) >= queue_length(AWAKE_QUEUE) {
+fn flow_heat_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    if group_of(group_id) >= queue_length(AWAKE_QUEUE) {
         return;
     }
-    let layers = enter_item(AWAKE_QUEUE, invocation);
+    let layers = enter_item(AWAKE_QUEUE, group_id, thread);
     if has(layers, SCENT_AWAKE) && !has(cell.x | cell.y, 1) {
         fade_scent();
     }
@@ -106,11 +117,14 @@ fn flow_heat_pass(invocation: Invocation) {
 }
 
 @compute @workgroup_size(GROUP_CELLS)
-fn flow_matter_pass(invocation: Invocation) {
-    if group_of(invocation) >= queue_length(MATTER_QUEUE) {
+fn flow_matter_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    if group_of(group_id) >= queue_length(MATTER_QUEUE) {
         return;
     }
-    if has(enter_item(MATTER_QUEUE, invocation), HEAT_AWAKE) {
+    if has(enter_item(MATTER_QUEUE, group_id, thread), HEAT_AWAKE) {
         flow_matter();
     }
     wake_tile(cell.tile, cell.woken);
@@ -120,12 +134,15 @@ fn flow_matter_pass(invocation: Invocation) {
 var<workgroup> unsettled: array<atomic<i32>, 2>;
 
 @compute @workgroup_size(GROUP_CELLS)
-fn settle_bare_pass(invocation: Invocation) {
-    if group_of(invocation) >= queue_length(AWAKE_QUEUE) {
+fn settle_bare_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    if group_of(group_id) >= queue_length(AWAKE_QUEUE) {
         return;
     }
-    let lane = i32(invocation.lane);
-    let layers = enter_item(AWAKE_QUEUE, invocation);
+    let lane = i32(thread);
+    let layers = enter_item(AWAKE_QUEUE, group_id, thread);
     if has(layers, HEAT_AWAKE) {
         book(CELL_STEPS, 1);
         if !settle_bare(layers) {
@@ -143,20 +160,26 @@ fn settle_bare_pass(invocation: Invocation) {
 }
 
 @compute @workgroup_size(GROUP_CELLS)
-fn settle_pass(invocation: Invocation) {
-    if group_of(invocation) >= queue_length(UNSETTLED_QUEUE) {
+fn settle_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    if group_of(group_id) >= queue_length(UNSETTLED_QUEUE) {
         return;
     }
-    let layers = enter_item(UNSETTLED_QUEUE, invocation);
+    let layers = enter_item(UNSETTLED_QUEUE, group_id, thread);
     if layers != 0 {
         settle(layers);
     }
-    sign_off(i32(invocation.lane));
+    sign_off(i32(thread));
 }
 
 @compute @workgroup_size(GROUP_CELLS)
-fn ant_pass(invocation: Invocation) {
-    let number = number_of(invocation);
+fn ant_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let number = number_of(group_id, thread);
     if number < grid.ants {
         var ant = ants[number];
         enter_sheet(ant.sheet);
@@ -167,21 +190,27 @@ fn ant_pass(invocation: Invocation) {
 
 // A thread for each ray of each request.
 @compute @workgroup_size(GROUP_CELLS)
-fn sense_pass(invocation: Invocation) {
-    let number = number_of(invocation) / RAYS;
+fn sense_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let number = number_of(group_id, thread) / RAYS;
     if number < message(0) {
         let request = LIST_START + number * REQUEST_WORDS;
         enter_sheet(message(request + REQUEST_SHEET));
-        sense(request, number_of(invocation) % RAYS);
+        sense(request, number_of(group_id, thread) % RAYS);
     }
 }
 
 // A workgroup sums one patch, each thread taking four of its cells.
 @compute @workgroup_size(GROUP_CELLS)
-fn survey_pass(invocation: Invocation) {
-    let number = group_of(invocation);
+fn survey_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let number = group_of(group_id);
     let patches = message(0);
-    let lane = i32(invocation.lane);
+    let lane = i32(thread);
     if number < patches {
         let cover = LIST_START + number * PATCH_WORDS;
         for (var local = lane; local < TILE_CELLS; local += GROUP_CELLS) {
@@ -198,9 +227,12 @@ fn survey_pass(invocation: Invocation) {
 
 // The message's first word is the view. Then come three images, with rows padded to 64 words.
 @compute @workgroup_size(GROUP_CELLS)
-fn paint_pass(invocation: Invocation) {
+fn paint_pass(
+    @builtin(workgroup_id) group_id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
     let row_words = (grid.width + 63) & ~63;
-    let pixel = number_of(invocation);
+    let pixel = number_of(group_id, thread);
     enter_sheet(0);
     move_to(pixel % row_words, pixel / row_words);
     if is_on_sheet(cell.site) {

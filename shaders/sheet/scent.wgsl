@@ -21,7 +21,8 @@ fn fade_scent() {
     }
     let marks = read_counter(scent + SCENT_MARKS);
     // It borrows a stream that has nothing to do with trails; another would change every result.
-    let faded = before - share_of(before, params.scent.fading, dither(STREAM_MIST_BURNING));
+    let noise = dither(STREAM_MIST_BURNING);
+    let faded = before - share_of(before, params.scent.fading, noise);
     let strength = min(faded + mul_shift(marks, params.scent.laying, 6), FULL_SCENT);
     let is_gone = is_scrubbed() || (strength < params.scent.faintest && marks == 0);
     write_counter(scent + SCENT_STRENGTH, select(strength, 0, is_gone));

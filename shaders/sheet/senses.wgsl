@@ -4,7 +4,8 @@
 // Where no animal stays.
 fn is_trouble(site: Site) -> bool {
     let params = &sheet_params[sheet.number];
-    let is_barred = has(load_at(site, FLAGS), WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME);
+    let barring = WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME;
+    let is_barred = has(load_at(site, FLAGS), barring);
     return is_barred || load_at(site, TEMPERATURE) > params.senses.too_hot;
 }
 
@@ -12,7 +13,8 @@ fn is_trouble(site: Site) -> bool {
 fn is_shunned(request: i32, site: Site) -> bool {
     let is_flooded = load_at(site, FREE_WATER) + load_at(site, FREE_FAT) > 0;
     let wades = message(request + REQUEST_WADES) != 0;
-    let is_avoided = has(load_at(site, TAGS), message(request + REQUEST_AVOIDS));
+    let avoided_tags = message(request + REQUEST_AVOIDS);
+    let is_avoided = has(load_at(site, TAGS), avoided_tags);
     return (is_flooded && !wades) || is_avoided || is_trouble(site);
 }
 
@@ -20,7 +22,8 @@ fn is_shunned(request: i32, site: Site) -> bool {
 fn air_near(x: i32, y: i32, field: i32) -> i32 {
     let column = clamp(x >> 12, 0, grid.width - 1);
     let row = clamp(y >> 12, 0, grid.height - 1);
-    return read_counter(air_address_above(column, row) + air_word(sheet.now, field));
+    let address = air_address_above(column, row);
+    return read_counter(address + air_word(sheet.now, field));
 }
 
 // Marches along a ray, half a cell at a time so that no wall is missed.
@@ -37,7 +40,9 @@ fn cast_ray(request: i32, angle: i32, reply: i32) {
     var is_looking = true;
     while is_looking && halves < 2 * sight {
         let far = halves * (SUBCELLS / 2);
-        let site = site_at((x + cosine(angle, far)) >> 12, (y + sine(angle, far)) >> 12);
+        let column = (x + cosine(angle, far)) >> 12;
+        let row = (y + sine(angle, far)) >> 12;
+        let site = site_at(column, row);
         if is_on_sheet(site) {
             if wanted == NONE && clear == sight && has(load_at(site, TAGS), wants) {
                 wanted = halves / 2;
@@ -54,7 +59,9 @@ fn cast_ray(request: i32, angle: i32, reply: i32) {
         halves += 1;
     }
     let sniff = 2 * grid.air_side * SUBCELLS;
-    let odour = air_near(x + cosine(angle, sniff), y + sine(angle, sniff), ODOUR);
+    let sniff_x = x + cosine(angle, sniff);
+    let sniff_y = y + sine(angle, sniff);
+    let odour = air_near(sniff_x, sniff_y, ODOUR);
     write_counter(reply + RAY_CLEAR, clear);
     write_counter(reply + RAY_FREE_SPOT, free_spot);
     write_counter(reply + RAY_WANTED, wanted);
@@ -66,8 +73,10 @@ fn sense_underfoot(request: i32, slot: i32) {
     let x = message(request + REQUEST_X);
     let y = message(request + REQUEST_Y);
     let site = site_at(x >> 12, y >> 12);
-    write_counter(slot + SENSED_TROUBLE, i32(is_shunned(request, site)));
-    write_counter(slot + SENSED_POOL, load_at(site, TAGS) & IS_DRINK);
+    let is_in_trouble = is_shunned(request, site);
+    write_counter(slot + SENSED_TROUBLE, i32(is_in_trouble));
+    let drink = load_at(site, TAGS) & IS_DRINK;
+    write_counter(slot + SENSED_POOL, drink);
     write_counter(slot + SENSED_ODOUR, air_near(x, y, ODOUR));
     write_counter(slot + SENSED_WIND_X, air_near(x, y, WIND_X));
     write_counter(slot + SENSED_WIND_Y, air_near(x, y, WIND_Y));
@@ -80,7 +89,8 @@ fn sense(request: i32, ray: i32) {
     cast_ray(request, angle, slot + SENSED_RAYS + ray * RAY_WORDS);
     for (var place = 0; place < POUCH_WORDS_PER_RAY; place++) {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
-        write_counter(word + SENSED_POUCH, read_counter(word + FILLING_POUCH));
+        let gathered = read_counter(word + FILLING_POUCH);
+        write_counter(word + SENSED_POUCH, gathered);
         write_counter(word + FILLING_POUCH, 0);
     }
     if ray == 0 {

@@ -21,13 +21,15 @@ fn announce(event: GridEvent) {
 
 // A field of the air over the cell.
 fn air_above(field: i32) -> i32 {
-    return read_counter(air_address_above(cell.x, cell.y) + air_word(sheet.now, field));
+    let air = air_address_above(cell.x, cell.y);
+    return read_counter(air + air_word(sheet.now, field));
 }
 
 // Gives smoke, steam or a change of odour to the air above.
 fn give_off(field: i32, size: i32) {
     if size != 0 {
-        add_to_counter(air_address_above(cell.x, cell.y) + AIR_SOURCES + field, size);
+        let air = air_address_above(cell.x, cell.y);
+        add_to_counter(air + AIR_SOURCES + field, size);
         wake_air(sheet.wake_step);
     }
 }

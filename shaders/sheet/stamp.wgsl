@@ -58,7 +58,8 @@ fn wipe() {
             remove(id, amount(id));
         }
     }
-    write_counter(scent_address(cell.x, cell.y) + SCENT_STRENGTH, 0);
+    let scent = scent_address(cell.x, cell.y);
+    write_counter(scent + SCENT_STRENGTH, 0);
 }
 
 // A larger animal eats up to a bite of whatever has one of the tags.
@@ -130,11 +131,13 @@ fn set_flag(stamp: i32) {
         store(WALL_BUILT, sheet.now);
     }
     if flag == ON_PLATE {
-        store(PLATE_TEMPERATURE, message(stamp + STAMP_TEMPERATURE));
+        let temperature = message(stamp + STAMP_TEMPERATURE);
+        store(PLATE_TEMPERATURE, temperature);
     }
     cell.flags |= flag;
     store(FLAGS, cell.flags);
-    keep_awake(HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL)));
+    let changes_flows = has(flag, FOIL | WALL);
+    keep_awake(HEAT_AWAKE | select(0, MATTER_AWAKE, changes_flows));
 }
 
 fn apply_stamp(stamp: i32, cover: i32) {
@@ -143,7 +146,9 @@ fn apply_stamp(stamp: i32, cover: i32) {
     }
     let tool = message(stamp + STAMP_TOOL);
     if tool == TOOL_FAN {
-        set_wind(message(stamp + STAMP_WIND_X), message(stamp + STAMP_WIND_Y));
+        let wind_x = message(stamp + STAMP_WIND_X);
+        let wind_y = message(stamp + STAMP_WIND_Y);
+        set_wind(wind_x, wind_y);
         return;
     }
     if tool == TOOL_SCENT {

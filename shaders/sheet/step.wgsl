@@ -1,8 +1,14 @@
-// One step of the grid, in its order.
+// What a cell does in one step, in its order. Before that come the tools (`apply_stamp`) and the
+// air (`blow`); beside it trails fade (`fade_scent`), and after it the ants walk (`walk`).
+// `shaders/sheet/passes.wgsl` calls them all.
 //
 // First each cell works out from the old state what crosses its faces, as its neighbours do, so
 // what one loses the other gains. That waits in the pending planes. Then each cell settles: it
 // takes that in, and does all that needs no neighbour.
+//
+// Three layers sleep by themselves, and `layers` has a bit for each. `MATTER_AWAKE` is for what
+// flows, and `SCENT_AWAKE` for trails. `HEAT_AWAKE` is for conduction, and also for all that a
+// cell does alone, such as chemistry and fire, so it is set whenever `MATTER_AWAKE` is.
 //
 // A layer is awake in a tile if it was disturbed there or next door in the last step. Every rule
 // keeps its layer awake whenever it *could* change something, so a step that is slept through
@@ -72,7 +78,8 @@ fn settle_bare(layers: i32) -> bool {
     let change = pending(ENERGY) + from_outside;
     let energy = load(ENERGY) + change;
     let temperature = div_shift(energy, capacity, 12);
-    let hottest = min(params.fire.paper_autoignition, params.heat.ceiling - ONE_KELVIN);
+    let under_ceiling = params.heat.ceiling - ONE_KELVIN;
+    let hottest = min(params.fire.paper_autoignition, under_ceiling);
     if temperature >= hottest || temperature <= MIN_TEMPERATURE + 3 * ONE_KELVIN {
         return false;
     }
@@ -80,7 +87,8 @@ fn settle_bare(layers: i32) -> bool {
     store(ENERGY, energy);
     store(FLAGS, flags_after_step(flags));
     store(TEMPERATURE, temperature);
-    store(PEAK_TEMPERATURE, max(load(PEAK_TEMPERATURE), temperature));
+    let peak = max(load(PEAK_TEMPERATURE), temperature);
+    store(PEAK_TEMPERATURE, peak);
     let from_plate = heat_from_plate(from_outside, flags);
     book(ENERGY_ADDED, from_plate);
     book(ENERGY_LEFT, from_plate - from_outside);
@@ -162,7 +170,8 @@ fn settle(layers: i32) {
     }
     cell.flags = flags_after_step(cell.flags);
     derive_planes();
-    store(PEAK_TEMPERATURE, max(load(PEAK_TEMPERATURE), load(TEMPERATURE)));
+    let peak = max(load(PEAK_TEMPERATURE), load(TEMPERATURE));
+    store(PEAK_TEMPERATURE, peak);
     if held(POWDER) != 0 || held(ALOFT) != 0 {
         or_counter(record_address(DUSTY_REGION, cell.tile), 1);
     }

@@ -40,5 +40,6 @@ fn survey(cover: i32) {
     // 0.
     max_in_record(RECORD_PEAK_TEMPERATURE, load(PEAK_TEMPERATURE));
     let first_flame = load(FIRST_FLAME);
-    max_in_record(RECORD_FIRST_FLAME, select(0, SATURATED - first_flame, first_flame > 0));
+    let earliness = select(0, SATURATED - first_flame, first_flame > 0);
+    max_in_record(RECORD_FIRST_FLAME, earliness);
 }

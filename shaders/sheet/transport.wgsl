@@ -56,8 +56,10 @@ fn throw_to(x: i32, y: i32, id: Id, mass: i32, temperature: i32, is_alight: bool
     let news = ANYTHING_ARRIVES | select(0, ARRIVES_ALIGHT, is_alight);
     or_counter(inbox_address(x, y, INBOX_NEWS), news);
     add_to_counter(inbox_address(x, y, INBOX_ENERGY), energy);
-    add_to_counter(inbox_address(x, y, inbox_mass_word(id)), mass);
-    or_counter(inbox_address(x, y, inbox_mask_word(phase_of(id))), bit(id));
+    let mass_word = inbox_mass_word(id);
+    add_to_counter(inbox_address(x, y, mass_word), mass);
+    let mask_word = inbox_mask_word(phase_of(id));
+    or_counter(inbox_address(x, y, mask_word), bit(id));
     wake_tile(tile_at(x, y), HEAT_AWAKE | MATTER_AWAKE);
 }
 
@@ -76,7 +78,8 @@ fn receive() {
         for (var rest = mask; rest != 0; rest &= rest - 1) {
             let id = first_component(rest, phase);
             let component = &properties[row_of(id)];
-            add_pending(component.plane, take_from_inbox(inbox_mass_word(id)));
+            let arrived = take_from_inbox(inbox_mass_word(id));
+            add_pending(component.plane, arrived);
         }
     }
 }

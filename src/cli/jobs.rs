@@ -71,7 +71,7 @@ impl Session {
         kind: &'static str,
     ) -> Result<(Runner<J>, Progress)> {
         let checkpointer = resumable.checkpointer(kind);
-        let state = state.or_further_on(&checkpointer, resumable.resume.as_deref())?;
+        let state = state.or_from_checkpoint(&checkpointer, resumable.resume.as_deref())?;
         self.start(check, state, checkpointer)
     }
 

@@ -168,7 +168,10 @@ pub(crate) fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -
 /// Where two JSON values first differ: the key, and what each has there.
 pub(crate) fn first_difference(a: &Value, b: &Value) -> Option<(String, String, String)> {
     fn under(key: &str, a: &Value, b: &Value) -> Option<(String, String, String)> {
-        let brief = |value: &Value| abridged(&value.to_string(), 80);
+        let brief = |value: &Value| match value {
+            Value::Null => "none".into(),
+            _ => abridged(&value.to_string(), 80),
+        };
         match (a.as_object(), b.as_object()) {
             (Some(x), Some(y)) => x
                 .keys()

@@ -52,7 +52,9 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 
 /// Says why a checkpoint that was found is of no use, if it is of another job or no further on than
 /// the one in hand.
-pub(crate) fn check_useful<J: Serialize, P: PartialOrd>([found, ours]: [(J, P); 2]) -> Result<()> {
+pub(crate) fn check_same_job_and_as_far<J: Serialize, P: PartialOrd>(
+    [found, ours]: [(J, P); 2],
+) -> Result<()> {
     match crate::files::first_difference(&json!(found.0), &json!(ours.0)) {
         Some((key, found, ours)) => Err(bad!(
             "it is of another job, whose {key} is {found} and not {ours}"

@@ -32,7 +32,7 @@ pub(crate) trait Job: Clone + Serialize + DeserializeOwned {
     /// What it holds on a device while it runs.
     type Worker;
 
-    /// What `work` counts, such as "trials".
+    /// What `work_left` and a progress bar count, such as "trials".
     const WORK: &str;
     /// The version of the rules by which it runs today, if they have versions. Totals from
     /// different versions are never mixed.
@@ -81,7 +81,8 @@ pub(crate) trait Job: Clone + Serialize + DeserializeOwned {
         Ok(json!(self))
     }
 
-    /// A checkpoint's job, with what its identity leaves out as it has been `asked` for now.
+    /// The job to go on with, when `self` is a checkpoint's and `asked` has the same identity. A
+    /// job takes from `asked` what may change on the way, such as a number of generations.
     fn relabelled(self, _asked: &Self) -> Self {
         self
     }
@@ -95,7 +96,8 @@ pub(crate) trait Job: Clone + Serialize + DeserializeOwned {
         }
     }
 
-    /// The reverse. It need check only what is under way.
+    /// Reads what `stored` wrote. The job and the totals are checked afterwards, so this need check
+    /// only the units that are under way.
     fn restored(text: &str) -> Result<JobState<Self>> {
         let state::Stored { job, shard, totals } = checkpoint::parse(text)?;
         Ok(JobState {

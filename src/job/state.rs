@@ -92,7 +92,7 @@ impl<J: Job> JobState<J> {
 
     /// The state to go on from, once the file that is where the checkpoint will go has been dealt
     /// with. `resumed` is the file that this state was loaded from.
-    pub fn or_further_on(
+    pub fn or_from_checkpoint(
         self,
         checkpointer: &Checkpointer,
         resumed: Option<&Path>,
@@ -133,12 +133,16 @@ impl<J: Job> JobState<J> {
             ));
         }
         let progress = |state: &Self| (state.left().start, J::work_in(&state.under_way));
-        checkpoint::check_useful([
+        checkpoint::check_same_job_and_as_far([
             (found.identity()?, progress(&found)),
             (self.identity()?, progress(self)),
         ])?;
         if found.left().start > self.share().end {
-            return Err(bad!("it has already gone further than is asked for"));
+            return Err(bad!(
+                "it has already got to {}, and only {} are asked for",
+                found.left().start,
+                self.share().end
+            ));
         }
         Ok(Self {
             job: found.job.relabelled(&self.job),

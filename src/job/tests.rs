@@ -75,7 +75,7 @@ fn a_shard_that_is_stopped_and_run_again_goes_on_from_its_checkpoint() {
             Some("2/2".parse::<Shard>().unwrap()),
         )
         .unwrap();
-        let state = state.or_further_on(&checkpointer, None).unwrap();
+        let state = state.or_from_checkpoint(&checkpointer, None).unwrap();
         let mut runner = block_on(Runner::start(state, &Engine::twin(), checkpointer)).unwrap();
         let mut done = 0;
         let is_whole = block_on(runner.finish(&mut |work| {

@@ -104,10 +104,8 @@ pub(super) fn wanted_height(
     senses: Senses,
 ) -> HeightGoal {
     let off = abs(site.pad_x - rocket.x);
-    let worst = max(
-        off * (1.0 / OVERHEAD_M),
-        abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S),
-    );
+    let drift = abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S);
+    let worst = max(off * (1.0 / OVERHEAD_M), drift);
     let unready = clamp(worst - 1.0, 0.0, 1.0);
     let far = clamp((off - OVERHEAD_M) * pilot.per_descent_distance, 0.0, 1.0);
     let over_clearance = fma(-pilot.clearance, far, senses.above);
@@ -144,10 +142,8 @@ pub(super) fn wanted_lean(
     push: f32,
     lacking: f32,
 ) -> f32 {
-    let for_lift = max(
-        fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean),
-        LEAN_KEPT_RAD,
-    );
+    let spare = fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean);
+    let for_lift = max(spare, LEAN_KEPT_RAD);
     let over_pad = max(rocket.y - site.pad_y, 0.0);
     let for_flare = fma(pilot.flare_lean, over_pad, TOUCHDOWN_LEAN_RAD);
     let room = min(pilot.greatest_lean, min(for_lift, for_flare));

@@ -10,7 +10,7 @@ use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Error, Result, bad, within};
 use crate::files::table::fields;
-use crate::job::checkpoint::check_useful;
+use crate::job::checkpoint::check_same_job_and_as_far;
 use crate::numbers::{grouped, parse_number, rounded};
 use crate::sheet::animals::Animal;
 use crate::sheet::draw::picture::View;
@@ -121,7 +121,7 @@ impl Run {
         let ours = start.scene();
         let theirs = &mut found.sheet.scene;
         let job = |scene: &Scene| json!({ "scene hash": scene.hash(), "seed": scene.seed });
-        check_useful([(job(theirs), found.sheet.step), (job(ours), step)])?;
+        check_same_job_and_as_far([(job(theirs), found.sheet.step), (job(ours), step)])?;
         if found.rules != RULES_VERSION {
             return Err(bad!(
                 "it was made under version {} of the sheet's rules; --resume goes on from it",

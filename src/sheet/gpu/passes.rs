@@ -161,8 +161,7 @@ impl OnGpu {
         self.gpu.write(&self.buffers.clocks, &slots);
     }
 
-    /// A hotplate's stamp is the same in every
-    /// step, and is sent once.
+    /// A hotplate's stamp is the same in every step, and is sent once.
     fn bind_stamps<'s>(
         &self,
         steps: &'s [Vec<Stamp>],

@@ -23,10 +23,8 @@ fn air_value(sheet: &SheetData, across: i32, down: i32, field: i32) -> i32 {
     if across < 0 || down < 0 || across >= sheet.grid.air_across || down >= sheet.grid.air_down {
         return 0;
     }
-    return read_counter(
-        sheet,
-        air_address(sheet, across, down) + air_word(sheet.now, field),
-    );
+    let address = air_address(sheet, across, down);
+    return read_counter(sheet, address + air_word(sheet.now, field));
 }
 
 /// The sum over four neighbours.
@@ -47,11 +45,8 @@ pub(super) fn air_between(sheet: &SheetData, x: i32, y: i32, field: i32) -> i32 
         let right = corner & 1;
         let below = corner >> 1;
         let weight = abs(256 * (1 - right) - (x & 255)) * abs(256 * (1 - below) - (y & 255));
-        sum += mul_shift(
-            air_value(sheet, (x >> 8) + right, (y >> 8) + below, field),
-            weight,
-            16,
-        );
+        let value = air_value(sheet, (x >> 8) + right, (y >> 8) + below, field);
+        sum += mul_shift(value, weight, 16);
     }
     return sum;
 }
@@ -62,21 +57,15 @@ pub(super) fn air_between(sheet: &SheetData, x: i32, y: i32, field: i32) -> i32 
 fn air_travel(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
     let params = sheet.params;
     let own = air_value(sheet, across, down, axis);
-    return mul_shift(
-        4 * own + air_around(sheet, across, down, axis),
-        params.air.drift,
-        19,
-    );
+    let around = air_around(sheet, across, down, axis);
+    return mul_shift(4 * own + around, params.air.drift, 19);
 }
 
 #[inline(always)]
 fn air_fading(sheet: &SheetData, field: i32) -> i32 {
     let params = sheet.params;
-    let of_gas = select(
-        params.air.haze_fading,
-        params.air.odour_fading,
-        field == ODOUR,
-    );
+    let is_odour = field == ODOUR;
+    let of_gas = select(params.air.haze_fading, params.air.odour_fading, is_odour);
     return select(of_gas, params.air.wind_fading, field < SMOKE);
 }
 
@@ -120,11 +109,8 @@ pub(crate) fn blow(sheet: &SheetData, across: i32, down: i32) -> bool {
         }
         write_counter(sheet, air + air_word(sheet.now + 1, field), after);
         // What smells goes on smelling; smoke and steam are given once.
-        write_counter(
-            sheet,
-            air + AIR_SOURCES + field,
-            select(0, source, field == ODOUR),
-        );
+        let lasting = select(0, source, field == ODOUR);
+        write_counter(sheet, air + AIR_SOURCES + field, lasting);
         anything |= before | after | source;
         if field < SMOKE && (before | after) != 0 {
             wake_dust_under(sheet, across, down);

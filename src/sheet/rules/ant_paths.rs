@@ -22,11 +22,8 @@ pub(super) fn hindrance(sheet: &SheetData, x: i32, y: i32) -> i32 {
 /// The step until which a place on the sheet was free of walls.
 fn free_until(sheet: &SheetData, x: i32, y: i32) -> i32 {
     let site = site_at(sheet, x >> 12, y >> 12);
-    return select(
-        SATURATED,
-        load_at(sheet, site, WALL_BUILT),
-        has(load_at(sheet, site, FLAGS), WALL),
-    );
+    let is_wall = has(load_at(sheet, site, FLAGS), WALL);
+    return select(SATURATED, load_at(sheet, site, WALL_BUILT), is_wall);
 }
 
 /// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells
@@ -100,10 +97,9 @@ fn can_pace(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let mut worst = min(hindrance(sheet, x, ant.y), hindrance(sheet, ant.x, y));
     let parts = 1 + (params.ants.pace >> 12);
     for part in 0..parts {
-        worst = max(
-            worst,
-            hindrance(sheet, x - across * part / parts, y - down * part / parts),
-        );
+        let part_x = x - across * part / parts;
+        let part_y = y - down * part / parts;
+        worst = max(worst, hindrance(sheet, part_x, part_y));
     }
     // That settles most paces, but not one of several cells, which has corners along it, nor one
     // within a wall.
@@ -115,10 +111,8 @@ fn can_pace(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
 /// The nth heading to try, from 2 to 17: to either side in turn, or else off the edge that it
 /// skirts.
 fn detour(ant: &Ant, wanted: i32, attempt: i32) -> i32 {
-    let either_way = to_its_side(
-        ant,
-        negate_if((attempt >> 1) * (FULL_TURN / 16), has(attempt, 1)),
-    );
+    let sweep = (attempt >> 1) * (FULL_TURN / 16);
+    let either_way = to_its_side(ant, negate_if(sweep, has(attempt, 1)));
     let off_the_edge = negate_if((attempt - 1) * (FULL_TURN / 24), ant.skirting > 0);
     return (wanted + select(off_the_edge, either_way, ant.skirting == 0)) & (FULL_TURN - 1);
 }
@@ -151,23 +145,16 @@ pub(super) fn is_way_barred(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let across = ant.home_x - ant.x;
     let down = ant.home_y - ant.y;
     let size = max(abs(across), abs(down));
-    let along_x = div_shift(
-        cosine(sheet, angle, across) - sine(sheet, angle, down),
-        size,
-        12,
-    );
-    let along_y = div_shift(
-        sine(sheet, angle, across) + cosine(sheet, angle, down),
-        size,
-        12,
-    );
+    let turned_x = cosine(sheet, angle, across) - sine(sheet, angle, down);
+    let along_x = div_shift(turned_x, size, 12);
+    let turned_y = sine(sheet, angle, across) + cosine(sheet, angle, down);
+    let along_y = div_shift(turned_y, size, 12);
     let end = 1 + (params.ants.reach >> 12);
     let mut worst = OPEN_PAPER;
     for cells in 1..end {
-        worst = max(
-            worst,
-            hindrance(sheet, ant.x + cells * along_x, ant.y + cells * along_y),
-        );
+        let x = ant.x + cells * along_x;
+        let y = ant.y + cells * along_y;
+        worst = max(worst, hindrance(sheet, x, y));
     }
     return worst > OPEN_PAPER;
 }

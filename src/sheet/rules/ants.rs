@@ -140,11 +140,8 @@ fn steer(sheet: &SheetData, ant: &mut Ant) -> i32 {
     let turn = turn_for_task(sheet, ant, by_trail) + turn_for_crowd(sheet, ant);
     let is_guided = ant.on_trail == 1 || ant.task >= CARRYING;
     let wander = select(params.ants.wander, params.ants.guided_wander, is_guided);
-    let whim = mul_shift(
-        wander,
-        ant_noise(sheet, ant, STREAM_WANDERING) - UNITY / 2,
-        27,
-    );
+    let noise = ant_noise(sheet, ant, STREAM_WANDERING);
+    let whim = mul_shift(wander, noise - UNITY / 2, 27);
     return clamp(turn, -params.ants.max_turn, params.ants.max_turn) + whim;
 }
 
@@ -193,18 +190,13 @@ fn deliver_crumb(ant: &mut Ant) {
 /// It lays most on its way home, and more for a sweet food (Beckers).
 fn lay_trail(sheet: &SheetData, ant: &Ant, scent: i32) {
     let params = sheet.params;
-    let unladen = select(
-        params.ants.searching_mark,
-        params.ants.returning_mark,
-        ant.task == RETURNING,
-    );
+    let searching = params.ants.searching_mark;
+    let returning = params.ants.returning_mark;
+    let unladen = select(searching, returning, ant.task == RETURNING);
     let mark = select(unladen, FULL_MARK, ant.task >= CARRYING);
     let rich_mark = mul_shift(mark, params.ants.rich_factor, 8);
-    add_to_counter(
-        sheet,
-        scent + SCENT_MARKS,
-        select(mark, rich_mark, ant.rich == 1),
-    );
+    let laid = select(mark, rich_mark, ant.rich == 1);
+    add_to_counter(sheet, scent + SCENT_MARKS, laid);
 }
 
 fn is_near(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> bool {
@@ -230,11 +222,8 @@ fn arrive(sheet: &SheetData, ant: &mut Ant) {
     } else if ant.task == SCOUTING && is_near(sheet, ant, ant.goal_x, ant.goal_y) {
         ant.task = SEARCHING;
     } else if ant.task != CARRYING && has(load_at(sheet, site_at(sheet, x, y), TAGS), IS_FOOD) {
-        max_counter(
-            sheet,
-            inbox_address(sheet, x, y, INBOX_CLAIM),
-            ant.number + 1,
-        );
+        let claim = inbox_address(sheet, x, y, INBOX_CLAIM);
+        max_counter(sheet, claim, ant.number + 1);
         wake_tile(sheet, tile_at(sheet, x, y), HEAT_AWAKE);
         ant.task = CLAIMING;
     }
@@ -262,11 +251,8 @@ fn count_visits(sheet: &SheetData, ant: &Ant, x: i32, y: i32) {
             continue;
         }
         if ant.paces == 0 || !is_in_probe(sheet, probe, ant.x, ant.y) {
-            add_to_counter(
-                sheet,
-                record_address(sheet, VISIT_REGION, sheet.number) + number,
-                1,
-            );
+            let visits = record_address(sheet, VISIT_REGION, sheet.number);
+            add_to_counter(sheet, visits + number, 1);
         }
     }
 }

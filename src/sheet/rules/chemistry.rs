@@ -53,12 +53,8 @@ pub(super) fn dissolve(cell: &mut Cell, id: Id) {
     let soluble = min(amount(cell, id), saturation - dissolved_mass(cell, id));
     // The cap keeps its ions from wrapping.
     let capped = min(soluble, 1 << 19);
-    let mass = slow_share(
-        cell,
-        capped,
-        params.chemistry.dissolving,
-        STREAM_DISSOLVING + id,
-    );
+    let stream = STREAM_DISSOLVING + id;
+    let mass = slow_share(cell, capped, params.chemistry.dissolving, stream);
     if mass <= 0 {
         return;
     }
@@ -85,10 +81,8 @@ pub(super) fn cook(cell: &mut Cell, id: Id, temperature: i32) {
     let by_heat = mul_shift(temperature - food.turns_at, food.turning_growth, 16);
     let alkalinity = max(load(cell, PH) - food.own_ph, 0);
     let by_alkali = mul_shift(alkalinity, params.chemistry.alkaline_growth, 8);
-    let share = min(
-        doubled(cell, food.turning, by_heat + by_alkali),
-        params.chemistry.max_turning,
-    );
+    let hurried = doubled(cell, food.turning, by_heat + by_alkali);
+    let share = min(hurried, params.chemistry.max_turning);
     let mass = slow_share(cell, amount(cell, id), share, STREAM_COOKING + id);
     convert(cell, id, food.turns_into, mass);
 }
@@ -100,11 +94,8 @@ fn count_gas(cell: &mut Cell, mass: i32) {
 /// The moles of an acid that still have all their protons at a pH.
 fn free_acid(cell: &Cell, id: Id, ph: i32) -> i32 {
     let acid = properties(cell, id);
-    return mul_shift(
-        amount(cell, id),
-        UNITY - look_up(cell, acid.titration_curve, ph),
-        28,
-    );
+    let dissociated = look_up(cell, acid.titration_curve, ph);
+    return mul_shift(amount(cell, id), UNITY - dissociated, 28);
 }
 
 /// Henry's law: an acid that is a gas escapes above its solubility. Only what other acids have
@@ -125,17 +116,10 @@ fn fizz(cell: &mut Cell, id: Id) {
         return;
     }
     let excess_mass = div_shift(excess, acid.ions, 16);
-    let gas = slow_share(
-        cell,
-        excess_mass,
-        params.chemistry.gas_escape,
-        STREAM_FIZZING,
-    );
-    add(
-        cell,
-        id,
-        -min(mul_shift(gas, acid.ions, 16), amount(cell, id)),
-    );
+    let escaping = params.chemistry.gas_escape;
+    let gas = slow_share(cell, excess_mass, escaping, STREAM_FIZZING);
+    let moles = mul_shift(gas, acid.ions, 16);
+    add(cell, id, -min(moles, amount(cell, id)));
     remove(cell, MINERALS, min(gas, amount(cell, MINERALS)));
     count_gas(cell, gas);
 }
@@ -191,11 +175,8 @@ fn ferment(cell: &mut Cell, temperature: i32) {
     let mut sugar = NONE;
     for id in components(held(cell, SOLUTE), SOLUTE) {
         let solute = properties(cell, id);
-        sugar = select(
-            sugar,
-            id,
-            has(solute.tags, IS_SUGAR) && amount(cell, id) > 0,
-        );
+        let is_sugar = has(solute.tags, IS_SUGAR) && amount(cell, id) > 0;
+        sugar = select(sugar, id, is_sugar);
     }
     for id in components(held(cell, SOLUTE), SOLUTE) {
         if id == sugar {

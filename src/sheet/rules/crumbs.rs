@@ -32,11 +32,8 @@ fn hand_over_crumb(cell: &mut Cell, id: Id, claim: i32) {
     lose_energy(cell, sensible_heat(cell, id, mass, temperature_now(cell)));
     add(cell, id, -mass);
     write_inbox(cell, INBOX_WINNER, claim);
-    write_inbox(
-        cell,
-        INBOX_CRUMB,
-        2 * mass + i32::from(has(food.tags, IS_SWEET)),
-    );
+    let is_sweet = has(food.tags, IS_SWEET);
+    write_inbox(cell, INBOX_CRUMB, 2 * mass + i32::from(is_sweet));
 }
 
 /// A cell gives one crumb a step, to the highest number that has asked, so the order of asking

@@ -37,16 +37,10 @@ fn derive_water(cell: &mut Cell, held_back: i32) -> bool {
     let retained = params.liquid.retained_depth;
     let loose = max(amount(cell, WATER) - held_back, 0);
     let wicking = max(min(loose, soakable) - retained, 0);
-    store(
-        cell,
-        FREE_WATER,
-        max(loose - soakable - params.liquid.pinning_depth, 0),
-    );
-    store(
-        cell,
-        WICKING_WATER,
-        select(wicking, NONE, soakable <= retained),
-    );
+    let free_water = max(loose - soakable - params.liquid.pinning_depth, 0);
+    store(cell, FREE_WATER, free_water);
+    let cannot_wick = soakable <= retained;
+    store(cell, WICKING_WATER, select(wicking, NONE, cannot_wick));
     return loose > soakable + retained;
 }
 
@@ -160,11 +154,8 @@ pub(crate) fn derive_planes(cell: &mut Cell) {
     store(cell, CONDUCTANCE, conductance);
     store(cell, DEPTH, depth);
     store(cell, FAT_DEPTH, fat_depth);
-    store(
-        cell,
-        FREE_FAT,
-        max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0),
-    );
+    let free_fat = max(fat_depth - fat_held_back - params.liquid.pinning_depth, 0);
+    store(cell, FREE_FAT, free_fat);
     store(cell, PH, solve_ph(cell));
     derive_pile(cell, powder_depth, steepness);
     derive_smell(cell, min(smell, 1024));

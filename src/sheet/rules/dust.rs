@@ -45,11 +45,8 @@ fn slide(cell: &mut Cell, giver: Site, taker: Site, face: i32, inward: i32) {
     let pile = load_at(cell, giver, POWDER_DEPTH);
     let fall = pile - load_at(cell, taker, POWDER_DEPTH);
     // A corner is √2 times as far.
-    let stable_fall = mul_shift(
-        load_at(cell, giver, REPOSE),
-        select(4096, 5793, face > 3),
-        12,
-    );
+    let distance = select(4096, 5793, face > 3);
+    let stable_fall = mul_shift(load_at(cell, giver, REPOSE), distance, 12);
     if fall <= stable_fall || !is_open(cell, giver, taker) || touches_wall(cell, face) {
         return;
     }
@@ -133,13 +130,6 @@ pub(super) fn drift(cell: &mut Cell, id: Id) {
     let eddy = (abs(wind_x) + abs(wind_y)) / 2;
     let x = cell.x + hop(cell, wind_x, eddy, STREAM_DRIFT_X);
     let y = cell.y + hop(cell, wind_y, eddy, STREAM_DRIFT_Y);
-    throw_to(
-        cell,
-        x,
-        y,
-        id,
-        min(mass, MAX_THROWN_MASS),
-        ROOM_TEMPERATURE,
-        is_alight,
-    );
+    let thrown = min(mass, MAX_THROWN_MASS);
+    throw_to(cell, x, y, id, thrown, ROOM_TEMPERATURE, is_alight);
 }

@@ -61,6 +61,7 @@ pub(super) fn watch_flames(cell: &mut Cell) {
         if has(load_at(cell, other, FLAGS), PAPER_ALIGHT) {
             // What it has gone by the middle of the next step, so that rounding to steps is even.
             let ahead = load_at(cell, other, FRONT) + 3 * params.fire.front_speed / 2;
+            // Up to one cell, in 1/4,096 cells.
             let gone = min(ahead, 65536) >> 4;
             if face < 2 {
                 across = max(across, gone);
@@ -70,11 +71,8 @@ pub(super) fn watch_flames(cell: &mut Cell) {
         }
     }
     if has(around, FLAMES) {
-        let arrives = select(
-            0,
-            FRONT_ARRIVES,
-            across * across + down * down >= 4096 * 4096,
-        );
+        let distance_squared = across * across + down * down;
+        let arrives = select(0, FRONT_ARRIVES, distance_squared >= 4096 * 4096);
         let by_open_flame = select(0, BY_OPEN_FLAME, has(around, OPEN_FLAME));
         or_pending(cell, FLAGS, BY_ANY_FLAME | arrives | by_open_flame);
     }
@@ -87,6 +85,7 @@ fn has_air(cell: &Cell) -> bool {
         let powder = properties(cell, id);
         blanket += min(mul_shift(amount(cell, id), powder.smothering, 16), 4096);
     }
+    // In 1/4,096 of a whole one.
     return blanket < 4096 && !has(cell.flags, UNDER_LID);
 }
 
@@ -120,21 +119,15 @@ fn burn_paper(cell: &mut Cell) -> bool {
     let front = min(load(cell, FRONT) + params.fire.front_speed, 65536);
     store(cell, FRONT, select(0, front, has(cell.flags, PAPER_ALIGHT)));
     let noise = dither(cell, STREAM_PAPER_BURNING);
-    let mass = min(
-        share_of(params.fire.paper_burning, UNITY / 256, noise),
-        paper,
-    );
+    let burning = share_of(params.fire.paper_burning, UNITY / 256, noise);
+    let mass = min(burning, paper);
     let ash = share_of(mass, params.fire.ash_yield, dither(cell, STREAM_ASH));
     let soluble = share_of(mass, params.fire.alkali_yield, dither(cell, STREAM_ALKALI));
     let alkali = min(soluble, mass - ash);
     convert(cell, PAPER, params.fire.ash, ash);
     convert(cell, PAPER, params.fire.alkali, alkali);
-    combust(
-        cell,
-        PAPER,
-        mass - ash - alkali,
-        params.fire.ember_temperature,
-    );
+    let burnt = mass - ash - alkali;
+    combust(cell, PAPER, burnt, params.fire.ember_temperature);
     return true;
 }
 
@@ -150,10 +143,8 @@ fn burn_pools(cell: &mut Cell, has_flame: bool) -> bool {
             temperature >= fat.autoignition || (has_flame && temperature >= fat.fire_point);
         if is_lit && fat.heat_of_combustion != 0 && amount(cell, id) != 0 {
             let noise = dither(cell, STREAM_POOL_BURNING);
-            let mass = min(
-                share_of(params.fire.pool_burning, UNITY / 256, noise),
-                amount(cell, id),
-            );
+            let burning = share_of(params.fire.pool_burning, UNITY / 256, noise);
+            let mass = min(burning, amount(cell, id));
             combust(cell, id, mass, fat.fire_point + params.fire.pool_superheat);
             burns = true;
         }
@@ -174,11 +165,8 @@ fn burn_aloft(cell: &mut Cell, has_flame: bool) -> bool {
             continue;
         }
         let lingers = is_mist(cell, id) && fuel >= params.frying.thinnest_mist;
-        let slowly = share_of(
-            fuel,
-            params.frying.mist_burning,
-            dither(cell, STREAM_MIST_BURNING),
-        );
+        let noise = dither(cell, STREAM_MIST_BURNING);
+        let slowly = share_of(fuel, params.frying.mist_burning, noise);
         // The cap keeps its heat from wrapping.
         let mass = min(select(fuel, slowly, lingers), 1 << 18);
         combust(cell, id, mass, params.fire.ember_temperature);
@@ -212,10 +200,7 @@ pub(super) fn burn(cell: &mut Cell) {
     if flames != 0 {
         keep_awake(cell, HEAT_AWAKE);
         let first_flame = load(cell, FIRST_FLAME);
-        store(
-            cell,
-            FIRST_FLAME,
-            select(first_flame, cell.now + 1, first_flame == 0),
-        );
+        let earliest = select(first_flame, cell.now + 1, first_flame == 0);
+        store(cell, FIRST_FLAME, earliest);
     }
 }

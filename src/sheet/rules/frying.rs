@@ -56,18 +56,13 @@ pub(super) fn smoke(cell: &mut Cell) {
             continue;
         }
         let doublings = mul_shift(excess, params.frying.smoking_growth, 16);
-        let flux = min(
-            doubled(cell, params.frying.smoking, doublings),
-            params.fire.pool_burning,
-        );
+        let hurried = doubled(cell, params.frying.smoking, doublings);
+        let flux = min(hurried, params.fire.pool_burning);
         let smoking = slow_flux(cell, flux, STREAM_SMOKING);
         let mass = min(smoking, amount(cell, id));
         remove(cell, id, mass);
-        give_off(
-            cell,
-            SMOKE,
-            min(mul_shift(mass, params.frying.smoke_thickness, 8), MAX_PUFF),
-        );
+        let smoke = mul_shift(mass, params.frying.smoke_thickness, 8);
+        give_off(cell, SMOKE, min(smoke, MAX_PUFF));
     }
 }
 
@@ -91,15 +86,8 @@ fn throw_drop(cell: &mut Cell, id: Id, temperature: i32, is_alight: bool) {
     let reach = scattered_reach(cell, near, params.frying.furthest_drop, STREAM_DROP_FLIGHT);
     let x = scattered_x(cell, reach, STREAM_DROP_FLIGHT);
     let y = scattered_y(cell, reach, STREAM_DROP_FLIGHT);
-    throw_to(
-        cell,
-        x,
-        y,
-        id,
-        min(amount(cell, id) / 2, 1 << 17),
-        temperature,
-        is_alight,
-    );
+    let thrown = min(amount(cell, id) / 2, 1 << 17);
+    throw_to(cell, x, y, id, thrown, temperature, is_alight);
     announce(cell, SPATTER);
 }
 
@@ -153,13 +141,6 @@ pub(super) fn billow(cell: &mut Cell, id: Id) {
     let reach = scattered_reach(cell, 0, params.frying.billow * doublings, STREAM_BILLOWING);
     let x = scattered_x(cell, reach, STREAM_BILLOWING);
     let y = scattered_y(cell, reach, STREAM_BILLOWING);
-    throw_to(
-        cell,
-        x,
-        y,
-        id,
-        min(mist / 2, MAX_THROWN_MASS),
-        ROOM_TEMPERATURE,
-        true,
-    );
+    let thrown = min(mist / 2, MAX_THROWN_MASS);
+    throw_to(cell, x, y, id, thrown, ROOM_TEMPERATURE, true);
 }

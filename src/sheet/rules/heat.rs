@@ -33,6 +33,7 @@ layer! {
 
 /// The energy that crosses a conductance in one step: Q = G · ΔT.
 fn heat_flow(conductance: i32, difference: i32, noise: i32) -> i32 {
+    // G and ΔT are each × 2⁸, and `share_of` divides by 2²⁸.
     return share_of(difference * 4096, conductance, noise);
 }
 
@@ -82,11 +83,8 @@ pub(super) fn outside_conductance(
     let excess = abs(temperature);
     let cooling = params.heat.to_room + mul_shift(excess, params.heat.to_room_growth, 20);
     let to_room = select(0, cooling, excess > params.heat.dead_band);
-    let to_plate = select(
-        params.heat.to_plate,
-        params.heat.to_plate_boiling,
-        is_boiling,
-    );
+    let through_steam = params.heat.to_plate_boiling;
+    let to_plate = select(params.heat.to_plate, through_steam, is_boiling);
     let conductance = select(to_room, to_plate, has(flags, ON_PLATE));
     return min(conductance, 14 * max(capacity, MIN_CAPACITY));
 }
@@ -98,16 +96,10 @@ pub(super) fn heat_from_outside(
     temperature: i32,
     flags: i32,
 ) -> i32 {
-    let outside = select(
-        ROOM_TEMPERATURE,
-        load(cell, PLATE_TEMPERATURE),
-        has(flags, ON_PLATE),
-    );
-    return heat_flow(
-        conductance,
-        outside - temperature,
-        dither(cell, STREAM_CONTACT),
-    );
+    let plate = load(cell, PLATE_TEMPERATURE);
+    let outside = select(ROOM_TEMPERATURE, plate, has(flags, ON_PLATE));
+    let noise = dither(cell, STREAM_CONTACT);
+    return heat_flow(conductance, outside - temperature, noise);
 }
 
 /// The part of that which the ledger counts as added. All the rest counts as having left.
@@ -125,10 +117,8 @@ pub(super) fn exchange_heat(cell: &mut Cell) {
     let from_outside = heat_from_outside(cell, conductance, temperature, cell.flags);
     let from_plate = heat_from_plate(from_outside, cell.flags);
     let has_match = has(cell.flags, IN_FLAME) && !has(cell.flags, UNDER_LID);
-    gain_energy(
-        cell,
-        from_plate + select(0, params.heat.from_match, has_match),
-    );
+    let from_match = select(0, params.heat.from_match, has_match);
+    gain_energy(cell, from_plate + from_match);
     lose_energy(cell, from_plate - from_outside);
     if conductance > 0 {
         keep_awake(cell, HEAT_AWAKE);
@@ -145,10 +135,8 @@ pub(super) fn change_phase(cell: &mut Cell, id: Id, product: Id, mass: i32) {
     let before = sensible_heat(cell, id, mass, component.melting_point);
     let after = sensible_heat(cell, product, mass, component.melting_point);
     let latent = mul_shift(mass, component.heat_of_fusion, 16);
-    gain_energy(
-        cell,
-        after - before + negate_if(latent, product == component.melts_into),
-    );
+    let is_melting = product == component.melts_into;
+    gain_energy(cell, after - before + negate_if(latent, is_melting));
     add(cell, id, -mass);
     add(cell, product, mass);
 }
@@ -164,10 +152,8 @@ pub(super) fn melt_or_freeze(cell: &mut Cell, id: Id) {
     }
     let spare = negate_if(energy_above(cell, component.melting_point), !is_solid);
     if spare > 0 {
-        let mass = min(
-            amount(cell, id),
-            div_shift(spare, component.heat_of_fusion, 16),
-        );
+        let affordable = div_shift(spare, component.heat_of_fusion, 16);
+        let mass = min(amount(cell, id), affordable);
         change_phase(cell, id, product, mass);
     }
 }

@@ -44,10 +44,9 @@ fn water_exchange(cell: &Cell, giver: Site, taker: Site) -> i32 {
     let params = cell.params;
     let water = properties(cell, WATER);
     let solutes = load_at(cell, giver, MASKS + SOLUTE) | load_at(cell, taker, MASKS + SOLUTE);
-    let in_common = min(
-        load_at(cell, giver, water.plane),
-        load_at(cell, taker, water.plane),
-    );
+    let giver_water = load_at(cell, giver, water.plane);
+    let taker_water = load_at(cell, taker, water.plane);
+    let in_common = min(giver_water, taker_water);
     let has_solutes = without(solutes, bit(WATER)) != 0;
     let mixable = select(0, max(in_common - params.liquid.wet, 0), has_solutes);
     return mul_shift(mixable, params.liquid.mixing, 28);
@@ -82,13 +81,8 @@ fn pour_fat(cell: &mut Cell, giver: Site, taker: Site, face: i32, inward: i32) {
     let given = mul_shift(pool_drop, params.liquid.spreading, 28);
     let share = div_shift(given, load_at(cell, giver, FAT_DEPTH), 28);
     if share > 0 {
-        advect(
-            cell,
-            giver,
-            FAT,
-            share,
-            face_noise(cell, face, inward, 4, STREAM_POURING),
-        );
+        let noise = face_noise(cell, face, inward, 4, STREAM_POURING);
+        advect(cell, giver, FAT, share, noise);
     }
 }
 

@@ -1,5 +1,5 @@
-//! The only ways in which a cell's matter and energy change. Each books what it does, so that
-//! added = present + left, exactly.
+//! How a cell's matter and energy change. Whatever comes to the sheet or leaves it is booked in the
+//! ledger, so that added = present + left, exactly. What only moves between cells is not.
 
 use super::prelude::*;
 
@@ -53,11 +53,8 @@ pub(super) fn add(cell: &mut Cell, id: Id, change: i32) {
     }
     let component = properties(cell, id);
     store(cell, component.plane, amount(cell, id) + change);
-    store(
-        cell,
-        MASKS + phase_of(id),
-        held(cell, phase_of(id)) | bit(id),
-    );
+    let phase = phase_of(id);
+    store(cell, MASKS + phase, held(cell, phase) | bit(id));
     cell.capacity += heat_capacity(cell, id, change);
     keep_awake(cell, HEAT_AWAKE | MATTER_AWAKE);
 }

@@ -1,8 +1,9 @@
 //! The sheet's physics: plain functions of one cell, one face, one air cell or one ant.
 //!
-//! Each file is the same, line for line, as its namesake in `shaders/sheet/`, and a test holds them
-//! to that. `step.rs` has the order of a step, and is the place to start reading. What a shader
-//! keeps in its bindings, a rule here takes as its first argument, `cell` or `sheet`.
+//! Each file of rules is the same, word for word, as its namesake in `shaders/sheet/`, and a test
+//! holds them to that; `layer.rs`, `memory.rs` and `tables.rs` only serve them. `step.rs` is the
+//! place to start reading. What a shader keeps in its bindings, a rule here takes as its first
+//! argument, `cell` or `sheet`.
 //!
 //! Rules keep to what WGSL can say. `twin/vectorise/` lists the few further limits.
 
@@ -51,7 +52,7 @@ layer::layers!(
 
 /// The version of the sheet's rules and data. Raise it with any change that alters a result, so
 /// that no sweep mixes rows from before and after.
-pub(crate) const RULES_VERSION: u32 = 2;
+pub(crate) const RULES_VERSION: u32 = 3;
 
 /// That of a file which does not say.
 pub(crate) fn first_rules() -> u32 {

@@ -39,11 +39,8 @@ pub(super) fn doubled(sheet: &SheetData, a: i32, doublings: i32) -> i32 {
 /// size × sin(angle).
 #[inline(always)]
 pub(super) fn sine(sheet: &SheetData, angle: i32, size: i32) -> i32 {
-    return mul_shift(
-        size,
-        look_up(sheet, SINE_CURVE, ((angle + 32) >> 6) & 1023),
-        14,
-    );
+    let nearest_entry = ((angle + 32) >> 6) & 1023;
+    return mul_shift(size, look_up(sheet, SINE_CURVE, nearest_entry), 14);
 }
 
 /// size × cos(angle).

@@ -34,10 +34,8 @@ fn dye(sheet: &SheetData, under: i32, tint: i32, dose: i32) -> i32 {
 /// Lays one component over a colour. A dye tints it, and anything else hides it.
 fn coat(cell: &Cell, under: i32, id: Id) -> i32 {
     let component = properties(cell, id);
-    let dose = min(
-        mul_shift(amount(cell, id), component.tint_strength, 16),
-        16384,
-    );
+    let strength = component.tint_strength;
+    let dose = min(mul_shift(amount(cell, id), strength, 16), 16384);
     if dose == 0 {
         return under;
     }
@@ -147,17 +145,11 @@ pub(crate) fn paint_colour(cell: &Cell, view: i32) -> i32 {
         return wall;
     }
     if view == VIEW_PH {
-        return select(
-            dry,
-            look_up(cell, INDICATOR_COLOURS, load(cell, PH)),
-            amount(cell, WATER) > 0,
-        );
+        let wet = look_up(cell, INDICATOR_COLOURS, load(cell, PH));
+        return select(dry, wet, amount(cell, WATER) > 0);
     }
-    return look_up(
-        cell,
-        COLOUR_SCALE,
-        on_scale(view, value_in_view(cell, view)),
-    );
+    let value = value_in_view(cell, view);
+    return look_up(cell, COLOUR_SCALE, on_scale(view, value));
 }
 
 /// The surface's slope toward a face, by a central difference, with 128 for level.

@@ -41,12 +41,8 @@ pub(crate) fn fade_scent(cell: &mut Cell) {
     }
     let marks = read_counter(cell, scent + SCENT_MARKS);
     // It borrows a stream that has nothing to do with trails; another would change every result.
-    let faded = before
-        - share_of(
-            before,
-            params.scent.fading,
-            dither(cell, STREAM_MIST_BURNING),
-        );
+    let noise = dither(cell, STREAM_MIST_BURNING);
+    let faded = before - share_of(before, params.scent.fading, noise);
     let strength = min(faded + mul_shift(marks, params.scent.laying, 6), FULL_SCENT);
     let is_gone = is_scrubbed(cell) || (strength < params.scent.faintest && marks == 0);
     write_counter(cell, scent + SCENT_STRENGTH, select(strength, 0, is_gone));

@@ -17,10 +17,8 @@ layer! {
 #[inline(always)]
 pub(super) fn is_trouble(sheet: &SheetData, site: Site) -> bool {
     let params = sheet.params;
-    let is_barred = has(
-        load_at(sheet, site, FLAGS),
-        WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME,
-    );
+    let barring = WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME;
+    let is_barred = has(load_at(sheet, site, FLAGS), barring);
     return is_barred || load_at(sheet, site, TEMPERATURE) > params.senses.too_hot;
 }
 
@@ -28,10 +26,8 @@ pub(super) fn is_trouble(sheet: &SheetData, site: Site) -> bool {
 fn is_shunned(sheet: &SheetData, request: i32, site: Site) -> bool {
     let is_flooded = load_at(sheet, site, FREE_WATER) + load_at(sheet, site, FREE_FAT) > 0;
     let wades = message(sheet, request + REQUEST_WADES) != 0;
-    let is_avoided = has(
-        load_at(sheet, site, TAGS),
-        message(sheet, request + REQUEST_AVOIDS),
-    );
+    let avoided_tags = message(sheet, request + REQUEST_AVOIDS);
+    let is_avoided = has(load_at(sheet, site, TAGS), avoided_tags);
     return (is_flooded && !wades) || is_avoided || is_trouble(sheet, site);
 }
 
@@ -39,10 +35,8 @@ fn is_shunned(sheet: &SheetData, request: i32, site: Site) -> bool {
 fn air_near(sheet: &SheetData, x: i32, y: i32, field: i32) -> i32 {
     let column = clamp(x >> 12, 0, sheet.grid.width - 1);
     let row = clamp(y >> 12, 0, sheet.grid.height - 1);
-    return read_counter(
-        sheet,
-        air_address_above(sheet, column, row) + air_word(sheet.now, field),
-    );
+    let address = air_address_above(sheet, column, row);
+    return read_counter(sheet, address + air_word(sheet.now, field));
 }
 
 /// Marches along a ray, half a cell at a time so that no wall is missed.
@@ -59,11 +53,9 @@ fn cast_ray(sheet: &SheetData, request: i32, angle: i32, reply: i32) {
     let mut is_looking = true;
     while is_looking && halves < 2 * sight {
         let far = halves * (SUBCELLS / 2);
-        let site = site_at(
-            sheet,
-            (x + cosine(sheet, angle, far)) >> 12,
-            (y + sine(sheet, angle, far)) >> 12,
-        );
+        let column = (x + cosine(sheet, angle, far)) >> 12;
+        let row = (y + sine(sheet, angle, far)) >> 12;
+        let site = site_at(sheet, column, row);
         if is_on_sheet(sheet, site) {
             if wanted == NONE && clear == sight && has(load_at(sheet, site, TAGS), wants) {
                 wanted = halves / 2;
@@ -80,12 +72,9 @@ fn cast_ray(sheet: &SheetData, request: i32, angle: i32, reply: i32) {
         halves += 1;
     }
     let sniff = 2 * sheet.grid.air_side * SUBCELLS;
-    let odour = air_near(
-        sheet,
-        x + cosine(sheet, angle, sniff),
-        y + sine(sheet, angle, sniff),
-        ODOUR,
-    );
+    let sniff_x = x + cosine(sheet, angle, sniff);
+    let sniff_y = y + sine(sheet, angle, sniff);
+    let odour = air_near(sheet, sniff_x, sniff_y, ODOUR);
     write_counter(sheet, reply + RAY_CLEAR, clear);
     write_counter(sheet, reply + RAY_FREE_SPOT, free_spot);
     write_counter(sheet, reply + RAY_WANTED, wanted);
@@ -97,16 +86,10 @@ fn sense_underfoot(sheet: &SheetData, request: i32, slot: i32) {
     let x = message(sheet, request + REQUEST_X);
     let y = message(sheet, request + REQUEST_Y);
     let site = site_at(sheet, x >> 12, y >> 12);
-    write_counter(
-        sheet,
-        slot + SENSED_TROUBLE,
-        i32::from(is_shunned(sheet, request, site)),
-    );
-    write_counter(
-        sheet,
-        slot + SENSED_POOL,
-        load_at(sheet, site, TAGS) & IS_DRINK,
-    );
+    let is_in_trouble = is_shunned(sheet, request, site);
+    write_counter(sheet, slot + SENSED_TROUBLE, i32::from(is_in_trouble));
+    let drink = load_at(sheet, site, TAGS) & IS_DRINK;
+    write_counter(sheet, slot + SENSED_POOL, drink);
     write_counter(sheet, slot + SENSED_ODOUR, air_near(sheet, x, y, ODOUR));
     write_counter(sheet, slot + SENSED_WIND_X, air_near(sheet, x, y, WIND_X));
     write_counter(sheet, slot + SENSED_WIND_Y, air_near(sheet, x, y, WIND_Y));
@@ -119,11 +102,8 @@ pub(crate) fn sense(sheet: &SheetData, request: i32, ray: i32) {
     cast_ray(sheet, request, angle, slot + SENSED_RAYS + ray * RAY_WORDS);
     for place in 0..POUCH_WORDS_PER_RAY {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
-        write_counter(
-            sheet,
-            word + SENSED_POUCH,
-            read_counter(sheet, word + FILLING_POUCH),
-        );
+        let gathered = read_counter(sheet, word + FILLING_POUCH);
+        write_counter(sheet, word + SENSED_POUCH, gathered);
         write_counter(sheet, word + FILLING_POUCH, 0);
     }
     if ray == 0 {

@@ -27,20 +27,15 @@ pub(super) fn announce(cell: &Cell, event: GridEvent) {
 /// A field of the air over the cell.
 #[inline(always)]
 pub(super) fn air_above(cell: &Cell, field: i32) -> i32 {
-    return read_counter(
-        cell,
-        air_address_above(cell, cell.x, cell.y) + air_word(cell.now, field),
-    );
+    let air = air_address_above(cell, cell.x, cell.y);
+    return read_counter(cell, air + air_word(cell.now, field));
 }
 
 /// Gives smoke, steam or a change of odour to the air above.
 pub(super) fn give_off(cell: &Cell, field: i32, size: i32) {
     if size != 0 {
-        add_to_counter(
-            cell,
-            air_address_above(cell, cell.x, cell.y) + AIR_SOURCES + field,
-            size,
-        );
+        let air = air_address_above(cell, cell.x, cell.y);
+        add_to_counter(cell, air + AIR_SOURCES + field, size);
         wake_air(cell, cell.wake_step);
     }
 }

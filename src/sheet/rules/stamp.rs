@@ -64,11 +64,8 @@ fn wipe(cell: &mut Cell) {
             remove(cell, id, amount(cell, id));
         }
     }
-    write_counter(
-        cell,
-        scent_address(cell, cell.x, cell.y) + SCENT_STRENGTH,
-        0,
-    );
+    let scent = scent_address(cell, cell.x, cell.y);
+    write_counter(cell, scent + SCENT_STRENGTH, 0);
 }
 
 /// A larger animal eats up to a bite of whatever has one of the tags.
@@ -138,18 +135,13 @@ fn set_flag(cell: &mut Cell, stamp: i32) {
         store(cell, WALL_BUILT, cell.now);
     }
     if flag == ON_PLATE {
-        store(
-            cell,
-            PLATE_TEMPERATURE,
-            message(cell, stamp + STAMP_TEMPERATURE),
-        );
+        let temperature = message(cell, stamp + STAMP_TEMPERATURE);
+        store(cell, PLATE_TEMPERATURE, temperature);
     }
     cell.flags |= flag;
     store(cell, FLAGS, cell.flags);
-    keep_awake(
-        cell,
-        HEAT_AWAKE | select(0, MATTER_AWAKE, has(flag, FOIL | WALL)),
-    );
+    let changes_flows = has(flag, FOIL | WALL);
+    keep_awake(cell, HEAT_AWAKE | select(0, MATTER_AWAKE, changes_flows));
 }
 
 pub(crate) fn apply_stamp(cell: &mut Cell, stamp: i32, cover: i32) {
@@ -158,11 +150,9 @@ pub(crate) fn apply_stamp(cell: &mut Cell, stamp: i32, cover: i32) {
     }
     let tool = message(cell, stamp + STAMP_TOOL);
     if tool == TOOL_FAN {
-        set_wind(
-            cell,
-            message(cell, stamp + STAMP_WIND_X),
-            message(cell, stamp + STAMP_WIND_Y),
-        );
+        let wind_x = message(cell, stamp + STAMP_WIND_X);
+        let wind_y = message(cell, stamp + STAMP_WIND_Y);
+        set_wind(cell, wind_x, wind_y);
         return;
     }
     if tool == TOOL_SCENT {

@@ -1,8 +1,14 @@
-//! One step of the grid, in its order.
+//! What a cell does in one step, in its order. Before that come the tools (`apply_stamp`) and the
+//! air (`blow`); beside it trails fade (`fade_scent`), and after it the ants walk (`walk`).
+//! `shaders/sheet/passes.wgsl` calls them all.
 //!
 //! First each cell works out from the old state what crosses its faces, as its neighbours do, so
 //! what one loses the other gains. That waits in the pending planes. Then each cell settles: it
 //! takes that in, and does all that needs no neighbour.
+//!
+//! Three layers sleep by themselves, and `layers` has a bit for each. `MATTER_AWAKE` is for what
+//! flows, and `SCENT_AWAKE` for trails. `HEAT_AWAKE` is for conduction, and also for all that a
+//! cell does alone, such as chemistry and fire, so it is set whenever `MATTER_AWAKE` is.
 //!
 //! A layer is awake in a tile if it was disturbed there or next door in the last step. Every rule
 //! keeps its layer awake whenever it *could* change something, so a step that is slept through
@@ -88,10 +94,8 @@ pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     let change = pending(cell, ENERGY) + from_outside;
     let energy = load(cell, ENERGY) + change;
     let temperature = div_shift(energy, capacity, 12);
-    let hottest = min(
-        params.fire.paper_autoignition,
-        params.heat.ceiling - ONE_KELVIN,
-    );
+    let under_ceiling = params.heat.ceiling - ONE_KELVIN;
+    let hottest = min(params.fire.paper_autoignition, under_ceiling);
     if temperature >= hottest || temperature <= MIN_TEMPERATURE + 3 * ONE_KELVIN {
         return false;
     }
@@ -99,11 +103,8 @@ pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     store(cell, ENERGY, energy);
     store(cell, FLAGS, flags_after_step(flags));
     store(cell, TEMPERATURE, temperature);
-    store(
-        cell,
-        PEAK_TEMPERATURE,
-        max(load(cell, PEAK_TEMPERATURE), temperature),
-    );
+    let peak = max(load(cell, PEAK_TEMPERATURE), temperature);
+    store(cell, PEAK_TEMPERATURE, peak);
     let from_plate = heat_from_plate(from_outside, flags);
     book(cell, ENERGY_ADDED, from_plate);
     book(cell, ENERGY_LEFT, from_plate - from_outside);
@@ -181,11 +182,8 @@ pub(crate) fn settle(cell: &mut Cell, layers: i32) {
     }
     cell.flags = flags_after_step(cell.flags);
     derive_planes(cell);
-    store(
-        cell,
-        PEAK_TEMPERATURE,
-        max(load(cell, PEAK_TEMPERATURE), load(cell, TEMPERATURE)),
-    );
+    let peak = max(load(cell, PEAK_TEMPERATURE), load(cell, TEMPERATURE));
+    store(cell, PEAK_TEMPERATURE, peak);
     if held(cell, POWDER) != 0 || held(cell, ALOFT) != 0 {
         or_counter(cell, record_address(cell, DUSTY_REGION, cell.tile), 1);
     }

@@ -45,9 +45,6 @@ pub(crate) fn survey(cell: &mut Cell, cover: i32) {
     // 0.
     max_in_record(cell, RECORD_PEAK_TEMPERATURE, load(cell, PEAK_TEMPERATURE));
     let first_flame = load(cell, FIRST_FLAME);
-    max_in_record(
-        cell,
-        RECORD_FIRST_FLAME,
-        select(0, SATURATED - first_flame, first_flame > 0),
-    );
+    let earliness = select(0, SATURATED - first_flame, first_flame > 0);
+    max_in_record(cell, RECORD_FIRST_FLAME, earliness);
 }

@@ -69,16 +69,10 @@ pub(super) fn throw_to(
     let news = ANYTHING_ARRIVES | select(0, ARRIVES_ALIGHT, is_alight);
     or_counter(cell, inbox_address(cell, x, y, INBOX_NEWS), news);
     add_to_counter(cell, inbox_address(cell, x, y, INBOX_ENERGY), energy);
-    add_to_counter(
-        cell,
-        inbox_address(cell, x, y, inbox_mass_word(cell, id)),
-        mass,
-    );
-    or_counter(
-        cell,
-        inbox_address(cell, x, y, inbox_mask_word(cell, phase_of(id))),
-        bit(id),
-    );
+    let mass_word = inbox_mass_word(cell, id);
+    add_to_counter(cell, inbox_address(cell, x, y, mass_word), mass);
+    let mask_word = inbox_mask_word(cell, phase_of(id));
+    or_counter(cell, inbox_address(cell, x, y, mask_word), bit(id));
     wake_tile(cell, tile_at(cell, x, y), HEAT_AWAKE | MATTER_AWAKE);
 }
 
@@ -96,11 +90,8 @@ pub(super) fn receive(cell: &mut Cell) {
         or_pending(cell, MASKS + phase, mask);
         for id in components(mask, phase) {
             let component = properties(cell, id);
-            add_pending(
-                cell,
-                component.plane,
-                take_from_inbox(cell, inbox_mass_word(cell, id)),
-            );
+            let arrived = take_from_inbox(cell, inbox_mass_word(cell, id));
+            add_pending(cell, component.plane, arrived);
         }
     }
 }

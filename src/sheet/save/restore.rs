@@ -41,6 +41,14 @@ fn readers<'a, 'n>(
     names.map(reader).collect()
 }
 
+/// No rule makes a larger number, and one could wrap in the first sum that it entered.
+fn check_size(name: &str, value: i32) -> Result<i32> {
+    if value.unsigned_abs() > SATURATED as u32 {
+        return Err(bad!("its \"{name}\" holds what no sheet can"));
+    }
+    Ok(value)
+}
+
 /// Reads planes back a tile at a time.
 struct TileReader<'a> {
     planes: Vec<StoredPlane>,
@@ -63,8 +71,7 @@ impl<'a> TileReader<'a> {
             for value in reader.take(TILE_CELLS as usize) {
                 words.push(match plane.mask_of {
                     Some(phase) => renumbering.mask(value, phase)?,
-                    None if (-SATURATED..=SATURATED).contains(&value) => value,
-                    None => return Err(bad!("its \"{}\" holds what no sheet can", plane.name)),
+                    None => check_size(&plane.name, value)?,
                 });
             }
             words.resize(words.len().next_multiple_of(PLANE_WORDS as usize), 0);
@@ -129,6 +136,11 @@ impl SheetBatch {
                 .map(|(&id, &amount)| Ok((renumbering.id(id)?, amount)));
             animal.coat = renumbered.collect::<Result<_>>()?;
         }
+        for slot in snapshot.replies.chunks(SLOT_WORDS as usize) {
+            for &sensed in &slot[..SENSED_POUCH as usize] {
+                check_size("replies", sensed)?;
+            }
+        }
         let first_slot = replies.len() as i32 / SLOT_WORDS;
         wildlife.move_slots(first_slot);
         self.sheets[number].wildlife = wildlife;
@@ -185,6 +197,11 @@ impl SheetBatch {
             {
                 return Err(bad!("it has an event that cannot be"));
             }
+            if [AIR_REGION, SCENT_REGION].contains(&region) {
+                for &word in &words {
+                    check_size(name, word)?;
+                }
+            }
             self.device.set_counters(addresses.start, &words);
         }
         let visits = snapshot
@@ -214,10 +231,10 @@ impl SheetBatch {
             ANT_FIELDS.iter().map(|(name, _)| *name),
             count,
         )?;
-        for (column, (_, field)) in columns.into_iter().zip(ANT_FIELDS) {
-            ants.iter_mut()
-                .zip(column)
-                .for_each(|(ant, value)| *field(ant) = value);
+        for (column, (name, field)) in columns.into_iter().zip(ANT_FIELDS) {
+            for (ant, value) in ants.iter_mut().zip(column) {
+                *field(ant) = check_size(name, value)?;
+            }
         }
         let across = 0..self.grid.width * SUBCELLS;
         let down = 0..self.grid.height * SUBCELLS;

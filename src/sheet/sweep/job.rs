@@ -135,13 +135,12 @@ impl Job for SheetSweep {
 
     /// A scene's name is only a label.
     fn identity(&self) -> Result<Value> {
-        let scenes: Vec<_> = self
-            .open()?
-            .iter()
-            .map(|scene| (scene.hash(), scene.seconds))
-            .collect();
+        let scenes = self.open()?;
+        let hashes: Vec<_> = scenes.iter().map(Scene::hash).collect();
+        let seconds: Vec<_> = scenes.iter().map(|scene| scene.seconds).collect();
         Ok(json!({
-            "scenes": scenes,
+            "scene hash": hashes,
+            "seconds": seconds,
             "seed": self.seed,
             "repeats": self.repeats,
             "vary": self.vary,

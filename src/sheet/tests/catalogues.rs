@@ -14,12 +14,12 @@ use crate::testing::assert_near;
 /// others. Two powders and two solutes change places, too.
 fn rearranged() -> Arc<Catalogue> {
     let facts = format!(
-        "{FACTS}\n[oxalic]\npka1_ph = [1.25, 'estimate']\npka2_ph = [4.27, \
+        "{FACTS}\n[trial-oxalic]\npka1_ph = [1.25, 'estimate']\npka2_ph = [4.27, \
          'estimate']\nweight_g_mol = [90.03, 'atoms']"
     );
-    let materials = MATERIALS.replace("\n[acid]\n", "\n[acid]\noxalic = {}\n").replace(
+    let materials = MATERIALS.replace("\n[acid]\n", "\n[acid]\ntrial-oxalic = {}\n").replace(
         "\n[material]\n",
-        "\n[material]\nrhubarb-acid = { rest = 'water', with = { oxalic = 0.9 }, by = 'estimate' \
+        "\n[material]\ntrial-rhubarb = { rest = 'water', with = { trial-oxalic = 0.9 }, by = 'estimate' \
          }\n",
     );
     let mut lines: Vec<&str> = materials.lines().collect();
@@ -39,7 +39,7 @@ fn rearranged() -> Arc<Catalogue> {
 fn a_new_acid_needs_only_data_and_has_the_ph_that_its_constants_give() {
     let text = text(
         "size_mm = [8, 8]; cell_mm = 1",
-        &["0.1 rhubarb-acid; [4, 4]; 9"],
+        &["0.1 trial-rhubarb; [4, 4]; 9"],
     );
     for engine in Engine::both() {
         let ph = TestSheet::of(&engine, Scene::parse_with(&text, rearranged()).unwrap())

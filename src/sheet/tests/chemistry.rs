@@ -176,17 +176,18 @@ fn cabbage_goes_pink_on_vinegar_and_blue_on_soda_and_deeper_with_more_juice() {
     assert!(lightness.is_sorted_by(|a, b| a > b), "{lightness:?}");
 }
 
+/// The manual's recipe, under names that stay free when someone follows it.
 #[test]
 fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
     let facts = format!(
-        "{FACTS}\n[tartaric]\npka1_ph = [2.98, 'estimate']\npka2_ph = [4.34, \
+        "{FACTS}\n[trial-tartaric]\npka1_ph = [2.98, 'estimate']\npka2_ph = [4.34, \
          'estimate']\nweight_g_mol = [150.09, 'atoms']"
     );
-    let row = "wine-acid = { rest = 'water', with = { tartaric = 2 }, by = 'estimate' }";
+    let row = "trial-wine = { rest = 'water', with = { trial-tartaric = 2 }, by = 'estimate' }";
     let catalogue = Arc::new(
         Catalogue::parse(
             &facts,
-            &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntartaric = {}\n") + row),
+            &(MATERIALS.replace("\n[acid]\n", "\n[acid]\ntrial-tartaric = {}\n") + row),
         )
         .unwrap(),
     );
@@ -194,7 +195,7 @@ fn a_new_acid_is_data_alone_and_turns_cabbage_pink_and_fizzes_with_soda() {
         let with = |other: &str| {
             let scene = text(
                 "size_mm = [8, 8]; cell_mm = 1",
-                &["0.05 wine-acid; [4, 4]; 9", &format!("{other}; [4, 4]; 9")],
+                &["0.05 trial-wine; [4, 4]; 9", &format!("{other}; [4, 4]; 9")],
             );
             TestSheet::of(
                 &engine,

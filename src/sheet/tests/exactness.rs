@@ -249,7 +249,7 @@ proptest! {
 /// A material that is added after these changes no result, and so must not change the pin.
 const PINNED_MATERIALS: usize = 29;
 
-/// If this fails, the rules have changed: raise `RULES_VERSION`, and pin both anew.
+/// If this fails, results have changed. Raise `RULES_VERSION`, and write it and the new hash here.
 #[test]
 fn the_version_of_the_rules_changes_whenever_results_do() {
     let hash = |seed| {
@@ -266,6 +266,6 @@ fn the_version_of_the_rules_changes_whenever_results_do() {
     let all = crate::files::checksum::of_text(&(1..=6).map(hash).collect::<String>());
     assert_eq!(
         (crate::sheet::rules::RULES_VERSION, all.to_string().as_str()),
-        (2, "0aebf9a095b067f6")
+        (3, "0aebf9a095b067f6")
     );
 }

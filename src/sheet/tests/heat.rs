@@ -198,7 +198,7 @@ fn sugars_brown_from_their_own_temperatures() {
     let catalogue = crate::sheet::data::materials::Catalogue::parse(
         crate::sheet::data::materials::FACTS,
         &format!(
-            "{}fructose = {{ rest = 'fructose' }}\nglucose = {{ rest = 'glucose' }}",
+            "{}trial-fructose = {{ rest = 'fructose' }}\ntrial-glucose = {{ rest = 'glucose' }}",
             crate::sheet::data::materials::MATERIALS
         ),
     );
@@ -206,7 +206,7 @@ fn sugars_brown_from_their_own_temperatures() {
     for (sugar, celsius) in [("fructose", 105.0), ("glucose", 150.0)] {
         let browning = |celsius: f64| {
             let actions = [
-                &format!("0.002 {sugar}; [1, 1]; 9")[..],
+                &format!("0.002 trial-{sugar}; [1, 1]; 9")[..],
                 &format!("hotplate; [1, 1]; 9; celsius = {celsius}"),
             ];
             let scene = super::Scene::parse_with(
