@@ -99,6 +99,14 @@ def rollouts(ours, software):
         row("lander WGSL in software, steps/s", wgsl, "tuned", tuned, "")
 
 
+def neural(ours, software):
+    jax = max(peer("lander_neural.py", "jax", flights) for flights in [2**11, 2**13, 2**15])
+    line = "lander evaluate --controller neural --worlds 2e5"
+    row("neural lander twin, steps/s", ours.rate(line, "flight_steps", "cpu"), "JAX", jax, "3")
+    if software:
+        row("neural lander WGSL in software, steps/s", ours.rate(line, "flight_steps", software), "JAX", jax, "1")
+
+
 def sheet(ours):
     bare = max(peer("heat.py", "numba"), peer("heat.py", "jax"))
     row("sheet twin, heat, cell steps/s", ours.bench("sheet-heat", "cpu")["per_s"], "bare conduction", bare, "0.033")
@@ -135,6 +143,8 @@ def hardware(ours, device):
     row("sheet WGSL, heat, share of copying", ours.bench("sheet-heat", device)["share"], "all of it", 1, "0.7")
     row("race WGSL, trials/s", race, "JAX on the GPU", peer("race.py", "jax", 2**24, on="cuda"), "10")
     row("lander WGSL, steps/s", lander, "JAX on the GPU", peer("lander.py", "jax", 2**20, on="cuda"), "10")
+    network, jax = ours.bench("lander-neural", device)["per_s"], peer("lander_neural.py", "jax", 2**20, on="cuda")
+    row("neural lander WGSL, steps/s", network, "JAX on the GPU", jax, "")
     huge = ours.bench("sheet-huge", device)
     row("4096² cells and 10⁶ ants, steps/s", huge["per_s"], "the aim for an H100", 240, "1")
     row("4096² cells and 10⁶ ants, share of copying", huge["share"], "all of it", 1, "0.7")
@@ -156,6 +166,7 @@ def main():
         for number in range(asked.rounds):
             print(f"round {number + 1} of {asked.rounds}", file=sys.stderr)
             rollouts(ours, software)
+            neural(ours, software)
             sheet(ours)
             scaling(ours)
             if real:

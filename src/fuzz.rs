@@ -80,6 +80,7 @@ fn counts_ranges_and_shards() {
                 "3/8",
                 "hare-error=0:9:1",
                 "ant.rich_share=0,1",
+                "gravity=1:12:1",
             ],
         );
         _ = (
@@ -89,6 +90,7 @@ fn counts_ranges_and_shards() {
         _ = (
             text.parse::<race::sweep::Axis>(),
             text.parse::<crate::sheet::sweep::Axis>(),
+            text.parse::<lander::sweep::Axis>(),
         );
         let values = numbers::parse_values(&text).unwrap_or(vec![0.0]);
         assert!(
@@ -104,14 +106,24 @@ fn configs_pilots_and_tables() {
     let row = "0.5;0,25;1;0;0.1;0.2;0.3;0.4;0.5;0.6;0.7;0.8;0.9;0.1;0.2\r\n";
     let table = format!("Pilots\n\n{row}{}", row.replace(',', "."));
     let config = "time_limit = 60\ntrials = 1e6\nshorten = true\n[hare]\nerror = 70";
-    cases(3000, |random| {
+    let network = "format = 1\ndecide_every = 2\n[[layer]]\n\
+        weights = [[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -2.5]]\nbiases = [0.5]\n\
+        [[layer]]\nweights = [[0.25], [1e-3]]\nbiases = [0, 0]";
+    cases(5000, |random| {
         let text = mutated(
             random,
-            &[include_str!("../assets/pilots/fair.toml"), &table, config],
+            &[
+                include_str!("../assets/pilots/fair.toml"),
+                network,
+                include_str!("../assets/configs/hard.toml"),
+                &table,
+                config,
+            ],
         );
         _ = (
-            lander::genome::parse_pilot(&text),
-            lander::genome::parse_genomes(&text),
+            lander::pilot_file::parse_pilot(&text),
+            lander::genome_table::parse_genomes(&text, Default::default()),
+            lander::config::Config::parse(&text),
         );
         let settings =
             race::settings::Choices::parse(&text).map(|choices| choices.apply(Default::default()));

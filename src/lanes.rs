@@ -30,19 +30,24 @@ impl<T: Pod, const WORDS: usize, const LANES: usize> Lanes<T, WORDS, LANES> {
     }
 
     #[inline(always)]
+    #[allow(
+        clippy::needless_range_loop,
+        reason = "a loop by iterator is not always unrolled"
+    )]
     pub fn get(&self, lane: usize) -> T {
         let mut words = [0; WORDS];
-        for (word, field) in words.iter_mut().zip(&self.0) {
-            *word = field[lane];
+        for word in 0..WORDS {
+            words[word] = self.0[word][lane];
         }
         bytemuck::cast(words)
     }
 
     #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "as in `get`")]
     pub fn set(&mut self, lane: usize, value: T) {
         let words: [u32; WORDS] = bytemuck::cast(value);
-        for (word, field) in words.into_iter().zip(&mut self.0) {
-            field[lane] = word;
+        for word in 0..WORDS {
+            self.0[word][lane] = words[word];
         }
     }
 

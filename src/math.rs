@@ -12,6 +12,11 @@ shared_consts! {
         0.999_999_94, -0.500_003_64, 0.333_351_14, -0.249_700_71,
         0.198_985_65, -0.172_470_14, 0.162_341_9, -0.101_340_57,
     ];
+    /// tanh(x) / x as (1 + x² P) / (1 + x² Q), with P and Q polynomials in x², fitted for the least
+    /// greatest error on |x| ≤ `TANH_LIMIT`.
+    TANH_P: [f32; 3] = [1.299_319_1e-1, 3.024_622e-3, 1.225_707_55e-5];
+    TANH_Q: [f32; 4] = [4.632_648e-1, 2.411_359_7e-2, 2.492_508_8e-4, 2.732_162_4e-7];
+    TANH_LIMIT: f32 = 7.2;
     LN_2: f32 = std::f32::consts::LN_2;
     TAU: f32 = std::f32::consts::TAU;
     SQRT_HALF_BITS: i32 = std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32;
@@ -118,9 +123,31 @@ pub(crate) fn ln(x: f32) -> f32 {
         .mul_add(f, exponent as f32 * LN_2)
 }
 
+/// Within 2 × 10⁻⁶ of the true one, everywhere.
+#[inline(always)]
+pub(crate) fn tanh(value: f32) -> f32 {
+    let x = clamp(value, -TANH_LIMIT, TANH_LIMIT);
+    let square = x * x;
+    let p = fma(fma(TANH_P[2], square, TANH_P[1]), square, TANH_P[0]);
+    let q_high = fma(fma(TANH_Q[3], square, TANH_Q[2]), square, TANH_Q[1]);
+    let q = fma(q_high, square, TANH_Q[0]);
+    x * fma(p, square, 1.0) / fma(q, square, 1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tanh_agrees_with_double_precision_however_large_its_argument() {
+        let near = (-120_000..=120_000).map(|n| n as f32 / 10_000.0);
+        for x in near.chain([-1e30, 1e30]) {
+            assert!(
+                (f64::from(tanh(x)) - f64::from(x).tanh()).abs() < 2e-6,
+                "{x}"
+            );
+        }
+    }
 
     #[test]
     fn the_polynomials_agree_with_double_precision() {

@@ -20,6 +20,9 @@ shared_consts! {
     FOR_BREEDING: u32 = 3;
     FOR_SHEET: u32 = 4;
     FOR_CHECKS: u32 = 5;
+    FOR_SENSORS: u32 = 6;
+    FOR_SAMPLES: u32 = 7;
+    FOR_FORCES: u32 = 8;
 }
 
 pub(crate) fn wgsl(source: Source) -> Source {
@@ -99,7 +102,8 @@ pub(crate) fn normal_direction(bits: u32) -> [f32; 2] {
 #[inline(always)]
 pub(crate) fn normal_pair(state: &mut Stream) -> [f32; 2] {
     let radius = normal_radius(draw(state));
-    normal_direction(draw(state)).map(|part| radius * part)
+    let [cos, sin] = normal_direction(draw(state));
+    [radius * cos, radius * sin]
 }
 
 /// The same stream as a `rand` generator, for work that only the host does.

@@ -1,12 +1,12 @@
 // The rocket, and how a flight ends. Units are metres, seconds and radians; y is up.
 
 // At rest, with just the thrust that holds it up.
-fn launch(site: Site) -> Rocket {
+fn launch(site: Site, task: Task) -> Rocket {
     var rocket = Rocket();
     rocket.x = site.launch_x;
     rocket.y = site.launch_y;
-    rocket.thrust = 1.0 / THRUST_G;
-    rocket.fuel = TANK_S;
+    rocket.thrust = task.hover_throttle;
+    rocket.fuel = task.tank_s;
     return rocket;
 }
 
@@ -30,16 +30,22 @@ fn wind_at(at_start: f32, at_end: f32, step_of_second: u32) -> f32 {
 // One step of Newton's second law for a rigid body of constant mass, by semi-implicit Euler:
 // velocities first, and then positions from the new velocities. Drag is linear in the speed
 // through the air, and thrust follows the throttle with a first-order lag.
-fn fly(before: Rocket, throttle: f32, shares: Leverage, wind: f32) -> Rocket {
+fn fly(
+    before: Rocket,
+    throttle: f32,
+    shares: Leverage,
+    forces: Forces,
+    wind: f32,
+) -> Rocket {
     var rocket = before;
     rocket.thrust = fma(throttle - rocket.thrust, DT_S / ENGINE_LAG_S, rocket.thrust);
     let burn = min(rocket.thrust * DT_S, rocket.fuel);
     rocket.fuel -= burn;
 
     // Accelerations, in m/s² and rad/s².
-    let engine = burn * (THRUST_G * GRAVITY / DT_S);
+    let engine = burn * forces.thrust_per_burn;
     let across = fma(engine, shares.across, DRAG * (wind - rocket.vx));
-    let drag_and_weight = fma(rocket.vy, -DRAG, -GRAVITY);
+    let drag_and_weight = fma(rocket.vy, -DRAG, -forces.gravity);
     let up = fma(engine, shares.up, drag_and_weight);
     let turning = fma(LEVER * engine, shares.turning, -SPIN_DRAG * rocket.spin);
 
@@ -67,12 +73,12 @@ fn is_over(rocket: Rocket, ground: f32, from_x: f32, width: f32) -> bool {
 }
 
 // Its outcome after so many steps. A landing is a slow, upright touch on the pad.
-fn ending(rocket: Rocket, site: Site, ground: f32, steps: u32) -> u32 {
+fn ending(rocket: Rocket, site: Site, task: Task, ground: f32, steps: u32) -> u32 {
     let is_slow = (rocket.vy > -SAFE_SINK_M_S) & (abs(rocket.vx) < SAFE_DRIFT_M_S);
     let is_upright = abs(rocket.tilt) < SAFE_TILT_RAD;
-    let is_on_pad = abs(rocket.x - site.pad_x) <= PAD_HALF_M;
+    let is_on_pad = abs(rocket.x - site.pad_x) <= task.pad_half_m;
     let on_contact = select(CRASHED, LANDED, is_slow & is_upright & is_on_pad);
-    let aloft = select(FLYING, TIMED_OUT, steps >= MAX_STEPS);
+    let aloft = select(FLYING, TIMED_OUT, steps >= task.max_steps);
     let on_map = select(aloft, on_contact, rocket.y <= ground);
     let is_off_map = (rocket.x < 0.0) | (rocket.x > WIDTH_M) | (rocket.y > HEIGHT_M);
     return select(on_map, OFF_MAP, is_off_map);

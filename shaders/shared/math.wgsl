@@ -25,6 +25,16 @@ fn ln(x: f32) -> f32 {
     return fma(fma(high, square * square, low), f, f32(exponent) * LN_2);
 }
 
+// This stands in for the built-in, which gives NaN for large arguments on some GPUs.
+fn tanh(value: f32) -> f32 {
+    let x = clamp(value, -TANH_LIMIT, TANH_LIMIT);
+    let square = x * x;
+    let p = fma(fma(TANH_P[2], square, TANH_P[1]), square, TANH_P[0]);
+    let q_high = fma(fma(TANH_Q[3], square, TANH_Q[2]), square, TANH_Q[1]);
+    let q = fma(q_high, square, TANH_Q[0]);
+    return x * fma(p, square, 1.0) / fma(q, square, 1.0);
+}
+
 fn copysign(size: f32, like: f32) -> f32 {
     return bitcast<f32>((bitcast<u32>(size) & 0x7fffffffu) | (bitcast<u32>(like) & 0x80000000u));
 }

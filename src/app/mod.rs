@@ -23,7 +23,7 @@ use egui::{Align, Layout, RichText, Ui};
 use crate::error::{Error, Result};
 use crate::trust::Check;
 pub(crate) use native::run;
-pub(crate) use opening::Opening;
+pub(crate) use opening::{LanderOpening, Opening};
 pub(crate) use screen::sources;
 use services::Services;
 
@@ -103,8 +103,8 @@ impl App {
         }
         self.labs[tab] = Some(match opening {
             Opening::Race(choices) => Box::new(race::RaceLab::new(&choices, self.seed)),
-            Opening::Lander(pilot) => {
-                Box::new(lander::LanderLab::new(&self.services, pilot, self.seed)?)
+            Opening::Lander(opening) => {
+                Box::new(lander::LanderLab::new(&self.services, opening, self.seed)?)
             }
             Opening::Sheet(start) => {
                 Box::new(sheet::SheetLab::new(&self.services, start, self.seed)?)

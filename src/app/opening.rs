@@ -4,22 +4,46 @@ use std::path::Path;
 
 use crate::error::{Result, plain_name};
 use crate::files::{self, keys};
-use crate::lander::genome::{Genome, parse_pilot};
+use crate::lander::conditions::Conditions;
+use crate::lander::config::Config;
+use crate::lander::pilot::Pilot;
+use crate::lander::pilot_file::parse_pilot;
 use crate::race::settings::Choices;
 use crate::sheet::save::{Start, is_save};
 
 /// A lab, and what it is given.
 pub(crate) enum Opening {
     Race(Choices),
-    Lander(Option<(String, Genome)>),
+    Lander(LanderOpening),
     Sheet(Option<Start>),
+}
+
+/// What is left out stays as it is.
+#[derive(Default)]
+pub(crate) struct LanderOpening {
+    /// With its name.
+    pub pilot: Option<(String, Pilot)>,
+    pub conditions: Option<Conditions>,
+    pub seed: Option<u64>,
+    /// The one in which to show the pilot.
+    pub world: Option<u64>,
+}
+
+impl From<Config> for Opening {
+    fn from(config: Config) -> Self {
+        Self::Lander(LanderOpening {
+            conditions: Some(config.choices.into()),
+            seed: config.seed,
+            ..Default::default()
+        })
+    }
 }
 
 impl Opening {
     pub(super) fn blank(tab: usize) -> Self {
         match tab {
             0 => Self::Race(Choices::default()),
-            1 => Self::Lander(None),
+            1 => Self::Lander(LanderOpening::default()),
             _ => Self::Sheet(None),
         }
     }
@@ -32,7 +56,7 @@ impl Opening {
         }
     }
 
-    /// A lab's name, a shipped scene's, or a file, whose keys say which lab it is for.
+    /// A lab's name, a shipped scene's or config's, or a file, whose keys say which lab it is for.
     pub fn of(what: &Path) -> Result<Self> {
         let sheet = || Start::open(what).map(|start| Self::Sheet(Some(start)));
         if let Some(tab) = super::TABS
@@ -40,6 +64,9 @@ impl Opening {
             .position(|name| what.as_os_str().eq_ignore_ascii_case(name))
         {
             return Ok(Self::blank(tab));
+        }
+        if let Some(config) = Config::shipped(&what.to_string_lossy()).filter(|_| !what.is_file()) {
+            return Ok(config.into());
         }
         if !what.is_file() || is_save(what) {
             return sheet();
@@ -58,13 +85,16 @@ impl Opening {
                 .iter()
                 .any(|name| wanted.split(' ').any(|wanted| wanted == name))
         };
-        if has("genes") {
-            Ok(Self::Lander(Some((
-                what.display().to_string(),
-                files::load(what, parse_pilot)?,
-            ))))
+        if has("genes layer controller") {
+            let pilot = Some((what.display().to_string(), files::load(what, parse_pilot)?));
+            Ok(Self::Lander(LanderOpening {
+                pilot,
+                ..Default::default()
+            }))
         } else if has("action change probe about seconds size-mm cell-mm pace room-c facts") {
             sheet()
+        } else if Config::own_keys().any(has) {
+            files::load(what, Config::parse).map(Self::from)
         } else {
             let choices = files::load(what, Choices::parse)?;
             choices

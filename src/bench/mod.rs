@@ -11,10 +11,14 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::block_on;
 use crate::job::Job;
-use crate::lander::batch::Flyer;
-use crate::lander::genome::champion;
+use crate::lander::Weather;
+use crate::lander::batch::{Flyer, Listed};
+use crate::lander::crew::Crew;
+use crate::lander::flight_set::Listing;
+use crate::lander::pilot::{Controller, ControllerKind, Pilot};
+use crate::lander::pilot_file::champion;
 use crate::lander::score::Score;
-use crate::lander::world::{Series, Use, Weather};
+use crate::lander::world::Series;
 use crate::race::course::Course;
 use crate::race::sweep::RaceSweep;
 use crate::sheet::layout::step_at;
@@ -24,7 +28,10 @@ use ceilings::Ceilings;
 
 /// Counted from the source, with a multiply-add, a square root or a division as one.
 const RACE_OPERATIONS_PER_STEP: f64 = 55.0;
-const LANDER_OPERATIONS_PER_STEP: f64 = 165.0;
+const LAW_OPERATIONS: f64 = 75.0;
+const ROCKET_OPERATIONS_PER_STEP: f64 = 90.0;
+const OBSERVATION_OPERATIONS: f64 = 55.0;
+const TANH_OPERATIONS: f64 = 12.0;
 /// What the two passes must read and write of a cell of bare paper: 24 words.
 const BARE_BYTES_PER_STEP: f64 = 96.0;
 
@@ -37,6 +44,8 @@ pub(crate) enum Benchmark {
     RaceSweep,
     /// The champion, on new worlds
     Lander,
+    /// The neural champion, on new worlds
+    LanderNeural,
     /// A whole sheet of bare paper, cooling
     SheetHeat,
     /// Warm vinegar, sand, scent and wind on every cell
@@ -98,22 +107,26 @@ fn race(engine: &Engine, job: RaceSweep, watch: &mut Watch) -> Result<[f64; 2]> 
     Ok(done.map(|work| watch.rate(work)))
 }
 
-fn lander(engine: &Engine, seed: u64, watch: &mut Watch) -> Result<f64> {
-    let mut flyer = block_on(Flyer::warmed_up(engine))?;
+fn operations_per_step(controller: Controller) -> f64 {
+    let steering = controller.shape().map_or(LAW_OPERATIONS, |shape| {
+        let weights: usize = shape.layers().map(|layer| layer.inputs * layer.units).sum();
+        let hidden_units: u64 = shape.hidden().iter().sum();
+        let decision =
+            OBSERVATION_OPERATIONS + weights as f64 + TANH_OPERATIONS * hidden_units as f64;
+        decision / f64::from(shape.decide_every)
+    });
+    ROCKET_OPERATIONS_PER_STEP + steering
+}
+
+fn lander(engine: &Engine, pilot: &Pilot, seed: u64, watch: &mut Watch) -> Result<f64> {
+    let series = Series::unseen(seed, Weather::Fair);
+    let crew = Crew::from(pilot);
+    let mut flyer = block_on(Flyer::warmed_up(engine, series, &crew))?;
     let mut scores = [Score::default()];
-    let series = Series {
-        seed,
-        weather: Weather::Fair,
-        purpose: Use::Evaluation,
-    };
     watch.start();
-    block_on(flyer.add_scores(
-        series,
-        &[champion(Weather::Fair)],
-        0..1 << 38,
-        &mut scores,
-        &mut |_| watch.go_on(),
-    ))?;
+    let flights = (series, &crew, 0..1 << 38);
+    let listener = &mut |_, _: &[Listed]| watch.go_on();
+    block_on(flyer.add_scores(flights, Listing::None, &mut scores, listener))?;
     Ok(watch.rate(scores[0].steps as f64))
 }
 
@@ -189,12 +202,17 @@ impl Benchmark {
                 let [trials, steps] = race(engine, job, watch)?;
                 ("trials", trials, of_sums(steps * RACE_OPERATIONS_PER_STEP))
             }
-            Self::Lander => {
-                let steps = lander(engine, seed, watch)?;
+            Self::Lander | Self::LanderNeural => {
+                let kind = match self {
+                    Self::Lander => ControllerKind::Law,
+                    _ => ControllerKind::Neural,
+                };
+                let pilot = champion(kind, Weather::Fair);
+                let steps = lander(engine, &pilot, seed, watch)?;
                 (
                     "flight steps",
                     steps,
-                    of_sums(steps * LANDER_OPERATIONS_PER_STEP),
+                    of_sums(steps * operations_per_step(pilot.controller)),
                 )
             }
             Self::SheetHeat => {

@@ -9,6 +9,7 @@ mod lander;
 mod paths;
 mod race;
 mod report;
+mod row_file;
 mod session;
 mod shaders;
 mod sheet;

@@ -74,7 +74,7 @@ impl Gpu {
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
         let kernel = kernels
-            .entry((source.name, entry))
+            .entry((source.name, source.variant.clone(), entry))
             .or_insert_with(|| self.compile(source, entry, bindings));
         self.check().map(|()| kernel.clone())
     }
@@ -124,8 +124,9 @@ impl Gpu {
                 cache: None,
             });
         log::debug!(
-            "compiled {entry} of the {} in {:.2?}",
+            "compiled {entry} of the {} {} in {:.2?}",
             source.name,
+            source.variant,
             began.elapsed()
         );
         Kernel {

@@ -43,7 +43,8 @@ pub(crate) struct Gpu {
     pub free_bytes: fn(&wgpu::Device) -> Option<u64>,
     /// For each lab that has been compared with its twin here: why it must not be used, if so.
     pub verdicts: Mutex<HashMap<&'static str, Result<(), String>>>,
-    kernels: Mutex<HashMap<(&'static str, &'static str), Kernel>>,
+    /// By module, variant and entry point.
+    kernels: Mutex<HashMap<(&'static str, String, &'static str), Kernel>>,
     pub traffic: readback::Traffic,
 }
 

@@ -78,6 +78,12 @@ impl<T> Slices<T> {
         self.queue.push_back(slice);
     }
 
+    /// Drops the slices that are under way, and keeps what it has learnt of the device.
+    pub fn abandon(&mut self) {
+        self.queue.clear();
+        self.began = None;
+    }
+
     /// The next result in order. `start` begins a slice of about the work it is given, while any is
     /// left.
     pub async fn next(

@@ -96,6 +96,8 @@ pub(crate) type Layout = (String, usize, Vec<usize>);
 #[derive(Clone)]
 pub(crate) struct Source {
     pub name: &'static str,
+    /// Tells apart the modules of one name whose text is made for a job.
+    pub variant: String,
     pub layouts: Vec<Layout>,
     /// Name, type and value.
     constants: Vec<(String, String, String)>,
@@ -106,10 +108,15 @@ impl Source {
     pub fn new(name: &'static str) -> Self {
         Self {
             name,
+            variant: String::new(),
             layouts: Vec::new(),
             constants: Vec::new(),
             code: String::new(),
         }
+    }
+
+    pub fn variant(self, variant: String) -> Self {
+        Self { variant, ..self }
     }
 
     pub fn constant<T: Literal>(mut self, name: &str, value: T) -> Self {

@@ -3,16 +3,23 @@
 use rand::RngExt;
 
 use super::batch::Flyer;
+use super::conditions::{Conditions, Weather};
+use super::crew::Crew;
+use super::ending::Ending;
 use super::flight::Flight;
-use super::flight_set::FlightSet;
-use super::flight_set::Frame;
-use super::genome::{Genome, champion, pilot};
+use super::flight_set::{FlightSet, Frame, Listing};
+use super::genome::Genome;
+use super::network::Shape;
+use super::physics::LANDED;
+use super::pilot::{Controller, ControllerKind, Pilot};
+use super::pilot_file::champion;
+use super::samples::Samples;
 use super::score::Score;
-use super::world::{Series, Use, Weather};
+use super::world::Series;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::random::{FOR_CHECKS, generator, stream};
-use crate::trust::{Check, Comparison, Depth, on_both};
+use crate::trust::{Check, Comparison, Depth};
 
 pub(crate) const CHECK: Check = Check {
     lab: "lander",
@@ -20,104 +27,188 @@ pub(crate) const CHECK: Check = Check {
 };
 
 fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
-    let mut comparisons = compare_kernel("lander", &on_both(engines, Flyer::new)?, seed, depth)?;
-    // A software driver is given the paired kernel, but it is also the only way to try the other
+    let flyers = engines.each_ref().map(Flyer::new);
+    let mut comparisons = Trial::run("lander", flyers, seed, depth)?;
+    // A software driver has kernels of its own, but it is also the only way to try the others
     // without a GPU.
-    if depth == Depth::Full
-        && engines[0]
-            .gpu
-            .as_ref()
-            .is_some_and(|gpu| !gpu.is_hardware())
-    {
-        let flyers = on_both(engines, |engine| Flyer::with_pairing(engine, false))?;
-        comparisons.extend(compare_kernel("lander for hardware", &flyers, seed, depth)?);
+    let is_software = engines[0]
+        .gpu
+        .as_ref()
+        .is_some_and(|gpu| !gpu.is_hardware());
+    if depth == Depth::Full && is_software {
+        let flyers = engines
+            .each_ref()
+            .map(|engine| Flyer::with_kernels(engine, false));
+        comparisons.extend(Trial::run("lander for hardware", flyers, seed, depth)?);
     }
     Ok(comparisons)
 }
 
-fn compare_kernel(
-    kernel: &str,
-    flyers: &[Flyer; 2],
-    seed: u64,
+/// Every condition is off its default, but by little, so that the champions still fly steadily.
+fn altered() -> Conditions {
+    Conditions {
+        gravity: 9.0,
+        thrust: 15.5,
+        fuel: 14.0,
+        wind: 8.0,
+        gust: 2.0,
+        ridge: 0.8,
+        pad_width: 11.0,
+        spread: 0.03,
+        sensor_noise: 0.005,
+        time_limit: 25.0,
+        ..Conditions::default()
+    }
+}
+
+struct Trial {
+    kernel: &'static str,
+    /// The device's, and the twin's.
+    flyers: [Flyer; 2],
     depth: Depth,
-) -> Result<Vec<Comparison>> {
-    let mut random = generator(stream(seed, FOR_CHECKS, 0, 1));
-    let strangers: Vec<Genome> = (0..1024).map(|_| random.random()).collect();
-    let mut comparisons = Vec::new();
-    let mut sums_differ = false;
-    for weather in [Weather::Fair, Weather::Storm] {
-        let series = Series {
-            seed,
-            weather,
-            purpose: Use::Evaluation,
+    comparisons: Vec<Comparison>,
+    sums_differ: bool,
+}
+
+impl Trial {
+    fn run(
+        kernel: &'static str,
+        flyers: [Flyer; 2],
+        seed: u64,
+        depth: Depth,
+    ) -> Result<Vec<Comparison>> {
+        let mut trial = Self {
+            kernel,
+            flyers,
+            depth,
+            comparisons: Vec::new(),
+            sums_differ: false,
         };
-        let name = weather.name();
-        // A bad pilot tumbles, which magnifies rounding, so more of its flights may end
-        // differently.
-        for (who, genomes, worlds, tolerance) in [
-            (
-                "the champion",
-                &[champion(weather)][..],
-                depth.choose(4096, 8192),
-                0.001,
-            ),
-            ("random pilots", &strangers, depth.choose(4, 8), 0.005),
-        ] {
-            let flight_set = FlightSet {
-                score_each_flight: true,
-                ..FlightSet::scoring(series, genomes.iter().map(pilot).collect(), 0..worlds)
-            };
-            let ours = flyers[0].fly(&flight_set)?.scores;
-            let theirs = flyers[1].fly(&flight_set)?.scores;
-            // As jobs ask for them: summed on the device, in several copies if a pilot has many
-            // flights.
-            let summed = flyers[0]
-                .fly(&FlightSet {
-                    score_each_flight: false,
-                    ..flight_set
-                })?
-                .scores;
-            sums_differ |= summed
-                != ours
-                    .chunks(worlds as usize)
-                    .map(Score::sum)
-                    .collect::<Vec<_>>();
-            let differ = |a: &Score, b: &Score| a.outcomes != b.outcomes;
-            comparisons.extend([
-                Comparison::share(
-                    format!("{kernel}, {name}, {who}: share of outcomes that differ"),
-                    &ours,
-                    &theirs,
-                    differ,
-                    tolerance,
-                ),
-                Comparison::of(
-                    format!("{kernel}, {name}, {who}: mean fitness"),
-                    [Score::sum(&ours).fitness() - Score::sum(&theirs).fitness()],
-                    0.002,
-                ),
-            ]);
+        let mut random = generator(stream(seed, FOR_CHECKS, 0, 1));
+        let stranger = |_| random.random::<[f64; 15]>().to_vec();
+        let strangers: Vec<Genome> = (0..1024).map(stranger).collect();
+        let strangers = Crew::of(Controller::Law, &strangers);
+        for weather in Weather::ALL {
+            let series = Series::unseen(seed, weather);
+            let name = weather.name();
+            let law = champion(ControllerKind::Law, weather);
+            trial.champion(name, series, &law)?;
+            trial.crowd(&format!("{name}, random pilots"), series, &strangers)?;
         }
 
+        let storm = Series::unseen(seed, Weather::Storm);
+        let network = champion(ControllerKind::Neural, Weather::Storm);
+        trial.champion("storm, neural", storm, &network)?;
+        let samples = Samples {
+            seed,
+            generation: 3,
+            centre: network.genes.iter().map(|&gene| gene as f32).collect(),
+            sigmas: (0..network.genes.len())
+                .map(|gene| 0.01 * (1 + gene % 3) as f32)
+                .collect(),
+            numbers: 5..1029,
+        };
+        let shape = network.controller.shape().unwrap_or_default();
+        trial.crowd(
+            "storm, sampled networks",
+            storm,
+            &Crew::Sampled(shape, samples),
+        )?;
+
+        let altered = Series::unseen(seed, altered());
+        trial.champion(
+            "altered",
+            altered,
+            &champion(ControllerKind::Law, Weather::Storm),
+        )?;
+        // Each of these is one more kernel to compile.
+        if depth == Depth::Full {
+            trial.champion("altered, neural", altered, &network)?;
+            let odd = Shape::new(&[7, 5, 3], 7)?;
+            let genes = (0..1024 * odd.genes()).map(|_| random.random_range(-0.5..0.5));
+            trial.crowd(
+                "storm, random networks",
+                storm,
+                &Crew::Networks(odd, genes.collect()),
+            )?;
+        }
+        let name = format!("{kernel}: the device's sums or failures differ from its flights");
+        trial
+            .comparisons
+            .push(Comparison::of(name, [f64::from(trial.sums_differ)], 0.0));
+        Ok(trial.comparisons)
+    }
+
+    fn champion(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
+        let set = FlightSet::scoring(series, pilot.into(), 0..self.depth.choose(4096, 8192));
+        self.outcomes(&format!("{case}, the champion"), set, 0.001)?;
+        self.steps(case, series, pilot)
+    }
+
+    /// A bad pilot tumbles, which magnifies rounding, so more of its flights may end differently.
+    fn crowd(&mut self, case: &str, series: Series, crew: &Crew) -> Result<()> {
+        let set = FlightSet::scoring(series, crew.clone(), 0..self.depth.choose(4, 8));
+        self.outcomes(case, set, 0.005)
+    }
+
+    fn outcomes(&mut self, case: &str, mut set: FlightSet, tolerance: f64) -> Result<()> {
+        set.listing = Listing::All;
+        let ours = self.flyers[0].fly(&set)?;
+        let theirs = self.flyers[1].fly(&set)?;
+        // Jobs take the device's sums, which are in several copies if a pilot has many flights.
+        let sum =
+            |endings: &[Ending]| Score::sum(&Vec::from_iter(endings.iter().map(Ending::score)));
+        let sums: Vec<Score> = ours.endings.chunks(set.world_count()).map(sum).collect();
+        set.listing = Listing::Failures;
+        let failures = self.flyers[0].fly(&set)?.endings;
+        let failed = ours
+            .endings
+            .iter()
+            .filter(|ending| ending.outcome != LANDED);
+        self.sums_differ |= ours.scores != sums || !failed.eq(&failures);
+
+        let kernel = self.kernel;
+        let [our_mean, their_mean] =
+            [&ours, &theirs].map(|flown| Score::sum(&flown.scores).fitness());
+        self.comparisons.extend([
+            Comparison::share(
+                format!("{kernel}, {case}: share of outcomes that differ"),
+                &ours.endings,
+                &theirs.endings,
+                |a, b| a.outcome != b.outcome,
+                tolerance,
+            ),
+            Comparison::of(
+                format!("{kernel}, {case}: mean fitness"),
+                [our_mean - their_mean],
+                0.002,
+            ),
+        ]);
+        Ok(())
+    }
+
+    fn steps(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
         let mut pairs: Vec<(Frame, Frame)> = Vec::new();
-        for world in 0..depth.choose(4, 16) {
-            let [ours, theirs] = flyers
-                .each_ref()
-                .map(|flyer| Flight::of(flyer, series, &champion(weather), world));
+        for world in 0..self.depth.choose(4, 16) {
+            let [ours, theirs] = self
+                .flyers
+                .each_mut()
+                .map(|flyer| Flight::of(flyer, series, pilot, world));
             pairs.extend(ours?.frames.into_iter().zip(theirs?.frames));
         }
+        let kernel = self.kernel;
         let apart = |what: &str, values: fn(&Frame) -> [f32; 2], tolerance| {
             let errors = pairs
                 .iter()
                 .flat_map(|(a, b)| [0, 1].map(|n| f64::from(values(a)[n] - values(b)[n])));
             Comparison::of(
-                format!("{kernel}, {name}, every step: {what}"),
+                format!("{kernel}, {case}, every step: {what}"),
                 errors,
                 tolerance,
             )
         };
         // Each is a hundredth or less of what decides a landing.
-        comparisons.extend([
+        self.comparisons.extend([
             apart("place (m)", |frame| [frame.rocket.x, frame.rocket.y], 0.01),
             apart(
                 "speed (m/s)",
@@ -135,8 +226,6 @@ fn compare_kernel(
                 0.02,
             ),
         ]);
+        Ok(())
     }
-    let name = format!("{kernel}: the device's sums differ from its flights");
-    comparisons.push(Comparison::of(name, [f64::from(sums_differ)], 0.0));
-    Ok(comparisons)
 }

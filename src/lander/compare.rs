@@ -1,18 +1,18 @@
-//! Both optimizers on equal budgets of flights, over many seeds.
+//! Optimizers on equal budgets of flights, over many seeds.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Flyer, MAX_FLIGHTS};
+use super::crew::Crew;
 use super::evolve::{Evolution, MAX_GENERATIONS, OptimizerKind, Settings};
+use super::score::Score;
 use super::world::Use;
 use crate::engine::Engine;
 use crate::error::{Result, bad, within};
 use crate::job::{Job, JobState, Watch};
 use crate::stats::median95;
-
-pub(crate) const OPTIMIZERS: [OptimizerKind; 2] = [OptimizerKind::Ga, OptimizerKind::Cmaes];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct OptimizerComparison {
@@ -20,12 +20,48 @@ pub(crate) struct OptimizerComparison {
     /// Training flights for each optimizer and seed.
     pub budget: u64,
     pub test_worlds: u64,
+    /// Those of all the optimizers, but for the seed, the optimizer and the next field.
     pub settings: Settings,
+    /// The evolution strategy has another default than CMA-ES.
+    pub es_sigma: Option<f64>,
+    #[serde(default = "usual_optimizers")]
+    pub optimizers: Vec<OptimizerKind>,
 }
 
-/// One seed's landings on the test worlds: for each optimizer, at each of the job's marks.
-pub(crate) type Landings = [Vec<u64>; 2];
+/// For the law.
+pub(crate) fn usual_optimizers() -> Vec<OptimizerKind> {
+    vec![OptimizerKind::Ga, OptimizerKind::Cmaes]
+}
 
+/// How an optimizer's favourite did on the test worlds.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Test {
+    Scored(Score),
+    /// The first release's shards have only the landings.
+    Landed(u64),
+}
+
+impl Test {
+    fn landed(self) -> u64 {
+        match self {
+            Self::Scored(score) => score.landed(),
+            Self::Landed(landed) => landed,
+        }
+    }
+
+    fn score(self) -> Option<Score> {
+        match self {
+            Self::Scored(score) => Some(score),
+            Self::Landed(_) => None,
+        }
+    }
+}
+
+/// One seed's tests: for each optimizer, at each of the job's marks.
+pub(crate) type Tests = Vec<Vec<Test>>;
+
+/// One optimizer at one mark, over all seeds.
 #[derive(Serialize)]
 pub(crate) struct Row {
     pub optimizer: OptimizerKind,
@@ -34,6 +70,19 @@ pub(crate) struct Row {
     pub median_landing_rate: f64,
     pub ci95_low: Option<f64>,
     pub ci95_high: Option<f64>,
+    pub median_fitness: Option<f64>,
+    pub fitness_ci95_low: Option<f64>,
+    pub fitness_ci95_high: Option<f64>,
+}
+
+/// The same, on one seed.
+#[derive(Serialize)]
+pub(crate) struct SeedRow {
+    pub seed: u64,
+    pub optimizer: OptimizerKind,
+    pub flights: u64,
+    pub landing_rate: f64,
+    pub mean_fitness: Option<f64>,
 }
 
 impl OptimizerComparison {
@@ -52,27 +101,34 @@ impl OptimizerComparison {
             .collect()
     }
 
-    /// Training and testing, for both optimizers.
-    pub fn flights_per_seed(&self) -> u64 {
-        2 * (self.budget - self.budget % self.flights_per_generation()
-            + self.marks().len() as u64 * self.test_worlds)
+    /// Training and testing, for all the optimizers.
+    fn flights_per_seed(&self) -> u64 {
+        let training = self.budget - self.budget % self.flights_per_generation();
+        let testing = self.marks().len() as u64 * self.test_worlds;
+        self.optimizers.len() as u64 * (training + testing)
+    }
+
+    fn settings_of(&self, optimizer: OptimizerKind, seed: u64) -> Settings {
+        let own_sigma = self.es_sigma.filter(|_| optimizer == OptimizerKind::Es);
+        Settings {
+            seed,
+            optimizer,
+            sigma: own_sigma.unwrap_or(self.settings.sigma),
+            ..self.settings
+        }
     }
 
     /// Each optimizer's favourite is tested on the same unseen worlds. `None` if `go_on` stopped
     /// it.
-    pub async fn run_seed(
+    async fn run_seed(
         &self,
         flyer: &mut Flyer,
         seed: u64,
         go_on: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Option<Landings>> {
-        let mut landings = Landings::default();
-        for (optimizer, landings) in OPTIMIZERS.into_iter().zip(&mut landings) {
-            let mut evolution = Evolution::new(Settings {
-                seed,
-                optimizer,
-                ..self.settings
-            })?;
+    ) -> Result<Option<Tests>> {
+        let mut tests = Tests::new();
+        for &optimizer in &self.optimizers {
+            let mut evolution = Evolution::new(self.settings_of(optimizer, seed))?;
             let mut favourites = Vec::new();
             for mark in self.marks() {
                 while (evolution.history.len() as u64) < mark {
@@ -83,55 +139,84 @@ impl OptimizerComparison {
                 favourites.push(evolution.favourite());
             }
             let unseen = evolution.settings.series(Use::Evaluation);
-            let Some(scores) = flyer
-                .scores_unless(unseen, &favourites, 0..self.test_worlds, go_on)
-                .await?
-            else {
+            let crew = Crew::of(self.settings.controller, &favourites);
+            let testing = flyer.scores_unless(unseen, &crew, 0..self.test_worlds, go_on);
+            let Some(scores) = testing.await? else {
                 return Ok(None);
             };
-            *landings = scores.iter().map(|score| score.landed()).collect();
+            tests.push(scores.into_iter().map(Test::Scored).collect());
         }
-        Ok(Some(landings))
+        Ok(Some(tests))
     }
 
-    pub fn rows(&self, seeds: &[Landings]) -> Vec<Row> {
+    /// Seed by seed, then by optimizer, then by mark. `done` starts at the seed in place `first`.
+    pub fn seed_rows(&self, first: usize, done: &[Tests]) -> Vec<SeedRow> {
+        let marks = self.marks();
         let mut rows = Vec::new();
-        for (n, optimizer) in OPTIMIZERS
-            .into_iter()
-            .enumerate()
-            .filter(|_| !seeds.is_empty())
-        {
-            for (k, mark) in self.marks().into_iter().enumerate() {
-                let rates = seeds
-                    .iter()
-                    .map(|landings| landings[n][k] as f64 / self.test_worlds as f64);
-                let (median_landing_rate, interval) = median95(rates.collect());
-                let [ci95_low, ci95_high] = [0, 1].map(|end| interval.map(|ends| ends[end]));
-                let flights = mark * self.flights_per_generation();
-                rows.push(Row {
+        for (&seed, of_seed) in self.seeds[first..].iter().zip(done) {
+            for (&optimizer, tests) in self.optimizers.iter().zip(of_seed) {
+                rows.extend(marks.iter().zip(tests).map(|(mark, test)| SeedRow {
+                    seed,
                     optimizer,
-                    flights,
-                    seeds: seeds.len(),
-                    median_landing_rate,
-                    ci95_low,
-                    ci95_high,
-                });
+                    flights: mark * self.flights_per_generation(),
+                    landing_rate: test.landed() as f64 / self.test_worlds as f64,
+                    mean_fitness: test.score().as_ref().map(Score::fitness),
+                }));
             }
         }
         rows
+    }
+
+    /// By optimizer, then by mark.
+    pub fn rows(&self, seed_rows: &[SeedRow]) -> Vec<Row> {
+        let per_seed = self.optimizers.len() * self.marks().len();
+        let row = |(place, first): (usize, &SeedRow)| {
+            let alike = || seed_rows[place..].iter().step_by(per_seed);
+            let (median_landing_rate, interval) =
+                median95(alike().map(|row| row.landing_rate).collect());
+            let fitnesses: Option<Vec<f64>> = alike().map(|row| row.mean_fitness).collect();
+            let (median_fitness, fitness_interval) = fitnesses.map(median95).unzip();
+            Row {
+                optimizer: first.optimizer,
+                flights: first.flights,
+                seeds: seed_rows.len() / per_seed,
+                median_landing_rate,
+                ci95_low: interval.map(|[low, _]| low),
+                ci95_high: interval.map(|[_, high]| high),
+                median_fitness,
+                fitness_ci95_low: fitness_interval.flatten().map(|[low, _]| low),
+                fitness_ci95_high: fitness_interval.flatten().map(|[_, high]| high),
+            }
+        };
+        seed_rows
+            .iter()
+            .take(per_seed)
+            .enumerate()
+            .map(row)
+            .collect()
     }
 }
 
 /// A unit is a seed.
 impl Job for OptimizerComparison {
-    type Totals = Vec<Landings>;
+    type Totals = Vec<Tests>;
     type UnderWay = ();
     type Worker = Flyer;
 
     const WORK: &str = "flights";
 
     fn check(&self) -> Result<()> {
-        self.settings.check()?;
+        for (place, &optimizer) in self.optimizers.iter().enumerate() {
+            if self.optimizers[..place].contains(&optimizer) {
+                return Err(bad!("the optimizer {} is listed twice", optimizer.name()));
+            }
+            self.settings_of(optimizer, 0).check()?;
+        }
+        within(
+            "the number of optimizers",
+            self.optimizers.len(),
+            1..=OptimizerKind::ALL.len(),
+        )?;
         within("test-worlds", self.test_worlds, 1..=MAX_FLIGHTS)?;
         let each = self.flights_per_generation();
         let range = each..=(each * MAX_GENERATIONS).min(MAX_FLIGHTS);
@@ -144,20 +229,29 @@ impl Job for OptimizerComparison {
         self.seeds.len() as u64
     }
 
-    fn no_totals(&self, _: u64) -> Result<Vec<Landings>> {
+    fn no_totals(&self, _: u64) -> Result<Vec<Tests>> {
         Ok(Vec::new())
     }
 
-    fn units_in(&self, totals: &Vec<Landings>) -> u64 {
+    fn units_in(&self, totals: &Vec<Tests>) -> u64 {
         totals.len() as u64
     }
 
-    fn add(&self, totals: &mut Vec<Landings>, _: Range<u64>, more: Vec<Landings>) -> Result<()> {
+    fn add(&self, totals: &mut Vec<Tests>, _: Range<u64>, more: Vec<Tests>) -> Result<()> {
         let marks = self.marks().len();
-        let fits = |landings: &Vec<u64>| {
-            landings.len() == marks && landings.iter().all(|&n| n <= self.test_worlds)
+        let is_possible = |test: &Test| {
+            let is_whole = |score: Score| {
+                score.flights() == self.test_worlds
+                    && score.is_possible(self.settings.conditions.into())
+            };
+            test.landed() <= self.test_worlds && test.score().is_none_or(is_whole)
         };
-        if !more.as_flattened().iter().all(fits) {
+        let fits = |of_seed: &Tests| {
+            of_seed.len() == self.optimizers.len()
+                && of_seed.iter().all(|tests| tests.len() == marks)
+                && of_seed.iter().flatten().all(is_possible)
+        };
+        if !more.iter().all(fits) {
             return Err(bad!("its totals do not fit its seeds"));
         }
         totals.extend(more);
@@ -168,8 +262,9 @@ impl Job for OptimizerComparison {
         Ok((state.left().end - state.left().start).saturating_mul(state.job.flights_per_seed()))
     }
 
-    async fn start(_: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
-        Flyer::warmed_up(engine).await
+    async fn start(state: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
+        let first = state.job.settings_of(state.job.optimizers[0], 0);
+        Evolution::new(first)?.warm_up(engine).await
     }
 
     async fn advance(
@@ -178,11 +273,9 @@ impl Job for OptimizerComparison {
         watch: &mut Watch<'_>,
     ) -> Result<()> {
         let seed = state.job.seeds[state.left().start as usize];
-        let landings = state
-            .job
-            .run_seed(flyer, seed, &mut |flights| watch.go_on(flights))
-            .await?;
-        state.totals.extend(landings);
+        let go_on = &mut |flights| watch.go_on(flights);
+        let tests = state.job.run_seed(flyer, seed, go_on).await?;
+        state.totals.extend(tests);
         Ok(())
     }
 }

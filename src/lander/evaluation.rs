@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Flyer, MAX_FLIGHTS};
-use super::genome::{self, Genome};
+use super::batch::{Flyer, Listed, MAX_FLIGHTS};
+use super::conditions::Conditions;
+use super::crew::Crew;
+use super::flight_set::Listing;
+use super::genome::Genome;
+use super::pilot::Controller;
 use super::score::Score;
-use super::world::{Series, Use, Weather};
+use super::world::Series;
 use crate::engine::Engine;
 use crate::error::{Result, bad, within};
 use crate::job::{Job, JobState, Watch};
@@ -15,11 +19,31 @@ use crate::job::{Job, JobState, Watch};
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct EvaluationPlan {
     pub seed: u64,
-    pub weather: Weather,
+    #[serde(flatten, serialize_with = "Conditions::serialize_changed")]
+    pub conditions: Conditions,
+    #[serde(flatten, skip_serializing_if = "Controller::is_law")]
+    pub controller: Controller,
     pub worlds: u64,
     pub genomes: Vec<Genome>,
     /// Whether the result lists each pilot.
     pub listed: bool,
+}
+
+/// Past this, `advance` returns, so that they can be written.
+const MOST_LISTED_AT_ONCE: usize = 100_000;
+
+pub(crate) struct Evaluator {
+    flyer: Flyer,
+    crew: Crew,
+    pub listing: Listing,
+    /// Those flights of it that nobody has taken yet, in the order of their worlds.
+    pub listed: Vec<Listed>,
+}
+
+impl EvaluationPlan {
+    pub fn series(&self) -> Series {
+        Series::unseen(self.seed, self.conditions)
+    }
 }
 
 /// A unit is a world, which every pilot flies.
@@ -27,7 +51,7 @@ impl Job for EvaluationPlan {
     /// One for each pilot.
     type Totals = Vec<Score>;
     type UnderWay = ();
-    type Worker = Flyer;
+    type Worker = Evaluator;
 
     const WORK: &str = "flights";
 
@@ -35,12 +59,12 @@ impl Job for EvaluationPlan {
         let pilots = within(
             "the number of genomes",
             self.genomes.len(),
-            1..=genome::MAX_PILOTS,
+            1..=self.controller.max_genomes(),
         )?;
         within("worlds", self.worlds, 1..=MAX_FLIGHTS / pilots as u64)?;
         self.genomes
             .iter()
-            .try_for_each(|genes| genome::checked(genes).map(drop))
+            .try_for_each(|genes| self.controller.check(genes))
     }
 
     fn units(&self) -> u64 {
@@ -63,7 +87,10 @@ impl Job for EvaluationPlan {
         {
             return Err(bad!("its totals do not add up to its worlds"));
         }
-        if let Some(place) = more.iter().position(|score| !score.is_possible()) {
+        if let Some(place) = more
+            .iter()
+            .position(|score| !score.is_possible(self.conditions.into()))
+        {
             return Err(bad!(
                 "its pilot {} has a fitness or a count of steps that no flights can give",
                 place + 1
@@ -80,30 +107,34 @@ impl Job for EvaluationPlan {
         Ok((state.left().end - state.left().start) * state.job.genomes.len() as u64)
     }
 
-    async fn start(_: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
-        Flyer::warmed_up(engine).await
+    async fn start(state: &JobState<Self>, engine: &Engine) -> Result<Evaluator> {
+        let crew = Crew::of(state.job.controller, &state.job.genomes);
+        Ok(Evaluator {
+            flyer: Flyer::warmed_up(engine, state.job.series(), &crew).await?,
+            crew,
+            listing: Listing::None,
+            listed: Vec::new(),
+        })
     }
 
     async fn advance(
         state: &mut JobState<Self>,
-        flyer: &mut Flyer,
+        worker: &mut Evaluator,
         watch: &mut Watch<'_>,
     ) -> Result<()> {
-        let worlds = state.left();
-        let Self {
-            seed,
-            weather,
-            ref genomes,
-            ..
-        } = state.job;
-        let series = Series {
-            seed,
-            weather,
-            purpose: Use::Evaluation,
+        let Evaluator {
+            flyer,
+            crew,
+            listing,
+            listed,
+        } = worker;
+        let flights = (state.job.series(), &*crew, state.left());
+        let listener = &mut |flown, more: &[Listed]| {
+            listed.extend(more);
+            watch.go_on(flown) && listed.len() < MOST_LISTED_AT_ONCE
         };
-        let go_on = &mut |flights| watch.go_on(flights);
         flyer
-            .add_scores(series, genomes, worlds, &mut state.totals, go_on)
+            .add_scores(flights, *listing, &mut state.totals, listener)
             .await
             .map(drop)
     }

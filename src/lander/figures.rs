@@ -1,13 +1,17 @@
 //! The lander's pictures, for files and for the window.
 
 use super::compare::Row;
-use super::evolve::{Generation, OptimizerKind};
+use super::conditions::Conditions;
+use super::evolve::Generation;
 use super::flight::Flight;
 use super::flight_set::Frame;
-use super::physics::TANK_S;
-use super::score::OUTCOMES;
-use super::world::{PAD_HALF_M, SPACING_M, World};
-use crate::plot::{BLUE, Chart, Figure, GREEN, GREY, ORANGE, PURPLE};
+use super::score::{OUTCOMES, Score};
+use super::sweep::Axis;
+use super::task::{SPACING_M, Task};
+use super::world::World;
+use crate::error::{Result, bad};
+use crate::plot::{BLUE, Chart, Figure, GREEN, GREY, HeatMap, ORANGE, PURPLE, Panel, tick};
+use crate::stats::wilson95;
 
 /// Fitness, and the share that lands, by generation. A long history is shown as means of
 /// neighbours.
@@ -55,15 +59,16 @@ pub(crate) fn telemetry(flight: &Flight, frames: usize) -> [Chart; 4] {
             frame.rocket.vx.hypot(frame.rocket.vy)
         })
         .including(&[0.0, 10.0]),
-        chart("fuel (s)", GREEN, |frame| frame.rocket.fuel).including(&[0.0, TANK_S.into()]),
+        chart("fuel (s)", GREEN, |frame| frame.rocket.fuel)
+            .including(&[0.0, flight.frames[0].rocket.fuel.into()]),
     ]
 }
 
-pub(crate) fn flight(world: &World, flight: &Flight) -> Figure {
+pub(crate) fn flight(task: Task, world: &World, flight: &Flight) -> Figure {
     let ground = (0u8..)
         .zip(world.ground)
         .map(|(n, height)| [f32::from(n) * SPACING_M, 0.0, height].map(f64::from));
-    let pad = [-PAD_HALF_M, PAD_HALF_M]
+    let pad = [-task.pad_half_m, task.pad_half_m]
         .map(|side| [world.site.pad_x + side, world.site.pad_y].map(f64::from));
     let path = flight
         .frames
@@ -74,11 +79,11 @@ pub(crate) fn flight(world: &World, flight: &Flight) -> Figure {
         .band("", GREY, ground)
         .line("pad", GREEN, pad)
         .dashed("flight", ORANGE, path);
-    let outcome = OUTCOMES[flight.outcome() as usize].replace('_', " ");
+    let outcome = OUTCOMES[flight.ending.outcome as usize].replace('_', " ");
     let title = format!(
         "The flight: {outcome} after {:.1} s, with a fitness of {:.3}",
         flight.end_s(),
-        flight.score.fitness()
+        flight.ending.fitness()
     );
     Figure::of_charts(
         title,
@@ -86,31 +91,116 @@ pub(crate) fn flight(world: &World, flight: &Flight) -> Figure {
     )
 }
 
+/// `rows` go by optimizer.
 pub(crate) fn comparison(rows: &[Row]) -> Figure {
-    let of = |optimizer| {
-        rows.iter()
-            .filter(move |row| row.optimizer == optimizer)
-            .map(|row| ((row.flights as f64).log10(), row))
+    let chart = |label, top, value: fn(&Row) -> [Option<f64>; 3], scale: f64| {
+        let mut chart = Chart {
+            log_x: true,
+            ..Chart::new("flights spent", label).including(&[0.0, top])
+        };
+        let runs = rows.chunk_by(|a, b| a.optimizer == b.optimizer);
+        for run in runs {
+            let optimizer = run[0].optimizer;
+            let colour = [ORANGE, BLUE, GREEN, GREY][optimizer as usize];
+            let points = run.iter().map(|row| {
+                let figures = value(row).map(|figure| Some(scale * figure?));
+                ((row.flights as f64).log10(), figures)
+            });
+            let band = points
+                .clone()
+                .filter_map(|(x, [_, low, high])| Some([x, low?, high?]));
+            let median = points.filter_map(|(x, [median, ..])| Some([x, median?]));
+            chart = chart.band("", colour, band);
+            chart = match optimizer as usize % 2 {
+                0 => chart.line(optimizer.title(), colour, median),
+                _ => chart.dashed(optimizer.title(), colour, median),
+            };
+        }
+        chart
     };
-    let band = |optimizer| {
-        of(optimizer)
-            .filter_map(|(x, row)| Some([x, 100.0 * row.ci95_low?, 100.0 * row.ci95_high?]))
+    let landings = |row: &Row| [Some(row.median_landing_rate), row.ci95_low, row.ci95_high];
+    let fitness = |row: &Row| {
+        [
+            row.median_fitness,
+            row.fitness_ci95_low,
+            row.fitness_ci95_high,
+        ]
     };
-    let median = |optimizer| of(optimizer).map(|(x, row)| [x, 100.0 * row.median_landing_rate]);
-    let chart = Chart {
-        log_x: true,
-        ..Chart::new("flights spent", "landed on unseen worlds (%)")
-    }
-    .including(&[0.0, 100.0])
-    .band("", ORANGE, band(OptimizerKind::Ga))
-    .band("", BLUE, band(OptimizerKind::Cmaes))
-    .line("genetic algorithm", ORANGE, median(OptimizerKind::Ga))
-    .dashed("CMA-ES", BLUE, median(OptimizerKind::Cmaes));
+    let seeds = rows.first().map_or(0, |row| row.seeds);
     Figure::of_charts(
-        format!(
-            "Medians of {} seeds, with 95% intervals",
-            rows.first().map_or(0, |row| row.seeds)
-        ),
-        [chart],
+        format!("Medians of {seeds} seeds, with 95% intervals"),
+        [
+            chart("landed on unseen worlds (%)", 100.0, landings, 100.0),
+            chart("mean fitness there", 2.0, fitness, 1.0),
+        ],
     )
+}
+
+/// Each combination of the third and later axes gets a map of its own.
+pub(crate) fn check_sweep_can_be_drawn(vary: &[Axis]) -> Result<()> {
+    const MOST_MAPS: usize = 12;
+    match vary.iter().skip(2).map(|axis| axis.values.len()).product() {
+        ..=MOST_MAPS => Ok(()),
+        maps => Err(bad!(
+            "the plot would need {maps} maps, one for each value of the third and later settings, \
+             but can have at most {MOST_MAPS}"
+        )),
+    }
+}
+
+/// A curve for one axis, and maps for more.
+pub(crate) fn sweep(vary: &[Axis], points: &[(Conditions, Score)]) -> Figure {
+    const LANDED: &str = "landed (%)";
+    let names: Vec<_> = vary
+        .iter()
+        .map(|axis| axis.condition.name.replace('-', " "))
+        .collect();
+    let title = format!("Landings by {}", names.join(" and "));
+    let [x, y, others @ ..] = vary else {
+        let along = vary[0].condition;
+        let mut points: Vec<_> = points
+            .iter()
+            .map(|(at, score)| (along.get(*at), score))
+            .collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let band = points.iter().map(|(x, score)| {
+            let [low, high] = wilson95(score.landed(), score.flights());
+            [*x, 100.0 * low, 100.0 * high]
+        });
+        let curve = points
+            .iter()
+            .map(|(x, score)| [*x, 100.0 * score.landing_rate()]);
+        let chart = Chart::new(along.label(), LANDED).including(&[0.0, 100.0]);
+        let chart = chart
+            .band("95% interval", GREEN, band)
+            .line("", GREEN, curve);
+        return Figure::of_charts(title, [chart]);
+    };
+
+    let axes = [x, y].map(|axis| {
+        let mut values = axis.values.clone();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    });
+    let maps: usize = others.iter().map(|axis| axis.values.len()).product();
+    let map = |(number, (first, _)): (usize, &(Conditions, Score))| {
+        let mut values = vec![None; axes[0].len() * axes[1].len()];
+        for (at, score) in points[number..].iter().step_by(maps) {
+            let column = axes[0].partition_point(|&value| value < x.condition.get(*at));
+            let row = axes[1].partition_point(|&value| value < y.condition.get(*at));
+            values[column * axes[1].len() + row] = Some(100.0 * score.landing_rate());
+        }
+        let mut labels = [x.condition.label(), y.condition.label(), LANDED.into()];
+        for Axis { condition, .. } in others {
+            labels[0] += &format!(", at {} {}", condition.name, tick(condition.get(*first)));
+        }
+        let mut map = HeatMap::new(labels, axes.clone(), values);
+        map.scale = [0.0, 100.0];
+        map.line = map.contour(50.0);
+        map.line_name = "half land".into();
+        Panel::HeatMap(map)
+    };
+    let panels = points.iter().take(maps).enumerate().map(map).collect();
+    Figure { title, panels }
 }

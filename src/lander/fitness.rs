@@ -3,7 +3,8 @@
 #![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
 
 use super::physics::*;
-use super::world::{PAD_HALF_M, Site};
+use super::task::Task;
+use super::world::Site;
 use crate::gpu::shared_consts;
 use crate::math::{max, select, sqrt};
 
@@ -23,10 +24,17 @@ fn margin(value: f32, limit: f32) -> f32 {
 
 /// From 1 to 2 for a landing, and at most 0.95 for anything else. `nearest_squared` is the square
 /// of its nearest approach to the pad, in m².
-pub(super) fn fitness(rocket: Rocket, site: Site, outcome: u32, nearest_squared: f32) -> f32 {
+pub(super) fn fitness(
+    rocket: Rocket,
+    site: Site,
+    task: Task,
+    outcome: u32,
+    nearest_squared: f32,
+) -> f32 {
     let soft = margin(rocket.vy, SAFE_SINK_M_S) + margin(rocket.vx, SAFE_DRIFT_M_S);
-    let neat = margin(rocket.x - site.pad_x, PAD_HALF_M) + margin(rocket.tilt, SAFE_TILT_RAD);
-    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * rocket.fuel / TANK_S;
+    let central = margin(rocket.x - site.pad_x, task.pad_half_m);
+    let neat = central + margin(rocket.tilt, SAFE_TILT_RAD);
+    let landing = 1.0 + 0.22 * (soft + neat) + 0.12 * rocket.fuel / task.tank_s;
 
     let speed = sqrt(rocket.vx * rocket.vx + rocket.vy * rocket.vy);
     let near = HALF_NEAR_M / (HALF_NEAR_M + sqrt(nearest_squared));

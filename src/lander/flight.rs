@@ -3,51 +3,48 @@
 use serde_json::{Value, json};
 
 use super::batch::Flyer;
-use super::flight_set::FlightSet;
-use super::flight_set::Frame;
-use super::genome::{Genome, pilot};
-use super::physics::STEPS_PER_SECOND;
-use super::score::Score;
+use super::crew::Crew;
+use super::ending::Ending;
+use super::flight_set::{FlightSet, Frame, Listing};
+use super::pilot::Pilot;
+use super::task::STEPS_PER_SECOND;
 use super::world::Series;
 use crate::error::Result;
 
 #[derive(Clone)]
 pub(crate) struct Flight {
-    pub score: Score,
+    pub ending: Ending,
     /// The launch, every `every` steps, and the end.
     pub frames: Vec<Frame>,
-    every: u32,
+    pub(super) every: u32,
 }
 
 impl Flight {
-    /// Each genome's flight in one world. Large crowds get fewer frames each.
-    pub fn film(
-        flyer: &Flyer,
-        series: Series,
-        genomes: &[Genome],
-        world: u64,
-    ) -> Result<Vec<Self>> {
+    /// Each pilot's flight in one world. Large crowds get fewer frames each.
+    pub fn film(flyer: &mut Flyer, series: Series, crew: &Crew, world: u64) -> Result<Vec<Self>> {
+        const AT_ONCE: usize = 1024;
         let every = [1, 2, 4, 6, 12]
             .into_iter()
-            .find(|every| genomes.len() <= 256 * every)
+            .find(|every| crew.len() <= 256 * every)
             .unwrap_or(20) as u32;
         let mut flights = Vec::new();
-        for some in genomes.chunks(1024) {
-            let scoring =
-                FlightSet::scoring(series, some.iter().map(pilot).collect(), world..world + 1);
-            let flight_set = FlightSet {
+        for first in (0..crew.len()).step_by(AT_ONCE) {
+            let some = crew.part(first..crew.len().min(first + AT_ONCE));
+            let set = FlightSet {
                 film_every: Some(every),
-                ..scoring
+                listing: Listing::All,
+                ..FlightSet::scoring(series, some, world..world + 1)
             };
-            let flown = flyer.fly(&flight_set)?;
+            let flown = flyer.fly(&set)?;
+            let rooms = flown.frames.chunks(set.frames_per_flight());
             flights.extend(
                 flown
-                    .scores
+                    .endings
                     .into_iter()
-                    .zip(flown.frames.chunks(flight_set.frames_per_flight()))
-                    .map(|(score, room)| Self {
-                        score,
-                        frames: room[..=score.steps.div_ceil(every.into()) as usize].to_vec(),
+                    .zip(rooms)
+                    .map(|(ending, room)| Self {
+                        ending,
+                        frames: room[..=ending.steps.div_ceil(every) as usize].to_vec(),
                         every,
                     }),
             );
@@ -55,20 +52,12 @@ impl Flight {
         Ok(flights)
     }
 
-    pub fn of(flyer: &Flyer, series: Series, genome: &Genome, world: u64) -> Result<Self> {
-        Ok(Self::film(flyer, series, &[*genome], world)?.remove(0))
-    }
-
-    pub fn outcome(&self) -> u32 {
-        self.score
-            .outcomes
-            .iter()
-            .position(|&count| count > 0)
-            .map_or(0, |n| n as u32 + 1)
+    pub fn of(flyer: &mut Flyer, series: Series, pilot: &Pilot, world: u64) -> Result<Self> {
+        Ok(Self::film(flyer, series, &pilot.into(), world)?.remove(0))
     }
 
     pub fn time_s(&self, frame: usize) -> f64 {
-        (frame as u64 * u64::from(self.every)).min(self.score.steps) as f64
+        (frame as u64 * u64::from(self.every)).min(self.ending.steps.into()) as f64
             / f64::from(STEPS_PER_SECOND)
     }
 
@@ -79,7 +68,10 @@ impl Flight {
     /// How many frames have passed at a moment, and the flight then.
     pub fn at(&self, time_s: f64) -> (usize, Frame) {
         let before = ((time_s * f64::from(STEPS_PER_SECOND / self.every)) as usize)
-            .min(self.frames.len() - 2);
+            .min(self.frames.len() - 1);
+        if before + 1 == self.frames.len() {
+            return (before.max(1), self.frames[before]);
+        }
         let share = ((time_s - self.time_s(before))
             / (self.time_s(before + 1) - self.time_s(before)))
         .min(1.0) as f32;
@@ -109,6 +101,8 @@ impl Flight {
                 "throttle": next.throttle,
                 "gimbal": next.gimbal,
                 "wind": next.wind,
+                "above": frame.senses.above,
+                "air_push": frame.senses.air_push,
             })
         })
     }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::physics::{MAX_STEPS, Rocket};
-use super::pilot::Pilot;
+use super::crew::Crew;
+use super::ending::Ending;
+use super::physics::Rocket;
 use super::score::Score;
+use super::senses::Senses;
 use super::world::Series;
 use crate::gpu::shared_struct;
 
@@ -12,6 +14,7 @@ shared_struct! {
     /// The rocket after a step, with the controls and the wind of that step.
     struct Frame {
         rocket: Rocket,
+        senses: Senses,
         throttle: f32,
         gimbal: f32,
         wind: f32,
@@ -20,30 +23,41 @@ shared_struct! {
     }
 }
 
+/// Which flights' endings are wanted, besides the totals.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Listing {
+    #[default]
+    None,
+    Failures,
+    All,
+}
+
 /// Every one of some pilots on every one of some worlds: one dispatch. Flights are numbered pilot
 /// by pilot.
 pub(crate) struct FlightSet {
     pub series: Series,
-    pub pilots: Vec<Pilot>,
+    pub crew: Crew,
     pub worlds: Range<u64>,
-    /// Whether each flight has a score of its own, or each pilot.
-    pub score_each_flight: bool,
+    pub listing: Listing,
     /// Keeps a frame every so many steps, a divisor of 60, and at the end.
     pub film_every: Option<u32>,
 }
 
 pub(crate) struct Flown {
+    /// One for each pilot.
     pub scores: Vec<Score>,
+    /// In the order of their flights.
+    pub endings: Vec<Ending>,
     pub frames: Vec<Frame>,
 }
 
 impl FlightSet {
-    pub fn scoring(series: Series, pilots: Vec<Pilot>, worlds: Range<u64>) -> Self {
+    pub fn scoring(series: Series, crew: Crew, worlds: Range<u64>) -> Self {
         Self {
             series,
-            pilots,
+            crew,
             worlds,
-            score_each_flight: false,
+            listing: Listing::None,
             film_every: None,
         }
     }
@@ -53,19 +67,20 @@ impl FlightSet {
     }
 
     pub fn flights(&self) -> usize {
-        self.pilots.len() * self.world_count()
+        self.crew.len() * self.world_count()
     }
 
-    pub fn flights_per_sum(&self) -> usize {
-        if self.score_each_flight {
-            1
-        } else {
-            self.world_count()
-        }
+    pub fn pilot_of(&self, flight: usize) -> usize {
+        flight / self.world_count()
+    }
+
+    pub fn world_of(&self, flight: usize) -> u64 {
+        self.worlds.start + (flight % self.world_count()) as u64
     }
 
     pub fn frames_per_flight(&self) -> usize {
-        self.film_every
-            .map_or(0, |every| (MAX_STEPS / every + 1) as usize)
+        self.film_every.map_or(0, |every| {
+            (self.series.task().max_steps / every + 1) as usize
+        })
     }
 }

@@ -4,6 +4,11 @@
 pub(crate) mod batch;
 mod check;
 pub(crate) mod compare;
+pub(crate) mod conditions;
+pub(crate) mod config;
+pub(crate) mod crew;
+pub(crate) mod ending;
+pub(crate) mod episode;
 pub(crate) mod evaluation;
 pub(crate) mod evolve;
 pub(crate) mod figures;
@@ -11,17 +16,26 @@ pub(crate) mod fitness;
 pub(crate) mod flight;
 pub(crate) mod flight_set;
 pub(crate) mod genome;
+pub(crate) mod genome_table;
 pub(crate) mod gpu;
+mod law;
+pub(crate) mod network;
 pub(crate) mod physics;
 pub(crate) mod pilot;
+pub(crate) mod pilot_file;
+mod samples;
 pub(crate) mod score;
+pub(crate) mod senses;
+pub(crate) mod stick;
+pub(crate) mod sweep;
+pub(crate) mod task;
 #[cfg(test)]
 mod tests;
 mod twin;
 pub(crate) mod world;
 
 pub(crate) use check::CHECK;
-pub use world::Weather;
+pub use conditions::Weather;
 
 use crate::error::within;
 use crate::{Engine, Error};
@@ -44,7 +58,7 @@ pub struct Evaluation {
 
 /// The 15 genes of the shipped pilot for a weather.
 pub fn champion(weather: Weather) -> Vec<f64> {
-    genome::champion(weather).into()
+    pilot_file::champion(pilot::ControllerKind::Law, weather).genes
 }
 
 /// Flies a pilot, given as 15 genes from 0 to 1, in evaluation worlds 0 to `worlds` − 1 of `seed`.
@@ -55,15 +69,12 @@ pub fn evaluate(
     seed: u64,
     worlds: u64,
 ) -> Result<Evaluation, Error> {
-    let genome = genome::checked(genes)?;
+    let law = pilot::Controller::Law;
+    law.check(genes)?;
     let worlds = within("worlds", worlds, 1..=batch::MAX_FLIGHTS)?;
-    let series = world::Series {
-        seed,
-        weather,
-        purpose: world::Use::Evaluation,
-    };
-    let score =
-        batch::Flyer::new(&CHECK.trusted(engine)?)?.scores(series, &[genome], 0..worlds)?[0];
+    let series = world::Series::unseen(seed, weather);
+    let crew = crew::Crew::of(law, &[genes.to_vec()]);
+    let score = batch::Flyer::new(&CHECK.trusted(engine)?).scores(series, &crew, 0..worlds)?[0];
     Ok(Evaluation {
         landed: score.landed(),
         landing_rate: score.landing_rate(),

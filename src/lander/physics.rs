@@ -2,20 +2,13 @@
 
 #![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
 
-use super::world::{HEIGHT_M, PAD_HALF_M, Site, WIDTH_M};
+use super::task::{DT_S, Task};
+use super::world::{Forces, HEIGHT_M, Site, WIDTH_M};
 use crate::gpu::{shared_consts, shared_struct};
 use crate::math::{TAU, abs, fma, min, select, sin_cos};
 
 shared_consts! {
-    STEPS_PER_SECOND: u32 = 60;
-    DT_S: f32 = 1.0 / STEPS_PER_SECOND as f32;
-    MAX_STEPS: u32 = 20 * STEPS_PER_SECOND;
-    GRAVITY: f32 = 9.81;
-    /// Full thrust, in units of the rocket's weight.
-    THRUST_G: f32 = 1.5;
     ENGINE_LAG_S: f32 = 0.15;
-    /// Seconds of full burn.
-    TANK_S: f32 = 12.0;
     MAX_GIMBAL_RAD: f32 = 0.26;
     /// Per second.
     DRAG: f32 = 0.1;
@@ -68,12 +61,12 @@ shared_struct! {
 /// At rest, with just the thrust that holds it up.
 #[inline(always)]
 #[allow(clippy::field_reassign_with_default, reason = "as WGSL must")]
-pub(super) fn launch(site: Site) -> Rocket {
+pub(super) fn launch(site: Site, task: Task) -> Rocket {
     let mut rocket = Rocket::default();
     rocket.x = site.launch_x;
     rocket.y = site.launch_y;
-    rocket.thrust = 1.0 / THRUST_G;
-    rocket.fuel = TANK_S;
+    rocket.thrust = task.hover_throttle;
+    rocket.fuel = task.tank_s;
     return rocket;
 }
 
@@ -104,16 +97,22 @@ pub(super) fn wind_at(at_start: f32, at_end: f32, step_of_second: u32) -> f32 {
 /// velocities first, and then positions from the new velocities. Drag is linear in the speed
 /// through the air, and thrust follows the throttle with a first-order lag.
 #[inline(always)]
-pub(super) fn fly(before: Rocket, throttle: f32, shares: Leverage, wind: f32) -> Rocket {
+pub(super) fn fly(
+    before: Rocket,
+    throttle: f32,
+    shares: Leverage,
+    forces: Forces,
+    wind: f32,
+) -> Rocket {
     let mut rocket = before;
     rocket.thrust = fma(throttle - rocket.thrust, DT_S / ENGINE_LAG_S, rocket.thrust);
     let burn = min(rocket.thrust * DT_S, rocket.fuel);
     rocket.fuel -= burn;
 
     // Accelerations, in m/s² and rad/s².
-    let engine = burn * (THRUST_G * GRAVITY / DT_S);
+    let engine = burn * forces.thrust_per_burn;
     let across = fma(engine, shares.across, DRAG * (wind - rocket.vx));
-    let drag_and_weight = fma(rocket.vy, -DRAG, -GRAVITY);
+    let drag_and_weight = fma(rocket.vy, -DRAG, -forces.gravity);
     let up = fma(engine, shares.up, drag_and_weight);
     let turning = fma(LEVER * engine, shares.turning, -SPIN_DRAG * rocket.spin);
 
@@ -144,12 +143,12 @@ pub(super) fn is_over(rocket: Rocket, ground: f32, from_x: f32, width: f32) -> b
 
 /// Its outcome after so many steps. A landing is a slow, upright touch on the pad.
 #[inline(always)]
-pub(super) fn ending(rocket: Rocket, site: Site, ground: f32, steps: u32) -> u32 {
+pub(super) fn ending(rocket: Rocket, site: Site, task: Task, ground: f32, steps: u32) -> u32 {
     let is_slow = (rocket.vy > -SAFE_SINK_M_S) & (abs(rocket.vx) < SAFE_DRIFT_M_S);
     let is_upright = abs(rocket.tilt) < SAFE_TILT_RAD;
-    let is_on_pad = abs(rocket.x - site.pad_x) <= PAD_HALF_M;
+    let is_on_pad = abs(rocket.x - site.pad_x) <= task.pad_half_m;
     let on_contact = select(CRASHED, LANDED, is_slow & is_upright & is_on_pad);
-    let aloft = select(FLYING, TIMED_OUT, steps >= MAX_STEPS);
+    let aloft = select(FLYING, TIMED_OUT, steps >= task.max_steps);
     let on_map = select(aloft, on_contact, rocket.y <= ground);
     let is_off_map = (rocket.x < 0.0) | (rocket.x > WIDTH_M) | (rocket.y > HEIGHT_M);
     return select(on_map, OFF_MAP, is_off_map);

@@ -1,176 +1,148 @@
-//! The control law. `docs/lander.md` tells it in words.
-//!
-//! The pilot is handed the rocket, where the pad is, and the highest ground on the way there. It
-//! never sees the wind.
+//! A pilot is a controller, the written law or a network, with the genes that tune it.
 
-#![allow(clippy::needless_return, reason = "WGSL needs every `return`")]
+use serde::{Deserialize, Serialize};
 
-use super::physics::{Controls, DT_S, GRAVITY, MAX_GIMBAL_RAD, Rocket, THRUST_G};
-use super::world::Site;
-use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{abs, clamp, copysign, fma, max, min, sqrt};
+use super::genome::{GENES, Genome};
+use super::network::{MAX_WEIGHT, Shape};
+use crate::error::{Error, Result, bad, within};
 
-shared_consts! {
-    /// So near the pad's centre, the pilot wants no clearance.
-    OVERHEAD_M: f32 = 1.5;
-    /// The drift with which it dares to touch down.
-    STEADY_DRIFT_M_S: f32 = 0.45;
-    /// The height at which it waits until it is overhead and steady.
-    WAITING_M: f32 = 1.5;
-    /// A straightened rocket is blown sideways, so it sinks faster by this much for each m/s² of
-    /// the air's push.
-    BRISK_S: f32 = 0.25;
-    /// While it needs thrust to climb or brake, it gives up this much lean for each m/s that it
-    /// lacks…
-    LEAN_FOR_LIFT: f32 = 0.15;
-    /// …but keeps enough to stand in a storm.
-    LEAN_KEPT_RAD: f32 = 0.36;
-    /// The braking on which the descent counts; full thrust gives 4.9.
-    SINK_BRAKING: f32 = 2.4;
-    /// The pull toward the wanted height, per second, when nearly there.
-    HEIGHT_PULL: f32 = 1.5;
-    /// So far below the ridge, the pilot climbs without going forward.
-    CLIMB_FIRST_M: f32 = 10.0;
-    /// The slowing of a turn on which the pilot counts, in rad/s²; a hovering rocket manages 3.8.
-    SPIN_BRAKING: f32 = 2.0;
-    /// The engine steers as well as lifts, so it is never shut off.
-    IDLE_THROTTLE: f32 = 0.3;
-    /// How fast the feel for the air follows it, per second.
-    FEEL_RATE: f32 = 4.0;
-    /// The lean that is allowed at the moment of touching down.
-    TOUCHDOWN_LEAN_RAD: f32 = 0.1;
-    /// How much more is allowed for each flare height above the pad.
-    FLARE_LEAN_RAD: f32 = 0.2;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ControllerKind {
+    /// The written control law, with its 15 settings
+    #[default]
+    Law,
+    /// A neural network
+    Neural,
 }
 
-shared_struct! {
-    /// The settings that the genes stand for, in the order of `genome::GENES`; then quotients of
-    /// them, which no step need work out again.
-    struct Pilot {
-        pad_pull: f32,
-        cruise_speed: f32,
-        braking: f32,
-        clearance: f32,
-        climb_rate: f32,
-        descent_distance: f32,
-        descent_speed: f32,
-        touchdown_speed: f32,
-        drift_gain: f32,
-        greatest_lean: f32,
-        flare_height: f32,
-        tilt_stiffness: f32,
-        tilt_damping: f32,
-        hover_throttle: f32,
-        throttle_gain: f32,
-        pad_knee: f32,
-        spin_knee: f32,
-        per_descent_distance: f32,
-        flare_lean: f32,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub(crate) enum Controller {
+    #[default]
+    Law,
+    Neural(Shape),
+}
+
+/// A controller as JSON has it, among other fields.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(default)]
+    controller: ControllerKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hidden: Option<Vec<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decide_every: Option<u64>,
+}
+
+impl From<Controller> for Stored {
+    fn from(controller: Controller) -> Self {
+        Self {
+            controller: controller.kind(),
+            hidden: controller.shape().map(Shape::hidden),
+            decide_every: controller.shape().map(|shape| shape.decide_every.into()),
+        }
     }
 }
 
-shared_struct! {
-    /// What it senses, besides its rocket and its pad.
-    struct Senses {
-        /// Its height over the highest ground on its way.
-        above: f32,
-        /// What `feel` has made of the air's sideways push so far, in m/s².
-        air_push: f32,
+impl TryFrom<Stored> for Controller {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Self> {
+        match (stored.controller, stored.hidden, stored.decide_every) {
+            (ControllerKind::Law, ..) => Ok(Self::Law),
+            (_, Some(hidden), Some(every)) => Shape::new(&hidden, every).map(Self::Neural),
+            _ => Err(bad!("a neural controller needs hidden and decide_every")),
+        }
     }
 }
 
-shared_struct! {
-    struct HeightGoal {
-        /// How much higher it is than it wants to be.
-        excess: f32,
-        /// How fast it wants to sink once it is not.
-        sink: f32,
+impl Controller {
+    pub fn kind(self) -> ControllerKind {
+        match self {
+            Self::Law => ControllerKind::Law,
+            Self::Neural(_) => ControllerKind::Neural,
+        }
+    }
+
+    pub fn is_law(&self) -> bool {
+        *self == Self::Law
+    }
+
+    pub fn shape(self) -> Option<Shape> {
+        match self {
+            Self::Law => None,
+            Self::Neural(shape) => Some(shape),
+        }
+    }
+
+    pub fn genes(self) -> usize {
+        self.shape().map_or(GENES.len(), Shape::genes)
+    }
+
+    /// The most genomes that may be held at once: a million, and no more than 160 MB of them.
+    pub fn max_genomes(self) -> usize {
+        MAX_PILOTS.min(20_000_000 / self.genes())
+    }
+
+    pub fn check(self, genes: &[f64]) -> Result<()> {
+        let (whose, allowed) = match self.shape() {
+            None => (String::new(), 0.0..=1.0),
+            Some(shape) => (
+                format!(" of a network with hidden {}", shape.hidden_in_words()),
+                -MAX_WEIGHT..=MAX_WEIGHT,
+            ),
+        };
+        if genes.len() != self.genes() {
+            let wanted = self.genes();
+            return Err(bad!(
+                "a genome{whose} has {wanted} genes, not {}",
+                genes.len()
+            ));
+        }
+        let Some(place) = genes.iter().position(|gene| !allowed.contains(gene)) else {
+            return Ok(());
+        };
+        let name = match self {
+            Self::Law => format!("gene {} ({})", place + 1, GENES[place].name),
+            Self::Neural(_) => format!("gene {}", place + 1),
+        };
+        within(&name, genes[place], allowed).map(drop)
+    }
+
+    /// The flags that ask for it.
+    pub fn flags(self) -> String {
+        let Some(shape) = self.shape() else {
+            return String::new();
+        };
+        let mut flags = " --controller neural".to_owned();
+        if shape.hidden() != Shape::default().hidden() {
+            flags += &format!(" --hidden {}", shape.hidden_in_words());
+        }
+        if shape.decide_every != Shape::default().decide_every {
+            flags += &format!(" --decide-every {}", shape.decide_every);
+        }
+        flags
     }
 }
 
-/// The speed from which `braking` stops in `distance`: v = √(2 a d + k²) − k. The knee k eases it
-/// into a pull of a / k × d at the end.
-#[inline(always)]
-fn approach(distance: f32, braking: f32, knee: f32) -> f32 {
-    return sqrt(fma(2.0 * braking, distance, knee * knee)) - knee;
+pub(crate) const MAX_PILOTS: usize = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pilot {
+    #[serde(flatten)]
+    pub controller: Controller,
+    pub genes: Genome,
 }
 
-/// It keeps its clearance while far from the pad, and waits above it until overhead and steady.
-#[inline(always)]
-pub(super) fn wanted_height(
-    pilot: Pilot,
-    rocket: Rocket,
-    site: Site,
-    senses: Senses,
-) -> HeightGoal {
-    let off = abs(site.pad_x - rocket.x);
-    let drift = abs(rocket.vx) * (1.0 / STEADY_DRIFT_M_S);
-    let worst = max(off * (1.0 / OVERHEAD_M), drift);
-    let unready = clamp(worst - 1.0, 0.0, 1.0);
-    let far = clamp((off - OVERHEAD_M) * pilot.per_descent_distance, 0.0, 1.0);
-    let over_clearance = fma(-pilot.clearance, far, senses.above);
-    let excess = fma(unready, -WAITING_M, over_clearance);
-    let sink = fma(BRISK_S, abs(senses.air_push), pilot.touchdown_speed) * (1.0 - unready);
-    return HeightGoal { excess, sink };
-}
-
-/// How much faster it wants to climb than it does, in m/s.
-#[inline(always)]
-pub(super) fn lacking_climb(pilot: Pilot, rocket: Rocket, goal: HeightGoal) -> f32 {
-    let speed = approach(abs(goal.excess), SINK_BRAKING, SINK_BRAKING / HEIGHT_PULL);
-    let closing = copysign(speed, goal.excess);
-    return clamp(-closing - goal.sink, -pilot.descent_speed, pilot.climb_rate) - rocket.vy;
-}
-
-/// The sideways push that it wants of the engine, in m/s²: proportional control of its drift, with
-/// the air's push fed forward.
-#[inline(always)]
-pub(super) fn wanted_push(pilot: Pilot, rocket: Rocket, site: Site, senses: Senses) -> f32 {
-    let to_pad = site.pad_x - rocket.x;
-    let is_clear = clamp(fma(senses.above, 1.0 / CLIMB_FIRST_M, 1.0), 0.0, 1.0);
-    let stoppable = approach(abs(to_pad), pilot.braking, pilot.pad_knee);
-    let wanted_vx = copysign(min(stoppable, pilot.cruise_speed * is_clear), to_pad);
-    return fma(pilot.drift_gain, wanted_vx - rocket.vx, -senses.air_push);
-}
-
-/// The lean that gives that push, a / g, as far as it can spare when it lacks so much of its climb.
-#[inline(always)]
-pub(super) fn wanted_lean(
-    pilot: Pilot,
-    rocket: Rocket,
-    site: Site,
-    push: f32,
-    lacking: f32,
-) -> f32 {
-    let spare = fma(lacking, -LEAN_FOR_LIFT, pilot.greatest_lean);
-    let for_lift = max(spare, LEAN_KEPT_RAD);
-    let over_pad = max(rocket.y - site.pad_y, 0.0);
-    let for_flare = fma(pilot.flare_lean, over_pad, TOUCHDOWN_LEAN_RAD);
-    let room = min(pilot.greatest_lean, min(for_lift, for_flare));
-    return clamp(push * (1.0 / GRAVITY), -room, room);
-}
-
-/// The gimbal drives the spin toward one that stops at the wanted lean. The throttle makes up for
-/// the lift that a tilt costs: 1 / cos θ ≈ 1 + θ² / 2.
-#[inline(always)]
-pub(super) fn steer(pilot: Pilot, rocket: Rocket, lean: f32, lacking: f32) -> Controls {
-    let turn = lean - rocket.tilt;
-    let wanted_spin = copysign(approach(abs(turn), SPIN_BRAKING, pilot.spin_knee), turn);
-    let swing = pilot.tilt_damping * (wanted_spin - rocket.spin);
-    let gimbal = clamp(swing, -MAX_GIMBAL_RAD, MAX_GIMBAL_RAD);
-    let if_upright = fma(pilot.throttle_gain, lacking, pilot.hover_throttle);
-    let for_tilt = fma(0.5 * rocket.tilt, rocket.tilt, 1.0);
-    let throttle = clamp(if_upright * for_tilt, IDLE_THROTTLE, 1.0);
-    return Controls { throttle, gimbal };
-}
-
-/// The air's sideways push, in m/s²: the change in drift that the fuel just burnt does not explain,
-/// through a low-pass filter.
-#[inline(always)]
-pub(super) fn feel(before: Rocket, after: Rocket, gimbal: f32, air_push: f32) -> f32 {
-    let aim = clamp(before.tilt - gimbal, -1.5, 1.5);
-    let sine_over_aim = fma(aim * aim, -1.0 / 6.0, 1.0);
-    let from_engine = THRUST_G * GRAVITY * (before.fuel - after.fuel) * aim * sine_over_aim;
-    let surprise = fma(air_push, -DT_S, after.vx - before.vx - from_engine);
-    return fma(surprise, FEEL_RATE, air_push);
+impl Pilot {
+    /// A network flies in single precision, so that is all that is kept of its weights.
+    pub fn new(controller: Controller, mut genes: Genome) -> Self {
+        if !controller.is_law() {
+            genes
+                .iter_mut()
+                .for_each(|gene| *gene = f64::from(*gene as f32));
+        }
+        Self { controller, genes }
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::fitness::POINTS_PER_FITNESS;
-use super::physics::MAX_STEPS;
+use super::task::Task;
 use crate::stats::{share, wilson95};
 
 /// By the numbers of `physics.rs`.
@@ -52,12 +52,13 @@ impl Score {
     }
 
     /// Whether totals read from a file could have come from flights.
-    pub fn is_possible(&self) -> bool {
+    pub fn is_possible(&self, task: Task) -> bool {
         let flights = self.flights() as f64;
         let landed = self.landed() as f64;
         let timed_out = self.outcomes[3] as f64;
         let fitness = self.points as f64 / f64::from(POINTS_PER_FITNESS);
-        let steps = flights + timed_out * f64::from(MAX_STEPS - 1)..=flights * f64::from(MAX_STEPS);
+        let steps = flights + timed_out * f64::from(task.max_steps - 1)
+            ..=flights * f64::from(task.max_steps);
         // Each flight's points are rounded.
         (landed..=2.0 * landed + 0.95 * (flights - landed) + 1e-5 * flights).contains(&fitness)
             && steps.contains(&(self.steps as f64))

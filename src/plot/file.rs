@@ -171,11 +171,8 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
         .iter()
         .map(|mark| mark.shape.outline())
         .collect();
-    let along = |axis: usize| outlines.iter().flatten().map(move |point| point[axis]);
-    let mut spans = [
-        padded(extent(along(0)), 0.01),
-        padded(extent(along(1).chain(chart.y_includes.clone())), 0.04),
-    ];
+    let [across, up] = chart.spans(&[]);
+    let mut spans = [padded(across, 0.01), padded(up, 0.04)];
     if chart.to_scale {
         let (width, height) = area.dim_in_pixel();
         let pixels = [width - AROUND[0], height - AROUND[1]].map(f64::from);
@@ -226,29 +223,13 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
     if chart.marks.iter().all(|mark| mark.name.is_empty()) {
         return Ok(());
     }
-    // The legend takes the corner with the fewest points.
-    use SeriesLabelPosition::*;
-    let crowding = |corner: &[f64; 2]| {
-        let near = |p: &&[f64; 2]| {
-            (0..2).all(|k| {
-                ((p[k] - spans[k][0]) / (spans[k][1] - spans[k][0]) - corner[k]).abs() < 0.3
-            })
-        };
-        outlines.iter().flatten().filter(near).count()
+    let corner = match chart.emptiest_corner(spans) {
+        [true, true] => SeriesLabelPosition::UpperRight,
+        [false, true] => SeriesLabelPosition::UpperLeft,
+        [true, false] => SeriesLabelPosition::LowerRight,
+        [false, false] => SeriesLabelPosition::LowerLeft,
     };
-    let corners = [
-        ([1.0, 1.0], UpperRight),
-        ([0.0, 1.0], UpperLeft),
-        ([1.0, 0.0], LowerRight),
-        ([0.0, 0.0], LowerLeft),
-    ];
-    legend(
-        &mut axes,
-        corners
-            .into_iter()
-            .min_by_key(|(corner, _)| crowding(corner))
-            .map_or(UpperRight, |best| best.1),
-    )
+    legend(&mut axes, corner)
 }
 
 fn draw_heat<B: DrawingBackend>(map: &HeatMap, area: &DrawingArea<B, Shift>) -> Drawn<B> {

@@ -113,6 +113,32 @@ impl Chart {
             ..self
         }
     }
+
+    fn points(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.marks.iter().flat_map(|mark| mark.shape.outline())
+    }
+
+    /// What the x axis and the y axis must show.
+    pub fn spans(&self, x_includes: &[f64]) -> [[f64; 2]; 2] {
+        [(0, x_includes), (1, &self.y_includes)].map(|(axis, includes)| {
+            let values = self.points().map(|point| point[axis]);
+            extent(values.chain(includes.iter().copied()))
+        })
+    }
+
+    /// Where a legend hides the fewest points: whether on the right, and whether at the top.
+    pub fn emptiest_corner(&self, spans: [[f64; 2]; 2]) -> [bool; 2] {
+        let is_near = |point: &[f64; 2], corner: [bool; 2]| {
+            (0..2).all(|axis| {
+                let [low, high] = spans[axis];
+                let share = (point[axis] - low) / (high - low);
+                (share - f64::from(corner[axis])).abs() < 0.3
+            })
+        };
+        let corners = [[true, true], [false, true], [true, false], [false, false]];
+        let crowding = |&corner: &_| self.points().filter(|at| is_near(at, corner)).count();
+        corners.into_iter().min_by_key(crowding).unwrap_or_default()
+    }
 }
 
 impl Shape {

@@ -133,7 +133,7 @@ fn each_rule_is_the_same_in_rust_and_wgsl_word_for_word() {
             &format!("shaders/sheet/{name}.wgsl"),
         );
     }
-    for name in ["physics", "pilot", "fitness"] {
+    for name in ["physics", "senses", "law", "fitness"] {
         assert_mirrored(
             &format!("src/lander/{name}.rs"),
             &format!("shaders/lander/{name}.wgsl"),

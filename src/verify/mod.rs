@@ -41,13 +41,13 @@ pub(crate) fn sources() -> Vec<Source> {
     let labs = [
         crate::race::gpu::source,
         crate::race::cloud::source,
-        crate::lander::gpu::source,
         crate::bench::ceilings::source,
     ];
     let sheets = (1..=crate::sheet::gpu::MAX_BANKS).map(crate::sheet::gpu::shaders::source);
     let sources = [basics::source()]
         .into_iter()
         .chain(labs.map(|source| source()))
+        .chain(crate::lander::gpu::sources())
         .chain(sheets);
     #[cfg(feature = "app")]
     let sources = sources.chain(crate::app::sources());

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{Folder, numbers};
+use super::{Folder, numbers, parsed};
 
 #[test]
 fn evolution_on_the_gpu_breeds_a_pilot_that_lands_on_unseen_worlds() {
@@ -138,6 +138,8 @@ fn shards_of_an_evaluation_and_of_a_comparison_merge_exactly() {
     );
     for line in [
         "lander evaluate --genomes genomes.csv --worlds 101 --device gpu",
+        "lander sweep --vary gravity=3,9 --vary wind=0,30 --worlds 50 --controller neural",
+        "lander compare --seeds 1:3 --budget 64 --test-worlds 9 --controller neural --population 8",
         "lander compare --seeds 1:4 --budget 200 --test-worlds 50",
     ] {
         let merged = folder.json(&format!(
@@ -209,7 +211,115 @@ fn a_bad_setting_exits_2_and_names_itself() {
         ("evaluate newer.toml", "format 2 is newer"),
         ("compare --budget 3", "budget is 3"),
         ("compare --seeds 9:1", "--seeds"),
+        ("compare --optimizers es,ga,es", "es is listed twice"),
+        ("evaluate --gravity 0", "gravity is 0"),
+        ("fly --sensor-noise nan", "--sensor-noise"),
+        ("evaluate --config pluto", "pluto"),
+        ("evolve --hidden 8", "--controller neural"),
+        ("evolve --controller neural --hidden 8,65", "hidden layer 2"),
+        ("evolve --controller neural --hidden 2,2,2,2", "at most 3"),
+        (
+            "evolve --controller neural --optimizer cmaes --population 1e6",
+            "514 genes",
+        ),
+        ("evolve --learning-rate 0.1", "is for es"),
+        (
+            "evaluate --controller neural --decide-every 2",
+            "leave the flag out",
+        ),
+        ("sweep --vary gravty=1,2", "gravity"),
+        ("sweep --vary ridge=0:2:1", "ridge is 2"),
+        ("sweep --vary wind=1,2 --wind 3", "both varied and set"),
     ] {
         folder.refuses(&format!("lander {flags}"), naming);
     }
+}
+
+#[test]
+fn every_failure_is_listed_and_is_the_flight_that_fly_shows() {
+    let folder = Folder::new();
+    for device in ["cpu", "gpu"] {
+        let flags = format!("--wind 24 --gust 9 --seed 5 --device {device}");
+        let result = folder.json(&format!(
+            "lander evaluate --worlds 3000 --per-world all.csv --failures failed.csv {flags}"
+        ));
+        let [all, failed] = ["all.csv", "failed.csv"].map(|name| folder.read(name));
+        assert!(all.starts_with(
+            "world,outcome,cause,fitness,time_s,fuel_left_s,sink,drift,tilt,miss_m\n"
+        ));
+        assert!(
+            all.lines()
+                .filter(|line| !line.contains(",landed,,"))
+                .eq(failed.lines())
+        );
+        let rows = Vec::from_iter(
+            failed
+                .lines()
+                .skip(1)
+                .map(|line| Vec::from_iter(line.split(','))),
+        );
+        assert_eq!(
+            (all.lines().count(), &result["landed"]),
+            (3001, &json!(3000 - rows.len()))
+        );
+        assert!(rows.len() > 20);
+        for row in rows.iter().step_by(rows.len() / 4) {
+            let flight = folder.json(&format!("lander fly --world {} {flags}", row[0]));
+            assert_eq!(
+                [&flight["outcome"], &flight["cause"], &flight["fitness"]],
+                [
+                    &json!(row[1]),
+                    &json!(row[2]),
+                    &json!(row[3].parse::<f64>().unwrap())
+                ]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_point_of_a_sweep_is_an_evaluation_with_that_setting() {
+    let folder = Folder::new();
+    folder.write("ours.toml", "thrust = 16\nfuel = 3\nseed = 9");
+    let flags = "--config ours.toml --fuel 14 --worlds 300 --device cpu";
+    let sweep = folder.json(&format!(
+        "lander sweep --vary gravity=9:18:3 --plot map.svg {flags}"
+    ));
+    let points = sweep["points"].as_array().unwrap();
+    for (point, gravity) in points.iter().zip([9, 12, 15, 18]) {
+        let alone = folder.json(&format!(
+            "lander evaluate --gravity {gravity} --thrust 16 --fuel 14 --seed 9 --worlds 300 --device cpu"
+        ));
+        assert_eq!(point["mean_fitness"], alone["mean_fitness"]);
+    }
+    // An engine that is weaker than gravity cannot slow a fall.
+    assert!(points[0]["landed"].as_u64() > Some(290) && points[3]["landed"] == 0);
+    assert!(folder.read("map.svg").contains("gravity (m/s²)"));
+}
+
+#[test]
+fn a_network_is_bred_again_by_its_files_command_and_is_served_under_a_requests_settings() {
+    let folder = Folder::new();
+    let bred = folder.json(
+        "lander evolve --controller neural --hidden 3,2 --decide-every 6 --population 9 --ridge 0.5 \
+         --generations 3 --champion-worlds 20 --device cpu --out net.toml",
+    );
+    let file: toml::Table = folder.read("net.toml").parse().unwrap();
+    let made_by = file["made_by"].as_str().unwrap().replace("fieldtrial ", "");
+    folder.json(&format!("{made_by} --device cpu --out again.toml"));
+    assert_eq!(folder.read("again.toml"), folder.read("net.toml"));
+    assert_eq!(
+        folder.json("lander evaluate net.toml --worlds 1")["settings"]["hidden"],
+        json!([3, 2])
+    );
+
+    let fitness = |flags: &str, settings: Value| {
+        let line = format!("lander serve --controller neural --hidden 3,2 --device cpu {flags}");
+        let request = json!({ "genomes": [bred["champion"]["genes"]], "settings": settings });
+        let mut serve = assert_cmd::Command::from_std(folder.command(&line));
+        parsed(&serve.write_stdin(request.to_string()).output().unwrap(), 0)["fitness"].clone()
+    };
+    let on_mars = fitness("--gravity 3.71", json!({}));
+    assert_eq!(fitness("--gravity 20", json!({ "gravity": 3.71 })), on_mars);
+    assert_ne!(fitness("", json!({})), on_mars);
 }

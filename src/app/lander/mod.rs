@@ -1,265 +1,179 @@
-//! The lander's tab: a population flying, generation after generation.
+//! The lander's tab, with a page each for breeding pilots, testing one, and flying by hand.
 
 mod badge;
-mod panels;
+mod brain;
+mod breeding;
+mod cockpit;
+mod family;
+mod inspector;
+mod look;
 mod proving;
+mod rocket;
 mod run;
+mod scenery;
 mod show;
 mod sky;
 mod strip;
+mod trial;
+mod world_controls;
 
-use egui::{Align2, Ui};
+use egui::Ui;
 
 use super::services::Services;
-use super::widgets::{self, Playback};
+use super::{LanderOpening, Opening};
 use crate::error::Result;
 use crate::lander::batch::Flyer;
-use crate::lander::evolve::{OptimizerKind, Settings};
-use crate::lander::genome::Genome;
-use crate::lander::physics::DT_S;
-use crate::lander::world::Weather;
-use show::{Bill, Show};
+use crate::lander::evolve::Settings;
+use crate::lander::world::Use;
+use breeding::{Breeding, Taken};
+use cockpit::Cockpit;
+use proving::Proving;
 
-const MAX_PILOTS: u64 = 10_000;
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Breeding,
+    Proving,
+    Cockpit,
+}
 
 pub(super) struct LanderLab {
-    settings: Settings,
-    playback: Playback,
-    skip: u64,
+    page: Page,
     flyer: Flyer,
-    run: run::Run,
-    /// A replay, or a saved pilot's flight, shown in place of the latest generation.
-    aside: Option<Show>,
-    strip: strip::Strip,
-    pilot_tests: proving::PilotTests,
-    badge: badge::Badge,
+    breeding: Breeding,
+    /// Its pilot and its worlds are the cockpit's too. They follow the breeding's worlds, but not
+    /// the other way, so that to try a pilot elsewhere loses no run.
+    proving: Proving,
+    cockpit: Cockpit,
 }
 
 impl LanderLab {
-    pub fn new(
-        services: &Services,
-        pilot: Option<(String, Genome)>,
-        seed: Option<u64>,
-    ) -> Result<Self> {
-        let settings = Settings {
-            seed: seed.unwrap_or(1),
-            ..Settings::default()
+    pub fn new(services: &Services, opening: LanderOpening, seed: Option<u64>) -> Result<Self> {
+        let settings = Settings::default();
+        let mut lab = Self {
+            page: Page::Breeding,
+            flyer: Flyer::new(&services.engine),
+            breeding: Breeding::new(services, settings)?,
+            proving: Proving::new(settings.series(Use::Evaluation)),
+            cockpit: Cockpit::default(),
         };
-        let flyer = Flyer::new(&services.engine)?;
-        Ok(Self {
-            settings,
-            playback: Playback {
-                playing: true,
-                speed: 2.0,
-            },
-            skip: 25,
-            run: run::Run::new(&services.background, settings)?,
-            aside: pilot
-                .as_ref()
-                .map(|(_, genes)| Show::of_pilot(&flyer, &settings, genes, 0))
-                .transpose()?,
-            flyer,
-            strip: strip::Strip::default(),
-            pilot_tests: proving::PilotTests::new(pilot),
-            badge: badge::Badge::load(services),
-        })
+        lab.open(LanderOpening {
+            seed: seed.or(opening.seed),
+            ..opening
+        })?;
+        Ok(lab)
     }
 
-    fn restart(&mut self, services: &Services) -> Result<()> {
-        self.run = run::Run::new(&services.background, self.settings)?;
-        self.strip = strip::Strip::default();
-        self.aside = None;
+    fn open(&mut self, opening: LanderOpening) -> Result<()> {
+        let settings = &mut self.breeding.settings;
+        settings.seed = opening.seed.unwrap_or(settings.seed);
+        settings.conditions = opening.conditions.unwrap_or(settings.conditions);
+        if let Some(pilot) = opening.pilot {
+            self.proving.receive(pilot);
+            self.page = Page::Proving;
+        }
+        if let Some(world) = opening.world {
+            self.proving.open_world(world);
+        }
+        self.follow_the_settings()
+    }
+
+    fn follow_the_settings(&mut self) -> Result<()> {
+        if self.breeding.is_outdated() {
+            self.breeding.reset()?;
+            self.proving.series = self.breeding.settings.series(Use::Evaluation);
+        }
         Ok(())
     }
 
-    fn controls(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        let settings = &mut self.settings;
-        widgets::seed_field(ui, &mut settings.seed);
-        widgets::section(ui, "Evolution");
-        ui.spacing_mut().slider_width = 140.0;
-        ui.label("Population");
-        let slider = egui::Slider::new(&mut settings.population, 10..=30)
-            .clamping(egui::SliderClamping::Never);
-        widgets::slider(ui, "Population", slider);
-        settings.population = settings
-            .population
-            .clamp(settings.elites + 1, MAX_PILOTS as usize);
-        widgets::note(ui, "Type in the box for up to 10,000.");
-        let (name, value, help) = match settings.optimizer {
-            OptimizerKind::Ga => (
-                "Mutation range",
-                &mut settings.mutation,
-                "How far a child's gene may stray.",
-            ),
-            OptimizerKind::Cmaes => (
-                "First spread",
-                &mut settings.sigma,
-                "How widely the first pilots differ.",
-            ),
-        };
-        ui.label(name);
-        widgets::slider(ui, name, egui::Slider::new(value, 0.01..=1.0));
-        widgets::note(ui, help);
-        ui.horizontal(|ui| {
-            ui.label("Weather");
-            ui.selectable_value(&mut settings.weather, Weather::Fair, "Fair");
-            ui.selectable_value(&mut settings.weather, Weather::Storm, "Storm");
-        });
-        ui.horizontal(|ui| {
-            ui.label("Method");
-            ui.selectable_value(&mut settings.optimizer, OptimizerKind::Ga, "Breeding");
-            ui.selectable_value(&mut settings.optimizer, OptimizerKind::Cmaes, "CMA-ES");
-        });
-        widgets::note(ui, "Any change starts again from generation 0.");
-        let again = ui.horizontal_wrapped(|ui| {
-            let again = ui.button("Start again").clicked();
-            services.command_button(
-                ui,
-                "Copy command",
-                &settings.command(self.run.evolution.history.len().max(1)),
-            );
-            again
-        });
-        if again.inner {
-            self.restart(services)?;
-        }
-        if let Some(genes) = self.pilot_tests.show(
-            ui,
-            services,
-            &self.run.evolution,
-            self.aside.as_ref().or(self.run.show.as_ref()),
-        ) {
-            self.aside = Some(Show::of_pilot(&self.flyer, &self.settings, &genes, 0)?);
-            self.playback.playing = true;
-        }
-        self.badge.show(ui);
-        Ok(())
-    }
-
-    fn transport(&mut self, ui: &mut Ui, services: &Services) {
-        if self.playback.show(ui, 30.0) {
-            self.aside
-                .iter_mut()
-                .chain(&mut self.run.show)
-                .take(1)
-                .for_each(|show| show.time_s += f64::from(DT_S));
-        }
-        match self.run.skipped() {
-            Some(done) => {
-                if ui.button("Stop skipping").clicked() {
-                    self.run.stop();
-                }
-                ui.weak(format!("{done} done"));
+    fn take_aside(&mut self, services: &Services, taken: Taken) {
+        let evolution = &self.breeding.run.evolution;
+        self.proving.series = evolution.settings.series(Use::Evaluation);
+        self.page = Page::Proving;
+        match taken {
+            Taken::BestOfTheRun => self.proving.choose_the_best_of(services, evolution.clone()),
+            Taken::Followed => {
+                let show = self.breeding.shown();
+                let name = if show.picked.is_some() {
+                    "A pilot that you picked"
+                } else {
+                    "A leader"
+                };
+                self.proving.receive((name.into(), show.followed_pilot()));
             }
-            None => {
-                if ui.button("Skip ahead").clicked() {
-                    self.aside = None;
-                    self.run.breed(&services.background, self.skip);
-                }
-                widgets::count_field(ui, "by", &mut self.skip, 1..=100_000, 50.0);
-            }
-        }
-        if self.aside.is_some() && ui.button("Back to evolution").clicked() {
-            self.aside = None;
         }
     }
 }
 
 impl super::Lab for LanderLab {
     fn speed(&self) -> f64 {
-        self.playback.rate()
+        match self.page {
+            Page::Breeding => self.breeding.playback.rate(),
+            Page::Proving => self.proving.playback.rate(),
+            Page::Cockpit => self.cockpit.speed(),
+        }
     }
 
     fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
-        if self.settings != self.run.evolution.settings {
-            self.restart(services)?;
-        }
-        self.run.poll()?;
-        self.pilot_tests.poll()?;
-        if self.run.has_shown_a_landing() {
-            self.badge.earn(services)?;
-        }
-        let Some(show) = self.aside.as_mut().or(self.run.show.as_mut()) else {
-            return Ok(seconds);
-        };
-        let left = show.play(seconds);
-        if left > 0.0 {
-            match show.bill {
-                Bill::Latest(_) => self.run.breed(&services.background, 1),
-                Bill::Replay(_) => self.aside = None,
-                Bill::Pilot(world) => {
-                    *show =
-                        Show::of_pilot(&self.flyer, &self.settings, &show.genomes[0], world + 1)?
-                }
+        self.follow_the_settings()?;
+        self.breeding.run.poll().and(self.proving.poll())?;
+        match self.page {
+            Page::Breeding => self.breeding.play(services, seconds),
+            Page::Proving => self.proving.play(&mut self.flyer, seconds),
+            Page::Cockpit => {
+                self.cockpit.play(seconds);
+                Ok(0.0)
             }
         }
-        Ok(left)
     }
 
     fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| {
-            self.controls(ui, services)
-        })?;
-        let shown = self.aside.as_ref().or(self.run.show.as_ref());
-        widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| {
-            panels::show(ui, services, &self.run, shown)
-        });
-        let strip = egui::Panel::bottom("generations")
-            .resizable(false)
-            .exact_size(112.0)
-            .frame(widgets::panel_frame(ui));
-        if let Some(generation) = strip
-            .show(ui, |ui| self.strip.show(ui, &self.flyer, &self.run, shown))
-            .inner?
-        {
-            self.aside = Some(self.run.replay(&self.flyer, generation)?);
-            self.playback.playing = true;
-        }
-        widgets::bar(ui, "lander transport", |ui| self.transport(ui, services));
-        let rect = ui.available_rect_before_wrap();
-        match self.aside.as_ref().or(self.run.show.as_ref()) {
-            Some(show) => {
-                sky::draw(ui, rect, show);
-                widgets::plate(
-                    ui,
-                    rect,
-                    Align2::CENTER_TOP,
-                    rect.center_top() + egui::vec2(0.0, 10.0),
-                    &show.summary(),
-                    None,
-                );
+        match self.page {
+            Page::Breeding => {
+                if let Some(taken) = self.breeding.show(ui, services, &mut self.flyer)? {
+                    self.take_aside(services, taken);
+                }
             }
-            None => _ = ui.painter().rect_filled(rect, 0.0, ui.visuals().panel_fill),
+            Page::Proving => self.proving.show(ui, services),
+            Page::Cockpit => {
+                let ghost = self.proving.pilot();
+                self.cockpit
+                    .show(ui, &mut self.flyer, &mut self.proving.series, ghost)?;
+            }
         }
         Ok(())
     }
 
     fn is_busy(&self) -> bool {
-        self.settings != self.run.evolution.settings
-            || self.run.is_breeding()
-            || self.pilot_tests.is_busy()
+        self.breeding.is_outdated() || self.breeding.run.is_breeding() || self.proving.is_busy()
     }
 
     fn pause(&mut self) {
-        self.playback.playing = false;
+        self.breeding.playback.playing = false;
+        self.proving.playback.playing = false;
+        self.cockpit.pause();
     }
 
-    fn receive(&mut self, _: &mut Services, opening: super::Opening) -> Result<()> {
-        if let super::Opening::Lander(Some(pilot)) = opening {
-            self.aside = Some(Show::of_pilot(&self.flyer, &self.settings, &pilot.1, 0)?);
-            self.playback.playing = true;
-            self.pilot_tests.receive(pilot);
+    fn pages(&mut self, ui: &mut Ui) {
+        ui.separator();
+        ui.selectable_value(&mut self.page, Page::Breeding, "Breed pilots");
+        ui.selectable_value(&mut self.page, Page::Proving, "Test a pilot");
+        ui.selectable_value(&mut self.page, Page::Cockpit, "Fly it yourself");
+        if self.page != Page::Cockpit {
+            self.cockpit.pause();
         }
-        Ok(())
+    }
+
+    fn receive(&mut self, _: &mut Services, opening: Opening) -> Result<()> {
+        match opening {
+            Opening::Lander(opening) => self.open(opening),
+            _ => Ok(()),
+        }
     }
 
     fn move_to(&mut self, services: &Services) -> Result<()> {
-        self.flyer = Flyer::new(&services.engine)?;
+        self.flyer = Flyer::new(&services.engine);
         // Jobs that were on the lost device end in its error, which has been told.
-        _ = (self.run.wait(), self.pilot_tests.wait());
-        if self.run.show.is_none() {
-            self.run.breed(&services.background, 1);
-        }
+        _ = (self.breeding.run.wait(), self.proving.wait());
         Ok(())
     }
 }

@@ -1,206 +1,260 @@
-//! One pilot set aside: to save, to load, to watch, and to test on many new worlds.
+//! The page for one pilot: to load, to save, to watch, and to test on many new worlds.
 
 use std::sync::mpsc;
 
 use egui::Ui;
 
-use super::show::Show;
+use super::inspector::Inspector;
+use super::show::{Bill, Show};
+use super::trial::Trial;
+use super::{sky, world_controls};
 use crate::app::background::Background;
 use crate::app::services::Services;
-use crate::app::widgets;
+use crate::app::widgets::{self, Playback};
 use crate::error::Result;
 use crate::files;
 use crate::gpu::block_on;
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution};
-use crate::lander::genome::{self, Genome};
-use crate::lander::score::Score;
-use crate::lander::world::{Series, Use};
-use crate::numbers::{grouped, percent_with_interval};
+use crate::lander::pilot::{ControllerKind, Pilot};
+use crate::lander::pilot_file::{champion, local_champion, parse_pilot, pilot_text};
+use crate::lander::task::DT_S;
+use crate::lander::world::Series;
 
-/// What a pilot is called, and its genes.
-type Named = (String, Genome);
+/// A pilot, and what it is called.
+pub(super) type Named = (String, Pilot);
 
-pub(super) struct PilotTests {
-    pilot: Option<Named>,
+/// Our law follows the planet and the weather.
+#[derive(Clone, PartialEq)]
+enum Candidate {
+    Ours(ControllerKind),
+    Theirs(Named),
+}
+
+pub(super) struct Proving {
+    pub series: Series,
+    pub playback: Playback,
+    candidate: Candidate,
     /// Pilots that have been loaded or chosen.
     arrivals: (mpsc::Sender<Named>, mpsc::Receiver<Named>),
     choosing: Option<Background<()>>,
-    worlds: u64,
-    test: Option<(Series, Background<Score>)>,
+    /// The world on screen, and whether the next one follows it.
+    world: u64,
+    moves_on: bool,
+    /// Whom and where the show and the trial are of.
+    subject: Option<(Candidate, Series)>,
+    show: Show,
+    trial: Option<Trial>,
+    trial_worlds: u64,
+    inspector: Inspector,
 }
 
-impl PilotTests {
-    pub fn new(pilot: Option<Named>) -> Self {
+impl Proving {
+    pub fn new(series: Series) -> Self {
         Self {
-            pilot,
+            series,
+            playback: Playback {
+                playing: true,
+                speed: 1.0,
+            },
+            candidate: Candidate::Ours(ControllerKind::Law),
             arrivals: mpsc::channel(),
             choosing: None,
-            worlds: 100_000,
-            test: None,
+            world: 0,
+            moves_on: true,
+            subject: None,
+            show: Show::waiting(series, 0),
+            trial: None,
+            trial_worlds: 100_000,
+            inspector: Inspector::Flight,
         }
     }
 
-    pub fn receive(&self, pilot: Named) {
-        _ = self.arrivals.0.send(pilot);
+    pub fn pilot(&self) -> Named {
+        let conditions = self.series.conditions;
+        let (which, pilot) = match &self.candidate {
+            Candidate::Theirs(named) => return named.clone(),
+            Candidate::Ours(ControllerKind::Law) => local_champion(conditions),
+            Candidate::Ours(kind) => ("neural", champion(*kind, conditions.weather)),
+        };
+        (format!("Our {which} champion"), pilot)
+    }
+
+    pub fn receive(&mut self, pilot: Named) {
+        self.choosing = None;
+        self.candidate = Candidate::Theirs(pilot);
+        self.playback.playing = true;
+    }
+
+    /// Shows that world, and stays there.
+    pub fn open_world(&mut self, world: u64) {
+        self.world = world;
+        self.moves_on = false;
+        self.show.time_s = 0.0;
+        self.playback.playing = true;
+    }
+
+    pub fn choose_the_best_of(&mut self, services: &Services, evolution: Evolution) {
+        let engine = services.background.clone();
+        let arrive = self.arrivals.0.clone();
+        self.choosing = Some(Background::start((), move |shared| {
+            let flyer = &mut Flyer::new(&engine);
+            let go_on = &mut |_| shared.go_on();
+            let champion = block_on(evolution.champion(flyer, DEFAULT_CHAMPION_WORLDS, go_on))?;
+            if shared.go_on() {
+                let name = format!("The best of {} generations", evolution.history.len());
+                _ = arrive.send((name, champion.pilot));
+            }
+            Ok(())
+        }));
+    }
+
+    fn is_choosing(&self) -> bool {
+        self.choosing.as_ref().is_some_and(Background::is_running)
     }
 
     pub fn is_busy(&self) -> bool {
-        self.choosing.as_ref().is_some_and(Background::is_running)
-            || self.test.as_ref().is_some_and(|(_, job)| job.is_running())
+        self.is_choosing()
+            || self
+                .trial
+                .as_ref()
+                .is_some_and(|trial| trial.job.is_running())
     }
 
     pub fn wait(&mut self) -> Result<()> {
         self.choosing = None;
-        self.test.as_mut().map_or(Ok(()), |(_, job)| job.finish())
+        self.trial
+            .as_mut()
+            .map_or(Ok(()), |trial| trial.job.finish())
     }
 
     pub fn poll(&mut self) -> Result<()> {
-        let ended = self
-            .choosing
-            .as_mut()
-            .map_or(Ok(()), Background::poll)
-            .and(self.test.as_mut().map_or(Ok(()), |(_, job)| job.poll()));
+        let chosen = self.choosing.as_mut().map_or(Ok(()), Background::poll);
+        let tried = self.trial.as_mut().map_or(Ok(()), |trial| trial.job.poll());
         if let Some(pilot) = self.arrivals.1.try_iter().last() {
-            self.pilot = Some(pilot);
-            self.test = None;
+            self.receive(pilot);
         }
-        ended
+        chosen.and(tried)
     }
 
-    fn choices(
-        &mut self,
-        ui: &mut Ui,
-        services: &mut Services,
-        evolution: &Evolution,
-        shown: Option<&Show>,
-    ) {
-        let arrive = self.arrivals.0.clone();
-        let weather = evolution.settings.weather;
-        if ui
-            .button("This run's best")
-            .on_hover_text("Chosen on 10,000 fresh worlds, not by one lucky flight")
-            .clicked()
-        {
-            let engine = services.background.clone();
-            let evolution = evolution.clone();
-            let arrive = arrive.clone();
-            self.choosing = Some(Background::start((), move |shared| {
-                let champion = crate::gpu::block_on(evolution.champion(
-                    &mut Flyer::new(&engine)?,
-                    DEFAULT_CHAMPION_WORLDS,
-                    &mut |_| shared.go_on(),
-                ))?;
-                if shared.go_on() {
-                    _ = arrive.send((
-                        format!("The best of {} generations", evolution.history.len()),
-                        champion.genes,
-                    ));
+    pub fn play(&mut self, flyer: &mut Flyer, seconds: f64) -> Result<f64> {
+        if self.is_choosing() {
+            self.show = Show::waiting(self.series, self.world);
+            return Ok(seconds);
+        }
+        let subject = Some((self.candidate.clone(), self.series));
+        if self.subject != subject || self.show.bill != Bill::Pilot(self.world) {
+            let show = Show::of_pilot(flyer, self.series, &self.pilot().1, self.world)?;
+            if show.controller != self.show.controller && !show.controller.is_law() {
+                self.inspector = Inspector::Genes;
+            }
+            self.show = show;
+        }
+        if self.subject != subject {
+            self.subject = subject;
+            self.trial = None;
+        }
+        let left = self.show.play(seconds);
+        if left > 0.0 && self.moves_on {
+            self.world = (self.world + 1) % MAX_FLIGHTS;
+            return Ok(left);
+        }
+        Ok(0.0)
+    }
+
+    fn choose_pilot(&mut self, ui: &mut Ui, services: &mut Services) {
+        widgets::section(ui, "Pilot");
+        let (name, pilot) = self.pilot();
+        ui.strong(if self.is_choosing() {
+            "Choosing this run's best…"
+        } else {
+            &name
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (kind, label) in [
+                (ControllerKind::Law, "Our champion"),
+                (ControllerKind::Neural, "Our network"),
+            ] {
+                if ui.button(label).clicked() {
+                    self.choosing = None;
+                    self.candidate = Candidate::Ours(kind);
                 }
-                Ok(())
-            }));
-        }
-        if let (true, Some(show)) = (ui.button("The leader").clicked(), shown) {
-            _ = arrive.send(("A leader".into(), show.genomes[show.leader()]));
-        }
-        if ui.button("Our champion").clicked() {
-            _ = arrive.send((
-                format!("Our {} champion", weather.name()),
-                genome::champion(weather),
-            ));
-        }
-        if ui.button("Load…").clicked() {
-            services.ask_to_open("Load a pilot", move |path| {
-                let name = path
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-                files::load(path, genome::parse_pilot).map(|genes| _ = arrive.send((name, genes)))
-            });
-        }
-    }
-
-    /// Gives a pilot to watch.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        services: &mut Services,
-        evolution: &Evolution,
-        shown: Option<&Show>,
-    ) -> Option<Genome> {
-        widgets::section(ui, "Take a pilot aside");
-        ui.horizontal_wrapped(|ui| self.choices(ui, services, evolution, shown));
-        if self.choosing.as_ref().is_some_and(Background::is_running) {
-            ui.weak("Choosing…");
-        }
-        let (name, genes) = self.pilot.clone()?;
-        ui.separator();
-        ui.label(&name);
-        let watch = ui.horizontal(|ui| {
-            let watch = ui.button("Watch it fly").clicked();
-            if ui.button("Save pilot…").clicked() {
-                let text = genome::pilot_text(&genes, &format!("the window: {name}"));
+            }
+            if ui.button("Load…").clicked() {
+                let arrive = self.arrivals.0.clone();
+                services.ask_to_open("Load a pilot", move |path| {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    files::load(path, parse_pilot)
+                        .map(|pilot| _ = arrive.send((name.into(), pilot)))
+                });
+            }
+            if ui
+                .add_enabled(!self.is_choosing(), egui::Button::new("Save pilot…"))
+                .clicked()
+            {
+                let text = pilot_text(&pilot, &format!("the window: {name}"));
                 services.ask_to_save("Save the pilot", "pilot.toml", move |path| {
                     files::write(path, &text)
                 });
             }
-            watch
         });
-        ui.horizontal(|ui| {
-            match &self.test {
-                Some((_, job)) if job.is_running() => {
-                    _ = ui.button("Stop").clicked().then(|| job.stop())
-                }
-                _ => {
-                    _ = ui.button("Test").clicked().then(|| {
-                        self.start_test(services, evolution.settings.series(Use::Evaluation), genes)
-                    })
-                }
-            }
-            widgets::count_field(ui, "on", &mut self.worlds, 1..=MAX_FLIGHTS, 76.0);
-            ui.label("worlds");
-        });
-        if let Some((series, score)) = self
-            .test
-            .as_ref()
-            .map(|(series, job)| (series, *job.lock()))
-        {
-            let share = percent_with_interval(
-                score.landing_rate(),
-                crate::stats::wilson95(score.landed(), score.flights()),
-            );
-            ui.label(format!(
-                "Landed in {} of {} new {} worlds: {share}",
-                grouped(score.landed()),
-                grouped(score.flights()),
-                series.weather.name()
-            ));
-        }
-        watch.inner.then_some(genes)
     }
 
-    fn start_test(&mut self, services: &Services, series: Series, genes: Genome) {
-        let engine = services.background.clone();
-        let worlds = self.worlds;
-        let job = Background::start(Score::default(), move |shared| {
-            let mut flyer = Flyer::new(&engine)?;
-            let mut done = 0;
-            while done < worlds {
-                let some = done..worlds.min(done + 2000 + done / 20);
-                let Some(scores) =
-                    block_on(
-                        flyer
-                            .scores_unless(series, &[genes], some.clone(), &mut |_| shared.go_on()),
-                    )?
-                else {
-                    break;
-                };
-                shared.lock().add(&scores[0]);
-                done = if shared.go_on() { some.end } else { worlds };
+    fn test(&mut self, ui: &mut Ui, services: &Services) {
+        widgets::section(ui, "How often does it land?");
+        ui.horizontal(|ui| {
+            if let Some(trial) = self.trial.as_ref().filter(|trial| trial.job.is_running()) {
+                if ui.button("Stop").clicked() {
+                    trial.job.stop();
+                }
+            } else if ui
+                .add_enabled(!self.is_choosing(), egui::Button::new("Test"))
+                .clicked()
+            {
+                let (_, pilot) = self.pilot();
+                self.trial = Some(Trial::start(
+                    &services.background,
+                    self.series,
+                    &pilot,
+                    self.trial_worlds,
+                ));
             }
-            Ok(())
+            widgets::count_field(ui, "on", &mut self.trial_worlds, 1..=MAX_FLIGHTS, 76.0);
+            ui.label("worlds");
         });
-        self.test = Some((series, job));
+        if let Some(world) = self
+            .trial
+            .as_ref()
+            .and_then(|trial| trial.show(ui, self.world))
+        {
+            self.open_world(world);
+        }
+    }
+
+    fn transport(&mut self, ui: &mut Ui) {
+        if self.playback.show(ui, 30.0) {
+            self.show.time_s += f64::from(DT_S);
+        }
+        let mut world = self.world;
+        let is_typed =
+            widgets::count_field(ui, "World number", &mut world, 0..=MAX_FLIGHTS - 1, 70.0);
+        if ui.button("Again").clicked() || is_typed {
+            self.open_world(world);
+        }
+        ui.checkbox(&mut self.moves_on, "Go on to the next");
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, services: &mut Services) {
+        widgets::side_panel(ui, egui::Panel::left("pilot controls"), 250.0, |ui| {
+            world_controls::show(ui, &mut self.series.seed, &mut self.series.conditions);
+            self.choose_pilot(ui, services);
+            self.test(ui, services);
+        });
+        widgets::side_panel(ui, egui::Panel::right("pilot plots"), 300.0, |ui| {
+            let height = ((ui.available_height() - 60.0) / 3.6).clamp(78.0, 170.0);
+            self.inspector.show(ui, &self.show, height);
+        });
+        widgets::bar(ui, "pilot transport", |ui| self.transport(ui));
+        sky::show(ui, &self.show, &self.show.summary());
     }
 }

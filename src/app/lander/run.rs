@@ -1,5 +1,6 @@
 //! The evolution that the window is watching, bred on another thread.
 
+use super::family::Member;
 use super::show::{Bill, Show};
 use crate::app::background::Background;
 use crate::engine::Engine;
@@ -7,38 +8,73 @@ use crate::error::Result;
 use crate::gpu::block_on;
 use crate::lander::batch::Flyer;
 use crate::lander::evolve::optimizer::ranking;
-use crate::lander::evolve::{Evolution, Generation, Settings};
-use crate::lander::genome::Genome;
+use crate::lander::evolve::{Brood, Evolution, Generation, Settings};
+use crate::lander::pilot::Pilot;
+use crate::lander::score::Score;
 use crate::lander::world::Use;
 
-/// A replay of a larger generation shows its best so many.
-const KEPT: usize = 60;
+/// A replay of a larger generation shows its best so many: of laws, and of networks.
+const KEPT: [usize; 2] = [60, 12];
+/// Of generations further back, only the winner is kept.
+const KEPT_WHOLE: usize = 1000;
+
+/// Each generation's pilots, best first.
+#[derive(Default)]
+struct Album(Vec<Vec<Member>>);
+
+impl Album {
+    fn add(&mut self, members: Vec<Member>) {
+        if let Some(old) = self.0.len().checked_sub(KEPT_WHOLE) {
+            self.0[old] = self.0[old][..1].to_vec();
+        }
+        self.0.push(members);
+    }
+}
 
 #[derive(Default)]
 struct Bred {
-    kept: Vec<Vec<Genome>>,
+    kept: Album,
     result: Option<(Evolution, Show)>,
 }
 
 pub(super) struct Run {
     pub evolution: Evolution,
-    /// The latest generation.
-    pub show: Option<Show>,
-    /// Each generation's pilots, best first.
-    kept: Vec<Vec<Genome>>,
+    /// The latest generation, or the first world while it waits.
+    pub show: Show,
+    kept: Album,
     job: Option<(u64, Background<Bred>)>,
 }
 
+/// A generation on the first of its worlds.
+fn stage(flyer: &mut Flyer, settings: Settings, bill: Bill, members: Vec<Member>) -> Result<Show> {
+    let generation = match bill {
+        Bill::Latest(generation) | Bill::Replay(generation) => generation,
+        _ => 0,
+    };
+    let world = (
+        settings.series(Use::Training),
+        settings.worlds_of(generation).start,
+    );
+    Show::new(flyer, bill, world, settings.controller, members)
+}
+
+fn best_of(settings: Settings, brood: &Brood) -> Vec<Member> {
+    let fitness: Vec<f64> = brood.scores.iter().map(Score::fitness).collect();
+    let room = KEPT[settings.controller.kind() as usize];
+    let best = ranking(&fitness).into_iter().take(room);
+    best.map(|place| Member::of_brood(settings.controller, brood, place))
+        .collect()
+}
+
 impl Run {
-    pub fn new(engine: &Engine, settings: Settings) -> Result<Self> {
-        let mut run = Self {
+    /// It breeds nothing until it is asked to.
+    pub fn new(settings: Settings) -> Result<Self> {
+        Ok(Self {
             evolution: Evolution::new(settings)?,
-            show: None,
-            kept: Vec::new(),
+            show: Show::waiting(settings.series(Use::Training), 0),
+            kept: Album::default(),
             job: None,
-        };
-        run.breed(engine, 1);
-        Ok(run)
+        })
     }
 
     /// Starts on more generations, unless some are on their way.
@@ -53,38 +89,22 @@ impl Run {
         let engine = engine.clone();
         let mut evolution = self.evolution.clone();
         let job = Background::start(Bred::default(), move |shared| {
-            let mut flyer = Flyer::new(&engine)?;
-            let mut latest = Vec::new();
-            for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
-                let Some((genomes, scores)) = block_on(evolution.step(&mut flyer, &mut |_| true))?
-                else {
-                    break;
-                };
-                let order = ranking(
-                    &scores
-                        .iter()
-                        .map(|score| score.fitness())
-                        .collect::<Vec<_>>(),
-                );
-                shared.lock().kept.push(
-                    order
-                        .into_iter()
-                        .take(KEPT)
-                        .map(|place| genomes[place])
-                        .collect(),
-                );
-                latest = genomes;
-            }
-            let number = evolution.history.len() - 1;
+            let mut flyer = Flyer::new(&engine);
             let settings = evolution.settings;
-            let show = Show::new(
-                &flyer,
-                Bill::Latest(number),
-                settings.series(Use::Training),
-                settings.worlds_of(number).start,
-                latest,
-            )?;
-            shared.lock().result = Some((evolution, show));
+            let mut latest = None;
+            for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
+                latest = block_on(evolution.step(&mut flyer, &mut |_| true))?;
+                if let Some(brood) = &latest {
+                    shared.lock().kept.add(best_of(settings, brood));
+                }
+            }
+            if let Some(brood) = latest {
+                let member = |place| Member::of_brood(settings.controller, &brood, place);
+                let members = (0..settings.population).map(member).collect();
+                let bill = Bill::Latest(evolution.history.len() - 1);
+                let show = stage(&mut flyer, settings, bill, members)?;
+                shared.lock().result = Some((evolution, show));
+            }
             Ok(())
         });
         self.job = Some((generations, job));
@@ -98,9 +118,11 @@ impl Run {
                 result: Some((evolution, show)),
             } = std::mem::take(&mut *job.lock())
         {
-            self.kept.extend(kept);
+            kept.0
+                .into_iter()
+                .for_each(|members| self.kept.add(members));
             self.evolution = evolution;
-            self.show = Some(show);
+            self.show = show;
         }
         ended
     }
@@ -122,7 +144,7 @@ impl Run {
         self.job
             .as_ref()
             .filter(|(generations, _)| *generations > 1)
-            .map(|(_, job)| job.lock().kept.len())
+            .map(|(_, job)| job.lock().kept.0.len())
     }
 
     pub fn stop(&self) {
@@ -131,30 +153,26 @@ impl Run {
 
     /// The history, without giving away how the generation in the air will end.
     pub fn seen(&self) -> &[Generation] {
-        let in_the_air = self
-            .show
-            .as_ref()
-            .is_some_and(|show| show.time_s < show.end_s());
+        let in_the_air = self.show.time_s < self.show.end_s();
         &self.evolution.history[..self.evolution.history.len() - usize::from(in_the_air)]
     }
 
     pub fn has_shown_a_landing(&self) -> bool {
-        self.seen().iter().any(|past| past.landed > 0)
-            || self
-                .show
-                .as_ref()
-                .is_some_and(|show| show.ended().landed() > 0)
+        self.seen().iter().any(|past| past.landed > 0) || self.show.ended().landed() > 0
     }
 
-    pub fn replay(&self, flyer: &Flyer, generation: usize) -> Result<Show> {
-        let settings = self.evolution.settings;
-        let genomes = self.kept[generation].clone();
-        Show::new(
+    pub fn winner(&self, generation: usize) -> Pilot {
+        let genes = self.kept.0[generation][0].genes.clone();
+        Pilot::new(self.evolution.settings.controller, genes)
+    }
+
+    pub fn replay(&self, flyer: &mut Flyer, generation: usize) -> Result<Show> {
+        let members = self.kept.0[generation].clone();
+        stage(
             flyer,
+            self.evolution.settings,
             Bill::Replay(generation),
-            settings.series(Use::Training),
-            settings.worlds_of(generation).start,
-            genomes,
+            members,
         )
     }
 }

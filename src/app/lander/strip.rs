@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use egui::{Rect, Ui, vec2};
 
 use super::run::Run;
+use super::scenery::profile;
 use super::show::{Bill, Show};
-use super::sky::profile;
 use crate::app::widgets::pen::Pen;
 use crate::app::widgets::{ACCENT, rgb, themed};
 use crate::error::Result;
@@ -27,12 +27,13 @@ impl Strip {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        flyer: &Flyer,
+        flyer: &mut Flyer,
         run: &Run,
-        shown: Option<&Show>,
+        shown: &Show,
     ) -> Result<Option<usize>> {
         let history = run.seen();
         let settings = run.evolution.settings;
+        let half = settings.conditions.pad_width as f32 / 2.0;
         if history.is_empty() {
             ui.centered_and_justified(|ui| {
                 ui.weak("Each generation leaves a card here. Click one to watch it again.")
@@ -60,7 +61,8 @@ impl Strip {
                     if let std::collections::hash_map::Entry::Vacant(card) =
                         self.0.entry(generation)
                     {
-                        let frames = Flight::of(flyer, series, &past.best, world)?.frames;
+                        let frames =
+                            Flight::of(flyer, series, &run.winner(generation), world)?.frames;
                         card.insert((
                             series.world(world),
                             frames
@@ -93,7 +95,7 @@ impl Strip {
                     pen.ribbon(profile(world).map(|[x, y]| [([x, y], land), ([x, 0.0], land)]));
                     pen.line(profile(world), 1.0, land);
                     pen.line(
-                        [-4.0, 4.0].map(|side| [world.site.pad_x + side, world.site.pad_y]),
+                        [-half, half].map(|side| [world.site.pad_x + side, world.site.pad_y]),
                         2.5,
                         ui.visuals().text_color(),
                     );
@@ -112,7 +114,7 @@ impl Strip {
                     );
                     if response.hovered()
                         || response.has_focus()
-                        || shown.is_some_and(|show| show.bill == Bill::Replay(generation))
+                        || shown.bill == Bill::Replay(generation)
                     {
                         painter.rect_stroke(rect, 5.0, (2.0, ACCENT), egui::StrokeKind::Inside);
                     }

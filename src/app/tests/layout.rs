@@ -90,6 +90,21 @@ fn at_1280_by_720_in_both_themes_and_scales_all_is_named_in_sight_and_apart() {
 }
 
 #[test]
+fn the_landers_pages_are_named_in_sight_and_apart() {
+    let mut window = Window::lander(Default::default());
+    for page in [
+        "Breed pilots",
+        "Neural",
+        "Test a pilot",
+        "Our network",
+        "Fly it yourself",
+    ] {
+        window.click(page);
+        window.check(page);
+    }
+}
+
+#[test]
 fn a_paused_sheet_is_idle_on_every_page() {
     let mut window = Window::sheet(Engine::twin(), "size_mm = [32, 24]", None);
     window.drag_on("The sheet", &[[0.5, 0.5]]);

@@ -56,11 +56,14 @@ pub(in crate::app) fn chart(ui: &mut Ui, chart: &Chart, height: f32, x_includes:
         ])
         .custom_x_axes(vec![axis(AxisHints::new_x(), &chart.x_label)]);
     if chart.marks.iter().any(|mark| !mark.name.is_empty()) {
-        plot = plot.legend(
-            Legend::default()
-                .text_style(egui::TextStyle::Small)
-                .position(egui_plot::Corner::RightBottom),
-        );
+        let corner = match chart.emptiest_corner(chart.spans(x_includes)) {
+            [true, true] => egui_plot::Corner::RightTop,
+            [false, true] => egui_plot::Corner::LeftTop,
+            [true, false] => egui_plot::Corner::RightBottom,
+            [false, false] => egui_plot::Corner::LeftBottom,
+        };
+        let legend = Legend::default().text_style(egui::TextStyle::Small);
+        plot = plot.legend(legend.position(corner));
     }
     if chart.log_x {
         plot = plot

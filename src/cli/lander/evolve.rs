@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
+use super::breeding::Breeding;
 use crate::cli::jobs::Resumable;
 use crate::cli::paths::Paths;
 use crate::cli::session::*;
@@ -11,72 +12,21 @@ use crate::error::{Result, bad};
 use crate::files;
 use crate::gpu::block_on;
 use crate::job::JobState;
-use crate::lander::evolve::{
-    DEFAULT_CHAMPION_WORLDS, Evolution, EvolutionPlan, OptimizerKind, Settings,
-};
-use crate::lander::world::Weather;
+use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution, EvolutionPlan, OptimizerKind};
+use crate::lander::pilot_file::pilot_text;
 use crate::lander::{figures, genome};
-use crate::numbers::{grouped, parse_count, parse_number, percent_with_interval};
+use crate::numbers::{grouped, parse_count, percent_with_interval};
 use crate::plot::Figure;
 use crate::stats::wilson95;
 
 const KIND: &str = "lander evolve checkpoint";
 
-/// The settings that `evolve` and `compare` share.
-#[derive(clap::Args)]
-pub(super) struct Breeding {
-    /// [default: fair]
-    #[arg(long, ignore_case = true)]
-    weather: Option<Weather>,
-    /// Pilots in a generation [default: 15]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    population: Option<u64>,
-    /// New worlds that each generation flies [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    worlds: Option<u64>,
-    /// ga: the furthest that a mutation moves a gene [default: 0.25]
-    #[arg(long, value_name = "X", value_parser = parse_number)]
-    mutation: Option<f64>,
-    /// ga: how many of the best carry over [default: 4]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    elites: Option<u64>,
-    /// ga: how many pilots compete to be a parent [default: 3]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    tournament: Option<u64>,
-    /// cmaes: the spread of the first generation [default: 0.25]
-    #[arg(long, value_name = "X", value_parser = parse_number)]
-    sigma: Option<f64>,
-    /// Added to a landing's fitness when pilots are ranked, to put safety before style [default: 0]
-    #[arg(long, value_name = "X", value_parser = parse_number)]
-    landing_bonus: Option<f64>,
-}
-
-impl Breeding {
-    pub fn over(&self, base: Settings) -> Settings {
-        let count = |flag: Option<u64>, base: usize| {
-            flag.map_or(base, |count| count.try_into().unwrap_or(usize::MAX))
-        };
-        let population = count(self.population, base.population);
-        Settings {
-            weather: self.weather.unwrap_or(base.weather),
-            population,
-            worlds: self.worlds.unwrap_or(base.worlds),
-            mutation: self.mutation.unwrap_or(base.mutation),
-            elites: count(self.elites, base.elites.min(population.saturating_sub(1))),
-            tournament: count(self.tournament, base.tournament.min(population)),
-            sigma: self.sigma.unwrap_or(base.sigma),
-            landing_bonus: self.landing_bonus.unwrap_or(base.landing_bonus),
-            ..base
-        }
-    }
-}
-
 #[derive(clap::Args)]
 pub(in crate::cli) struct Evolve {
-    /// The total, resumed or not [default: 100]
+    /// The total, resumed or not [default: 100, or 1,000 for networks]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     generations: Option<u64>,
-    /// [default: ga]
+    /// [default: ga, or es for networks]
     #[arg(long, ignore_case = true)]
     optimizer: Option<OptimizerKind>,
     #[command(flatten)]
@@ -104,17 +54,19 @@ impl Evolve {
         session: &Session,
         saved: Option<&JobState<EvolutionPlan>>,
     ) -> Result<EvolutionPlan> {
-        let usual = EvolutionPlan {
-            settings: Settings::default(),
-            generations: 100,
+        let earlier = saved.map(|saved| saved.job);
+        let settings =
+            self.breeding
+                .settings(session, earlier.map(|plan| plan.settings), self.optimizer)?;
+        let base = earlier.unwrap_or(EvolutionPlan {
+            settings,
+            generations: if settings.controller.is_law() {
+                100
+            } else {
+                1000
+            },
             champion_worlds: DEFAULT_CHAMPION_WORLDS,
-        };
-        let base = saved.map_or(usual, |saved| saved.job);
-        let settings = Settings {
-            seed: session.flags.seed.unwrap_or(base.settings.seed),
-            optimizer: self.optimizer.unwrap_or(base.settings.optimizer),
-            ..self.breeding.over(base.settings)
-        };
+        });
         let generations = self.generations.unwrap_or(base.generations);
         let done = saved.map_or(0, |saved| saved.left().start);
         if generations < done {
@@ -130,33 +82,14 @@ impl Evolve {
         })
     }
 
-    /// Refuses a flag that the optimizer would ignore.
-    fn check_flags_suit(&self, optimizer: OptimizerKind) -> Result<()> {
-        let Breeding {
-            mutation,
-            elites,
-            tournament,
-            sigma,
-            ..
-        } = self.breeding;
-        let has_flags_of_ga = mutation.is_some() || elites.is_some() || tournament.is_some();
-        match optimizer {
-            OptimizerKind::Ga if sigma.is_some() => {
-                Err(bad!("--sigma is for cmaes, but --optimizer is ga"))
-            }
-            OptimizerKind::Cmaes if has_flags_of_ga => Err(bad!(
-                "--mutation, --elites and --tournament are for ga, but --optimizer is cmaes"
-            )),
-            _ => Ok(()),
-        }
-    }
-
     pub fn run(self, session: &Session) -> Result<Ended> {
         let state = self
             .resumable
             .state(KIND, None, |saved| self.plan(session, saved))?;
-        self.check_flags_suit(state.job.settings.optimizer)?;
+        self.breeding
+            .check_flags_suit(&[state.job.settings.optimizer])?;
         let paths = Paths::default()
+            .reading(&self.breeding.conditions.config)
             .writing(&self.out)
             .writing(&self.history)
             .plotting(&self.plot);
@@ -208,7 +141,7 @@ impl Evolve {
                 settings.command(evolution.history.len()),
                 champion.score.flights()
             );
-            files::write(path, genome::pilot_text(&champion.genes, &made_by))
+            files::write(path, pilot_text(&champion.pilot, &made_by))
         };
         let heading =
             (progress.finish(settings.seed, &plan, whole.map(|whole| whole && !cut_short)))
@@ -226,13 +159,10 @@ impl Evolve {
 
         let json = || {
             let champion = champion.as_ref().map(|champion| {
-                let named = genome::GENES.iter().zip(genome::settings(&champion.genes));
-                let named: Map<String, Value> = named
-                    .map(|(gene, value)| (gene.name.into(), value.into()))
-                    .collect();
+                let pilot = &champion.pilot;
                 json!({
-                    "genes": champion.genes,
-                    "settings": named,
+                    "genes": pilot.genes,
+                    "settings": pilot.controller.is_law().then(|| named_settings(&pilot.genes)),
                     "chosen_on": champion.score.report(),
                 })
             });
@@ -252,6 +182,13 @@ impl Evolve {
         });
         session.report(heading, json, || table(evolution) + &verdict)
     }
+}
+
+fn named_settings(genes: &[f64]) -> Map<String, Value> {
+    let named = genome::GENES.iter().zip(genome::settings(genes));
+    named
+        .map(|(gene, value)| (gene.name.into(), value.into()))
+        .collect()
 }
 
 fn table(evolution: &Evolution) -> String {

@@ -4,66 +4,95 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::flags::{ConditionFlags, PilotFlags};
 use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, within};
+use crate::gpu::block_on;
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
+use crate::lander::ending::Cause;
 use crate::lander::figures;
 use crate::lander::flight::Flight;
 use crate::lander::score::OUTCOMES;
-use crate::lander::world::{Series, Use, Weather};
+use crate::lander::world::Series;
 use crate::numbers::parse_count;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fly {
-    /// A pilot's file [default: the shipped champion for the weather]
-    #[arg(value_name = "PILOT.toml")]
-    pilot: Option<PathBuf>,
+    #[command(flatten)]
+    pilot: PilotFlags,
     /// Which of `evaluate`'s worlds, counting from 0
     #[arg(long, value_name = "K", default_value = "0", value_parser = parse_count)]
     world: u64,
-    #[arg(long, default_value = "fair", ignore_case = true)]
-    weather: Weather,
     /// Write a row for each step
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
     /// Draw the flight
     #[arg(long, value_name = "FILE.png|svg")]
     plot: Option<PathBuf>,
+    /// Watch it in the window
+    #[cfg(feature = "app")]
+    #[arg(long, conflicts_with_all = ["out", "plot", "json"])]
+    window: bool,
+    #[command(flatten)]
+    conditions: ConditionFlags,
 }
 
 impl Fly {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let genes = super::pilot_or_champion(&self.pilot, self.weather)?;
+        let (seed, conditions) = self.conditions.chosen(session)?;
+        let pilot = self.pilot.load(conditions.weather)?;
         within("world", self.world, 0..=MAX_FLIGHTS - 1)?;
         Paths::default()
-            .reading(&self.pilot)
+            .reading(&self.pilot.pilot)
+            .reading(&self.conditions.config)
             .writing(&self.out)
             .plotting(&self.plot)
             .check(session)?;
-        let series = Series {
-            seed: session.seed(),
-            weather: self.weather,
-            purpose: Use::Evaluation,
-        };
+        let series = Series::unseen(seed, conditions);
+        #[cfg(feature = "app")]
+        if self.window {
+            let name = self
+                .pilot
+                .pilot
+                .map_or("Our champion".into(), |path| path.display().to_string());
+            let opening = crate::app::Opening::Lander(crate::app::LanderOpening {
+                pilot: Some((name, pilot)),
+                conditions: Some(conditions),
+                seed: None,
+                world: Some(self.world),
+            });
+            return crate::app::run(&session.device(), Some(seed), opening, None)
+                .map(|()| Ended::Whole);
+        }
         let engine = session.engine_for(&crate::lander::CHECK, None)?;
-        let flyer = Flyer::new(&engine)?;
+        let mut flyer = block_on(Flyer::warmed_up(&engine, series, &(&pilot).into()))?;
         let progress = session.progress(&engine, None, "flights");
         let world = series.world(self.world);
-        let flight = Flight::of(&flyer, series, &genes, self.world)?;
-        let settings = json!({ "weather": self.weather, "world": self.world, "genes": genes });
+        let flight = Flight::of(&mut flyer, series, &pilot, self.world)?;
+        let settings = joined([
+            json!(conditions),
+            json!({ "world": self.world }),
+            json!(pilot),
+        ]);
         let heading = (progress.finish(series.seed, &settings, Ok(true)))
             .then(|| save_table(&self.out, flight.rows()))
-            .then(|| save_plot(&self.plot, || Ok(figures::flight(&world, &flight))));
+            .then(|| {
+                save_plot(&self.plot, || {
+                    Ok(figures::flight(series.task(), &world, &flight))
+                })
+            });
 
-        let outcome = OUTCOMES[flight.outcome() as usize];
-        let fitness = flight.score.fitness();
+        let outcome = OUTCOMES[flight.ending.outcome as usize];
+        let fitness = flight.ending.fitness();
+        let cause = flight.ending.cause(series.task());
         let site = world.site;
         let json = || {
             json!({
                 "ground": world.ground[..],
                 "pad": { "x": site.pad_x, "y": site.pad_y },
                 "outcome": outcome,
+                "cause": cause.map(Cause::name),
                 "fitness": fitness,
                 "trace": flight.rows().collect::<Vec<_>>(),
             })
@@ -80,7 +109,8 @@ impl Fly {
                 shown.map(|(_, row)| names.map(|name| decimal(row[name].as_f64(), 2)).to_vec());
             let rows = columns([names.map(String::from).to_vec()].into_iter().chain(lines));
             let world = self.world;
-            let outcome = outcome.replace('_', " ");
+            let why = cause.map_or(String::new(), |cause| format!(" ({})", cause.in_words()));
+            let outcome = outcome.replace('_', " ") + &why;
             format!(
                 "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, \
                  {:.2}).\n\n{rows}",

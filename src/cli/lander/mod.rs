@@ -1,33 +1,37 @@
 //! `fieldtrial lander …`.
 
+mod breeding;
 mod compare;
 mod evaluate;
 mod evolve;
+mod flags;
 mod fly;
+mod listing;
+mod outputs;
 mod serve;
+mod sweep;
 
 use std::path::PathBuf;
 
 use super::session::{Ended, Session};
-use crate::error::Result;
-use crate::files;
+use crate::error::{Result, bad};
 use crate::job::merge::Shards;
-use crate::lander::genome::{self, Genome};
-use crate::lander::world::Weather;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Breed a pilot
     Evolve(evolve::Evolve),
-    /// Run both optimizers on equal budgets, over many seeds
+    /// Run optimizers on equal budgets, over many seeds
     Compare(compare::Compare),
     /// Test pilots on worlds that training never sees
     Evaluate(evaluate::Evaluate),
+    /// Map a pilot's landing rate over a grid of settings
+    Sweep(sweep::Sweep),
     /// Follow one flight, step by step
     Fly(fly::Fly),
     /// Score genomes for an outside optimizer, a JSON line at a time
     Serve(serve::Serve),
-    /// Join the shards of an evaluation or a comparison
+    /// Join the shards of an evaluation, a sweep or a comparison
     Merge(Merge),
 }
 
@@ -37,7 +41,7 @@ pub(super) struct Merge {
     #[arg(required = true, value_name = "FILE.json")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    outputs: compare::Outputs,
+    outputs: compare::ComparisonOutputs,
 }
 
 impl Command {
@@ -46,25 +50,21 @@ impl Command {
             Self::Evolve(command) => command.run(session),
             Self::Compare(command) => command.run(session),
             Self::Evaluate(command) => command.run(session),
+            Self::Sweep(command) => command.run(session),
             Self::Fly(command) => command.run(session),
             Self::Serve(command) => command.run(session),
             Self::Merge(Merge { files, outputs }) => {
                 outputs.paths().reading(&files).check(session)?;
-                let shards = Shards::load(&files, &[evaluate::KIND, compare::KIND])?;
-                let merge = if shards.kind() == compare::KIND {
-                    compare::merge
-                } else {
-                    evaluate::merge
-                };
-                merge(session, &shards, &outputs)
+                let shards = Shards::load(&files, &[evaluate::KIND, sweep::KIND, compare::KIND])?;
+                match shards.kind() {
+                    compare::KIND => compare::merge(session, &shards, &outputs),
+                    _ if outputs.per_seed.is_some() => {
+                        Err(bad!("--per-seed is for the shards of a comparison"))
+                    }
+                    sweep::KIND => sweep::merge(session, &shards, &outputs.summary),
+                    _ => evaluate::merge(session, &shards, &outputs.summary),
+                }
             }
         }
     }
-}
-
-fn pilot_or_champion(path: &Option<PathBuf>, weather: Weather) -> Result<Genome> {
-    path.as_ref().map_or_else(
-        || Ok(genome::champion(weather)),
-        |path| files::load(path, genome::parse_pilot),
-    )
 }

@@ -1,14 +1,14 @@
 //! `race run` and `race sweep`: the same job, with or without settings to vary.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::SettingFlags;
 use super::report::Outputs;
 use crate::cli::jobs::Resumable;
-use crate::cli::session::{Ended, Session, is_closed_pipe};
+use crate::cli::row_file::RowFile;
+use crate::cli::session::{Ended, Session};
 use crate::error::{Result, bad};
-use crate::files::NewFile;
 use crate::gpu::block_on;
 use crate::job::JobState;
 use crate::job::shard::Shard;
@@ -115,7 +115,7 @@ impl Shared {
         } else {
             session.resume(&crate::race::CHECK, state, &self.resumable, kind)?
         };
-        let mut rows = TrialRows::create(per_trial.as_deref());
+        let mut rows = RowFile::create(per_trial.as_deref(), "trial,tortoise_s,hare_s,outcome");
         if per_trial.is_some() {
             runner.worker.batch.keep_records();
         }
@@ -133,31 +133,8 @@ impl Shared {
         let heading = progress.finish(runner.state.job.seed, &runner.state.job.settings, whole);
         let heading = heading
             .then(|| runner.save())
-            .then(|| rows.0?.filter(|_| is_sound).map_or(Ok(()), NewFile::finish));
+            .then(|| rows.finish(is_sound));
         self.outputs.report(session, heading, &runner.state)
-    }
-}
-
-/// The file of `--per-trial`. If it cannot be written, the totals are still worth finishing.
-struct TrialRows<'a>(Result<Option<NewFile<'a>>>);
-
-impl<'a> TrialRows<'a> {
-    fn create(path: Option<&'a Path>) -> Self {
-        let mut rows = Self(path.map(NewFile::create).transpose());
-        rows.add(|| "trial,tortoise_s,hare_s,outcome\n".into());
-        rows
-    }
-
-    fn add(&mut self, text: impl FnOnce() -> String) {
-        if let Ok(Some(file)) = &mut self.0
-            && let Err(why) = file.write(text().as_bytes())
-        {
-            self.0 = Err(why);
-        }
-    }
-
-    fn has_lost_its_reader(&self) -> bool {
-        self.0.as_ref().is_err_and(is_closed_pipe)
     }
 }
 

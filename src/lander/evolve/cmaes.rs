@@ -1,21 +1,27 @@
-//! CMA-ES with positive weights, and the usual learning rates (Hansen, "The CMA Evolution Strategy:
-//! A Tutorial"). It searches all of space, and each sample is folded into the unit cube.
+//! CMA-ES for the law. It searches all of space, and each sample is folded into the unit cube.
 
 use nalgebra::{SMatrix, SVector};
-use rand::RngExt;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
-use super::optimizer::{Optimizer, fold, ranking};
+use super::cma_rates::Rates;
+use super::optimizer::{Optimizer, Population, ranking};
+use super::settings::Settings;
+use super::space::{confined, normal};
 use crate::lander::genome::{GENES, Genome};
+use crate::lander::pilot::Controller;
 
 const N: usize = GENES.len();
+/// A ranking on a few worlds seldom sees a rare failure, and always sees style. So samples that
+/// close in on their mean let it creep to the very edge of failing. While they stay this wide, over
+/// the number of worlds, some fall over the edge in every generation, and push the mean back.
+const LEAST_SPREAD: f64 = 0.06;
+
 type Vector = SVector<f64, N>;
 type Matrix = SMatrix<f64, N, N>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cmaes {
+pub(super) struct Cmaes {
     size: usize,
     generation: u64,
     mean: [f64; N],
@@ -53,44 +59,46 @@ impl Cmaes {
     }
 }
 
-fn normal(random: &mut Xoshiro128PlusPlus) -> f64 {
-    let (u, v): (f64, f64) = random.random();
-    (-2.0 * libm::log(1.0 - u)).sqrt() * libm::cos(std::f64::consts::TAU * v)
+/// With at least this variance in every direction.
+fn widened(covariance: Matrix, least: f64) -> Matrix {
+    let mut eigen = covariance.symmetric_eigen();
+    if eigen.eigenvalues.min() >= least {
+        return covariance;
+    }
+    eigen.eigenvalues.apply(|value| *value = value.max(least));
+    eigen.recompose()
+}
+
+fn folded(point: Vector) -> Genome {
+    point
+        .iter()
+        .map(|&gene| confined(Controller::Law, gene))
+        .collect()
 }
 
 impl Optimizer for Cmaes {
-    fn ask(&mut self, random: &mut Xoshiro128PlusPlus) -> Vec<Genome> {
+    fn ask(&mut self, _: &Settings, random: &mut Xoshiro128PlusPlus) -> Population {
         self.draws = (0..self.size)
             .map(|_| Vector::from_fn(|_, _| normal(random)))
             .collect();
         let mean = Vector::from(self.mean);
         let spread = self.root() * self.sigma;
-        self.draws
-            .iter()
-            .map(|z| (mean + spread * z).map(fold).into())
-            .collect()
+        Population::Listed(
+            self.draws
+                .iter()
+                .map(|z| folded(mean + spread * z))
+                .collect(),
+        )
     }
 
-    fn tell(&mut self, fitness: &[f64]) {
-        let n = N as f64;
-        let raw =
-            (1..=self.size / 2).map(|rank| libm::log((self.size + 1) as f64 / 2.0 / rank as f64));
-        let total: f64 = raw.clone().sum();
-        let weights: Vec<f64> = raw.map(|weight| weight / total).collect();
-        let mu = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
-        let c_sigma = (mu + 2.0) / (n + mu + 5.0);
-        let damping = 1.0 + 2.0 * (((mu - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0) + c_sigma;
-        let c_path = (4.0 + mu / n) / (n + 4.0 + 2.0 * mu / n);
-        let c_one = 2.0 / ((n + 1.3) * (n + 1.3) + mu);
-        let c_many = (2.0 * (mu - 2.0 + 1.0 / mu) / ((n + 2.0) * (n + 2.0) + mu)).min(1.0 - c_one);
-        let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
-
+    fn tell(&mut self, settings: &Settings, _: &Population, fitness: &[f64]) {
+        let rates = Rates::new(N, self.size);
         let root = self.root();
         let draws = std::mem::take(&mut self.draws);
         let chosen = || {
             ranking(fitness)
                 .into_iter()
-                .zip(&weights)
+                .zip(&rates.weights)
                 .map(|(place, &weight)| (draws[place], weight))
         };
         let drift: Vector = chosen().map(|(z, weight)| z * weight).sum();
@@ -98,21 +106,18 @@ impl Optimizer for Cmaes {
         self.generation += 1;
         self.mean = (Vector::from(self.mean) + root * drift * self.sigma).into();
 
-        let sigma_path = Vector::from(self.sigma_path) * (1.0 - c_sigma)
-            + drift * (c_sigma * (2.0 - c_sigma) * mu).sqrt();
-        let warmed = (1.0 - libm::pow(1.0 - c_sigma, 2.0 * self.generation as f64)).sqrt();
-        // While the step size is still growing fast, the covariance waits for it.
-        let steady =
-            f64::from(sigma_path.norm() / warmed < (1.4 + 2.0 / (n + 1.0)) * expected_length);
-        let fresh = c_path * (2.0 - c_path);
-        let path = Vector::from(self.covariance_path) * (1.0 - c_path)
-            + root * drift * (steady * (fresh * mu).sqrt());
-        let kept = 1.0 - c_one - c_many + c_one * (1.0 - steady) * fresh;
-        let covariance = Matrix::from(self.covariance) * kept
-            + path * path.transpose() * c_one
-            + root * scatter * root * c_many;
-        let sigma =
-            self.sigma * libm::exp(c_sigma / damping * (sigma_path.norm() / expected_length - 1.0));
+        let sigma_path = Vector::from(self.sigma_path) * (1.0 - rates.c_sigma)
+            + drift * rates.path_gain(rates.c_sigma);
+        let steadiness = rates.steadiness(sigma_path.norm(), self.generation);
+        let path = Vector::from(self.covariance_path) * (1.0 - rates.c_path)
+            + root * drift * (steadiness * rates.path_gain(rates.c_path));
+        let covariance = Matrix::from(self.covariance) * rates.kept(steadiness)
+            + path * path.transpose() * rates.c_one
+            + root * scatter * root * rates.c_many;
+        let sigma = self.sigma * rates.sigma_factor(sigma_path.norm());
+
+        let least = (LEAST_SPREAD / settings.worlds as f64).min(settings.sigma);
+        let covariance = widened(covariance, (least / sigma).powi(2));
 
         // The covariance keeps only the shape, and sigma all of the scale, so neither can drift out
         // of range. A spread wider than the cube would say nothing more.
@@ -123,8 +128,8 @@ impl Optimizer for Cmaes {
         self.sigma_path = sigma_path.into();
     }
 
-    fn favourite(&self) -> Genome {
-        self.mean.map(fold)
+    fn favourite(&self, _: &Settings) -> Genome {
+        folded(self.mean.into())
     }
 
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool {

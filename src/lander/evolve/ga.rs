@@ -4,89 +4,83 @@ use rand::RngExt;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
-use super::optimizer::{Optimizer, fold, ranking};
-use crate::lander::genome::{GENES, Genome, checked};
+use super::optimizer::{Optimizer, Origin, Population, ranking};
+use super::settings::Settings;
+use super::space::{confined, first_centre, stranger};
+use crate::lander::genome::Genome;
 
-/// How many of a child's genes mutate, on average.
-const MUTATED_GENES: f64 = 3.0;
+/// Three of the law's 15 genes, on average.
+const MUTATED_SHARE: f64 = 3.0 / 15.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ga {
-    size: usize,
-    elites: usize,
-    tournament: usize,
-    mutation: f64,
-    /// Best first, once told.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Ga {
+    /// The last generation, best first.
     population: Vec<Genome>,
+    #[serde(skip)]
+    origins: Vec<Origin>,
 }
 
 impl Ga {
-    pub fn new(settings: &Settings) -> Self {
-        let &Settings {
-            population: size,
-            elites,
-            tournament,
-            mutation,
-            ..
-        } = settings;
-        Self {
-            size,
-            elites,
-            tournament,
-            mutation,
-            population: Vec::new(),
-        }
-    }
-
-    fn child(&self, random: &mut Xoshiro128PlusPlus) -> Genome {
+    fn child(&self, settings: &Settings, random: &mut Xoshiro128PlusPlus) -> (Genome, Origin) {
         let mut winner = || {
-            (0..self.tournament)
-                .map(|_| random.random_range(0..self.size as u32))
+            (0..settings.tournament)
+                .map(|_| random.random_range(0..settings.population as u32))
                 .min()
                 .unwrap_or(0)
         };
-        let parents = [winner(), winner()].map(|place| &self.population[place as usize]);
-        std::array::from_fn(|n| {
-            let gene = parents[usize::from(random.random::<bool>())][n];
-            let mutates = random.random::<f64>() < MUTATED_GENES / GENES.len() as f64;
-            if mutates {
-                fold(gene + self.mutation * (2.0 * random.random::<f64>() - 1.0))
-            } else {
-                gene
+        let ranks = [winner(), winner()];
+        let parents = ranks.map(|rank| &self.population[rank as usize]);
+        let inherit = |place: usize| {
+            let gene = parents[usize::from(random.random::<bool>())][place];
+            if random.random::<f64>() >= MUTATED_SHARE {
+                return gene;
             }
-        })
+            let change = settings.mutation * (2.0 * random.random::<f64>() - 1.0);
+            confined(settings.controller, gene + change)
+        };
+        let genes = (0..settings.controller.genes()).map(inherit).collect();
+        (genes, Origin::Child(ranks))
     }
 }
 
 impl Optimizer for Ga {
-    fn ask(&mut self, random: &mut Xoshiro128PlusPlus) -> Vec<Genome> {
+    fn ask(&mut self, settings: &Settings, random: &mut Xoshiro128PlusPlus) -> Population {
         let member = |place: usize| match self.population.get(place) {
-            None => std::array::from_fn(|_| random.random()),
-            Some(&elite) if place < self.elites => elite,
-            Some(_) => self.child(random),
+            None => (stranger(settings, random), Origin::Chance),
+            Some(elite) if place < settings.elites => (elite.clone(), Origin::Kept(place as u32)),
+            Some(_) => self.child(settings, random),
         };
-        self.population = (0..self.size).map(member).collect();
-        self.population.clone()
+        let (genomes, origins) = (0..settings.population).map(member).unzip();
+        self.origins = origins;
+        Population::Listed(genomes)
     }
 
-    fn tell(&mut self, fitness: &[f64]) {
-        self.population = ranking(fitness)
-            .into_iter()
-            .map(|place| self.population[place])
-            .collect();
+    fn tell(&mut self, settings: &Settings, asked: &Population, fitness: &[f64]) {
+        let genome = |place| asked.genome(settings.controller, place);
+        self.population = ranking(fitness).into_iter().map(genome).collect();
     }
 
-    fn favourite(&self) -> Genome {
-        self.population.first().copied().unwrap_or([0.5; _])
+    fn favourite(&self, settings: &Settings) -> Genome {
+        self.ranked(settings, 0)
+    }
+
+    fn origin(&self, place: usize) -> Origin {
+        self.origins[place]
+    }
+
+    fn ranked(&self, settings: &Settings, rank: usize) -> Genome {
+        let known = self.population.get(rank).cloned();
+        known.unwrap_or_else(|| first_centre(settings))
     }
 
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
-        Self {
-            population: Vec::new(),
-            ..*self
-        } == Self::new(settings)
-            && self.population.len() == if generations == 0 { 0 } else { self.size }
-            && self.population.iter().all(|genome| checked(genome).is_ok())
+        let is_genome = |genes: &Genome| settings.controller.check(genes).is_ok();
+        self.population.len()
+            == if generations == 0 {
+                0
+            } else {
+                settings.population
+            }
+            && self.population.iter().all(is_genome)
     }
 }

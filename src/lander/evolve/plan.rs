@@ -68,8 +68,8 @@ impl Job for EvolutionPlan {
         Ok((state.left().end - state.left().start).saturating_mul(population as u64 * worlds))
     }
 
-    async fn start(_: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
-        Flyer::warmed_up(engine).await
+    async fn start(state: &JobState<Self>, engine: &Engine) -> Result<Flyer> {
+        state.totals.warm_up(engine).await
     }
 
     async fn advance(
