@@ -3,8 +3,9 @@
 use egui::{Key, Ui};
 
 use super::proving::Named;
+use super::rocket::WAIST_M;
 use super::show::{Bill, Show};
-use super::sky::{self, Sky, WAIST_M};
+use super::sky::{self, Sky};
 use super::world_controls;
 use crate::app::widgets::{self, rgb};
 use crate::error::Result;

@@ -8,6 +8,9 @@ use crate::app::widgets::pen::Pen;
 use crate::lander::flight_set::Frame;
 use crate::lander::physics::{CRASHED, FLYING, LANDED};
 
+/// About the middle of a rocket, over its feet.
+pub(super) const WAIST_M: f32 = 2.4;
+
 pub(super) const GOLD: Color32 = hex(0xffc428);
 pub(super) const GREEN: Color32 = hex(0x3cd878);
 const RED: Color32 = hex(0xf04838);

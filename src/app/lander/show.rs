@@ -2,7 +2,7 @@
 
 use super::family::Member;
 use super::look::Look;
-use super::sky::WAIST_M;
+use super::rocket::WAIST_M;
 use crate::error::Result;
 use crate::lander::batch::Flyer;
 use crate::lander::crew::Crew;

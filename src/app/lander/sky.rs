@@ -10,8 +10,6 @@ use crate::lander::world::{HEIGHT_M, WIDTH_M};
 
 /// Past this many, rockets are drawn as darts.
 const MAX_DETAILED: usize = 120;
-/// About the middle of a rocket, over its feet.
-pub(super) const WAIST_M: f32 = 2.4;
 
 /// The picture on screen.
 pub(super) struct Sky {

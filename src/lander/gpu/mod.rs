@@ -21,6 +21,9 @@ use network::Layout;
 pub(crate) use shaders::sources;
 use shaders::{POINTS_SPLIT, SUM_WORDS, Sampling, THREADS_PER_GROUP, Work};
 
+/// Lavapipe's time to compile grows with the square of the weights, and is some 20 s for so many.
+const QUICK_TO_COMPILE: usize = 2000;
+
 /// What decides a kernel's text.
 #[derive(Clone, Copy, PartialEq)]
 struct Variant {
@@ -62,6 +65,13 @@ impl FlightKernels {
             }
             None => (shaders::for_law(variant.is_noisy), "flights", Read),
             Some((shape, layout)) => {
+                if self.is_for_software && shape.genes() > QUICK_TO_COMPILE {
+                    log::warn!(
+                        "a software driver may take minutes to compile a network of {} weights; \
+                         --device cpu starts at once",
+                        shape.genes()
+                    );
+                }
                 let source = shaders::for_network(shape, layout, variant.is_noisy);
                 (source, "flights", layout.access())
             }
