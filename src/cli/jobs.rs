@@ -26,6 +26,9 @@ pub(super) struct Resumable {
 /// Refuses, by name, a flag that asks for another job than the checkpoint's.
 pub(super) fn check_same(saved: &Value, asked: &Value) -> Result<()> {
     match crate::files::first_difference(saved, asked) {
+        Some((key, ..)) if key == "genes" => Err(bad!(
+            "the pilot is not the checkpoint's; leave it out, or start afresh"
+        )),
         Some((flag, saved, asked)) => Err(bad!(
             "--{flag} is {asked}, but the checkpoint has {saved}; leave the flag out, or start \
              afresh"

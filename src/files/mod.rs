@@ -43,6 +43,12 @@ pub(crate) const MAX_TOML_MB: u64 = 16;
 /// A million rows of the widest table that we write take a third of this.
 const MAX_TABLE_MB: u64 = 1000;
 
+/// Whether a word names no file, and so may be the name of something that is shipped.
+pub(crate) fn may_be_a_name(path: &Path) -> bool {
+    let is_one_word = path.extension().is_none() && path.components().count() == 1;
+    is_one_word && (path.is_dir() || !path.exists())
+}
+
 /// Reads a scene, a pilot or a config, and parses it; errors name the file.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     load_within(path, MAX_TOML_MB, parse)

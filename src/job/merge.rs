@@ -154,16 +154,20 @@ impl Part {
                 .flatten();
             json!({ "kind": part.kind, "number of shards": part.shard.count, "job": job })
         };
+        let also = match self.build == first.build {
+            true => "",
+            false => ". They come from different builds, which may describe one job differently",
+        };
         Err(
             match crate::files::first_difference(&identity(self, job), &identity(first, first_job))
             {
                 Some((key, theirs, ours)) => {
                     bad!(
                         "{path} is a shard of another job: its {key} is {theirs}, but {ours} in \
-                         {first_path}"
+                         {first_path}{also}"
                     )
                 }
-                None => bad!("{path} is a shard of another job than {first_path}"),
+                None => bad!("{path} is a shard of another job than {first_path}{also}"),
             },
         )
     }

@@ -278,8 +278,14 @@ impl Choices {
         conditions
     }
 
-    /// These, and then `later` ones, which override them.
+    /// These, and then `later` ones, which override them. Another weather overrides the wind and
+    /// the gust too.
     pub fn and(mut self, later: &Self) -> Self {
+        let earlier = self.weather.unwrap_or_default();
+        if later.weather.is_some_and(|weather| weather != earlier) {
+            self.values
+                .retain(|(condition, _)| !["wind", "gust"].contains(&condition.name));
+        }
         self.weather = later.weather.or(self.weather);
         self.values.extend(&later.values);
         self

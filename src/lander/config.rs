@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::conditions::{CONDITIONS, Choices, Weather};
-use crate::error::{Result, plain_name};
+use crate::error::{Result, find_name, plain_name};
 use crate::files::{self, keys};
 
 /// By name.
@@ -61,9 +61,12 @@ impl Config {
 
     /// A file, or else a shipped config's name.
     pub fn open(what: &Path) -> Result<Self> {
-        match Self::shipped(&what.to_string_lossy()) {
-            Some(config) if !what.is_file() => Ok(config),
-            _ => files::load(what, Self::parse),
+        if !files::may_be_a_name(what) {
+            return files::load(what, Self::parse);
         }
+        let names = SHIPPED.map(|(name, _)| name);
+        let place = find_name("config", &what.to_string_lossy(), names)
+            .map_err(|error| error.at(format!("there is no file {}", what.display())))?;
+        Self::parse(SHIPPED[place].1)
     }
 }

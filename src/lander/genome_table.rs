@@ -49,10 +49,13 @@ pub(crate) fn parse_genomes(text: &str, controller: Controller) -> Result<Vec<Ge
         by_name = by_name.or_else(|| GENES.iter().map(column).collect::<Option<Vec<usize>>>());
         header = Some(row.cells);
     }
+    // pandas and R number the rows, in a first column that has no name.
+    let has_index = |header: &Vec<String>| header.len() == genes + 1 && header[0].is_empty();
+    let first_column = usize::from(header.as_ref().is_some_and(has_index));
     let read = |row: &Row| {
         let columns = by_name
             .clone()
-            .unwrap_or_else(|| (0..row.cells.len()).collect());
+            .unwrap_or_else(|| (first_column..row.cells.len()).collect());
         let gene = |column: usize| {
             let cell = row.cells.get(column).map_or("", String::as_str);
             table

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::genome::{GENES, Genome};
-use super::network::{MAX_WEIGHT, Shape};
+use super::network::{INPUTS, MAX_WEIGHT, OUTPUTS, Shape};
 use crate::error::{Error, Result, bad, within};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -95,8 +95,12 @@ impl Controller {
         };
         if genes.len() != self.genes() {
             let wanted = self.genes();
+            let hint = match self.is_law() && genes.len() > INPUTS * OUTPUTS {
+                true => "; a network needs the controller \"neural\"",
+                false => "",
+            };
             return Err(bad!(
-                "a genome{whose} has {wanted} genes, not {}",
+                "a genome{whose} has {wanted} genes, not {}{hint}",
                 genes.len()
             ));
         }

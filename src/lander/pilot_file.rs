@@ -1,41 +1,60 @@
 //! A pilot's file, and the champions that are shipped.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::conditions::{Conditions, Weather};
 use super::genome::{GENES, Genome, settings};
 use super::network::{INPUTS, MAX_WEIGHT, OUTPUTS, Shape};
 use super::pilot::{Controller, ControllerKind, Pilot};
 use super::senses::Observation;
-use crate::error::{Result, bad, plain_name};
-use crate::files::FORMAT;
+use crate::error::{Result, bad, find_name, plain_name};
 use crate::files::keys::{self, Item};
+use crate::files::{self, FORMAT};
 use crate::gpu::WgslStruct;
 use crate::numbers::rounded;
 
+/// By name.
+const SHIPPED: [(&str, &str); 5] = [
+    ("fair", include_str!("../../assets/pilots/fair.toml")),
+    ("storm", include_str!("../../assets/pilots/storm.toml")),
+    ("neural", include_str!("../../assets/pilots/neural.toml")),
+    ("moon", include_str!("../../assets/pilots/moon.toml")),
+    ("mars", include_str!("../../assets/pilots/mars.toml")),
+];
+
+pub(crate) fn shipped_pilot(name: &str) -> Result<Pilot> {
+    parse_pilot(SHIPPED[find_name("pilot", name, SHIPPED.map(|(name, _)| name))?].1)
+}
+
+/// A file, or else a shipped pilot's name.
+pub(crate) fn open_pilot(what: &Path) -> Result<Pilot> {
+    if files::may_be_a_name(what) {
+        let missing = format!("there is no file {}", what.display());
+        return shipped_pilot(&what.to_string_lossy()).map_err(|error| error.at(missing));
+    }
+    files::load(what, parse_pilot)
+}
+
 pub(crate) fn champion(kind: ControllerKind, weather: Weather) -> Pilot {
-    let text = match (kind, weather) {
-        (ControllerKind::Law, Weather::Fair) => include_str!("../../assets/pilots/fair.toml"),
-        (ControllerKind::Law, Weather::Storm) => include_str!("../../assets/pilots/storm.toml"),
-        (ControllerKind::Neural, _) => include_str!("../../assets/pilots/neural.toml"),
+    let name = match kind {
+        ControllerKind::Law => weather.name(),
+        ControllerKind::Neural => "neural",
     };
-    parse_pilot(text).expect("the shipped pilots are tested")
+    shipped_pilot(name).expect("the shipped pilots are tested")
 }
 
 /// The shipped law for these conditions, and where it was bred. A law that meets much less gravity
 /// than it was bred in cannot land.
 pub(crate) fn local_champion(conditions: Conditions) -> (&'static str, Pilot) {
-    let (place, text) = match conditions.gravity {
-        ..3.5 => ("Moon", include_str!("../../assets/pilots/moon.toml")),
-        ..6.5 => ("Mars", include_str!("../../assets/pilots/mars.toml")),
-        _ => {
-            let weather = conditions.weather;
-            return (weather.name(), champion(ControllerKind::Law, weather));
-        }
+    let place = match conditions.gravity {
+        ..3.5 => "Moon",
+        ..6.5 => "Mars",
+        _ => conditions.weather.name(),
     };
     (
         place,
-        parse_pilot(text).expect("the shipped pilots are tested"),
+        shipped_pilot(place).expect("the shipped pilots are tested"),
     )
 }
 

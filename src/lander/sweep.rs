@@ -61,7 +61,7 @@ impl FromStr for Axis {
             .split_once('=')
             .ok_or_else(|| bad!("\"{text}\" needs a setting and values, as in gravity=1:12:1"))?;
         Self::try_from(StoredAxis {
-            setting: setting.into(),
+            setting: Condition::named(setting)?.name.into(),
             values: parse_values(values)?,
         })
     }

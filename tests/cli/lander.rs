@@ -323,3 +323,27 @@ fn a_network_is_bred_again_by_its_files_command_and_is_served_under_a_requests_s
     assert_eq!(fitness("--gravity 20", json!({ "gravity": 3.71 })), on_mars);
     assert_ne!(fitness("", json!({})), on_mars);
 }
+
+#[test]
+fn a_shipped_pilot_goes_by_name_and_a_planet_brings_its_own() {
+    let folder = Folder::new();
+    let landed =
+        |words| folder.json(&format!("lander evaluate --worlds 200 {words}"))["landed"].clone();
+    assert_eq!(landed("--config moon"), 200);
+    assert_eq!(landed("Moon --gravity 2 --wind 0 --time-limit 50"), 200);
+    assert_eq!(landed("fair --config moon"), 0);
+    folder.refuses("lander evaluate mon", "the nearest is \"moon\"");
+    folder.refuses("lander evaluate --config venus", "moon, mars, flat, hard");
+}
+
+#[test]
+fn another_weather_overrides_a_configs_wind_but_not_a_flags() {
+    let result =
+        Folder::new().json("lander fly --config mars --weather storm --gust 4 --spread 0.5");
+    assert_eq!(
+        [&result["settings"]["wind"], &result["settings"]["gust"]],
+        [18.0, 4.0]
+    );
+    let own_gravity = result["gravity"].as_f64().unwrap() / 3.71;
+    assert!((0.5..1.5).contains(&own_gravity) && (own_gravity - 1.0).abs() > 1e-3);
+}

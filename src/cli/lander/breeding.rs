@@ -94,7 +94,7 @@ impl Breeding {
             let reads_it = |optimizer: &OptimizerKind| optimizer.own_settings().contains(&setting);
             if is_given && !optimizers.iter().any(reads_it) {
                 let names: Vec<&str> = optimizers.iter().map(|one| one.name()).collect();
-                return Err(bad!("{advice}, but --optimizer is {}", names.join(",")));
+                return Err(bad!("{advice}, and not for {}", names.join(" or ")));
             }
         }
         Ok(())

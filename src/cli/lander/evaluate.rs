@@ -72,7 +72,7 @@ impl Evaluate {
                 )
             }
             None => {
-                let pilot = self.pilot.load(conditions.weather)?;
+                let pilot = self.pilot.load(&self.conditions, conditions.weather)?;
                 (pilot.controller, vec![pilot.genes])
             }
         };
@@ -193,7 +193,10 @@ fn report(
                     .iter()
                     .map(|(cause, &count)| row![cause.in_words(), grouped(count)]);
                 let counts = columns([row!["cause", "failures"]].into_iter().chain(lines));
-                format!("\n\n{counts}\n\n`lander fly --world K` follows any of them.")
+                format!(
+                    "\n\n{counts}\n\n`lander fly --world K`, with the same pilot, settings and seed, follows any \
+                     of them."
+                )
             }
         };
         format!(

@@ -11,7 +11,7 @@ use crate::lander::conditions::{CONDITIONS, Choices, Condition, Conditions, Weat
 use crate::lander::config::Config;
 use crate::lander::network::Shape;
 use crate::lander::pilot::{Controller, ControllerKind, Pilot};
-use crate::lander::pilot_file::{champion, parse_pilot};
+use crate::lander::pilot_file::{champion, open_pilot, shipped_pilot};
 use crate::numbers::{parse_count, parse_number};
 
 /// Made from the conditions' one table.
@@ -35,7 +35,16 @@ impl ConditionFlags {
             .transpose()?
             .unwrap_or_default();
         let seed = session.flags.seed.or(config.seed).unwrap_or(seed);
-        Ok((seed, config.choices.and(&self.typed).over(base)))
+        let conditions = config.choices.and(&self.typed).over(base);
+        let Conditions {
+            thrust, gravity, ..
+        } = conditions;
+        if thrust <= gravity {
+            log::warn!(
+                "a thrust of {thrust} m/s² cannot lift the rocket against a gravity of {gravity}"
+            );
+        }
+        Ok((seed, conditions))
     }
 
     pub fn chosen(&self, session: &Session) -> Result<(u64, Conditions)> {
@@ -148,7 +157,8 @@ impl ControllerFlags {
 
 #[derive(clap::Args)]
 pub(super) struct PilotFlags {
-    /// A pilot's file [default: the shipped champion for the controller and the weather]
+    /// A pilot's file, or fair, storm, neural, moon or mars [default: the shipped champion for the
+    /// controller, and for the weather or the planet that --config names]
     #[arg(value_name = "PILOT.toml")]
     pub pilot: Option<PathBuf>,
     #[command(flatten)]
@@ -166,12 +176,21 @@ impl PilotFlags {
     }
 
     /// A pilot says for itself what its controller is, and a flag may only agree.
-    pub fn load(&self, weather: Weather) -> Result<Pilot> {
+    pub fn load(&self, conditions: &ConditionFlags, weather: Weather) -> Result<Pilot> {
         let (pilot, name) = match &self.pilot {
-            Some(path) => (files::load(path, parse_pilot)?, path.display().to_string()),
+            Some(path) => (open_pilot(path)?, path.display().to_string()),
             None => {
                 let kind = self.controller.controller.unwrap_or_default();
-                (champion(kind, weather), "the shipped champion".into())
+                let planet = conditions
+                    .config
+                    .as_ref()
+                    .filter(|name| files::may_be_a_name(name));
+                let its_own = planet.and_then(|name| shipped_pilot(&name.to_string_lossy()).ok());
+                let pilot = its_own.filter(|pilot| pilot.controller.kind() == kind);
+                (
+                    pilot.unwrap_or(champion(kind, weather)),
+                    "the shipped champion".into(),
+                )
             }
         };
         let asked = self.controller.over(pilot.controller)?;

@@ -14,6 +14,7 @@ use crate::lander::ending::Cause;
 use crate::lander::figures;
 use crate::lander::flight::Flight;
 use crate::lander::score::OUTCOMES;
+use crate::lander::task::DT_S;
 use crate::lander::world::Series;
 use crate::numbers::parse_count;
 
@@ -41,7 +42,7 @@ pub(in crate::cli) struct Fly {
 impl Fly {
     pub fn run(self, session: &Session) -> Result<Ended> {
         let (seed, conditions) = self.conditions.chosen(session)?;
-        let pilot = self.pilot.load(conditions.weather)?;
+        let pilot = self.pilot.load(&self.conditions, conditions.weather)?;
         within("world", self.world, 0..=MAX_FLIGHTS - 1)?;
         Paths::default()
             .reading(&self.pilot.pilot)
@@ -91,6 +92,8 @@ impl Fly {
             json!({
                 "ground": world.ground[..],
                 "pad": { "x": site.pad_x, "y": site.pad_y },
+                "gravity": world.forces.gravity,
+                "thrust": world.forces.thrust_per_burn * DT_S,
                 "outcome": outcome,
                 "cause": cause.map(Cause::name),
                 "fitness": fitness,
@@ -113,8 +116,10 @@ impl Fly {
             let outcome = outcome.replace('_', " ") + &why;
             format!(
                 "World {world}: {outcome}, with a fitness of {fitness:.3}. The pad is at ({}, \
-                 {:.2}).\n\n{rows}",
-                site.pad_x, site.pad_y
+                 {:.2}), in {}.\n\n{rows}",
+                site.pad_x,
+                site.pad_y,
+                conditions.in_words()
             )
         };
         session.report(heading, json, table)

@@ -70,7 +70,7 @@ impl Sweep {
         }
         let pilot = match saved {
             Some(saved) if !self.pilot.are_given() => saved.pilot.clone(),
-            _ => self.pilot.load(conditions.weather)?,
+            _ => self.pilot.load(&self.conditions, conditions.weather)?,
         };
         let worlds = self
             .worlds

@@ -47,6 +47,10 @@ fn genomes_are_read_as_spreadsheets_save_them() {
     let saved = [
         rows(","),
         format!(
+            ",0,1,2,3,4,5,6,7,8,9,10,11,12,13,14\n{}",
+            numbered.replace("pilot ", "")
+        ),
+        format!(
             "Class 7b; 2026\r\n\r\n{};;;\r\n",
             rows(";").replace('.', ",").replace('\n', "\r\n\r\n")
         ),
