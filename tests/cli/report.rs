@@ -56,7 +56,7 @@ fn a_report_holds_the_build_the_adapters_and_what_verify_and_bench_found() {
         "{failed:?}"
     );
     assert!(
-        report["bench"]["jobs"].as_array().unwrap().len() == 6
+        report["bench"]["jobs"].as_array().unwrap().len() == 7
             && report["bench"]["jobs"][0]["per_s"].is_f64()
     );
 }

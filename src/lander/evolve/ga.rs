@@ -12,8 +12,30 @@ use crate::lander::genome::Genome;
 /// Three of the law's 15 genes, on average.
 const MUTATED_SHARE: f64 = 3.0 / 15.0;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A copy of its settings. It shows a change to a checkpoint that has no checksum.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Rules {
+    size: usize,
+    elites: usize,
+    tournament: usize,
+    mutation: f64,
+}
+
+impl Rules {
+    fn of(settings: &Settings) -> Self {
+        Self {
+            size: settings.population,
+            elites: settings.elites,
+            tournament: settings.tournament,
+            mutation: settings.mutation,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ga {
+    #[serde(flatten)]
+    bred_under: Rules,
     /// The last generation, best first.
     population: Vec<Genome>,
     #[serde(skip)]
@@ -21,6 +43,14 @@ pub(super) struct Ga {
 }
 
 impl Ga {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            bred_under: Rules::of(settings),
+            population: Vec::new(),
+            origins: Vec::new(),
+        }
+    }
+
     fn child(&self, settings: &Settings, random: &mut Xoshiro128PlusPlus) -> (Genome, Origin) {
         let mut winner = || {
             (0..settings.tournament)
@@ -75,12 +105,13 @@ impl Optimizer for Ga {
 
     fn is_sound(&self, settings: &Settings, generations: usize) -> bool {
         let is_genome = |genes: &Genome| settings.controller.check(genes).is_ok();
-        self.population.len()
-            == if generations == 0 {
-                0
-            } else {
-                settings.population
-            }
+        let size = if generations == 0 {
+            0
+        } else {
+            settings.population
+        };
+        self.bred_under == Rules::of(settings)
+            && self.population.len() == size
             && self.population.iter().all(is_genome)
     }
 }

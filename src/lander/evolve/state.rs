@@ -23,7 +23,7 @@ pub(super) enum State {
 impl State {
     pub fn new(settings: &Settings) -> Self {
         match settings.optimizer {
-            OptimizerKind::Ga => Self::Ga(Ga::default()),
+            OptimizerKind::Ga => Self::Ga(Ga::new(settings)),
             OptimizerKind::Cmaes if settings.controller.is_law() => {
                 Self::Cmaes(Box::new(Cmaes::new(settings)))
             }
