@@ -104,6 +104,13 @@ impl Engine {
         )
     }
 
+    /// Whether the other would serve in its place: the same card, opened with the same freedom.
+    #[cfg(feature = "python")]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let card = |engine: &Self| engine.gpu.as_ref().map(|gpu| gpu.adapter.get_info());
+        self.is_automatic == other.is_automatic && card(self) == card(other)
+    }
+
     pub(crate) fn info(&self) -> DeviceInfo {
         match &self.gpu {
             Some(gpu) => DeviceInfo::of(&gpu.adapter.get_info()),

@@ -109,7 +109,8 @@ fn configs_pilots_and_tables() {
     let network = "format = 1\ndecide_every = 2\n[[layer]]\n\
         weights = [[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -2.5]]\nbiases = [0.5]\n\
         [[layer]]\nweights = [[0.25], [1e-3]]\nbiases = [0, 0]";
-    cases(5000, |random| {
+    let colony = crate::sheet::scene::shipped::named("ant-colony").unwrap();
+    cases(7000, |random| {
         let text = mutated(
             random,
             &[
@@ -118,12 +119,19 @@ fn configs_pilots_and_tables() {
                 include_str!("../assets/configs/hard.toml"),
                 &table,
                 config,
+                "Doses\naction.food.grams;action.nest.path_mm;pace\n0,5;[9, 9];life\n",
+                "action.nest.path_mm=[[1, 2], [3, 4]]",
             ],
         );
         _ = (
             lander::pilot_file::parse_pilot(&text),
             lander::genome_table::parse_genomes(&text, Default::default()),
             lander::config::Config::parse(&text),
+        );
+        _ = (
+            crate::sheet::sweep::design::Design::parse(&text, &colony),
+            text.parse().and_then(|setting| colony.with(&[setting])),
+            text.parse::<race::times::Quantiles>(),
         );
         let settings =
             race::settings::Choices::parse(&text).map(|choices| choices.apply(Default::default()));

@@ -26,6 +26,8 @@ mod lanes;
 mod math;
 mod numbers;
 mod plot;
+#[cfg(feature = "python")]
+mod python;
 pub mod race;
 mod random;
 pub mod sheet;

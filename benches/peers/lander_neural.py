@@ -14,7 +14,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import tomllib
-
 from lander import DT, STEPS, G, worlds
 
 PILOT = tomllib.loads((Path(__file__).resolve().parents[2] / "assets" / "pilots" / "neural.toml").read_text())

@@ -10,10 +10,9 @@ import time
 
 import numba
 import numpy as np
+from lander import DT, STEPS, stepper, worlds
 from numba import float32 as f32
 from race_tuned import LANES, cos_turns, inline
-
-from lander import DT, STEPS, stepper, worlds
 
 TURNS = np.float32(1 / (2 * np.pi))
 step = inline(

@@ -184,6 +184,7 @@ impl Benchmark {
             trials,
             settings: Default::default(),
             vary,
+            ..Default::default()
         };
         let of_sums =
             |operations: f64| Some(("multiply-adds", operations / ceilings.multiply_adds_per_s));

@@ -15,16 +15,20 @@ mod shaders;
 mod sheet;
 mod signals;
 mod sources;
+pub(crate) mod surroundings;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::gpu::choice::Choice;
-use session::{Common, Ended, Session, Surroundings};
+use session::{Common, Ended, Session};
+use surroundings::{Surroundings, Terminal};
 
 /// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command,
 /// opens the window.
@@ -90,7 +94,7 @@ fn with_advice(session: &Session, ended: Result<Ended>) -> Result<Ended> {
     }
 }
 
-fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
+fn run(cli: Cli, surroundings: Arc<dyn Surroundings>) -> Result<Ended> {
     let session = Session::new(cli.common, surroundings)?;
     // A mistyped fault would be planted nowhere, and seem to have passed the check.
     if let Some(planted) = &crate::gpu::HOOKS.wrong_constant {
@@ -128,19 +132,49 @@ fn run(cli: Cli, surroundings: Surroundings) -> Result<Ended> {
     }
 }
 
-/// Runs a command in this process. Its output goes nowhere, and long work stops at its first slice.
+fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&with_negatives(Cli::command()).try_get_matches_from(words)?)
+}
+
+/// Runs a command in this process. The first word is the program's name.
+#[cfg(feature = "python")]
+pub(crate) fn run_within(words: Vec<OsString>, surroundings: Arc<dyn Surroundings>) -> Result<()> {
+    let cli = parse(words).map_err(|refusal| {
+        // What follows is advice for a terminal.
+        let text = refusal.to_string();
+        let end = ["\n\nUsage:", "\n\nFor more"]
+            .iter()
+            .find_map(|advice| text.find(advice));
+        Error::input(
+            text[..end.unwrap_or(text.len())]
+                .trim_start_matches("error: ")
+                .into(),
+        )
+    })?;
+    run(cli, surroundings).map(drop)
+}
+
+/// Its output goes nowhere, and long work stops at its first slice.
 #[cfg(test)]
 pub(crate) fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    static STOPPED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(true);
-    let surroundings = Surroundings {
-        output: || Box::new(std::io::sink()),
-        listen: || &STOPPED,
-    };
-    run(
-        Cli::try_parse_from(words).expect("the test's own command"),
-        surroundings,
-    )
-    .map(drop)
+    struct Silent;
+
+    impl Surroundings for Silent {
+        fn output(&self) -> Box<dyn Write> {
+            Box::new(std::io::sink())
+        }
+
+        fn begin(&self, _: Option<u64>, _: &'static str) -> indicatif::ProgressBar {
+            indicatif::ProgressBar::hidden()
+        }
+
+        fn wants_a_stop(&self) -> bool {
+            true
+        }
+    }
+
+    let cli = Cli::try_parse_from(words).expect("the test's own command");
+    run(cli, Arc::new(Silent)).map(drop)
 }
 
 /// Our own warnings go to standard error. `RUST_LOG` asks for more, such as `wgpu_hal=debug`.
@@ -159,14 +193,14 @@ fn start_logging() {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    ExitCode::from(exit_status_of(std::env::args_os().collect()))
+}
+
+/// The first word is the program's name.
+pub(crate) fn exit_status_of(words: Vec<OsString>) -> u8 {
     start_logging();
-    let cli = Cli::from_arg_matches(&with_negatives(Cli::command()).get_matches())
-        .unwrap_or_else(|error| error.exit());
-    let surroundings = Surroundings {
-        output: || Box::new(std::io::stdout().lock()),
-        listen: signals::listen,
-    };
-    ExitCode::from(match run(cli, surroundings) {
+    let cli = parse(words).unwrap_or_else(|error| error.exit());
+    match run(cli, Arc::new(Terminal)) {
         Ok(Ended::Whole) => 0,
         Ok(Ended::Failed) => 1,
         Ok(Ended::Stopped) => 130,
@@ -178,5 +212,5 @@ pub fn main() -> ExitCode {
                 1
             }
         }
-    })
+    }
 }

@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::surroundings::Surroundings;
 use crate::engine::{DeviceInfo, Engine};
 use crate::error::{Error, Result, bad, within};
 pub(super) use crate::files::document::Document;
@@ -48,24 +49,16 @@ pub(super) enum Ended {
     Failed,
 }
 
-/// What a command has of the process that runs it.
-#[derive(Clone, Copy)]
-pub(crate) struct Surroundings {
-    pub output: fn() -> Box<dyn Write>,
-    /// Called as long work begins. It gives the flag that is set when that should stop.
-    pub listen: fn() -> &'static AtomicBool,
-}
-
 pub(super) struct Session {
     pub flags: Common,
-    surroundings: Surroundings,
+    surroundings: Arc<dyn Surroundings>,
     /// Whether one of the command's files goes to standard output, so that the table must go to
     /// standard error.
     is_piping_a_file: Cell<bool>,
 }
 
 impl Session {
-    pub fn new(flags: Common, surroundings: Surroundings) -> Result<Self> {
+    pub fn new(flags: Common, surroundings: Arc<dyn Surroundings>) -> Result<Self> {
         if let Some(threads) = flags.threads {
             let pool =
                 rayon::ThreadPoolBuilder::new()
@@ -86,10 +79,11 @@ impl Session {
 
     /// The engine for a lab's job, or a shard of one, once that lab's `check` has vouched for it.
     pub fn engine_for(&self, check: &Check, shard: Option<Shard>) -> Result<Engine> {
-        check.trusted(&Engine::open_for_shard(
-            &self.device(),
-            shard.map_or(0, Shard::place),
-        )?)
+        check.trusted(
+            &self
+                .surroundings
+                .engine(&self.device(), shard.map_or(0, Shard::place))?,
+        )
     }
 
     pub fn seed(&self) -> u64 {
@@ -112,7 +106,7 @@ impl Session {
         &self,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
     ) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, (self.surroundings.output)());
+        let mut out = BufWriter::with_capacity(1 << 16, self.surroundings.output());
         write(&mut out)
             .and_then(|()| out.flush())
             .map_err(files::failed("-".as_ref()))
@@ -125,7 +119,12 @@ impl Session {
     /// Starts the clock; kernels should be compiled by now. Without a `total`, there is no time
     /// left to show.
     pub fn progress(&self, engine: &Engine, total: Option<u64>, unit: &'static str) -> Progress {
-        Progress::start(engine, total, unit, (self.surroundings.listen)())
+        Progress {
+            bar: self.surroundings.begin(total, unit),
+            began: Instant::now(),
+            device: engine.info(),
+            surroundings: self.surroundings.clone(),
+        }
     }
 
     /// Prints `json` or `table`, as the flags ask.
@@ -252,51 +251,19 @@ impl Heading {
     }
 }
 
-/// Times long work, shows its progress on a terminal, and listens for Ctrl-C and SIGTERM.
+/// Times long work, shows its progress, and says when it should stop.
 pub(super) struct Progress {
     bar: ProgressBar,
     began: Instant,
     device: DeviceInfo,
-    stop: &'static AtomicBool,
+    surroundings: Arc<dyn Surroundings>,
 }
 
 impl Progress {
-    fn start(
-        engine: &Engine,
-        total: Option<u64>,
-        unit: &'static str,
-        stop: &'static AtomicBool,
-    ) -> Self {
-        let template = if total.is_some() {
-            "{bar:30} {percent}%  {rate}  {eta} left  {msg}"
-        } else {
-            "{spinner} {rate}"
-        };
-        let rate = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-            _ = write!(
-                out,
-                "{} {unit}/s",
-                grouped(crate::numbers::rounded(state.per_sec(), 3) as u64)
-            );
-        };
-        let style = ProgressStyle::with_template(template)
-            .unwrap_or(ProgressStyle::default_bar())
-            .with_key("rate", rate);
-        let bar = total
-            .map_or_else(ProgressBar::no_length, ProgressBar::new)
-            .with_style(style);
-        Self {
-            bar: bar.with_finish(ProgressFinish::AndClear),
-            began: Instant::now(),
-            device: engine.info(),
-            stop,
-        }
-    }
-
     /// Books work, and says whether to go on.
     pub fn go_on(&self, done: u64) -> bool {
         self.bar.inc(done);
-        !self.stop.load(Ordering::Relaxed)
+        !self.surroundings.wants_a_stop()
     }
 
     pub fn say(&self, message: String) {

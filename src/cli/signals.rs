@@ -5,13 +5,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-static STOP: AtomicBool = AtomicBool::new(false);
+pub(super) static STOP: AtomicBool = AtomicBool::new(false);
 
-/// From now on, a signal sets the flag. If the system refuses, it simply ends the program.
-pub(super) fn listen() -> &'static AtomicBool {
+/// From now on, a signal sets `STOP`. If the system refuses, it simply ends the program.
+pub(super) fn listen() {
     static LISTENING: std::sync::Once = std::sync::Once::new();
     LISTENING.call_once(|| _ = install());
-    &STOP
 }
 
 fn on_signal() {

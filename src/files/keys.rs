@@ -39,6 +39,22 @@ pub(crate) fn read<T>(text: &str, read: impl FnOnce(Item) -> Result<T>) -> Resul
     })
 }
 
+/// As `parse` of a table that was made by a program. Its text has never been seen, so an error
+/// names no line.
+pub(crate) fn unseen<T>(table: &toml::Table, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    parse(&table.to_string()).map_err(|error| {
+        let Error::Input(text) = error else {
+            return error;
+        };
+        let is_a_line = |part: &&str| {
+            part.strip_prefix("line ")
+                .is_some_and(|n| n.parse::<u64>().is_ok())
+        };
+        let rest: Vec<&str> = text.split(": ").filter(|part| !is_a_line(part)).collect();
+        Error::Input(rest.join(": "))
+    })
+}
+
 fn not_toml(text: &str, offset: usize, why: &toml::de::Error) -> Error {
     let line = line_at(text, offset + why.span().map_or(0, |span| span.start));
     let typed: String = text
@@ -86,6 +102,11 @@ impl<'a> Item<'a> {
     /// Places an error at this value's line.
     pub fn here(self, error: Error) -> Error {
         error.at(format!("line {}", line_at(self.text, self.span().start)))
+    }
+
+    /// The same value, as errors should speak of it.
+    pub fn named(self, key: &'a str) -> Self {
+        Self { key, ..self }
     }
 
     fn span(self) -> Range<usize> {

@@ -2,8 +2,10 @@
 
 pub(crate) mod checksum;
 pub(crate) mod document;
+pub(crate) mod film;
 pub(crate) mod keys;
 mod long_lists;
+pub(crate) mod npz;
 pub(crate) mod output;
 pub(crate) mod table;
 
@@ -155,7 +157,14 @@ pub(crate) fn check_png_name(path: &Path) -> Result<()> {
 }
 
 /// Writes 8-bit pixels, with three or four channels, as a PNG.
-pub(crate) fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -> Result<()> {
+pub(crate) fn write_png(path: &Path, size: [u32; 2], pixels: &[u8]) -> Result<()> {
+    write(path, png_of(size, pixels).map_err(failed(path))?)
+}
+
+pub(crate) fn png_of(
+    [width, height]: [u32; 2],
+    pixels: &[u8],
+) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     let opaque = pixels.len() == width as usize * height as usize * 3;
@@ -166,9 +175,8 @@ pub(crate) fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -
     });
     encoder
         .write_header()
-        .and_then(|mut writer| writer.write_image_data(pixels))
-        .map_err(failed(path))?;
-    write(path, bytes)
+        .and_then(|mut writer| writer.write_image_data(pixels))?;
+    Ok(bytes)
 }
 
 /// Where two JSON values first differ: the key, and what each has there.

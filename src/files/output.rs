@@ -216,6 +216,17 @@ impl<'a> NewFile<'a> {
     }
 }
 
+/// For encoders that keep their writer.
+impl Write for NewFile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
 pub(crate) fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
     path: &Path,
 ) -> impl Fn(E) -> Error {

@@ -22,6 +22,8 @@ pub(crate) struct Table<'a> {
     /// The empty columns at the left.
     margin: usize,
     decimal_comma: bool,
+    /// Whether any cell settles which mark is the decimal one.
+    shows_its_mark: bool,
 }
 
 const MAX_LINE_BYTES: usize = 1_000_000;
@@ -29,6 +31,28 @@ const MAX_LINE_BYTES: usize = 1_000_000;
 impl<'a> Table<'a> {
     /// The separator is whichever finds the most numbers near the top.
     pub fn parse(text: &'a str) -> Result<Self> {
+        Self::parse_by(text, [b' ', b'|', b'\t', b';', b','], |top| {
+            let rows = top.rows().map_while(Result::ok).take(200);
+            rows.map(|row| top.numbers_in(&row)).sum()
+        })
+    }
+
+    /// For a table whose cells may all be words. The separator is whichever finds the most names in
+    /// one row. A single column is taken to have tabs, so that its commas are decimal.
+    pub fn with_header(text: &'a str, is_name: impl Fn(&str) -> bool) -> Result<Self> {
+        Self::parse_by(text, [b' ', b'|', b',', b';', b'\t'], |top| {
+            let rows = top.rows().map_while(Result::ok).take(50);
+            let names = rows.map(|row| row.cells.iter().filter(|cell| is_name(cell)).count());
+            names.max().unwrap_or(0)
+        })
+    }
+
+    /// Of separators with the same `merit`, the last wins.
+    fn parse_by(
+        text: &'a str,
+        separators: [u8; 5],
+        merit: impl Fn(&Self) -> usize,
+    ) -> Result<Self> {
         let mut lines = text.split('\n').enumerate();
         let is_long = |line: &str| {
             line.len() > MAX_LINE_BYTES && line.split('\r').any(|row| row.len() > MAX_LINE_BYTES)
@@ -39,17 +63,9 @@ impl<'a> Table<'a> {
                 number + 1
             ));
         }
-        let numbers = |&separator: &u8| {
-            let top = Self::new(text, separator, 200);
-            top.rows()
-                .map_while(Result::ok)
-                .take(200)
-                .map(|row| top.numbers_in(&row))
-                .sum::<usize>()
-        };
-        let separator = [b' ', b'|', b'\t', b';', b',']
+        let separator = separators
             .into_iter()
-            .max_by_key(numbers)
+            .max_by_key(|&separator| merit(&Self::new(text, separator, 200)))
             .unwrap_or(b',');
         Ok(Self::new(text, separator, usize::MAX))
     }
@@ -79,13 +95,15 @@ impl<'a> Table<'a> {
             );
             commas += marks(&record, ',');
         }
-        let decimal_comma =
-            commas > 0 && commas > records().map(|record| marks(&record, '.')).sum();
+        let points = || records().map(|record| marks(&record, '.'));
+        let decimal_comma = commas > 0 && commas > points().sum();
+        let shows_its_mark = commas > 0 || points().any(|count| count > 0);
         Self {
             text,
             separator,
             margin,
             decimal_comma,
+            shows_its_mark,
         }
     }
 
@@ -103,6 +121,12 @@ impl<'a> Table<'a> {
 
     pub fn number(&self, cell: &str) -> Option<f64> {
         read(cell, if self.decimal_comma { ',' } else { '.' })
+    }
+
+    /// Whether a cell is like 1,500, and nothing in the table says what its comma means.
+    pub fn is_ambiguous(&self, cell: &str) -> bool {
+        let is_either = cell.matches(',').count() == 1 && is_grouped(cell, ',');
+        is_either && !self.shows_its_mark && self.number(cell).is_some()
     }
 
     pub fn numbers_in(&self, row: &Row) -> usize {

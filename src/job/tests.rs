@@ -136,6 +136,7 @@ fn every_labs_jobs_give_way_and_never_wait_for_their_device() {
         trials: 2000,
         settings: Default::default(),
         vary,
+        ..Default::default()
     });
     assert_it_can_be_polled(EvolutionPlan {
         settings: Settings::default(),

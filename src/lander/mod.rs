@@ -21,6 +21,8 @@ pub(crate) mod gpu;
 mod law;
 pub(crate) mod network;
 pub(crate) mod physics;
+#[cfg(feature = "python")]
+pub(crate) mod picture;
 pub(crate) mod pilot;
 pub(crate) mod pilot_file;
 mod samples;
@@ -31,7 +33,7 @@ pub(crate) mod sweep;
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;
-mod twin;
+pub(crate) mod twin;
 pub(crate) mod world;
 
 pub(crate) use check::CHECK;

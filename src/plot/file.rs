@@ -114,7 +114,7 @@ fn axes<'a, B: DrawingBackend>(
     area: &'a DrawingArea<B, Shift>,
     [x, y]: [[f64; 2]; 2],
     labels: [&str; 2],
-    log_x: bool,
+    [log_x, log_y]: [bool; 2],
 ) -> Drawn<B, Axes<'a, B>> {
     let mut builder = ChartBuilder::on(area);
     builder
@@ -129,13 +129,24 @@ fn axes<'a, B: DrawingBackend>(
         } else {
             11
         })
+        .y_labels(if log_y {
+            (y[1] - y[0]) as usize + 2
+        } else {
+            11
+        })
         .bold_line_style(RGBColor(226, 228, 232).stroke_width(FINE))
         .axis_style(INK.stroke_width(FINE))
         .set_all_tick_mark_size(4 * FINE)
         .label_style(text(17))
         .axis_desc_style(text(20))
         .x_label_formatter(&|&x| tick(if log_x { 10f64.powf(x).round() } else { x }))
-        .y_label_formatter(&|&y| tick(y))
+        .y_label_formatter(&|&y| {
+            if log_y {
+                format!("1e{}", tick(y))
+            } else {
+                tick(y)
+            }
+        })
         .x_desc(labels[0])
         .y_desc(labels[1])
         .draw()?;
@@ -183,7 +194,12 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
             [-0.5, 0.5].map(|side| (spans[k][0] + spans[k][1]) / 2.0 + side * unit * pixels[k])
         });
     }
-    let mut axes = axes(area, spans, [&chart.x_label, &chart.y_label], chart.log_x)?;
+    let mut axes = axes(
+        area,
+        spans,
+        [&chart.x_label, &chart.y_label],
+        [chart.log_x, chart.log_y],
+    )?;
     let dash = 7 * FINE as i32;
     for (mark, outline) in chart.marks.iter().zip(&outlines) {
         let points: Vec<(f64, f64)> = outline.iter().map(|&[x, y]| (x, y)).collect();
@@ -239,7 +255,7 @@ fn draw_heat<B: DrawingBackend>(map: &HeatMap, area: &DrawingArea<B, Shift>) -> 
         &main,
         [extent(xs.clone()), extent(ys.clone())],
         [&map.labels[0], &map.labels[1]],
-        false,
+        [false; 2],
     )?;
     let cell = |(i, j): (usize, usize)| {
         Some(Rectangle::new(

@@ -47,6 +47,8 @@ pub(crate) struct Chart {
     pub to_scale: bool,
     /// Whether x holds the powers of ten of what is shown.
     pub log_x: bool,
+    /// Likewise for y, in a file.
+    pub log_y: bool,
 }
 
 #[derive(Clone)]

@@ -38,7 +38,7 @@ impl Column {
             .collect();
         check_panels(varied.iter().skip(2).product())?;
         let names: Vec<String> = job
-            .row(0, &Tally::default().summary(&job.settings))
+            .row(0, &job.summary(0, &Tally::default()))
             .into_iter()
             .map(|(key, _)| key)
             .collect();

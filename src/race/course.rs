@@ -131,6 +131,14 @@ impl Course {
     pub fn bin_steps(&self, bin: u32) -> f32 {
         f32::from_bits((self.first_bits as u32).wrapping_add(bin << BIN_SHIFT))
     }
+
+    /// A bin holds the times from the first of these, up to but not including the second.
+    pub fn bin_edges(&self, bin: u32) -> [f32; 2] {
+        let middle = self.bin_steps(bin).to_bits();
+        // Racers that start on the goal all finish at 0.
+        let half = middle.min(1 << (BIN_SHIFT - 1));
+        [middle - half, middle + half].map(f32::from_bits)
+    }
 }
 
 /// The nearest fraction with terms up to 2²⁸, by continued fractions: exact for rates such as

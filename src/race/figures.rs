@@ -69,6 +69,27 @@ pub(crate) fn histograms(settings: &Settings, tally: &Tally) -> Figure {
     Figure::of_charts(title, [1, 0].map(|racer| histogram(settings, tally, racer)))
 }
 
+/// The share of trials in which each racer is still on its way. On a log scale, an exponential tail
+/// is a straight line.
+pub(crate) fn survival(settings: &Settings, tally: &Tally) -> Figure {
+    let trials = tally.trials();
+    let mut chart = Chart::new("time (s)", "share still on the way").including(&[-1.0, 0.0]);
+    chart.log_y = true;
+    for racer in [1, 0] {
+        let point = |time_s: f64, left: u64| [time_s, (left as f64 / trials as f64).log10()];
+        let mut left = trials;
+        let mut points = vec![point(0.0, left)];
+        for ([from_s, to_s], count) in tally.times_of(settings, racer).histogram() {
+            points.push(point(from_s, left));
+            left -= count;
+            points.extend((left > 0).then(|| point(to_s, left)));
+        }
+        points.extend((left > 0).then(|| point(settings.time_limit, left)));
+        chart = chart.line(RACERS[racer], COLOURS[racer], points);
+    }
+    Figure::of_charts(format!("Survival over {} trials", grouped(trials)), [chart])
+}
+
 pub(crate) fn paths(settings: &Settings, trace: &Trace, trial: u64) -> Figure {
     let around = (0..=48).map(|k| (f64::from(k) / 48.0 * std::f64::consts::PI).sin_cos());
     let goal = around.map(|(sin, cos)| {

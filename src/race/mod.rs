@@ -14,6 +14,7 @@ pub(crate) mod sweep;
 pub(crate) mod tally;
 #[cfg(test)]
 mod tests;
+pub(crate) mod times;
 pub(crate) mod trace;
 mod twin;
 mod walk;
@@ -41,7 +42,7 @@ pub fn run(engine: &Engine, settings: &Settings, seed: u64, trials: u64) -> Resu
         seed,
         trials,
         settings: *settings,
-        vary: Vec::new(),
+        ..Default::default()
     }
     .check()?;
     Ok(batch::summaries(&CHECK.trusted(engine)?, &[*settings], seed, trials)?.remove(0))

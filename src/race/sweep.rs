@@ -13,8 +13,9 @@ use serde_json::{Map, Value, json};
 
 use super::batch::Batch;
 use super::piece::Scored;
-use super::settings::{MAX_TRIALS, Setting, Settings};
+use super::settings::{DEFAULT_TRIALS, MAX_TRIALS, Setting, Settings};
 use super::tally::{Summary, Tally};
+use super::times::Quantiles;
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad, within};
 use crate::files::table::flat;
@@ -81,9 +82,28 @@ pub(crate) struct RaceSweep {
     pub settings: Settings,
     /// The last changes fastest.
     pub vary: Vec<Axis>,
+    /// They are part of the job, since a sweep keeps no histograms to find others in.
+    #[serde(default, skip_serializing_if = "Quantiles::is_empty")]
+    pub quantiles: Quantiles,
+}
+
+impl Default for RaceSweep {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            trials: DEFAULT_TRIALS,
+            settings: Settings::default(),
+            vary: Vec::new(),
+            quantiles: Quantiles::default(),
+        }
+    }
 }
 
 impl RaceSweep {
+    pub fn summary(&self, point: usize, tally: &Tally) -> Summary {
+        tally.summary_with(&self.point(point), &self.quantiles)
+    }
+
     pub fn points(&self) -> usize {
         self.vary.iter().map(|axis| axis.values.len()).product()
     }
@@ -129,6 +149,18 @@ impl RaceSweep {
         let mut row = flat(json!(self.point(point)));
         row.insert("seed".into(), self.seed.into());
         row.extend(flat(json!(summary)));
+        // These go last, so that the other columns keep their places for programs that count them.
+        for (racer, times) in [("hare", &summary.hare), ("tortoise", &summary.tortoise)] {
+            row.shift_remove(&format!("{racer}_quantiles_s"));
+            let moments = [("mean".into(), times.mean_s), ("sd".into(), times.sd_s)];
+            let quantiles = times.quantiles_s.iter();
+            let quantiles = quantiles.map(|(share, &time_s)| (format!("q{share}"), time_s));
+            for (name, time_s) in moments.into_iter().chain(quantiles) {
+                let column = format!("{racer}_{name}_s");
+                row.shift_remove(&column);
+                row.insert(column, time_s.into());
+            }
+        }
         row
     }
 }
@@ -167,7 +199,22 @@ impl Job for RaceSweep {
                 return Err(bad!("{} is varied twice", axis.setting.name));
             }
         }
+        let figures = points * self.quantiles.names().count();
+        within("points × quantiles", figures, 0..=3 * MAX_POINTS)?;
         (0..points).try_for_each(|point| self.point(point).check())
+    }
+
+    /// A plain run keeps its histograms, so it can go on with other quantiles.
+    fn identity(&self) -> Result<Value> {
+        let mut job = self.clone();
+        if job.vary.is_empty() {
+            job.quantiles = Quantiles::default();
+        }
+        Ok(json!(job))
+    }
+
+    fn relabelled(self, asked: &Self) -> Self {
+        asked.clone()
     }
 
     fn units(&self) -> u64 {
@@ -221,6 +268,7 @@ impl Job for RaceSweep {
 /// A point keeps its histograms only while trials may be added, so that a large sweep stays small.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "nearly all points are whole")]
 enum Point {
     Whole(Summary),
     Open(Tally),
@@ -253,7 +301,7 @@ impl Totals {
         self.done.end += tally.trials();
         let closes = sum.trials() == job.trials && !job.vary.is_empty();
         self.points.push(if closes {
-            Point::Whole(sum.summary(&job.point(point)))
+            Point::Whole(job.summary(point, &sum))
         } else {
             Point::Open(sum)
         });
@@ -279,7 +327,7 @@ impl Totals {
                 Point::Whole(ref summary)
                     if summary.trials == count && count == job.trials && !job.vary.is_empty() =>
                 {
-                    if !summary.is_possible(&settings) {
+                    if !summary.is_possible(&settings, &job.quantiles) {
                         return Err(bad!(
                             "its point {} has figures that no trials can give",
                             number + 1
@@ -303,7 +351,7 @@ impl Totals {
             .zip(&self.points)
             .map(|(number, point)| match point {
                 Point::Whole(summary) => (number, summary.clone()),
-                Point::Open(tally) => (number, tally.summary(&job.point(number))),
+                Point::Open(tally) => (number, job.summary(number, tally)),
             })
     }
 

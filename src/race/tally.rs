@@ -1,9 +1,12 @@
 //! Whole-number totals of trials, which add exactly in any order, and the summary made from them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::course::{Course, Record, UNDECIDED, bin, seconds};
+use super::course::{Course, Record, UNDECIDED, bin};
 use super::settings::{Racer, Settings};
+use super::times::{Quantiles, Times};
 use crate::stats::wilson95;
 
 const OUTCOMES: usize = UNDECIDED as usize;
@@ -57,11 +60,18 @@ pub struct Finishers {
     pub p95_s: Option<f64>,
     /// rate × step × exp(−σ²/2) × cos(bias): an estimate that holds far from the goal.
     pub far_field_speed: f64,
+    /// The mean time.
+    pub mean_s: Option<f64>,
+    /// The times' standard deviation; `None` with fewer than two.
+    pub sd_s: Option<f64>,
+    /// Those that were asked for, by their shares.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) quantiles_s: BTreeMap<String, Option<f64>>,
 }
 
 impl Summary {
     /// Whether a summary read from a file could have come from trials.
-    pub(crate) fn is_possible(&self, settings: &Settings) -> bool {
+    pub(crate) fn is_possible(&self, settings: &Settings, quantiles: &Quantiles) -> bool {
         // Another platform's maths may differ in the last digits.
         let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * b.abs().max(1.0);
         let decided = sum([self.hare_wins, self.tortoise_wins, self.ties]);
@@ -77,7 +87,13 @@ impl Summary {
                 && sum([times.finished, times.unfinished]) == self.trials
                 && percentiles.len() == if times.finished > 0 { 3 } else { 0 }
                 && percentiles.is_sorted()
-                && percentiles.iter().all(|time_s| possible_s.contains(time_s))
+                && (percentiles.iter().chain(&times.mean_s))
+                    .chain(times.quantiles_s.values().flatten())
+                    .all(|time_s| possible_s.contains(time_s))
+                && times
+                    .sd_s
+                    .is_none_or(|sd_s| (0.0..=settings.time_limit).contains(&sd_s))
+                && times.quantiles_s.keys().cloned().eq(quantiles.names())
                 && is_near(times.far_field_speed, racer.far_field_speed())
         };
         let [tortoise, hare] = settings.racers();
@@ -197,32 +213,30 @@ impl Tally {
         of_racer(0) + of_racer(1)
     }
 
+    pub fn times_of<'a>(&'a self, settings: &'a Settings, racer: usize) -> Times<'a> {
+        Times::new(&self.times[racer], settings, racer)
+    }
+
     pub fn summary(&self, settings: &Settings) -> Summary {
-        let courses = Course::both(settings);
-        let racers = settings.racers();
+        self.summary_with(settings, &Quantiles::default())
+    }
+
+    pub fn summary_with(&self, settings: &Settings, quantiles: &Quantiles) -> Summary {
         let trials = self.trials();
         let [tortoise, hare] = [0, 1].map(|racer| {
             let finished = self.finished(racer);
-            let percentile = |percent: u64| {
-                let rank = (finished * percent).div_ceil(100);
-                let mut below = 0;
-                let &(bin, _) = self.times[racer].iter().find(|&&(_, count)| {
-                    below += count;
-                    below >= rank
-                })?;
-                Some(seconds(
-                    courses[racer].bin_steps(bin),
-                    racers[racer],
-                    settings,
-                ))
-            };
+            let times = self.times_of(settings, racer);
+            let [mean_s, sd_s] = times.mean_and_sd_s();
             Finishers {
                 finished,
                 unfinished: trials - finished,
-                median_s: percentile(50),
-                p05_s: percentile(5),
-                p95_s: percentile(95),
-                far_field_speed: racers[racer].far_field_speed(),
+                median_s: times.quantile_s(0.5),
+                p05_s: times.quantile_s(0.05),
+                p95_s: times.quantile_s(0.95),
+                far_field_speed: settings.racers()[racer].far_field_speed(),
+                mean_s,
+                sd_s,
+                quantiles_s: times.quantiles_s(quantiles),
             }
         });
         let [hare_wins, tortoise_wins, ties, undecided] = self.outcomes;

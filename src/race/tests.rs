@@ -484,6 +484,7 @@ fn job(trials: u64, vary: &[&str]) -> RaceSweep {
         trials,
         settings: Settings::default(),
         vary: vary.iter().map(|axis| axis.parse().unwrap()).collect(),
+        ..Default::default()
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) fn load_of_step(awake_tiles: i32, with_matter: i32) -> i32 {
 /// A stretch of what a device holds.
 pub(crate) enum Part {
     Tiles(Range<i32>),
+    /// One plane of each tile, without its padding.
+    Plane(Plane, Range<i32>),
     Counters(Range<i32>),
     Ants(Range<i32>),
 }

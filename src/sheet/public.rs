@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::CHECK;
-use crate::error::{find_name, within};
+use crate::error::within;
 use crate::sheet::layout::{seconds_at, step_at};
 use crate::sheet::measure::Reading;
 use crate::sheet::save::{Save, Start};
@@ -46,13 +46,7 @@ impl Sheet {
 
     /// What one of the scene's probes reads now.
     pub fn probe(&self, name: &str) -> Result<Reading, Error> {
-        let mut probes = self.0.probes()?;
-        let exact = probes.iter().position(|(other, _)| other == name);
-        let place = exact.map_or_else(
-            || find_name("probe", name, probes.iter().map(|(name, _)| name)),
-            Ok,
-        )?;
-        Ok(probes.swap_remove(place).1)
+        self.0.probe(name)
     }
 
     /// Of its whole state.

@@ -67,6 +67,19 @@ fn checkpoints_of_format_1_go_on() {
     }
 }
 
+/// Later releases may add fields.
+fn has_all_of(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            (old.iter()).all(|(key, old)| new.get(key).is_some_and(|new| has_all_of(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| has_all_of(new, old))
+        }
+        _ => new == old,
+    }
+}
+
 #[test]
 fn shards_of_format_1_merge_to_what_they_say() {
     let folder = Folder::with_format_1();
@@ -84,7 +97,7 @@ fn shards_of_format_1_merge_to_what_they_say() {
             name.split('-').next().unwrap()
         ));
         assert!(
-            !stored[key].is_null() && merged[key] == stored[key],
+            !stored[key].is_null() && has_all_of(&merged[key], &stored[key]),
             "{name}"
         );
     }

@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod arrays;
 #[cfg(target_os = "linux")]
 mod checkpoints;
 mod damage;

@@ -76,7 +76,7 @@ impl BatchView {
             seed,
             trials: self.trials,
             settings,
-            vary: Vec::new(),
+            ..Default::default()
         };
         if let Some((old, job)) = self.job.take_if(|(old, _)| *old != wanted) {
             // More trials of the same race go on from those that are done.

@@ -163,6 +163,7 @@ impl MapView {
                 .iter()
                 .map(|range| range.parse())
                 .collect::<Result<_>>()?,
+            ..Default::default()
         };
         self.job.take_if(|(old, _)| *old != wanted);
         let drawn = self

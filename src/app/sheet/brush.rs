@@ -271,6 +271,7 @@ impl Brush {
             BrushKind::Probe | BrushKind::Look | BrushKind::Move => return None,
         };
         Some(Action {
+            name: None,
             tool,
             area,
             steps: now..now.saturating_add(lasts),

@@ -49,6 +49,7 @@ impl BreakEven {
             trials: 100_000,
             settings: Default::default(),
             vary: along.iter().cloned().collect(),
+            ..Default::default()
         };
         let job = self.settings.over(usual, session, self.trials, &varied)?;
         span.check(&job)?;

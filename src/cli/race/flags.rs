@@ -48,7 +48,7 @@ impl SettingFlags {
             seed: session.flags.seed.or(file.seed).unwrap_or(job.seed),
             trials: trials.or(file.trials).unwrap_or(job.trials),
             settings: self.typed.apply(file.apply(job.settings)),
-            vary: job.vary,
+            ..job
         })
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::report::{KINDS, Outputs};
 use crate::cli::session::{Ended, Heading, Session};
-use crate::error::Result;
+use crate::error::{Result, bad};
 use crate::job::JobState;
 use crate::job::merge::Shards;
 use crate::race::sweep::RaceSweep;
@@ -22,7 +22,16 @@ impl Merge {
     pub fn run(self, session: &Session) -> Result<Ended> {
         self.outputs.paths().reading(&self.files).check(session)?;
         let shards = Shards::load(&self.files, &KINDS)?;
-        let state = JobState::<RaceSweep>::merge(&shards)?;
+        let mut state = JobState::<RaceSweep>::merge(&shards)?;
+        if let Some(quantiles) = &self.outputs.quantiles {
+            if !state.job.vary.is_empty() && *quantiles != state.job.quantiles {
+                return Err(bad!(
+                    "a sweep keeps only the quantiles that its shards were run with; leave \
+                     --quantiles out"
+                ));
+            }
+            state.job.quantiles = quantiles.clone();
+        }
         self.outputs.check(&state.job)?;
         let heading = Heading::of_shards(&shards, state.job.seed, &state.job.settings);
         self.outputs.report(session, heading, &state)

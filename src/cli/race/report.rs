@@ -10,8 +10,11 @@ use crate::error::{Result, bad};
 use crate::job::JobState;
 use crate::numbers::{grouped, percent_with_interval};
 use crate::race::column::{Column, WIN_RATE};
+use crate::race::settings::RACERS;
 use crate::race::sweep::RaceSweep;
-use crate::race::{Finishers, Summary, figures};
+use crate::race::tally::Tally;
+use crate::race::times::Quantiles;
+use crate::race::{Finishers, Settings, Summary, figures};
 
 pub(super) const KINDS: [&str; 2] = ["race run shard", "race sweep shard"];
 
@@ -30,6 +33,15 @@ pub(super) struct Outputs {
     /// The column that a sweep's plot shows [default: hare_win_rate]
     #[arg(long, value_name = "NAME", requires = "plot")]
     column: Option<String>,
+    /// Write a row for each bin of a run's times, with its edges
+    #[arg(long, value_name = "FILE.csv")]
+    histogram: Option<PathBuf>,
+    /// Draw the share of a run's racers that are still on the way, on a log scale
+    #[arg(long, value_name = "FILE.png|svg")]
+    survival: Option<PathBuf>,
+    /// Also report the times by which these shares of the finishers are in, as 0.99,0.9999
+    #[arg(long, value_name = "SHARES")]
+    pub quantiles: Option<Quantiles>,
 }
 
 impl Outputs {
@@ -37,7 +49,18 @@ impl Outputs {
         self.column.as_deref().unwrap_or(WIN_RATE)
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.out, &self.plot, &self.histogram, &self.survival]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn check(&self, job: &RaceSweep) -> Result<()> {
+        if !job.vary.is_empty() && (self.histogram.is_some() || self.survival.is_some()) {
+            return Err(bad!(
+                "--histogram and --survival are for a run; a sweep keeps only each point's summary"
+            ));
+        }
         match (&self.plot, &self.column) {
             (Some(_), _) if !job.vary.is_empty() => Column::check(job, self.column()).map(drop),
             (_, Some(_)) => Err(bad!(
@@ -48,7 +71,11 @@ impl Outputs {
     }
 
     pub fn paths(&self) -> Paths<'_> {
-        Paths::default().writing(&self.out).plotting(&self.plot)
+        Paths::default()
+            .writing(&self.out)
+            .plotting(&self.plot)
+            .writing(&self.histogram)
+            .plotting(&self.survival)
     }
 
     pub fn report(
@@ -67,16 +94,23 @@ impl Outputs {
                 .filter(|(_, summary)| summary.trials == job.trials || job.vary.is_empty())
         };
         let rows = || points().map(|(number, summary)| Value::Object(job.row(number, &summary)));
+        let tally = totals.tally();
         let figure = || match job.vary.is_empty() {
-            true => Ok(figures::histograms(&job.settings, &totals.tally())),
+            true => Ok(figures::histograms(&job.settings, &tally)),
             false => Column::of_sweep(job, points(), self.column())?.figure(),
         };
         let heading = match points().next() {
             Some(_) => heading
                 .then(|| save_table(&self.out, rows()))
-                .then(|| save_plot(&self.plot, figure)),
+                .then(|| save_plot(&self.plot, figure))
+                .then(|| save_table(&self.histogram, bins(&job.settings, &tally).into_iter()))
+                .then(|| {
+                    save_plot(&self.survival, || {
+                        Ok(figures::survival(&job.settings, &tally))
+                    })
+                }),
             None => {
-                for path in self.out.iter().chain(&self.plot) {
+                for path in self.files() {
                     log::warn!(
                         "no point was finished, so {} was not written",
                         path.display()
@@ -90,7 +124,7 @@ impl Outputs {
         });
         let shard_fields = || state.shard_fields(kind_of(job));
         if job.vary.is_empty() {
-            let summary = totals.tally().summary(&job.settings);
+            let summary = job.summary(0, &tally);
             let json = || Document::from(json!(summary)).with(shard_fields());
             return session.report(heading, json, || note + &run_table(&summary));
         }
@@ -102,6 +136,31 @@ impl Outputs {
         };
         session.report(heading, json, || note + &sweep_table(job, points()))
     }
+}
+
+fn bins(settings: &Settings, tally: &Tally) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for racer in [1, 0] {
+        for ([from_s, to_s], count) in tally.times_of(settings, racer).histogram() {
+            rows.push(
+                json!({ "racer": RACERS[racer], "from_s": from_s, "to_s": to_s, "count": count }),
+            );
+        }
+    }
+    rows
+}
+
+/// Nothing, unless some were asked for.
+fn quantile_table(Summary { hare, tortoise, .. }: &Summary) -> String {
+    if hare.quantiles_s.is_empty() {
+        return String::new();
+    }
+    let both = hare.quantiles_s.iter().zip(tortoise.quantiles_s.values());
+    let lines = both.map(|((share, &hare_s), &tortoise_s)| {
+        row![share, decimal(hare_s, 2), decimal(tortoise_s, 2)]
+    });
+    let header = row!["quantile", "hare (s)", "tortoise (s)"];
+    whole_columns(&Vec::from_iter([header].into_iter().chain(lines))) + "\n\n"
 }
 
 fn run_table(summary: &Summary) -> String {
@@ -128,6 +187,8 @@ fn run_table(summary: &Summary) -> String {
             p05,
             median,
             p95,
+            decimal(racer.mean_s, 2),
+            decimal(racer.sd_s, 2),
             format!("{:.3}", racer.far_field_speed)
         ]
     };
@@ -138,10 +199,12 @@ fn run_table(summary: &Summary) -> String {
         "5% (s)",
         "median (s)",
         "95% (s)",
+        "mean (s)",
+        "sd (s)",
         "far-field speed*"
     ];
     format!(
-        "The hare wins {share} of {} trials.\n\n{}\n\nties: {}, undecided: {}\n* an estimate \
+        "The hare wins {share} of {} trials.\n\n{}\n\n{}ties: {}, undecided: {}\n* an estimate \
          that holds far from the goal",
         grouped(trials),
         columns([
@@ -149,6 +212,7 @@ fn run_table(summary: &Summary) -> String {
             times("hare", hare, hare_wins),
             times("tortoise", tortoise, tortoise_wins)
         ]),
+        quantile_table(summary),
         grouped(ties),
         grouped(undecided),
     )

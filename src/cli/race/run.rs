@@ -14,7 +14,6 @@ use crate::job::JobState;
 use crate::job::shard::Shard;
 use crate::numbers::parse_count;
 use crate::race::piece::Scored;
-use crate::race::settings::DEFAULT_TRIALS;
 use crate::race::sweep::{Axis, RaceSweep};
 
 #[derive(clap::Args)]
@@ -81,21 +80,17 @@ impl Shared {
         let state =
             self.resumable
                 .state(kind, self.shard, |saved: Option<&JobState<RaceSweep>>| {
-                    let usual = RaceSweep {
-                        seed: 1,
-                        trials: DEFAULT_TRIALS,
-                        settings: Default::default(),
-                        vary: Vec::new(),
-                    };
-                    let mut base = saved.map_or(usual, |saved| saved.job.clone());
+                    let mut base = saved.map(|saved| saved.job.clone()).unwrap_or_default();
+                    base.quantiles = self.outputs.quantiles.clone().unwrap_or(base.quantiles);
                     if !vary.is_empty() {
                         base.vary = vary;
                     }
                     self.settings.over(base, session, self.trials, &varied)
                 })?;
-        if state.shard.is_some() && (self.outputs.out.is_some() || self.outputs.plot.is_some()) {
+        if state.shard.is_some() && self.outputs.files().next().is_some() {
             return Err(bad!(
-                "--out and --plot show a whole job, so give them to `race merge`, not with --shard"
+                "--out, --plot, --histogram and --survival show a whole job, so give them to `race \
+                 merge`, not with --shard"
             ));
         }
         let paths = self

@@ -32,7 +32,7 @@ impl Trace {
             seed: 1,
             trials: 1,
             settings: Default::default(),
-            vary: Vec::new(),
+            ..Default::default()
         };
         let job = self.settings.over(usual, session, None, &[])?;
         job.check()?;

@@ -1,6 +1,8 @@
 //! `fieldtrial sheet …`.
 
+mod recorders;
 mod run;
+mod run_report;
 mod sweep;
 mod sweep_report;
 
@@ -9,8 +11,9 @@ use serde_json::{Value, json};
 use super::session::{Ended, Session};
 use crate::error::Result;
 use crate::sheet::data::materials::Catalogue;
+use crate::sheet::measure::fields::Field;
 use crate::sheet::scene::Scene;
-use crate::sheet::scene::shipped::SCENES;
+use crate::sheet::scene::shipped::{self, SCENES};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -20,10 +23,12 @@ pub(super) enum Command {
     Sweep(sweep::Sweep),
     /// Join the shards of a sweep
     Merge(sweep::Merge),
-    /// List the shipped scenes
-    Scenes,
+    /// List the shipped scenes, or print one to start your own from
+    Scenes { name: Option<String> },
     /// List the constants that a scene can override
     Facts,
+    /// List the fields that `run --record` can write
+    Fields,
 }
 
 impl Command {
@@ -32,11 +37,24 @@ impl Command {
             Self::Run(run) => return run.run(session),
             Self::Sweep(sweep) => return sweep.run(session),
             Self::Merge(merge) => return merge.run(session),
-            Self::Scenes => scenes(session),
+            Self::Scenes { name: None } => scenes(session),
+            Self::Scenes { name: Some(name) } => scene(session, &name),
             Self::Facts => facts(session),
+            Self::Fields => {
+                let names = Field::names(&Catalogue::shipped());
+                session.print(|| json!({ "fields": names }), || names.join("\n"))
+            }
         }
         .map(|()| Ended::Whole)
     }
+}
+
+fn scene(session: &Session, name: &str) -> Result<()> {
+    let (name, text) = shipped::find(name)?;
+    session.print(
+        || json!({ "name": name, "text": text }),
+        || text.trim_end().into(),
+    )
 }
 
 fn scenes(session: &Session) -> Result<()> {

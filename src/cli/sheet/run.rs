@@ -2,29 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use clap::ArgGroup;
+use serde_json::json;
 
+use super::recorders::RecorderFlags;
+use super::run_report::report;
 use crate::cli::jobs::Resumable;
 use crate::cli::jobs::check_same;
-use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Error, Result, bad, within};
-use crate::files::table::fields;
 use crate::job::checkpoint::check_same_job_and_as_far;
-use crate::numbers::{grouped, parse_number, rounded};
-use crate::sheet::animals::Animal;
+use crate::numbers::{parse_number, rounded};
 use crate::sheet::draw::picture::View;
-use crate::sheet::event::Event;
 use crate::sheet::layout::{seconds_at, step_at};
-use crate::sheet::measure::Reading;
-use crate::sheet::measure::census::Census;
 use crate::sheet::measure::series::{Row, Series};
 use crate::sheet::rules::RULES_VERSION;
 use crate::sheet::save::{Save, Start, is_save};
+use crate::sheet::scene::setting::Setting;
 use crate::sheet::scene::{MAX_SECONDS, Scene};
 use crate::sheet::simulation::Simulation;
 
 #[derive(clap::Args)]
+#[command(group(ArgGroup::new("timed").multiple(true)), group(ArgGroup::new("drawn").multiple(true)))]
 pub(in crate::cli) struct Run {
     /// A scene's file, a shipped scene's name, or a save
     #[arg(required_unless_present = "resume")]
@@ -32,17 +31,24 @@ pub(in crate::cli) struct Run {
     /// How long to run in all, resumed or not [default: as the scene says]
     #[arg(long, value_parser = parse_number)]
     seconds: Option<f64>,
+    /// Change a fact, room_c, pace, or action.NAME.KEY of an action that has a name; repeat it for
+    /// more
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<Setting>,
     /// Draw the sheet as it ends
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", group = "drawn")]
     png: Option<PathBuf>,
-    /// What the picture shows
-    #[arg(long, default_value = "paper", ignore_case = true, requires = "png")]
+    /// What the picture and the film show
+    #[arg(long, default_value = "paper", ignore_case = true, requires = "drawn")]
     view: View,
     /// Write the probes' readings over time
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", group = "timed")]
     series: Option<PathBuf>,
-    /// The time between the series' rows [default: 1]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_number, requires = "series")]
+    #[command(flatten)]
+    recorders: RecorderFlags,
+    /// The time between a series' rows, or the frames of a recording or a film [default: 1, or 0.1
+    /// for a film]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_number, requires = "timed")]
     every: Option<f64>,
     /// Save the sheet as it ends, to go on with here or in the window
     #[arg(long, value_name = "FILE.sheet")]
@@ -58,6 +64,7 @@ impl Run {
             Some(path) => Start::Save(Box::new(Save::load(path)?)),
             None => Start::open(name)?,
         };
+        start.set(&self.set)?;
         let mut least_s = 0.0;
         if let Start::Save(save) = &start {
             let scene = &save.sheet.scene;
@@ -65,14 +72,14 @@ impl Run {
             let flags = |seed, every| json!({ "seed": seed, "every": every });
             let asked = flags(
                 session.flags.seed.unwrap_or(scene.seed),
-                every.map(|saved| self.every.unwrap_or(saved)),
+                every.map(|saved| self.series.as_ref().and(self.every).unwrap_or(saved)),
             );
             check_same(&flags(scene.seed, every), &asked)?;
             if let Some(named) = self
                 .scene
                 .as_ref()
                 .filter(|_| self.resumable.resume.is_some())
-                && Start::open(named)?.scene().hash() != scene.hash()
+                && Start::open(named)?.scene().with(&self.set)?.hash() != scene.hash()
             {
                 return Err(bad!(
                     "{} is not the checkpoint's scene; leave it out, or start afresh",
@@ -159,7 +166,9 @@ impl Run {
             resumed.is_some_and(|save| save.canonicalize().ok() == name.canonicalize().ok())
         };
         let only_read = self.scene.iter().filter(|name| !is_resumed(name));
-        let paths = Paths::default()
+        let paths = self
+            .recorders
+            .paths()?
             .reading(only_read)
             .going_on_from(resumed)
             .resuming(&self.resumable);
@@ -169,12 +178,19 @@ impl Run {
             .saving(&self.save)
             .check(session)?;
         let mut checkpointer = self.resumable.checkpointer("sheet save");
+        let mut recorders = self.recorders.start(start.scene(), self.every, self.view)?;
         let found = checkpointer.take_over(resumed.map(PathBuf::as_path), |path| {
+            if self.recorders.are_given() {
+                return Err(bad!("--record and --film need every step run again"));
+            }
             self.further_on(path, &mut start)
         })?;
         let mut start = found.unwrap_or(start);
         let scene = start.scene();
-        let settings = scene.settings(&name.to_string_lossy());
+        let mut settings = scene.settings(&name.to_string_lossy());
+        for Setting { name, value } in &self.set {
+            settings["set"][scene.proper_name(name)?] = json!(value);
+        }
         let seed = scene.seed;
         let end = step_at(scene.seconds);
         let engine = session.engine_for(&crate::sheet::CHECK, None)?;
@@ -189,13 +205,19 @@ impl Run {
 
         let progress = session.progress(&engine, Some((end - simulation.now()) as u64), "steps");
         let mut work = || loop {
+            let until = recorders.take_due(&mut simulation)?.min(end);
             let go_on = &mut |steps| progress.go_on(steps) && !checkpointer.is_due();
-            let whole = match &mut series {
-                Some(series) => series.run_to(&mut simulation, end, go_on),
-                None => simulation.run_to(end, go_on),
+            match &mut series {
+                Some(series) => series.run_to(&mut simulation, until, go_on)?,
+                None => simulation.run_to(until, go_on)?,
             };
-            if whole? || !progress.go_on(0) {
-                break Ok(simulation.now() >= end);
+            if simulation.now() >= end || !progress.go_on(0) {
+                break recorders
+                    .take_last(&mut simulation)
+                    .map(|()| simulation.now() >= end);
+            }
+            if !checkpointer.is_due() {
+                continue;
             }
             let saved = checkpointer
                 .save_by(|path| Save::of(&mut simulation, series.as_ref())?.write(path));
@@ -210,6 +232,10 @@ impl Run {
                 {
                     complain(&why);
                 }
+                recorders
+                    .finish()
+                    .filter_map(Result::err)
+                    .for_each(|why| complain(&why));
                 return Err(match (error, checkpointer.occupied()) {
                     (Error::Device(why), Some(path)) => {
                         Error::Device(format!("{why}\nTo go on, add --resume {}", path.display()))
@@ -218,7 +244,7 @@ impl Run {
                 });
             }
         };
-        let heading = progress.finish(seed, &settings, Ok(whole));
+        let heading = recorders.finish_under(progress.finish(seed, &settings, Ok(whole)));
         let last = Row::of(&simulation)?;
         let save = |simulation: &mut Simulation, path: &_| {
             Save::of(simulation, series.as_ref())?.write(path)
@@ -241,113 +267,6 @@ impl Run {
                     .map_or(Ok(()), |path| simulation.image(self.view)?.save(path))
             });
 
-        let census = simulation.census()?;
-        let events = simulation.events()?;
-        let t_s = seconds_at(last.step);
-        let animals: Vec<Value> = simulation
-            .wildlife()
-            .animals
-            .iter()
-            .map(Animal::report)
-            .collect();
-        let json = || {
-            let named: Map<String, Value> = last
-                .probes
-                .iter()
-                .map(|(name, reading)| (name.clone(), json!(reading)))
-                .collect();
-            let state = json!({
-                "rules": RULES_VERSION,
-                "t_s": t_s,
-                "probes": named,
-                "animals": animals,
-                "events": events,
-            });
-            joined([state, json!(census)])
-        };
-        session.report(heading, json, || {
-            table(t_s, &last.probes, &animals, &events, &census)
-        })
+        report(session, heading, &mut simulation, &last)
     }
-}
-
-fn table(
-    t_s: f64,
-    probes: &[(String, Reading)],
-    animals: &[Value],
-    events: &[Event],
-    census: &Census,
-) -> String {
-    let readings: Vec<Value> = probes.iter().map(|(_, reading)| json!(reading)).collect();
-    let cell = |value: &Value| {
-        value
-            .as_f64()
-            .map_or(value.to_string().replace("null", "-"), |number| {
-                rounded(number, 4).to_string()
-            })
-    };
-    let worth_showing = |key: &String| {
-        readings
-            .iter()
-            .any(|reading| !reading[key].is_null() && reading[key].as_f64() != Some(0.0))
-    };
-    let keys = fields(json!(Reading::default()))
-        .into_iter()
-        .map(|(key, _)| key)
-        .filter(worth_showing);
-    let lines = keys.map(|key| {
-        [key.clone()]
-            .into_iter()
-            .chain(readings.iter().map(|reading| cell(&reading[&key])))
-            .collect()
-    });
-    let header = [format!("after {} s", rounded(t_s, 6))].into_iter().chain(
-        probes
-            .iter()
-            .map(|(name, _)| name.escape_debug().to_string()),
-    );
-    let mut text = columns([header.collect()].into_iter().chain(lines)) + "\n";
-    for (n, first) in events.iter().enumerate().filter(|(n, event)| {
-        events[..*n]
-            .iter()
-            .all(|earlier| earlier.kind != event.kind)
-    }) {
-        let count = events[n..]
-            .iter()
-            .filter(|event| event.kind == first.kind)
-            .count();
-        text += &format!(
-            "\n{}: first at {:.2} s, {count} in all",
-            first.kind, first.t_s
-        );
-    }
-    if census.ants.count > 0 {
-        text += &format!(
-            "\nants: {}, of which {} on a trail",
-            grouped(census.ants.count as u64),
-            grouped(census.ants.on_trail as u64)
-        );
-    }
-    if census.ants.delivered > 0 {
-        text += &format!(
-            "; {} crumbs delivered",
-            grouped(census.ants.delivered as u64)
-        );
-    }
-    for animal in animals.iter().take(20) {
-        let [species, doing] =
-            ["species", "doing"].map(|key| animal[key].as_str().unwrap_or_default());
-        let [x, y, eaten] =
-            [&animal["at_mm"][0], &animal["at_mm"][1], &animal["eaten_g"]].map(cell);
-        text += &format!("\n{species}: {doing} at ({x}, {y}), has eaten {eaten} g");
-    }
-    if census.burnt_mm2 > 0.0 {
-        text += &format!("\npaper burnt: {:.1} mm²", census.burnt_mm2);
-    }
-    let mass = census.ledger.mass.residual;
-    let energy = census.ledger.energy.residual;
-    text + &format!(
-        "\nledger residuals: mass {mass}, energy {energy}\nstate hash: {}",
-        census.state_hash
-    )
 }

@@ -7,14 +7,17 @@ use crate::cli::jobs::Resumable;
 use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad, within};
+use crate::files;
 use crate::gpu::block_on;
 use crate::job::JobState;
 use crate::job::merge::Shards;
 use crate::job::shard::Shard;
 use crate::numbers::{parse_count, parse_number};
 use crate::sheet::save;
+use crate::sheet::scene::setting::Setting;
 use crate::sheet::scene::shipped;
 use crate::sheet::scene::{MAX_SECONDS, Scene};
+use crate::sheet::sweep::design::Design;
 use crate::sheet::sweep::{Axis, SheetSweep};
 
 const CHECKPOINT: &str = "sheet sweep checkpoint";
@@ -24,10 +27,16 @@ pub(in crate::cli) struct Sweep {
     /// Scenes' files, or shipped scenes' names; several must have the same probes
     #[arg(value_name = "SCENE", required_unless_present = "resume")]
     scenes: Vec<PathBuf>,
-    /// A fact and its values, as scent.mean_life_s=10,45 or ant.rich_share=0:0.5:0.1; repeat it for
-    /// a grid
-    #[arg(long, value_name = "FACT=VALUES")]
+    /// A name that --set takes and its values, as scent.mean_life_s=10,45 or
+    /// action.dose.grams=0.1:0.5:0.1; repeat it for a grid
+    #[arg(long, value_name = "NAME=VALUES")]
     vary: Vec<Axis>,
+    /// A table with a point on each row, under a header of names that --set takes
+    #[arg(long, value_name = "FILE.csv")]
+    design: Option<PathBuf>,
+    /// Change a fact, room_c, pace or action.NAME.KEY at every point; repeat it for more
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<Setting>,
     /// Runs at each point, with one seed after another [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     repeats: Option<u64>,
@@ -37,6 +46,9 @@ pub(in crate::cli) struct Sweep {
     /// Write a row for every run
     #[arg(long, value_name = "FILE.csv", conflicts_with = "shard")]
     out: Option<PathBuf>,
+    /// Put those rows in the JSON too, under `rows`
+    #[arg(long)]
+    rows: bool,
     /// Run part K of N; save its --json for `sheet merge`
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -52,6 +64,9 @@ pub(in crate::cli) struct Merge {
     /// Write a row for every run
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
+    /// Put those rows in the JSON too, under `rows`
+    #[arg(long)]
+    rows: bool,
 }
 
 impl Sweep {
@@ -80,6 +95,7 @@ impl Sweep {
             let usual = earlier
                 .get(n)
                 .map_or(scene.seconds, |earlier| earlier.seconds);
+            *scene = scene.with(&self.set)?;
             scene.seconds = within("seconds", self.seconds.unwrap_or(usual), 0.0..=MAX_SECONDS)?;
             if scene.seconds != usual && saved.is_some() {
                 return Err(bad!(
@@ -89,19 +105,35 @@ impl Sweep {
                 ));
             }
         }
-        let vary = saved
+        let first = &scenes[0].1;
+        let mut vary = saved
             .filter(|_| self.vary.is_empty())
             .map_or(&self.vary, |job| &job.vary)
             .clone();
-        let job = SheetSweep::new(
-            scenes,
-            seed,
-            self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1),
-            vary,
-        );
+        for axis in &mut vary {
+            axis.fact = first.proper_name(&axis.fact)?;
+        }
+        let design = match &self.design {
+            Some(path) => Some(files::load_table(path, |text| Design::parse(text, first))?),
+            None => saved.and_then(|job| job.design.clone()),
+        };
+        let repeats = self.repeats.or(saved.map(|job| job.repeats)).unwrap_or(1);
+        let job = SheetSweep {
+            design,
+            ..SheetSweep::new(scenes, seed, repeats, vary)
+        };
         let scenes = job.open()?;
+        for setting in &self.set {
+            let name = scenes[0].proper_name(&setting.name)?;
+            if job.varied_names().any(|varied| *varied == name) {
+                return Err(bad!(
+                    "{name} is both varied and set by --set; leave one out"
+                ));
+            }
+        }
         if saved.is_none() {
             job.check_varied_facts_hold(&scenes)?;
+            job.check_points(&scenes)?;
         } else if !scenes
             .iter()
             .map(Scene::to_toml)
@@ -125,6 +157,7 @@ impl Sweep {
         }
         Paths::default()
             .reading(&self.scenes)
+            .reading(&self.design)
             .writing(&self.out)
             .resuming(&self.resumable)
             .check(session)?;
@@ -135,7 +168,7 @@ impl Sweep {
         let heading = progress
             .finish(runner.state.job.seed, &settings, whole)
             .then(|| runner.save());
-        report(session, heading, &runner.state, &self.out)
+        report(session, heading, &runner.state, &self.out, self.rows)
     }
 }
 
@@ -148,6 +181,6 @@ impl Merge {
         let shards = Shards::load(&self.files, &[SHARD])?;
         let state = JobState::<SheetSweep>::merge(&shards)?;
         let heading = Heading::of_shards(&shards, state.job.seed, &settings(&state.job)?);
-        report(session, heading, &state, &self.out)
+        report(session, heading, &state, &self.out, self.rows)
     }
 }

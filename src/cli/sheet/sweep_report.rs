@@ -32,6 +32,7 @@ pub(super) fn settings(job: &SheetSweep) -> Result<Value> {
     let own = json!({ "scenes": job.scenes, "repeats": job.repeats, "vary": job.vary });
     Ok(joined([
         own,
+        json!({ "design": job.design.as_ref().map(|design| &design.names) }),
         shared.into(),
         json!({ "by_scene": by_scene }),
     ]))
@@ -63,6 +64,7 @@ pub(super) fn report(
     heading: Heading,
     state: &JobState<SheetSweep>,
     out: &Option<PathBuf>,
+    lists_rows: bool,
 ) -> Result<Ended> {
     let JobState {
         job,
@@ -93,8 +95,12 @@ pub(super) fn report(
             });
             joined([place.into(), counts])
         };
+        let is_whole_job = state.shard.is_none();
+        let rows = (lists_rows && is_whole_job)
+            .then(|| Document::default().with_list("rows", job.rows(first, runs)));
         (Document::from(json!({ "rules": rules, "runs": runs.len() })))
             .with_list("points", job.points(first, runs).map(point))
+            .with(rows.unwrap_or_default())
             .with(state.shard_fields(SHARD))
     };
     let table = || {
@@ -103,11 +109,11 @@ pub(super) fn report(
             .first()
             .filter(|_| probes.len() > 1 && runs.iter().any(|run| run.busiest().is_some()));
         let mut header = row!["scene"];
-        header.extend(job.vary.iter().map(|axis| axis.fact.clone()).chain(row![
-            "runs",
-            "crumbs home",
-            "burnt mm²"
-        ]));
+        header.extend(
+            job.varied_names()
+                .cloned()
+                .chain(row!["runs", "crumbs home", "burnt mm²"]),
+        );
         header.extend(contest.map(|(name, _)| format!("{} is busiest", name.escape_debug())));
         let line = |(place, runs): (Map<String, Value>, &[Run])| {
             let text = |value: &Value| {

@@ -1,6 +1,8 @@
 //! How a processor flies: many flights in step, each in a lane of its vectors. There is no physics
 //! here. `shaders/lander/flight.wgsl` has a device's way.
 
+#[cfg(feature = "python")]
+pub(crate) mod environments;
 mod fleet;
 mod laws;
 mod networks;

@@ -60,7 +60,10 @@ impl Stimuli {
         let reach = |size_mm: f64, mm_s: f64| {
             50.0 * (size_mm / 10.0 * libm::pow(mm_s / 100.0, power)).sqrt()
         };
-        for Action { tool, area, steps } in actions {
+        for Action {
+            tool, area, steps, ..
+        } in actions
+        {
             let speed = || area.length_mm() / (steps.len() as f64 * DT_S);
             let travelled = || area.along(speed() * seconds_at(step + 1 - steps.start));
             match tool {

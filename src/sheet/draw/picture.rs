@@ -58,8 +58,8 @@ impl View {
 
 /// RGB pixels, row by row.
 pub(crate) struct Image {
-    size: [u32; 2],
-    bytes: Vec<u8>,
+    pub size: [u32; 2],
+    pub bytes: Vec<u8>,
 }
 
 impl Image {
@@ -93,9 +93,14 @@ impl Simulation {
 
     /// A whole number of pixels to a cell, so that the image is about 1,000 wide.
     pub fn image(&mut self, view: View) -> Result<Image> {
+        self.image_within(view, 1280)
+    }
+
+    /// With as many pixels to a cell as keep its longer side within `pixels`, and at least one.
+    pub fn image_within(&mut self, view: View, pixels: i32) -> Result<Image> {
         let words = self.picture(view)?;
         let grid = *self.grid();
-        let zoom = (1280 / grid.width.max(grid.height)).max(1);
+        let zoom = (pixels / grid.width.max(grid.height)).max(1);
         let [width, height] = [grid.width * zoom, grid.height * zoom];
         let texel = |image: i32, x: i32, y: i32| {
             let row = image * grid.height + y.clamp(0, grid.height - 1);

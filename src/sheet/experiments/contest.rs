@@ -87,7 +87,7 @@ impl Arm {
     fn job(&self, seed: u64, repeats: u64) -> Result<SheetSweep> {
         let vary = self.fact.map(|(fact, value)| Axis {
             fact: fact.into(),
-            values: vec![value],
+            values: vec![crate::sheet::scene::setting::Value::Number(value)],
         });
         Ok(SheetSweep::new(
             vec![(self.scene.into(), shipped::named(self.scene)?)],

@@ -111,6 +111,7 @@ fn on_each(simulation: &mut Simulation, tool: Tool, radius_mm: f64, lasts: i32) 
         .into_iter()
         .try_for_each(|probe| {
             simulation.act(Action {
+                name: None,
                 tool: tool.clone(),
                 area: Area {
                     radius_mm,

@@ -122,6 +122,25 @@ impl Banks {
         }
     }
 
+    /// Starts to read one plane of each tile, without its padding.
+    pub fn fetch_plane(
+        &self,
+        gpu: &Arc<Gpu>,
+        Plane(plane): Plane,
+        tiles: Range<i32>,
+    ) -> Transfer<Vec<i32>> {
+        let banks = self.cells.len();
+        let part = |tile: i32| {
+            let first = tile as usize * self.tile_stride() + plane as usize / banks * PLANE_LENGTH;
+            let start = 4 * first as u64;
+            (
+                &self.cells[plane as usize % banks],
+                start..start + 4 * TILE_CELLS as u64,
+            )
+        };
+        gpu.transfer(&Vec::from_iter(tiles.map(part)))
+    }
+
     /// Starts to read whole tiles, as the host has them.
     pub fn fetch(&self, gpu: &Arc<Gpu>, tiles: Range<i32>) -> Transfer<Vec<i32>> {
         let banks = self.cells.len();

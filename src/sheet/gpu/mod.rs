@@ -253,6 +253,7 @@ impl Device for OnGpu {
         let ant_words = size_of::<Ant>() as i32 / 4;
         match part {
             Part::Tiles(tiles) => self.banks.fetch(&self.gpu, tiles),
+            Part::Plane(plane, tiles) => self.banks.fetch_plane(&self.gpu, plane, tiles),
             Part::Counters(addresses) => self.gpu.transfer(&[self.counters_at(addresses)]),
             Part::Ants(ants) => self.gpu.transfer(&[(
                 &self.buffers.ants,

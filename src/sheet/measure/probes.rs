@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Reading;
-use crate::error::Result;
+use crate::error::{Result, bad, find_name};
 use crate::gpu::Transfer;
 use crate::sheet::data::materials::{Catalogue, Component};
 use crate::sheet::layout::arithmetic::{bit, has};
@@ -293,6 +293,17 @@ impl SheetRef<'_> {
 impl Simulation {
     pub fn probes(&self) -> Result<Vec<(String, Reading)>> {
         self.sheet().fetch_probes()?.wait()
+    }
+
+    pub fn probe(&self, name: &str) -> Result<Reading> {
+        let mut probes = self.probes()?;
+        if probes.is_empty() {
+            return Err(bad!(
+                "there is no probe \"{name}\", since the scene has none"
+            ));
+        }
+        let place = find_name("probe", name, probes.iter().map(|(name, _)| name))?;
+        Ok(probes.swap_remove(place).1)
     }
 
     pub fn ants(&self) -> Result<Vec<Ant>> {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::files::table;
 use crate::gpu::Transfer;
-use crate::sheet::layout::{seconds_at, step_at};
+use crate::sheet::layout::seconds_at;
 use crate::sheet::measure::Reading;
-use crate::sheet::measure::columns;
+use crate::sheet::measure::{cadence, columns};
 use crate::sheet::simulation::Simulation;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,11 +70,7 @@ impl Series {
 
     /// The first step from `step` on that has a row.
     fn due_from(&self, step: i32) -> i32 {
-        let before = ((seconds_at(step - 1) / self.every_s).floor() - 1.0).max(0.0);
-        (0..)
-            .map(|more| step_at((before + f64::from(more)) * self.every_s))
-            .find(|&due| due >= step)
-            .unwrap_or(step)
+        cadence::due_from(self.every_s, step)
     }
 
     /// As `Simulation::run_to`, and takes the rows that fall due on the way, before the step at

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::Save;
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Result, bad};
 use crate::sheet::measure::series::Series;
+use crate::sheet::scene::setting::Setting;
 use crate::sheet::scene::{Scene, shipped};
 use crate::sheet::simulation::Simulation;
 
@@ -47,6 +48,21 @@ impl Start {
             Self::Scene(scene) => scene,
             Self::Save(save) => &mut save.sheet.scene,
         }
+    }
+
+    /// A save's past was played under its own scene, so it takes only what changes nothing.
+    pub fn set(&mut self, settings: &[Setting]) -> Result<()> {
+        let changed = self.scene().with(settings)?;
+        match self {
+            Self::Scene(scene) => **scene = changed,
+            Self::Save(save) if changed.hash() == save.sheet.scene.hash() => {}
+            Self::Save(_) => {
+                return Err(bad!(
+                    "a save goes on under its own scene, which --set cannot change; start from the scene"
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub fn begin(&self, engine: &Engine) -> Result<(Simulation, Option<Series>)> {

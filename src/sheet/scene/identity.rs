@@ -14,7 +14,7 @@ fn by_name(facts: &[(String, f64)]) -> Map<String, Value> {
 
 impl Scene {
     /// The same for scenes that do and measure the same, however they were typed. It leaves out
-    /// `about`, and the seed and the duration, which flags can replace.
+    /// `about` and the actions' names, and the seed and the duration, which flags can replace.
     pub fn hash(&self) -> String {
         let mut plain = Self {
             about: String::new(),
@@ -22,6 +22,10 @@ impl Scene {
             seconds: 0.0,
             ..self.clone()
         };
+        plain
+            .actions
+            .iter_mut()
+            .for_each(|action| action.name = None);
         plain.overrides.sort_by(|a, b| a.0.cmp(&b.0));
         plain
             .changes

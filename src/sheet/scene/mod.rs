@@ -6,6 +6,7 @@ mod nearest;
 pub(crate) mod new_ants;
 pub(crate) mod random;
 mod read;
+pub(crate) mod setting;
 pub(crate) mod shipped;
 pub(crate) mod stamps;
 mod write;
@@ -26,6 +27,7 @@ pub(crate) const MAX_SECONDS: f64 = 1e6;
 pub(crate) const MAX_ANTS: u64 = 4_000_000;
 pub(crate) const MAX_ANIMALS: u64 = 1000;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -40.0..=600.0;
+const ROOM_C: std::ops::RangeInclusive<f64> = -30.0..=60.0;
 const MAX_CELLS_PER_SIDE: i32 = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +78,8 @@ pub(crate) struct Action {
     pub area: Area,
     /// The steps before which it acts.
     pub steps: std::ops::Range<i32>,
+    /// By which `--set` and sweeps reach its keys.
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -172,6 +176,18 @@ pub(crate) struct Population {
     pub larger_animals: u64,
 }
 
+impl Population {
+    pub fn check(self) -> Result<()> {
+        within("the count of all ants", self.ants, 0..=MAX_ANTS)?;
+        within(
+            "the count of all other animals",
+            self.larger_animals,
+            0..=MAX_ANIMALS,
+        )
+        .map(drop)
+    }
+}
+
 impl std::ops::Add for Population {
     type Output = Self;
 
@@ -233,6 +249,17 @@ impl Scene {
         self.overrides.retain(|(earlier, _)| *earlier != name);
         self.overrides.push((name, value));
         Ok(())
+    }
+
+    /// Where an action that begins at `start` ends, if it has no `until_s`.
+    fn usual_end(&self, tool: &Tool, start: i32) -> i32 {
+        let steps = match tool {
+            Tool::Hotplate { .. } | Tool::Lid | Tool::Fan { .. } => return i32::MAX,
+            Tool::Match => step_at(self.facts.get("match.life_s")),
+            Tool::Swat => step_at(self.facts.get("alarm.swat_s")),
+            _ => 1,
+        };
+        start + steps.max(1)
     }
 
     pub fn check_cells(&self) -> Result<()> {

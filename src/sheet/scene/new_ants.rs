@@ -26,7 +26,9 @@ impl Surface<'_> {
     /// A nest's ants leave one after another, in all directions, each with its home at the nearest
     /// point of the path.
     fn ants_of(&self, active: &ActiveAction, first: i32) -> Vec<Ant> {
-        let Action { tool, area, steps } = &active.action;
+        let Action {
+            tool, area, steps, ..
+        } = &active.action;
         let count = tool.population().ants;
         let cells: Vec<IVec2> = active.cover.cells(self.grid).collect();
         let leaving_steps =

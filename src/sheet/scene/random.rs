@@ -80,6 +80,7 @@ pub(crate) fn random_scene_with(materials: usize, seed: u64, cell_mm: f64, steps
             1 + between(0.0, 0.3 * f64::from(steps)) as i32
         };
         scene.actions.push(Action {
+            name: None,
             tool,
             area: Area { path_mm, radius_mm },
             steps: start..start + lasts,

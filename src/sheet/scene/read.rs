@@ -1,14 +1,19 @@
 //! Reading a scene's file.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::*;
+use crate::error::plain_name;
 use crate::files::keys::{self, Item, Keys};
 
+pub(super) const SHARED_KEYS: [&str; 6] =
+    ["tool", "name", "at_s", "until_s", "path_mm", "radius_mm"];
+
 /// Each tool's name and its own keys.
-const TOOLS: [(&str, &[&str]); 16] = [
+pub(super) const TOOLS: [(&str, &[&str]); 16] = [
     ("add", &["material", "grams", "celsius"]),
     ("wipe", &[]),
     ("foil", &[]),
@@ -35,6 +40,15 @@ fn pair(item: Item, range: std::ops::RangeInclusive<f64>) -> Result<DVec2> {
         x.number_within(range.clone())?,
         y.number_within(range)?,
     ))
+}
+
+fn action_name(item: Item) -> Result<String> {
+    match item.text()? {
+        name if plain_name(name).is_empty() || name.contains('=') => {
+            Err(item.must_be("a word or two, without ="))
+        }
+        name => Ok(name.into()),
+    }
 }
 
 fn pace(item: Item) -> Result<Pace> {
@@ -81,7 +95,7 @@ impl Scene {
                 .get("size_mm")
                 .map_or(Ok(scene.size_mm), |size| pair(size, 0.1..=16_384.0))?;
             scene.cell_mm = keys.number("cell_mm", 0.1..=4.0)?.unwrap_or(scene.cell_mm);
-            scene.room_c = keys.number("room_c", -30.0..=60.0)?.unwrap_or(scene.room_c);
+            scene.room_c = keys.number("room_c", ROOM_C)?.unwrap_or(scene.room_c);
             scene.facts.pace = keys.get("pace").map_or(Ok(Pace::Play), pace)?;
             scene
                 .check_cells()
@@ -97,16 +111,18 @@ impl Scene {
                 })
             };
             let mut all = Population::default();
+            let mut names = HashSet::new();
             for item in list("action")? {
                 let action = scene.action(item)?;
                 all = all + action.tool.population();
-                within("the count of all ants", all.ants, 0..=MAX_ANTS)
-                    .and(within(
-                        "the count of all other animals",
-                        all.larger_animals,
-                        0..=MAX_ANIMALS,
-                    ))
-                    .map_err(|error| item.here(error))?;
+                all.check().map_err(|error| item.here(error))?;
+                if let Some(name) = action
+                    .name
+                    .as_ref()
+                    .filter(|name| !names.insert(plain_name(name)))
+                {
+                    return Err(item.here(bad!("there are two actions named \"{name}\"")));
+                }
                 scene.actions.push(action);
             }
             for item in list("probe")? {
@@ -140,15 +156,21 @@ impl Scene {
             .map(|()| area)
     }
 
+    /// From a table with the keys of an `[[action]]`.
+    pub fn action_of(&self, table: &toml::Table) -> Result<Action> {
+        keys::unseen(table, |text| {
+            keys::read(text, |top| self.action(top.named("the action")))
+        })
+    }
+
     fn action(&self, item: Item) -> Result<Action> {
-        let shared = ["tool", "at_s", "until_s", "path_mm", "radius_mm"];
         let tool = item
             .entries()?
             .into_iter()
             .find(|entry| entry.key.trim().eq_ignore_ascii_case("tool"));
         let tool = tool.ok_or_else(|| item.here(bad!("an action needs `tool`")))?;
         let (name, own) = TOOLS[tool.name("tool", TOOLS.map(|(name, _)| name))?];
-        let keys = item.keys(&[&shared, own].concat())?;
+        let keys = item.keys(&[&SHARED_KEYS, own].concat())?;
         let count = |item: Item| {
             within("count", item.count()?, 0..=MAX_ANTS).map_err(|error| item.here(error))
         };
@@ -221,15 +243,13 @@ impl Scene {
                 Tool::Foil | Tool::Wall | Tool::Scout | Tool::Ants { .. } | Tool::Animal { .. },
             ) => start,
             (Some(until_s), _) => step_at(until_s),
-            (None, Tool::Hotplate { .. } | Tool::Lid | Tool::Fan { .. }) => i32::MAX,
-            (None, Tool::Match) => start + step_at(self.facts.get("match.life_s")),
-            (None, Tool::Swat) => start + step_at(self.facts.get("alarm.swat_s")),
-            (None, _) => start,
+            (None, _) => self.usual_end(&tool, start),
         };
         Ok(Action {
             tool,
             area: self.area(&keys, "path_mm", 3.0)?,
             steps: start..end.max(start + 1),
+            name: keys.get("name").map(action_name).transpose()?,
         })
     }
 

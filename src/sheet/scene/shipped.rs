@@ -50,5 +50,10 @@ pub(crate) fn open(name: &Path) -> Result<Scene> {
 }
 
 pub(crate) fn named(name: &str) -> Result<Scene> {
-    Scene::parse(SCENES[find_name("scene", name, SCENES.iter().map(|(name, _)| name))?].1)
+    Scene::parse(find(name)?.1)
+}
+
+/// Its proper name, and its text.
+pub(crate) fn find(name: &str) -> Result<(&'static str, &'static str)> {
+    Ok(SCENES[find_name("scene", name, SCENES.iter().map(|(name, _)| name))?])
 }

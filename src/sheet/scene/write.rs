@@ -58,25 +58,8 @@ impl Scene {
         if !self.overrides.is_empty() {
             _ = write!(text, "\n[facts]\n{}", fact_lines("", &self.overrides));
         }
-        for Action { tool, area, steps } in &self.actions {
-            _ = writeln!(
-                text,
-                "\n[[action]]\ntool = \"{}\"\nat_s = {}",
-                tool.name(),
-                time(steps.start)
-            );
-            let acts_once = steps.len() == 1 && !tool.lasts_by_itself();
-            if steps.end != i32::MAX && !acts_once {
-                _ = writeln!(text, "until_s = {}", time(steps.end));
-            }
-            let path: Vec<String> = area.path_mm.iter().copied().map(point).collect();
-            _ = writeln!(
-                text,
-                "{}path_mm = [{}]\nradius_mm = {:?}",
-                self.own_keys(tool),
-                path.join(", "),
-                area.radius_mm
-            );
+        for action in &self.actions {
+            _ = write!(text, "\n[[action]]\n{}", self.action_text(action));
         }
         for Change { step, pace, facts } in &self.changes {
             let pace = pace.map_or(String::new(), |pace| {
@@ -103,6 +86,33 @@ impl Scene {
                 time(*from)
             );
         }
+        text
+    }
+
+    pub(super) fn action_text(&self, action: &Action) -> String {
+        let Action {
+            tool,
+            area,
+            steps,
+            name,
+        } = action;
+        let mut text = format!("tool = \"{}\"\n", tool.name());
+        if let Some(name) = name {
+            _ = writeln!(text, "name = {}", quoted(name));
+        }
+        _ = writeln!(text, "at_s = {}", time(steps.start));
+        let acts_once = steps.len() == 1 && !tool.lasts_by_itself();
+        if steps.end != i32::MAX && !acts_once {
+            _ = writeln!(text, "until_s = {}", time(steps.end));
+        }
+        let path: Vec<String> = area.path_mm.iter().copied().map(point).collect();
+        _ = writeln!(
+            text,
+            "{}path_mm = [{}]\nradius_mm = {:?}",
+            self.own_keys(tool),
+            path.join(", "),
+            area.radius_mm
+        );
         text
     }
 

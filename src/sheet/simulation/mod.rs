@@ -22,7 +22,7 @@ use super::rules::Tables;
 use super::scene::area::Area;
 use super::scene::{Action, Change, MAX_ANIMALS, MAX_ANTS, Probe, Scene};
 use crate::engine::Engine;
-use crate::error::{Result, within};
+use crate::error::{Result, bad, plain_name, within};
 use crate::gpu::block_on;
 
 /// While this stays the same, so does every reading.
@@ -152,6 +152,12 @@ impl Simulation {
             self.now()..=i32::MAX,
         )?;
         self.scene().check_area("the action", &action.area)?;
+        if let Some(name) = &action.name {
+            let mut names = self.scene().actions.iter().flat_map(|other| &other.name);
+            if names.any(|other| plain_name(other) == plain_name(name)) {
+                return Err(bad!("there are two actions named \"{name}\""));
+            }
+        }
         let more = action.tool.population();
         if more != Default::default() {
             let all = self.scene().population() + more;

@@ -21,6 +21,7 @@ impl SheetSweep {
         under_way: &[Snapshot],
     ) -> Result<Batch> {
         let mut together = vec![self.scene_of(scenes, runs.start)?];
+        let mut ants = together[0].population().ants;
         let mut most = side_by_side(engine, &together[0])?;
         if let Some(first) = under_way.first() {
             most = most.min(
@@ -34,10 +35,11 @@ impl SheetSweep {
             .clone()
             .take(most)
             .skip(1)
-            .take_while(|&run| self.point(run).0 == self.point(runs.start).0)
+            .take_while(|&run| self.scene_number(run) == self.scene_number(runs.start))
         {
             let scene = self.scene_of(scenes, run)?;
-            if scene.units().air_side() != together[0].units().air_side() {
+            ants += scene.population().ants;
+            if ants > MAX_ANTS / 4 || scene.units().air_side() != together[0].units().air_side() {
                 break;
             }
             together.push(scene);
@@ -98,7 +100,5 @@ fn side_by_side(engine: &Engine, scene: &Scene) -> Result<usize> {
         Some(gpu) if gpu.is_hardware() => gpu.max_buffer_bytes.min(1 << 30) as usize / bytes,
         _ => ((128 << 20) / bytes).min(4 * rayon::current_num_threads()),
     };
-    Ok(fitting
-        .min((MAX_ANTS / 4 / scene.population().ants.max(1)) as usize)
-        .max(1))
+    Ok(fitting.max(1))
 }

@@ -72,7 +72,7 @@ impl Job for SheetSweep {
         let scenes = state.job.open()?;
         let steps = state
             .left()
-            .map(|run| step_at(scenes[state.job.point(run).0].seconds) as u64);
+            .map(|run| step_at(scenes[state.job.scene_number(run)].seconds) as u64);
         Ok(steps.sum::<u64>() - Self::work_in(&state.under_way))
     }
 
@@ -144,6 +144,7 @@ impl Job for SheetSweep {
             "seed": self.seed,
             "repeats": self.repeats,
             "vary": self.vary,
+            "design": self.design,
         }))
     }
 
@@ -193,7 +194,7 @@ impl SheetSweep {
     /// Refuses runs from a file that the job cannot have made. The first has the number `first`.
     fn check_runs(&self, scenes: &[Scene], first: u64, runs: &[Run]) -> Result<()> {
         for (number, run) in (first..).zip(runs) {
-            let scene = &scenes[self.point(number).0];
+            let scene = &scenes[self.scene_number(number)];
             if !run
                 .probes
                 .iter()
@@ -207,7 +208,7 @@ impl SheetSweep {
             let most_crumbs = if run.delivered == 0 {
                 0
             } else {
-                scene.population().ants as i64
+                self.scene_of(scenes, number)?.population().ants as i64
             };
             let is_possible = run.state_hash.len() == 16
                 && (0..=most_crumbs * i64::from(step_at(scene.seconds))).contains(&run.delivered)

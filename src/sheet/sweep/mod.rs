@@ -1,9 +1,10 @@
-//! Many runs of some scenes, over a grid of facts and a stretch of seeds, stepped side by side.
+//! Many runs of some scenes, over a grid or a design of settings and a stretch of seeds, stepped side by side.
 //!
 //! Runs are numbered scene by scene, then point by point. Every point has the same seeds, from the
 //! job's on.
 
 mod batch;
+pub(crate) mod design;
 mod job;
 mod rows;
 
@@ -16,13 +17,16 @@ use crate::numbers::{MAX_POINTS, parse_values, rounded};
 use crate::sheet::layout::{seconds_at, step_at};
 use crate::sheet::measure::Reading;
 use crate::sheet::scene::Scene;
+use crate::sheet::scene::setting::{Setting, Value};
 use crate::stats::{share, wilson95};
+use design::Design;
 
-/// One fact and the values that it takes.
+/// One setting and the values that it takes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Axis {
+    /// Any name that `--set` takes.
     pub fact: String,
-    pub values: Vec<f64>,
+    pub values: Vec<Value>,
 }
 
 impl FromStr for Axis {
@@ -31,14 +35,20 @@ impl FromStr for Axis {
     fn from_str(text: &str) -> Result<Self> {
         let wrong = || bad!("\"{text}\" needs a fact and values, as in scent.mean_life_s=10,45");
         let (name, values) = text.split_once('=').ok_or_else(wrong)?;
-        let catalogue = crate::sheet::data::materials::Catalogue::shipped();
-        let values = parse_values(values)?;
-        let fact = catalogue.facts.check(name, values[0])?;
-        values
-            .iter()
-            .try_for_each(|&value| catalogue.facts.check(fact, value).map(drop))?;
+        let values = match values.trim().chars().next() {
+            Some('[') => {
+                let lists: toml::Value = format!("[{values}]").parse().map_err(|_| wrong())?;
+                let lists = lists.as_array().into_iter().flatten();
+                lists.map(|list| Value::Text(list.to_string())).collect()
+            }
+            Some(first) if first.is_alphabetic() => values.split(',').map(Value::parse).collect(),
+            _ => parse_values(values)?
+                .into_iter()
+                .map(Value::Number)
+                .collect(),
+        };
         Ok(Self {
-            fact: fact.into(),
+            fact: name.trim().into(),
             values,
         })
     }
@@ -53,6 +63,9 @@ pub(crate) struct SheetSweep {
     pub repeats: u64,
     /// The last changes fastest.
     pub vary: Vec<Axis>,
+    /// Each of its rows is run at every point of the grid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub design: Option<Design>,
 }
 
 /// How one run ended.
@@ -119,13 +132,26 @@ impl SheetSweep {
             seed,
             repeats,
             vary,
+            design: None,
         }
     }
 
+    /// Those of all that differs from point to point.
+    pub fn varied_names(&self) -> impl Iterator<Item = &String> {
+        let of_design = self.design.iter().flat_map(|design| &design.names);
+        of_design.chain(self.vary.iter().map(|axis| &axis.fact))
+    }
+
+    fn design_rows(&self) -> usize {
+        self.design.as_ref().map_or(1, |design| design.rows.len())
+    }
+
     fn points_per_scene(&self) -> u64 {
-        self.vary.iter().fold(1, |points: u64, axis| {
-            points.saturating_mul(axis.values.len() as u64)
-        })
+        self.vary
+            .iter()
+            .fold(self.design_rows() as u64, |points: u64, axis| {
+                points.saturating_mul(axis.values.len() as u64)
+            })
     }
 
     fn total(&self) -> u64 {
@@ -152,19 +178,27 @@ impl SheetSweep {
             scenes.len(),
             self.scenes.len()..=self.scenes.len(),
         )?;
-        let facts = &scenes[0].facts;
         for Axis { fact, values } in &self.vary {
-            values
-                .iter()
-                .try_for_each(|&value| facts.check(fact, value).map(drop))?;
-        }
-        for (n, axis) in self.vary.iter().enumerate() {
-            if self.vary[..n]
-                .iter()
-                .any(|earlier| earlier.fact == axis.fact)
-            {
-                return Err(bad!("{} is varied twice", axis.fact));
+            for value in values {
+                if let (Value::Number(value), true) =
+                    (value, scenes[0].facts.all.contains_key(fact))
+                {
+                    scenes[0].facts.check(fact, *value)?;
+                }
             }
+        }
+        for (n, name) in self.varied_names().enumerate() {
+            for (label, scene) in self.scenes.iter().zip(&scenes) {
+                scene.proper_name(name).map_err(|error| error.at(label))?;
+            }
+            if self.varied_names().take(n).any(|earlier| earlier == name) {
+                return Err(bad!("{name} is varied twice"));
+            }
+        }
+        if let Some(Design { names, rows }) = &self.design
+            && rows.iter().any(|row| row.len() != names.len())
+        {
+            return Err(bad!("its design's rows do not fit its header"));
         }
         let names = |scene: &Scene| {
             scene
@@ -186,18 +220,25 @@ impl SheetSweep {
         }
     }
 
-    /// The scene's number, and the facts, of the point that a run belongs to.
-    fn point(&self, run: u64) -> (usize, Vec<(&str, f64)>) {
+    /// The number of a run's scene.
+    fn scene_number(&self, run: u64) -> usize {
+        (run / self.repeats / self.points_per_scene()) as usize
+    }
+
+    /// Those of the point that a run belongs to.
+    fn settings_of(&self, run: u64) -> Vec<Setting> {
         let mut number = (run / self.repeats) as usize;
-        let mut facts = Vec::new();
+        let mut of_grid = Vec::new();
         for axis in self.vary.iter().rev() {
-            facts.insert(
-                0,
-                (axis.fact.as_str(), axis.values[number % axis.values.len()]),
-            );
+            of_grid.push(Setting {
+                name: axis.fact.clone(),
+                value: axis.values[number % axis.values.len()].clone(),
+            });
             number /= axis.values.len();
         }
-        (number, facts)
+        let row = number % self.design_rows();
+        let of_design = self.design.iter().flat_map(|design| design.settings(row));
+        of_design.chain(of_grid.into_iter().rev()).collect()
     }
 
     fn seed_of(&self, run: u64) -> u64 {
@@ -205,15 +246,33 @@ impl SheetSweep {
     }
 
     fn scene_of(&self, scenes: &[Scene], run: u64) -> Result<Scene> {
-        let (number, facts) = self.point(run);
-        let mut scene = Scene {
+        Ok(Scene {
             seed: self.seed_of(run),
-            ..scenes[number].clone()
+            ..scenes[self.scene_number(run)].with(&self.settings_of(run))?
+        })
+    }
+
+    /// Finds a bad point now, and not hours into the job. `open` has checked the numbers that facts
+    /// take, but an action's keys can only be checked together.
+    pub fn check_points(&self, scenes: &[Scene]) -> Result<()> {
+        let is_checked = |axis: &Axis| {
+            let are_numbers = axis
+                .values
+                .iter()
+                .all(|value| matches!(value, Value::Number(_)));
+            are_numbers && scenes[0].facts.all.contains_key(&axis.fact)
         };
-        facts
-            .into_iter()
-            .try_for_each(|(name, value)| scene.set(name, value))
-            .map(|()| scene)
+        let rest = Self {
+            repeats: 1,
+            vary: self
+                .vary
+                .iter()
+                .filter(|axis| !is_checked(axis))
+                .cloned()
+                .collect(),
+            ..self.clone()
+        };
+        (0..rest.total()).try_for_each(|run| rest.scene_of(scenes, run).map(drop))
     }
 
     /// Refuses to vary a fact that a scene's own change would set again, which would make all the
@@ -228,7 +287,7 @@ impl SheetSweep {
                 if let Some((fact, _)) = change
                     .facts
                     .iter()
-                    .find(|(fact, _)| self.vary.iter().any(|axis| axis.fact == *fact))
+                    .find(|(fact, _)| self.varied_names().any(|name| name == fact))
                 {
                     let at_s = rounded(seconds_at(change.step), 6);
                     return Err(bad!(

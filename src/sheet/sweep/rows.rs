@@ -7,13 +7,10 @@ use crate::sheet::measure::columns;
 
 impl SheetSweep {
     fn point_fields(&self, run: u64) -> Map<String, Value> {
-        let (number, facts) = self.point(run);
-        let facts = facts
+        let settings = self.settings_of(run).into_iter();
+        [("scene".into(), json!(self.scenes[self.scene_number(run)]))]
             .into_iter()
-            .map(|(name, value)| (name.to_owned(), value.into()));
-        [("scene".into(), self.scenes[number].as_str().into())]
-            .into_iter()
-            .chain(facts)
+            .chain(settings.map(|setting| (setting.name, json!(setting.value))))
             .collect()
     }
 
@@ -22,7 +19,7 @@ impl SheetSweep {
         let own = ["seed", "state_hash", "delivered", "burnt_mm2", "busiest"];
         let names = ["scene"]
             .into_iter()
-            .chain(self.vary.iter().map(|axis| axis.fact.as_str()))
+            .chain(self.varied_names().map(String::as_str))
             .chain(own);
         let probes = runs
             .iter()

@@ -11,6 +11,7 @@ mod devices;
 mod emergence;
 mod exactness;
 mod experiments;
+mod fields;
 mod fire;
 mod frying;
 mod heat;
@@ -18,6 +19,7 @@ mod matter;
 mod plain_rules;
 mod saves;
 mod scenes;
+mod settings;
 mod sources;
 mod walls;
 

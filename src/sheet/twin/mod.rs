@@ -189,6 +189,11 @@ impl Device for Twin {
             Part::Tiles(tiles) => {
                 self.cells[indices(tiles, self.shared.grid.tile_words())].to_vec()
             }
+            Part::Plane(plane, tiles) => {
+                let tile_words = self.shared.grid.tile_words();
+                let tiles = self.cells[indices(tiles, tile_words)].chunks(tile_words);
+                Vec::from_iter(tiles.map(|tile| plane_of(tile, plane))).concat()
+            }
             Part::Counters(words) => self
                 .shared
                 .counters_in(words)
