@@ -16,6 +16,7 @@ fn busy(engine: &Engine) -> TestSheet {
         "0.05 oil; [22, 8]; 3",
         "0.02 flour; [14, 20]; 3",
         "0.01 milk; [30, 19]; 2",
+        "0.02 coffee; [31, 5]; 2",
         "hotplate; [30, 19]; 3; celsius = 260",
         "match; [24, 15]; 2",
         "scent; [[3, 3], [33, 22]]; 1",
