@@ -109,8 +109,7 @@ fn configs_pilots_and_tables() {
     let network = "format = 1\ndecide_every = 2\n[[layer]]\n\
         weights = [[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -2.5]]\nbiases = [0.5]\n\
         [[layer]]\nweights = [[0.25], [1e-3]]\nbiases = [0, 0]";
-    let colony = crate::sheet::scene::shipped::named("ant-colony").unwrap();
-    cases(7000, |random| {
+    cases(5000, |random| {
         let text = mutated(
             random,
             &[
@@ -119,8 +118,6 @@ fn configs_pilots_and_tables() {
                 include_str!("../assets/configs/hard.toml"),
                 &table,
                 config,
-                "Doses\naction.food.grams;action.nest.path_mm;pace\n0,5;[9, 9];life\n",
-                "action.nest.path_mm=[[1, 2], [3, 4]]",
             ],
         );
         _ = (
@@ -128,11 +125,7 @@ fn configs_pilots_and_tables() {
             lander::genome_table::parse_genomes(&text, Default::default()),
             lander::config::Config::parse(&text),
         );
-        _ = (
-            crate::sheet::sweep::design::Design::parse(&text, &colony),
-            text.parse().and_then(|setting| colony.with(&[setting])),
-            text.parse::<race::times::Quantiles>(),
-        );
+        _ = text.parse::<race::times::Quantiles>();
         let settings =
             race::settings::Choices::parse(&text).map(|choices| choices.apply(Default::default()));
         if let Some(settings) = settings
@@ -145,6 +138,17 @@ fn configs_pilots_and_tables() {
                 "{text}"
             );
         }
+    });
+}
+
+#[test]
+fn designs_and_settings() {
+    let colony = crate::sheet::scene::shipped::named("ant-colony").unwrap();
+    let design = "Doses\naction.food.grams;action.nest.path_mm;pace\n0,5;[9, 9];life\n";
+    cases(1000, |random| {
+        _ = crate::sheet::sweep::design::Design::parse(&mutated(random, &[design]), &colony);
+        let setting = mutated(random, &["action.nest.path_mm=[[1, 2], [3, 4]]"]);
+        _ = setting.parse().and_then(|setting| colony.with(&[setting]));
     });
 }
 

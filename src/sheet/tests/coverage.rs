@@ -2,6 +2,7 @@
 //! block of every rule leaves a mark when the device runs it.
 
 use clap::ValueEnum;
+use regex::Regex;
 
 use super::exactness::compared_batches;
 use crate::engine::Engine;
@@ -18,29 +19,51 @@ const FIRST_FREE_SLOT: i32 = 50;
 /// New paper is the same for every device, so only the twin's copy of this rule is ever called.
 const RUN_ON_THE_HOST: &str = "fn lay_paper";
 
+/// A thread gathers its marks as bits of its own variables, and writes them out as it ends. A write
+/// in every block would take lavapipe minutes to compile.
+const MARK_WORDS: usize = 32;
+const MARKS_PER_WORD: usize = 30;
+
+/// Moves each kernel's body into a function, so that marks are written however that returns.
+fn with_marks_written(text: &str) -> String {
+    let kernel = Regex::new(r"(@compute .*\nfn (\w+)\([^{]*\{)").unwrap();
+    let split = "$1 ${2}_body(group_id, thread); write_marks(); }
+                 fn ${2}_body(group_id: vec3u, thread: u32) {";
+    kernel.replace_all(text, split).into()
+}
+
 /// The shader with its marks, and the place of each.
 fn marked_source() -> (crate::gpu::Source, Vec<String>) {
     let mut places = Vec::new();
     let source = shaders::edited_source("sheet, with marks", 1, |file, text| {
+        if !crate::verify::mirror::is_rule_file(file) {
+            return with_marks_written(text);
+        }
         let mut marked = String::new();
         for (number, line) in (1..).zip(text.lines()) {
             marked += line;
-            if crate::verify::mirror::is_rule_file(file)
-                && line.ends_with('{')
-                && !line.contains(RUN_ON_THE_HOST)
-            {
-                marked += &format!(" mark({});", places.len());
+            if line.ends_with('{') && !line.contains(RUN_ON_THE_HOST) {
+                marked += &format!(
+                    " marks_{} |= bit({});",
+                    places.len() / MARKS_PER_WORD,
+                    places.len() % MARKS_PER_WORD
+                );
                 places.push(format!("{file}.wgsl:{number}: {}", line.trim()));
             }
             marked += "\n";
         }
         marked
     });
-    let mark = format!(
-        "fn mark(n: i32) {{ write_counter(record_address(SLOT_REGION, {FIRST_FREE_SLOT}) + n, \
-         1); }}"
-    );
-    (source.code(&mark), places)
+    let mut declarations = String::new();
+    let mut writes = String::new();
+    for word in 0..MARK_WORDS {
+        declarations += &format!("var<private> marks_{word}: i32;");
+        writes += &format!(
+            "or_counter(record_address(SLOT_REGION, {FIRST_FREE_SLOT}) + {word}, marks_{word});"
+        );
+    }
+    let marking = format!("{declarations} fn write_marks() {{ {writes} }}");
+    (source.code(&marking), places)
 }
 
 #[test]
@@ -76,11 +99,11 @@ fn the_scenes_on_which_gpu_and_twin_are_compared_reach_every_branch_of_every_rul
         let marks = simulation
             .batch
             .device
-            .counters(start..start + places.len() as i32)
+            .counters(start..start + MARK_WORDS as i32)
             .wait()
             .unwrap();
-        for (is_reached, mark) in is_reached.iter_mut().zip(marks) {
-            *is_reached |= mark != 0;
+        for (place, is_reached) in is_reached.iter_mut().enumerate() {
+            *is_reached |= (marks[place / MARKS_PER_WORD] >> (place % MARKS_PER_WORD)) & 1 != 0;
         }
     }
     let missed: Vec<&String> = places
