@@ -100,7 +100,9 @@ class LanderEnv(gymnasium.Env[Floats, Floats], EzPickle):
     def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Info]:
         if not self._is_flying:
             raise gymnasium.error.ResetNeeded("no flight is under way; call reset")
-        observations, rewards, ended = self._flights.step(np.array(action, dtype=np.float32).reshape(1, -1))
+        if np.size(action) != 2:
+            raise ValueError(f"the action's shape is {np.shape(action)}, but must be (2,)")
+        observations, rewards, ended = self._flights.step(np.array(action, dtype=np.float32).reshape(1, 2))
         info: Info = {}
         for _, world, outcome, cause, fitness in ended:
             self._is_flying = False

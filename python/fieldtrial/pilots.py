@@ -66,6 +66,9 @@ def neural_pilot(layers: Iterable[tuple[Any, Any]], decide_every: int = 4) -> Ne
     Weights are (outputs, inputs), as in `torch.nn.Linear`. There are 12 inputs, up to three hidden layers of up to 64 tanh
     units, and 2 linear outputs. `decide_every` must be that of the environment in which it learnt.
     """
+    layers = list(layers)
+    if not all(isinstance(layer, Sequence) and len(layer) == 2 for layer in layers):
+        raise ValueError("each layer must be a pair, (weights, biases)")
     tables = [{"weights": weights, "biases": biases} for weights, biases in layers]
     pilot = _wrapped(_native.pilot_of_table({"format": 1, "decide_every": decide_every, "layer": tables}))
     assert isinstance(pilot, NeuralPilot)

@@ -1,8 +1,10 @@
 """Paper with heat, liquids, chemistry, powders, air, fire and animals."""
 
+import csv
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -119,22 +121,44 @@ class Sheet:
         return self._native.png("paper", self._caller)
 
 
+def _files(scenes: FilePath | Sequence[FilePath]) -> Sequence[FilePath]:
+    files = [scenes] if isinstance(scenes, (str, os.PathLike, Mapping)) else scenes
+    if any(isinstance(file, Mapping) for file in files):
+        raise ValueError("only a Sheet takes a scene as a dict; give a scene's file or name, and change it with set=")
+    return files
+
+
+def _write_design(path: Path, columns: Mapping[str, Iterable[Any]]) -> Path:
+    cells = {name: [word(value) for value in values] for name, values in columns.items()}
+    if len({len(column) for column in cells.values()}) > 1:
+        raise ValueError("the design's columns differ in length")
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([cells, *zip(*cells.values(), strict=True)])
+    return path
+
+
 def run(scene: FilePath | None = None, **flags: Any) -> Result:
     """Runs a scene to its end, as `sheet run` does, and gives its probes, animals, events and ledger."""
-    return command("sheet run", flags, [] if scene is None else [scene])
+    return command("sheet run", flags, [] if scene is None else _files(scene))
 
 
 def sweep(
     scenes: FilePath | Sequence[FilePath] = (),
     *,
     vary: Vary | None = None,
-    design: FilePath | None = None,
+    design: FilePath | Mapping[str, Iterable[Any]] | None = None,
     shard: Shard | None = None,
     **flags: Any,
 ) -> Columns:
-    """Runs scenes at every point of a grid or a design, side by side. It gives columns, with a row a run."""
-    files = [scenes] if isinstance(scenes, (str, os.PathLike)) else scenes
-    return table_of(command("sheet sweep --rows", {"vary": vary, "design": design, "shard": shard, **flags}, files))
+    """Runs scenes at every point of a grid or a design, side by side. It gives columns, with a row a run.
+
+    `design` is a CSV file, or its columns by name, as a dict or a DataFrame.
+    """
+    with scratch() as folder:
+        if design is not None and not isinstance(design, (str, os.PathLike)):
+            design = _write_design(folder / "design", design)
+        flags |= {"vary": vary, "design": design, "shard": shard}
+        return table_of(command("sheet sweep --rows", flags, _files(scenes)))
 
 
 def scenes() -> dict[str, str]:

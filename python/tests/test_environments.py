@@ -125,3 +125,12 @@ def test_bad_input_is_refused_by_name():
         envs.step(np.array([[0, 0], [0, 0], [np.nan, 0]]))
     with pytest.raises(ValueError, match=r"must be \(3, 2\)"):
         envs.step(np.zeros((2, 3)))
+
+
+def test_wrong_shapes_are_named_as_they_were_given():
+    env = gymnasium.make("fieldtrial/Lander-v0").unwrapped
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match=r"is \(3,\), but must be \(2,\)"):
+        env.step([0, 0, 0])
+    with pytest.raises(ValueError, match="must be a pair"):
+        ft.lander.neural_pilot([np.zeros((4, 12)), np.zeros((2, 4))])

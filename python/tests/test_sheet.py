@@ -101,3 +101,21 @@ def test_bad_input_is_refused_and_changes_nothing(misdeed, naming):
     with pytest.raises(ValueError, match=naming):
         misdeed(sheet)
     assert sheet.state_hash() == before
+
+
+def test_a_design_may_be_columns_and_gives_what_its_file_gives():
+    columns = {"room_c": [10.5, 30], "action.nest.path_mm": [[40, 50], [60, 70]]}
+    Path("design.csv").write_text("room_c;action.nest.path_mm\n10.5;[40, 50]\n30;[60, 70]\n")
+    hashes = [
+        list(ft.sheet.sweep("ant-colony", design=design, seconds=0.2, device="cpu")["state_hash"])
+        for design in ("design.csv", columns, pd.DataFrame(columns))
+    ]
+    assert hashes[0] == hashes[1] == hashes[2] and len(set(hashes[0])) == 2
+    with pytest.raises(ValueError, match="differ in length"):
+        ft.sheet.sweep("ant-colony", design={"room_c": [1, 2], "seed": [1]})
+
+
+@pytest.mark.parametrize("job", [ft.sheet.run, ft.sheet.sweep])
+def test_a_job_says_that_only_a_sheet_takes_a_dict(job):
+    with pytest.raises(ValueError, match="only a Sheet"):
+        job({"size_mm": [20, 20]})

@@ -39,7 +39,8 @@ fn burn_paper() -> bool {
     let is_wet = amount(WATER) > params.liquid.wet;
     let is_quenched =
         has(cell.flags, ON_PLATE) && load(PLATE_TEMPERATURE) < params.fire.quenching;
-    if !is_lit || is_buried || is_wet || is_quenched || has(cell.flags, FOIL) || paper == 0 {
+    let is_shielded = has(cell.flags, FOIL | WALL);
+    if !is_lit || is_buried || is_wet || is_quenched || is_shielded || paper == 0 {
         return false;
     }
     let front = min(load(FRONT) + params.front.speed, FURTHEST_FRONT);

@@ -77,7 +77,8 @@ fn burn_paper(cell: &mut Cell) -> bool {
     let is_wet = amount(cell, WATER) > params.liquid.wet;
     let is_quenched =
         has(cell.flags, ON_PLATE) && load(cell, PLATE_TEMPERATURE) < params.fire.quenching;
-    if !is_lit || is_buried || is_wet || is_quenched || has(cell.flags, FOIL) || paper == 0 {
+    let is_shielded = has(cell.flags, FOIL | WALL);
+    if !is_lit || is_buried || is_wet || is_quenched || is_shielded || paper == 0 {
         return false;
     }
     let front = min(load(cell, FRONT) + params.front.speed, FURTHEST_FRONT);

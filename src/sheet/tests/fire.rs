@@ -108,6 +108,42 @@ fn the_front_runs_much_faster_downwind_than_upwind() {
 }
 
 #[test]
+fn a_wind_from_any_side_burns_as_far_and_about_as_much() {
+    let burnt = [0.0f64, 25.0, 135.0, 258.0].map(|degrees| {
+        let way = glam::DVec2::from_angle(degrees.to_radians());
+        let [start, wind] = [-way * 20.0 + 40.0, way * 900.0];
+        let mut sheet = TestSheet::new(
+            "size_mm = [80, 80]; cell_mm = 1",
+            &[
+                &format!("match; {start}; 2"),
+                &format!("fan; [40, 40]; 99; wind_mm_s = {wind}"),
+            ],
+        );
+        sheet.at(8.0);
+        // 800 mm/s beyond the calm add four times the front's own 1.1 mm/s.
+        let reach = sheet.reach(start.into(), degrees, |cell| cell.first_burning_s.is_some());
+        assert_near(reach, 2.0 + 8.0 * 5.5, 7.0);
+        sheet.all().burnt
+    });
+    let [least, most] = crate::plot::extent(burnt);
+    assert!(most < 1.25 * least, "{burnt:?}");
+}
+
+#[test]
+fn the_front_stops_at_a_wall_even_in_a_wind() {
+    let mut sheet = TestSheet::new(
+        "size_mm = [30, 12]; cell_mm = 1",
+        &[
+            "match; [2, 6]; 2",
+            "wall; [[13, 0], [18, 12]]; 1.5",
+            "fan; [4, 6]; 6; wind_mm_s = [500, 200]",
+        ],
+    );
+    assert!(sheet.at(40.0).read([6.0, 6.0], 4.0).burnt > 0.99);
+    assert_eq!(sheet.read([25.0, 6.0], 4.0).burnt, 0.0);
+}
+
+#[test]
 fn the_front_does_not_cross_paper_that_is_held_cold() {
     let beyond = |plate: &[&str]| {
         let actions = [&["match; [2, 3]; 2"], plate].concat();

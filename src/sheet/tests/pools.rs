@@ -74,6 +74,19 @@ fn a_wave_crosses_a_dish_at_the_stated_speed_and_the_water_then_lies_level() {
 }
 
 #[test]
+fn water_or_oil_that_has_come_to_rest_in_a_dish_costs_nothing() {
+    for liquid in ["water", "oil"] {
+        let poured = format!("2 {liquid}; [25, 30]; 4; until_s = 2");
+        let mut sheet = TestSheet::new(
+            "size_mm = [60, 60]; cell_mm = 1; facts.liquid.drying_g_m2_s = 0",
+            &["dish; [30, 30]; 12", &poured],
+        );
+        let [early, late] = [30.0, 40.0].map(|s| sheet.at(s).0.census().unwrap().cell_steps);
+        assert_eq!(early, late, "{liquid}");
+    }
+}
+
+#[test]
 fn water_runs_off_a_heap_and_round_it() {
     let heap = "2 wax; [30, 30]; 8";
     let mut poured_on = on_foil(60.0, &[heap, "0.5 water; [30, 30]; 3; at_s = 1"]);
