@@ -1,5 +1,5 @@
 // What a cell does in one step, in its order. Before that come the tools (`apply_stamp`) and the
-// air (`air.rs`); beside it trails fade (`fade_scent`), and after it the ants walk (`walk`).
+// air (`blow`); beside it trails fade (`fade_scent`), and after it the ants walk (`walk`).
 // `shaders/sheet/passes.wgsl` calls them all.
 //
 // First each cell works out from the old state what crosses its faces, as its neighbours do, so
@@ -27,7 +27,7 @@ fn schedule() -> i32 {
         }
     }
     write_counter(own_flags + ((sheet.now + 1) & 1), 0);
-    return layers | select(0, WINDY, layers != 0 && is_windy());
+    return layers;
 }
 
 // What crosses a cell's faces while heat is awake.
@@ -38,9 +38,7 @@ fn flow_heat() {
 
 // And while matter is.
 fn flow_matter() {
-    for (var liquid = 0; liquid < 2; liquid++) {
-        pour_liquid(liquid);
-    }
+    pour_liquids();
     slide_powders();
     receive();
 }
@@ -52,7 +50,7 @@ fn flags_after_step(flags: i32) -> i32 {
 
 // Whether a cell is only paper, far from any flame, with nothing on its way to it.
 fn is_bare(layers: i32) -> bool {
-    let harmless_flags = FOIL | WALL | LOW_WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED;
+    let harmless_flags = FOIL | WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED;
     let flags = without(load(FLAGS), harmless_flags) | pending(FLAGS);
     var anything = flags | crumb_claim();
     for (var phase = 0; phase < SHEET; phase++) {
@@ -75,9 +73,7 @@ fn settle_bare(layers: i32) -> bool {
     }
     let flags = load(FLAGS);
     let capacity = max(load(CAPACITY), MIN_CAPACITY);
-    let gain = wind_gain(layers);
-    let conductance =
-        outside_conductance(load(TEMPERATURE), capacity, flags, false, gain);
+    let conductance = outside_conductance(load(TEMPERATURE), capacity, flags, false);
     let from_outside = heat_from_outside(conductance, load(TEMPERATURE), flags);
     let change = pending(ENERGY) + from_outside;
     let energy = load(ENERGY) + change;
@@ -102,13 +98,6 @@ fn settle_bare(layers: i32) -> bool {
     return true;
 }
 
-fn take_change(plane: Plane) {
-    if pending(plane) != 0 {
-        let change = take_pending(plane);
-        store(plane, load(plane) + change);
-    }
-}
-
 // Takes in what has crossed the cell's faces.
 fn take_in(layers: i32) {
     cell.energy += take_pending(ENERGY);
@@ -125,11 +114,6 @@ fn take_in(layers: i32) {
             add(id, change);
         }
     }
-    take_change(FOAM);
-    for (var liquid = 0; liquid < 2; liquid++) {
-        take_change(WATER_SPEEDS + liquid);
-        take_change(WATER_OUTFLOWS + liquid);
-    }
 }
 
 fn holds_matter() -> bool {
@@ -141,7 +125,7 @@ fn holds_matter() -> bool {
 }
 
 // Changes of phase, and reactions.
-fn transform(gain: i32) {
+fn transform() {
     flash();
     // Steam cannot come back, so solids take their latent heat before anything boils.
     for (var rest = held(SOLID); rest != 0; rest &= rest - 1) {
@@ -166,8 +150,7 @@ fn transform(gain: i32) {
             }
         }
     }
-    evaporate(gain);
-    burst_foam();
+    evaporate();
     react_in_solution(temperature);
 }
 
@@ -175,11 +158,10 @@ fn transform(gain: i32) {
 fn settle(layers: i32) {
     open_cell();
     take_in(layers);
-    let gain = wind_gain(layers);
-    exchange_heat(gain);
+    exchange_heat();
     grant_crumb();
     if holds_matter() {
-        transform(gain);
+        transform();
     }
     burn();
     for (var rest = held(ALOFT); rest != 0; rest &= rest - 1) {

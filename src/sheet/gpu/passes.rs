@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::OnGpu;
-use super::air::{self, AirDispatch, AirPass};
 use super::bindings::*;
 use super::queues::*;
 use crate::error::Result;
@@ -13,7 +12,7 @@ use crate::sheet::scene::stamps::Stamp;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pass {
     Stamp,
-    Air(AirPass),
+    Air,
     Schedule,
     FlowHeat,
     FlowMatter,
@@ -26,9 +25,9 @@ pub(super) enum Pass {
 }
 
 impl Pass {
-    /// Besides the air's.
-    pub const OF_EVERY_STEP: [Self; 6] = [
+    pub const OF_EVERY_STEP: [Self; 7] = [
         Self::Stamp,
+        Self::Air,
         Self::Schedule,
         Self::FlowHeat,
         Self::FlowMatter,
@@ -39,9 +38,7 @@ impl Pass {
     fn entry_point(self) -> &'static str {
         match self {
             Self::Stamp => "stamp_pass",
-            Self::Air(AirPass::Wind) => "wind_pass",
-            Self::Air(AirPass::Pressure) => "pressure_pass",
-            Self::Air(AirPass::Gases) => "gases_pass",
+            Self::Air => "air_pass",
             Self::Schedule => "schedule_pass",
             Self::FlowHeat => "flow_heat_pass",
             Self::FlowMatter => "flow_matter_pass",
@@ -74,7 +71,7 @@ pub(super) fn groups_for(threads: i32) -> u32 {
 type StampPasses = Vec<(BoundPass, u32)>;
 
 impl OnGpu {
-    /// Only the passes that take a `message` bind it. The air's is its sweeps.
+    /// Only the passes that take a `message` bind it.
     pub(super) fn bind(&self, pass: Pass, message: &wgpu::Buffer) -> Result<BoundPass> {
         use Access::*;
         let buffers = &self.buffers;
@@ -93,7 +90,7 @@ impl OnGpu {
             Pass::Stamp | Pass::Sense | Pass::Survey | Pass::Paint => {
                 vec![(MESSAGE_BINDING, Write, message)]
             }
-            Pass::Air(_) => vec![(SWEEPS_BINDING, Read, message)],
+            Pass::Air => Vec::new(),
             Pass::Schedule => vec![work, filling(&buffers.tile_queues)],
             Pass::FlowHeat | Pass::FlowMatter => vec![work, sized_by(&buffers.tile_queues)],
             Pass::SettleBare => vec![
@@ -126,25 +123,6 @@ impl OnGpu {
                 .collect::<Vec<_>>(),
         );
         Ok(BoundPass { kernel, bound })
-    }
-
-    pub(super) fn bind_air(&self) -> Result<Vec<(BoundPass, u32)>> {
-        let bind = |dispatch: AirDispatch| {
-            let sweeps = self.gpu.upload("sweeps of the air", &dispatch.sweeps);
-            let groups = dispatch.groups_per_sheet * self.grid.sheets;
-            Ok((self.bind(Pass::Air(dispatch.pass), &sweeps)?, groups as u32))
-        };
-        air::dispatches(self.grid.air)
-            .into_iter()
-            .map(bind)
-            .collect()
-    }
-
-    pub(super) fn dispatch_air(&self, encoder: &mut wgpu::ComputePass, clock: &[u32]) {
-        for (pass, groups) in &self.air_passes {
-            pass.kernel
-                .dispatch_at(encoder, &pass.bound, clock, *groups);
-        }
     }
 
     /// Submits one pass between steps.
@@ -222,7 +200,10 @@ impl OnGpu {
         }
         let bind = |pass| self.bind(pass, &buffers.no_message);
         let stamps = self.bind_stamps(steps)?;
-        let schedule = bind(Pass::Schedule)?;
+        let over_all = [
+            (bind(Pass::Air)?, groups_for(grid.sheets * grid.air_cells())),
+            (bind(Pass::Schedule)?, groups_for(grid.tiles())),
+        ];
         let over_queues = [
             (bind(Pass::FlowHeat)?, &buffers.tile_queues, AWAKE_QUEUE),
             (bind(Pass::FlowMatter)?, &buffers.tile_queues, MATTER_QUEUE),
@@ -234,17 +215,10 @@ impl OnGpu {
         gpu.compute("sheet steps", |encoder| {
             for (step, its_stamps) in steps.iter().enumerate() {
                 let clock = [clock_offset(step)];
-                for (pass, groups) in stamps[&its_stamps[..]].iter() {
+                for (pass, groups) in stamps[&its_stamps[..]].iter().chain(&over_all) {
                     pass.kernel
                         .dispatch_at(encoder, &pass.bound, &clock, *groups);
                 }
-                self.dispatch_air(encoder, &clock);
-                schedule.kernel.dispatch_at(
-                    encoder,
-                    &schedule.bound,
-                    &clock,
-                    groups_for(grid.tiles()),
-                );
                 for (pass, queues, queue) in &over_queues {
                     pass.kernel.dispatch_indirect(
                         encoder,

@@ -3,7 +3,6 @@
 mod capture;
 mod file;
 mod migration;
-mod old_motion;
 mod restore;
 mod runs;
 mod snapshot;

@@ -13,12 +13,11 @@ pub(super) const SHARED_KEYS: [&str; 6] =
     ["tool", "name", "at_s", "until_s", "path_mm", "radius_mm"];
 
 /// Each tool's name and its own keys.
-pub(super) const TOOLS: [(&str, &[&str]); 17] = [
+pub(super) const TOOLS: [(&str, &[&str]); 16] = [
     ("add", &["material", "grams", "celsius"]),
     ("wipe", &[]),
     ("foil", &[]),
-    ("wall", &["height_mm"]),
-    ("dish", &["height_mm"]),
+    ("wall", &[]),
     ("hotplate", &["celsius"]),
     ("match", &[]),
     ("lid", &[]),
@@ -189,14 +188,7 @@ impl Scene {
             },
             "wipe" => Tool::Wipe,
             "foil" => Tool::Foil,
-            "wall" => Tool::Wall {
-                height_mm: keys.number("height_mm", WALL_HEIGHT_MM)?,
-            },
-            "dish" => Tool::Dish {
-                height_mm: keys
-                    .number("height_mm", WALL_HEIGHT_MM)?
-                    .unwrap_or(DISH_HEIGHT_MM),
-            },
+            "wall" => Tool::Wall,
             "hotplate" => Tool::Hotplate {
                 celsius: keys.need("celsius")?.number_within(CELSIUS)?,
             },
@@ -248,12 +240,7 @@ impl Scene {
             }
             (
                 _,
-                Tool::Foil
-                | Tool::Wall { .. }
-                | Tool::Dish { .. }
-                | Tool::Scout
-                | Tool::Ants { .. }
-                | Tool::Animal { .. },
+                Tool::Foil | Tool::Wall | Tool::Scout | Tool::Ants { .. } | Tool::Animal { .. },
             ) => start,
             (Some(until_s), _) => step_at(until_s),
             (None, _) => self.usual_end(&tool, start),

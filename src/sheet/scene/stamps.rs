@@ -53,10 +53,6 @@ pub(crate) enum Effect {
     },
     Wipe,
     Flag(i32),
-    /// A height of 0 is unlimited.
-    Wall {
-        height: i32,
-    },
     Hotplate {
         temperature: i32,
     },
@@ -89,8 +85,7 @@ impl Effect {
             }
             Tool::Wipe => Self::Wipe,
             Tool::Foil => Self::Flag(FOIL),
-            Tool::Wall { height_mm } => Self::wall(height_mm.unwrap_or(0.0)),
-            Tool::Dish { height_mm } => Self::wall(height_mm),
+            Tool::Wall => Self::Flag(WALL),
             Tool::Hotplate { celsius } => Self::Hotplate {
                 temperature: surface.scene.units().of_celsius(celsius),
             },
@@ -110,12 +105,6 @@ impl Effect {
                 return None;
             }
         })
-    }
-
-    fn wall(height_mm: f64) -> Self {
-        Self::Wall {
-            height: whole(height_mm * DEPTH_PER_MM),
-        }
     }
 
     /// `doses` is the cells times the steps.
@@ -200,11 +189,6 @@ impl Effect {
             }
             Self::Wipe => vec![(STAMP_TOOL, TOOL_WIPE)],
             Self::Flag(flag) => vec![(STAMP_TOOL, TOOL_FLAG), (STAMP_FLAG, flag)],
-            Self::Wall { height } => vec![
-                (STAMP_TOOL, TOOL_FLAG),
-                (STAMP_FLAG, WALL),
-                (STAMP_HEIGHT, height),
-            ],
             Self::Hotplate { temperature } => {
                 vec![
                     (STAMP_TOOL, TOOL_FLAG),
@@ -324,32 +308,24 @@ impl Stamper {
 pub(crate) struct ActiveAction {
     pub action: Action,
     pub cover: Cover,
-    stampers: Vec<Stamper>,
+    stamper: Option<Stamper>,
 }
 
 impl ActiveAction {
     pub fn new(action: Action, surface: Surface) -> Self {
-        let cell_mm = surface.scene.cell_mm;
+        let cover = action.area.cover(surface.grid, surface.scene.cell_mm);
+        let effect = Effect::of(&action, &cover, surface);
         let stamper =
-            |effect, cover: &Cover| Stamper::new(effect, cover, action.steps.clone(), surface);
-        let mut stampers = Vec::new();
-        if let Tool::Dish { .. } = action.tool {
-            let bottom = action.with_rim(cell_mm).cover(surface.grid, cell_mm);
-            stampers.push(stamper(Effect::Flag(FOIL), &bottom));
-        }
-        let cover = action.cover(surface.grid, cell_mm);
-        // A dish's wall may be wholly off the sheet.
-        let effect = Effect::of(&action, &cover, surface).filter(|_| cover.tile_count() > 0);
-        stampers.extend(effect.map(|effect| stamper(effect, &cover)));
+            effect.map(|effect| Stamper::new(effect, &cover, action.steps.clone(), surface));
         Self {
             action,
             cover,
-            stampers,
+            stamper,
         }
     }
 
-    pub fn stamps(&self, step: i32) -> impl Iterator<Item = Stamp> {
-        self.stampers.iter().map(move |stamper| stamper.stamp(step))
+    pub fn stamp(&self, step: i32) -> Option<Stamp> {
+        self.stamper.as_ref().map(|stamper| stamper.stamp(step))
     }
 }
 
