@@ -29,6 +29,16 @@ impl Brief {
         Self::of_keys(&table.keys(&Self::KEYS)?)
     }
 
+    /// Nothing, if it is empty. It must come after a file's plain keys.
+    pub fn to_toml(&self) -> String {
+        if *self == Self::default() {
+            return String::new();
+        }
+        let [title, instructions] =
+            [&self.title, &self.instructions].map(|text| toml::Value::from(text.as_str()));
+        format!("\n[lesson]\ntitle = {title}\ninstructions = {instructions}\n")
+    }
+
     /// Lines that follow each other are one paragraph, so a file's may be of any length.
     pub fn steps(&self) -> Vec<String> {
         let lines = Vec::from_iter(self.instructions.lines().map(str::trim));

@@ -87,9 +87,21 @@ impl Engine {
 
     /// The same device, in slices short enough to leave room for frames.
     pub(crate) fn beside_a_window(self) -> Self {
-        Self {
-            slice: Duration::from_millis(6),
-            ..self
+        // A device that is not waited for is heard from only once a frame.
+        let slice = Duration::from_millis(if self.can_wait() { 6 } else { 12 });
+        Self { slice, ..self }
+    }
+
+    /// Whether a caller may block until it has answered. The twin answers at once.
+    pub(crate) fn can_wait(&self) -> bool {
+        self.gpu.as_ref().is_none_or(|gpu| gpu.can_wait)
+    }
+
+    /// For one race or one flight that is wanted within this frame.
+    pub(crate) fn that_answers_now(&self) -> Self {
+        match self.can_wait() {
+            true => self.clone(),
+            false => Self::twin(),
         }
     }
 
@@ -125,7 +137,7 @@ impl Engine {
 impl DeviceInfo {
     pub fn of(adapter: &wgpu::AdapterInfo) -> Self {
         Self {
-            name: adapter.name.clone(),
+            name: crate::gpu::kind::name_of(adapter),
             kind: DeviceKind::of(adapter),
         }
     }
@@ -144,6 +156,13 @@ impl Engine {
         static SHARED: std::sync::LazyLock<Engine> =
             std::sync::LazyLock::new(|| Engine::open("gpu").unwrap());
         SHARED.clone()
+    }
+
+    /// The best adapter, driven as a browser's must be.
+    pub(crate) fn never_waiting() -> Self {
+        let mut gpu = Adapters::find().open(0).unwrap();
+        gpu.can_wait = false;
+        Self::on(Arc::new(gpu)).beside_a_window()
     }
 
     pub(crate) fn both() -> [Self; 2] {

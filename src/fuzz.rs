@@ -193,6 +193,15 @@ fn pasted_measurements() {
 }
 
 #[test]
+fn links() {
+    let scene = crate::opening::Opening::Sheet(Some(Scene::parse(LESSON).unwrap().into()));
+    let link = format!("#{}", crate::link::fragment_of(&scene).unwrap());
+    cases(2000, |random| {
+        _ = crate::link::open(&mutated(random, &[&link, "#scene=picnic", "#v1.eNo.race"]));
+    });
+}
+
+#[test]
 fn scenes() {
     cases(2000, |random| {
         let text = mutated(random, &[SCENE, SCENE, SCENE, KITCHEN, LESSON]);

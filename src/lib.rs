@@ -5,13 +5,20 @@
 //! [`Engine`]: [`race::run`], [`lander::evaluate`] and [`sheet::Sheet`]. `examples/labs.rs` uses
 //! all three.
 
-// Without the window, what only it uses goes unused.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+// Without the window, or in a browser without the commands, what only they use goes unused.
+#![cfg_attr(
+    any(not(feature = "app"), target_family = "wasm"),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(feature = "app")]
 mod app;
+#[cfg(not(target_family = "wasm"))]
 mod bench;
 mod brief;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
 mod engine;
@@ -24,8 +31,10 @@ mod host;
 mod job;
 pub mod lander;
 mod lanes;
+mod link;
 mod math;
 mod numbers;
+mod opening;
 mod plot;
 #[cfg(feature = "python")]
 mod python;
@@ -36,6 +45,7 @@ mod stats;
 #[cfg(test)]
 mod testing;
 mod trust;
+#[cfg(not(target_family = "wasm"))]
 mod verify;
 
 pub use engine::Engine;

@@ -68,6 +68,11 @@ pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
 /// a × b + c, rounded once.
 #[inline(always)]
 pub(crate) fn fma(a: f32, b: f32, c: f32) -> f32 {
+    // WebAssembly has no such instruction, and the library's stand-in cannot be vectorised. An f64
+    // holds the product exactly, so this differs about once in 2²⁹ sums, and then in the last bit.
+    if cfg!(target_family = "wasm") {
+        return (f64::from(a) * f64::from(b) + f64::from(c)) as f32;
+    }
     a.mul_add(b, c)
 }
 
@@ -96,11 +101,8 @@ pub(crate) fn wrap_turns(turns: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn sin_pi(t: f32) -> f32 {
     let x = t * t;
-    t * SIN_PI[4]
-        .mul_add(x, SIN_PI[3])
-        .mul_add(x, SIN_PI[2])
-        .mul_add(x, SIN_PI[1])
-        .mul_add(x, SIN_PI[0])
+    let high = fma(fma(SIN_PI[4], x, SIN_PI[3]), x, SIN_PI[2]);
+    t * fma(fma(high, x, SIN_PI[1]), x, SIN_PI[0])
 }
 
 #[inline(always)]
@@ -116,11 +118,10 @@ pub(crate) fn ln(x: f32) -> f32 {
     let bits = x.to_bits() as i32;
     let exponent = bits.wrapping_sub(SQRT_HALF_BITS) >> 23;
     let f = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32) - 1.0;
-    let high = LN[7].mul_add(f, LN[6]).mul_add(f, LN[5]).mul_add(f, LN[4]);
-    let low = LN[3].mul_add(f, LN[2]).mul_add(f, LN[1]).mul_add(f, LN[0]);
+    let high = fma(fma(fma(LN[7], f, LN[6]), f, LN[5]), f, LN[4]);
+    let low = fma(fma(fma(LN[3], f, LN[2]), f, LN[1]), f, LN[0]);
     let square = f * f;
-    high.mul_add(square * square, low)
-        .mul_add(f, exponent as f32 * LN_2)
+    fma(fma(high, square * square, low), f, exponent as f32 * LN_2)
 }
 
 /// Within 2 × 10⁻⁶ of the true one, everywhere.

@@ -110,7 +110,13 @@ pub(crate) fn parse_values(text: &str) -> Result<Vec<f64>> {
 
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+    let digits = count.to_string();
+    let thousands = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy);
+    Vec::from_iter(thousands).join(",")
 }
 
 /// `value` to so many significant digits.

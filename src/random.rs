@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro128PlusPlus;
 
 use crate::gpu::{Source, shared_consts};
-use crate::math::{ln, max, sin_pi};
+use crate::math::{fma, ln, max, sin_pi};
 
 shared_consts! {
     PHILOX_ROUNDS: u32 = 10;
@@ -83,7 +83,11 @@ pub(crate) fn between(state: &mut Stream, low: f32, high: f32) -> f32 {
 /// The length of a pair of normals (Box–Muller), from one draw. It reaches 6.6 standard deviations.
 #[inline(always)]
 pub(crate) fn normal_radius(bits: u32) -> f32 {
-    let u = ((bits >> 1) as i32 as f32).mul_add(1.0 / 2_147_483_648.0, 0.5 / 2_147_483_648.0);
+    let u = fma(
+        (bits >> 1) as i32 as f32,
+        1.0 / 2_147_483_648.0,
+        0.5 / 2_147_483_648.0,
+    );
     max(-2.0 * ln(u), 0.0).sqrt()
 }
 

@@ -29,9 +29,11 @@ jobs:
       - if: runner.os != 'Linux'
         run: scripts/test --features static-dxc
 
-  archive:
+  files:
+    if: startsWith(github.ref, 'refs/tags/v')
     strategy:
       matrix:
+        # The program runs on any Linux that is no older than the one that built it.
         os: [ubuntu-22.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
@@ -41,33 +43,47 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo build --locked --release --features static-dxc
-      - name: Pack
-        run: |
-          name="fieldtrial-$RUNNER_OS-$RUNNER_ARCH"
-          mkdir -p "$name/completions" archives
-          cp -r README.md LICENSE docs "$name"
-          if [ "$RUNNER_OS" = Windows ]; then cp target/release/fieldtrial.exe "$name"; else cp target/release/fieldtrial "$name"; fi
-          for shell in bash zsh fish powershell; do
-            "$name/fieldtrial" completions "$shell" > "$name/completions/fieldtrial.$shell"
-          done
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "archives/$name.zip" "$name"; else tar czf "archives/$name.tar.gz" "$name"; fi
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - if: runner.os == 'Linux'
+        run: scripts/release-check archive wheel && scripts/release-files web
+      - if: runner.os != 'Linux'
+        run: scripts/release-files archive wheel
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.os }}
-          path: archives/*
+          name: dist-${{ matrix.os }}
+          path: target/dist/*
+      - if: runner.os == 'Linux'
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/web
 
   release:
-    if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, archive]
+    needs: [test, files]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
-          path: archives
+          pattern: dist-*
+          path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" archives/* --draft --repo "$GITHUB_REPOSITORY"
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}
+
+  # In the repository's settings, Pages must take its source from Actions, and the environment must allow tags.
+  pages:
+    needs: [test, files]
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4

@@ -1,28 +1,17 @@
-//! The lessons that come with the program, and the strip in which any lesson gives its instructions.
+//! The menu of shipped lessons, and the strip in which any lesson gives its instructions.
 
 use egui::{Align, Layout, RichText, Ui};
 
 use super::widgets;
 use crate::brief::Brief;
-
-pub(super) const RACE: &str = include_str!("../../assets/lessons/lesson-race.toml");
-pub(super) const LANDER: &str = include_str!("../../assets/lessons/lesson-lander.toml");
-
-/// Each one's name and its line in the menu. All but the first two are shipped scenes.
-pub(super) const LISTED: [(&str, &str); 7] = [
-    ("lesson-race", "Race: how many trials are enough?"),
-    ("lesson-lander", "Lander: design without a designer"),
-    ("lesson-cabbage", "Sheet: sort six mysteries"),
-    ("lesson-fizz", "Sheet: how much soda uses up the vinegar?"),
-    ("lesson-boiling", "Sheet: where does the heat go?"),
-    ("lesson-titration", "Sheet: how strong is this acid?"),
-    ("lesson-conductors", "Sheet: which strip carries heat best?"),
-];
+use crate::opening::LESSONS;
 
 /// Gives the name of the one that is chosen.
 pub(super) fn menu(ui: &mut Ui) -> Option<&'static str> {
     let shown = ui.menu_button("Lessons", |ui| {
-        let chosen = LISTED.iter().filter(|(_, line)| ui.button(*line).clicked());
+        let chosen = LESSONS
+            .iter()
+            .filter(|(_, line)| ui.button(*line).clicked());
         chosen
             .map(|(name, _)| *name)
             .fold(None, |_, name| Some(name))
@@ -41,20 +30,35 @@ pub(super) struct Instructions {
 
 impl Instructions {
     fn buttons(&mut self, ui: &mut Ui, steps: usize) {
-        let fold = if self.is_folded {
-            "Show the steps"
-        } else {
-            "Hide the steps"
+        // A phone needs the room for the title.
+        let is_brief = widgets::is_phone(ui);
+        let fold = match self.is_folded {
+            true => "Show the steps",
+            false if is_brief => "Hide",
+            false => "Hide the steps",
         };
         self.is_folded ^= ui.button(fold).clicked();
         if steps > 1 && !self.is_folded {
-            let next = egui::Button::new("Next step").selected(self.step + 1 < steps);
-            self.step += usize::from(ui.add_enabled(self.step + 1 < steps, next).clicked());
-            self.step -= usize::from(
-                ui.add_enabled(self.step > 0, egui::Button::new("Back"))
-                    .clicked(),
-            );
-            ui.weak(format!("Step {} of {steps}", self.step + 1));
+            let [next, back] = if is_brief {
+                ["⏵", "⏴"]
+            } else {
+                ["Next step", "Back"]
+            };
+            let button = |ui: &mut Ui, words, label, is_possible, is_urged| {
+                let button =
+                    ui.add_enabled(is_possible, egui::Button::new(words).selected(is_urged));
+                button.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::WidgetType::Button, is_possible, label)
+                });
+                usize::from(button.clicked())
+            };
+            let has_next = self.step + 1 < steps;
+            self.step += button(ui, next, "Next step", has_next, has_next);
+            self.step -= button(ui, back, "Back", self.step > 0, false);
+            ui.weak(match is_brief {
+                true => format!("{}/{steps}", self.step + 1),
+                false => format!("Step {} of {steps}", self.step + 1),
+            });
         }
     }
 

@@ -2,31 +2,39 @@
 
 mod appearance;
 mod background;
+mod chooser;
+#[cfg(not(target_family = "wasm"))]
 mod display;
 mod file_request;
 mod lander;
 mod lessons;
+#[cfg(not(target_family = "wasm"))]
 mod native;
-mod opening;
+#[cfg(target_family = "wasm")]
+mod page;
 mod race;
 mod recorder;
 mod screen;
 mod services;
+mod sharing;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod top_bar;
 mod widgets;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{Align, Layout, RichText, Ui};
+use egui::Ui;
 
 use crate::brief::Brief;
 use crate::error::{Error, Result};
+use crate::opening::{LanderOpening, Opening};
 use crate::trust::Check;
+use background::Background;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use native::run;
-pub(crate) use opening::{LanderOpening, Opening};
 pub(crate) use screen::sources;
 use services::Services;
 
@@ -57,6 +65,9 @@ trait Lab {
     /// Takes a file that was dropped on the window.
     fn receive(&mut self, services: &mut Services, opening: Opening) -> Result<()>;
 
+    /// What a link could hold of it, each with a line that says what that is.
+    fn to_share(&self) -> Vec<(&'static str, Opening)>;
+
     /// Writes what must outlive the window, if that is due, and says how soon to ask again.
     fn keep(&mut self, _closing: bool) -> Result<Option<Duration>> {
         Ok(None)
@@ -66,7 +77,6 @@ trait Lab {
     fn move_to(&mut self, services: &Services) -> Result<()>;
 }
 
-const TABS: [&str; 3] = ["Race", "Lander", "Sheet"];
 const CHECKS: [&Check; 3] = [
     &crate::race::CHECK,
     &crate::lander::CHECK,
@@ -78,10 +88,13 @@ struct App {
     tab: usize,
     /// A lab is set up, and its kernels are compiled, when it is first shown.
     labs: [Option<Box<dyn Lab>>; 3],
+    /// What each lab is to open, once the check of a device that cannot be waited for has ended.
+    checks: [Option<(Opening, Background<()>)>; 3],
     seed: Option<u64>,
     /// The lesson that each lab was opened with, if it does not keep that itself.
     briefs: [(Brief, lessons::Instructions); 3],
     recorder: recorder::Recorder,
+    sharing: Option<sharing::Sharing>,
     /// The screenshot to take, and how many frames have had nothing left to do.
     screenshot: Option<(Screenshot, u32)>,
     /// Why the window is closing, if the user did not ask for that.
@@ -90,22 +103,40 @@ struct App {
 
 impl App {
     fn new(services: Services, opening: Opening, seed: Option<u64>) -> Result<Self> {
-        let mut app = Self {
+        let mut app = Self::with_nothing_open(services, seed);
+        app.open(opening).map(|()| app)
+    }
+
+    fn with_nothing_open(services: Services, seed: Option<u64>) -> Self {
+        Self {
             services,
-            tab: opening.tab(),
+            tab: 0,
             labs: [None, None, None],
+            checks: [None, None, None],
             seed,
             briefs: Default::default(),
             recorder: Default::default(),
+            sharing: None,
             screenshot: None,
             failure: None,
-        };
-        app.open(opening).map(|()| app)
+        }
     }
 
     /// Sets a lab up. A device that is wrong in one lab is trusted in none.
     fn open_lab(&mut self, opening: Opening) -> Result<()> {
         let tab = opening.tab();
+        let engine = self.services.engine.clone();
+        if !engine.can_wait() && !CHECKS[tab].is_decided(&engine) {
+            // The verdict stays with the device, where `vet` will find it.
+            let check = async move |_: &_| CHECKS[tab].verdict(&engine).await.or(Ok(()));
+            let job = match self.checks[tab].take() {
+                Some((_, job)) => job,
+                None => Background::start((), check),
+            };
+            self.checks[tab] = Some((opening, job));
+            return Ok(());
+        }
+        self.checks[tab] = None;
         if let Err(doubt) = CHECKS[tab].vet(&self.services.engine) {
             self.take_the_twin(&doubt)?;
         }
@@ -121,28 +152,31 @@ impl App {
         Ok(())
     }
 
-    fn top_bar(&mut self, ui: &mut Ui) -> Result<()> {
-        ui.horizontal(|ui| {
-            ui.label(
-                RichText::new("fieldtrial")
-                    .size(19.0)
-                    .color(widgets::ACCENT),
-            );
-            ui.add_space(8.0);
-            for (number, name) in TABS.into_iter().enumerate() {
-                ui.selectable_value(&mut self.tab, number, RichText::new(name).size(17.0));
+    /// Sets up the lab that is in sight, if it has not been.
+    fn open_the_tab(&mut self, ui: &mut Ui) -> Result<()> {
+        let check = &mut self.checks[self.tab];
+        if let Some((_, job)) = check {
+            job.poll()?;
+        }
+        match check.take_if(|(_, job)| !job.is_running()) {
+            Some((opening, _)) => self.open_lab(opening)?,
+            None if check.is_none() && self.labs[self.tab].is_none() => {
+                self.open_lab(Opening::blank(self.tab))?
             }
-            self.labs[self.tab].iter_mut().for_each(|lab| lab.pages(ui));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                appearance::buttons(ui);
-                ui.menu_button("Details", |ui| ui.label(self.services.computing_on()));
-                let recorded = self.recorder.show(ui, &mut self.services);
-                let lesson = lessons::menu(ui).map(Opening::of_lesson).transpose()?;
-                recorded.and(lesson.map_or(Ok(()), |lesson| self.open(lesson)))
-            })
-            .inner
-        })
-        .inner
+            None => {}
+        }
+        if self.checks[self.tab].is_some() {
+            egui::CentralPanel::default().show(ui, |ui| {
+                ui.add_space(0.35 * ui.available_height());
+                ui.vertical_centered(|ui| {
+                    ui.heading("Checking this machine's graphics");
+                    ui.weak("A short run there must give the known results. It is done once.");
+                    ui.label("• ".repeat(1 + ui.input(|input| 2.0 * input.time) as usize % 5));
+                });
+            });
+            ui.ctx().request_repaint_after_secs(0.5);
+        }
+        Ok(())
     }
 
     /// Hands something to its lab, and shows that.
@@ -218,9 +252,7 @@ impl App {
     }
 
     fn show_lab(&mut self, ui: &mut Ui) -> Result<()> {
-        if self.labs[self.tab].is_none() {
-            self.open_lab(Opening::blank(self.tab))?;
-        }
+        self.open_the_tab(ui)?;
         let Some(lab) = &mut self.labs[self.tab] else {
             return Ok(());
         };
@@ -276,6 +308,7 @@ impl App {
 
     fn show(&mut self, ui: &mut Ui) {
         widgets::note_typing(ui);
+        appearance::fit(ui);
         let top = egui::Panel::top("top").frame(widgets::panel_frame(ui));
         let chosen = top.show(ui, |ui| self.top_bar(ui)).inner;
         let can_draw = |app: &Self| {
@@ -296,6 +329,8 @@ impl App {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }
+        self.sharing
+            .take_if(|sharing| !sharing.show(ui, &mut self.services));
         self.services.show(ui);
     }
 }

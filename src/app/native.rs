@@ -47,7 +47,7 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_inner_size([1400.0, 860.0])
-            .with_min_inner_size(appearance::MIN_SIZE),
+            .with_min_inner_size(appearance::MIN_UPRIGHT_SIZE),
         wgpu_options: egui_wgpu::WgpuConfiguration {
             wgpu_setup,
             ..Default::default()
@@ -59,7 +59,7 @@ fn show_window(display: &mut Display, app: &mut App, gpu: &Arc<Gpu>) -> Result<(
     let shown = &mut was_shown;
     let create: eframe::AppCreator = Box::new(move |context| {
         widgets::set_style(&context.egui_ctx);
-        lent.services.file_dialog = rfd::AsyncFileDialog::new().set_parent(context);
+        lent.services.chooser.dialog = rfd::AsyncFileDialog::new().set_parent(context);
         lent.services.screen = context
             .wgpu_render_state
             .as_ref()
@@ -128,8 +128,7 @@ pub(crate) fn run(
         .chain([&gpu])
         .map(|gpu| gpu.holders())
         .collect();
-    let folder = directories::ProjectDirs::from("", "", "fieldtrial")
-        .map(|folders| folders.data_dir().to_owned());
+    let folder = crate::host::data_folder();
     let device_flag = jobs_on.map_or("cpu".into(), |number| number.to_string());
     let mut services = Services::new(engines.map(Engine::beside_a_window), &device_flag, folder);
     services.is_posing = screenshot.is_some();

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Ui};
 
-use super::file_request::{Answer, FileRequest};
+use super::chooser::Chooser;
+use super::file_request::{Answer, FileRequest, IN_A_BROWSER};
 use super::screen::Screen;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -17,8 +18,7 @@ pub(super) struct Services {
     pub background: Engine,
     /// Missing only in tests, which draw nothing.
     pub screen: Option<Screen>,
-    /// What the system's file chooser starts from: it knows the window to stay in front of.
-    pub file_dialog: rfd::AsyncFileDialog,
+    pub chooser: Chooser,
     /// Whether the window is only on its way to a screenshot, when playback speed means nothing.
     pub is_posing: bool,
     /// Where badges and the autosave are kept between runs.
@@ -40,7 +40,7 @@ impl Services {
             engine,
             background,
             screen: None,
-            file_dialog: rfd::AsyncFileDialog::new(),
+            chooser: Chooser::default(),
             is_posing: false,
             folder,
             device_flag: device_flag.into(),
@@ -62,6 +62,14 @@ impl Services {
     /// The path of a file that is kept between runs.
     pub fn kept(&self, name: &str) -> Option<PathBuf> {
         self.folder.as_ref().map(|folder| folder.join(name))
+    }
+
+    /// A page has one thread, so its jobs can share the device that draws.
+    #[cfg(target_family = "wasm")]
+    pub fn compute_on(&mut self, gpu: std::sync::Arc<crate::gpu::Gpu>) {
+        self.engine = Engine::on(gpu).beside_a_window();
+        self.background = self.engine.clone();
+        self.device_flag = "gpu".into();
     }
 
     /// Leaves the GPU for good.
@@ -108,14 +116,18 @@ impl Services {
         title: &'static str,
         act: impl FnMut(&Path) -> Result<()> + 'static,
     ) {
-        self.request = Some(FileRequest::new(title, String::new(), false, Box::new(act)));
+        let request = FileRequest::new(title, String::new(), false, Box::new(act));
+        let request = self.request.insert(request);
+        if IN_A_BROWSER {
+            request.browse(&self.chooser);
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         match self
             .request
             .as_mut()
-            .map(|request| request.show(ui, &self.file_dialog))
+            .map(|request| request.show(ui, &self.chooser))
         {
             None | Some(Answer::NotYet) => {}
             Some(Answer::Cancelled) => self.request = None,
@@ -134,12 +146,13 @@ impl Services {
                 egui::Frame::popup(ui.style())
                     .inner_margin(10)
                     .show(ui, |ui| {
-                        ui.set_max_width(640.0);
+                        let width = super::widgets::dialog_width(ui, 640.0);
+                        ui.set_max_width(width);
                         ui.add(
                             egui::Label::new(egui::RichText::new(&*text).strong()).wrap_mode(
-                                match text.len() {
-                                    ..90 => egui::TextWrapMode::Extend,
-                                    _ => egui::TextWrapMode::Wrap,
+                                match 7.0 * text.len() as f32 > width {
+                                    false => egui::TextWrapMode::Extend,
+                                    true => egui::TextWrapMode::Wrap,
                                 },
                             ),
                         );

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::session::{Ended, Session};
-use crate::app::{self, Opening, Screenshot};
+use crate::app::{self, Screenshot};
 use crate::cli::paths::Paths;
-use crate::error::{Result, within};
+use crate::error::{Result, bad, within};
+use crate::link;
 use crate::numbers::parse_number;
+use crate::opening::Opening;
 
 #[derive(clap::Args, Default)]
 pub(super) struct App {
-    /// race, lander or sheet; a scene, a save, a pilot or a race's config; or a shipped scene's
-    /// name
-    #[arg(value_name = "LAB|FILE")]
+    /// race, lander or sheet; a scene, a save, a pilot or a race's config; a shipped scene's name;
+    /// or a link
+    #[arg(value_name = "LAB|FILE|LINK")]
     what: Option<PathBuf>,
     /// Add a file of your own materials to the sheet; repeat it for more
     #[arg(long, value_name = "FILE.toml")]
@@ -28,8 +30,18 @@ pub(super) struct App {
 
 impl App {
     pub fn run(self, session: &Session) -> Result<Ended> {
-        let opening = match self.materials[..] {
-            [] => Opening::of(self.what.as_deref().unwrap_or("race".as_ref()))?,
+        let what = self.what.as_deref().unwrap_or("race".as_ref());
+        let link = what
+            .to_str()
+            .filter(|word| link::is_link(word) && !what.is_file());
+        let opening = match (link, &self.materials[..]) {
+            (Some(link), []) => link::open(link)?,
+            (Some(_), _) => {
+                return Err(bad!(
+                    "a link has its own materials, and takes no --materials"
+                ));
+            }
+            (None, []) => Opening::of(what)?,
             _ => Opening::with_materials(self.what.as_deref(), &self.materials)?,
         };
         let at_s = within("at", self.at, 0.0..=1e6)?;

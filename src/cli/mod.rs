@@ -6,6 +6,7 @@ mod bench;
 mod devices;
 mod jobs;
 mod lander;
+mod link;
 mod paths;
 mod race;
 mod report;
@@ -55,6 +56,8 @@ enum Command {
     /// Paper with heat, liquids, chemistry, powders, air, fire and animals
     #[command(subcommand)]
     Sheet(sheet::Command),
+    /// Print a link that holds a scene, a race or a pilot, for the browser or the window to open
+    Link(link::Link),
     /// What the sheet's figures rest on, and how far each is from life
     Sources(sources::Sources),
     /// List the adapters, and what `--device auto` takes
@@ -105,6 +108,7 @@ fn run(cli: Cli, surroundings: Arc<dyn Surroundings>) -> Result<Ended> {
         Some(Command::Lander(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Sheet(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Verify(command)) => with_advice(&session, command.run(&session)),
+        Some(Command::Link(command)) => command.run(&session),
         Some(Command::Sources(command)) => command.run(&session),
         Some(Command::Bench(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Report(command)) => command.run(&session),

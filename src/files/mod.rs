@@ -9,6 +9,7 @@ pub(crate) mod npz;
 pub(crate) mod output;
 pub(crate) mod points;
 pub(crate) mod screencast;
+pub(crate) mod storage;
 pub(crate) mod table;
 
 use std::fs::File;
@@ -20,6 +21,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result, abridged, bad};
 pub(crate) use output::{NewFile, failed, write};
+pub(crate) use storage::is_file;
 
 /// The `format` number of every file that this version writes.
 pub(crate) const FORMAT: u32 = 1;
@@ -53,6 +55,20 @@ pub(crate) fn may_be_a_name(path: &Path) -> bool {
     is_one_word && (path.is_dir() || !path.exists())
 }
 
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    storage::open(path)
+        .and_then(|(mut file, _)| file.read_to_end(&mut bytes))
+        .map_err(unreadable(path))?;
+    Ok(bytes)
+}
+
+pub(crate) fn make_folder_for(path: &Path) -> Result<()> {
+    path.parent()
+        .map_or(Ok(()), storage::make_folder)
+        .map_err(failed(path))
+}
+
 /// Reads a scene, a pilot or a config, and parses it; errors name the file.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     load_within(path, MAX_TOML_MB, parse)
@@ -63,7 +79,7 @@ pub(crate) fn load_table<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) 
 }
 
 fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let file = File::open(path).map_err(unreadable(path))?;
+    let (file, size) = storage::open(path).map_err(unreadable(path))?;
     let most = most_mb * 1_000_000;
     let too_large = || {
         bad!(
@@ -71,7 +87,6 @@ fn load_within<T>(path: &Path, most_mb: u64, parse: impl FnOnce(&str) -> Result<
             path.display()
         )
     };
-    let size = file.metadata().map_err(unreadable(path))?.len();
     if size > most {
         return Err(too_large());
     }

@@ -96,8 +96,13 @@ fn place_to_be(path: &Path) -> io::Result<PathBuf> {
 pub(crate) struct NewFile<'a> {
     path: &'a Path,
     writer: BufWriter<Box<dyn Write>>,
-    draft: Option<Draft>,
+    draft: Option<Unfinished>,
 }
+
+#[cfg(not(target_family = "wasm"))]
+type Unfinished = Draft;
+#[cfg(target_family = "wasm")]
+type Unfinished = super::storage::Draft;
 
 /// A temporary file beside the one that it will replace.
 struct Draft {
@@ -107,6 +112,18 @@ struct Draft {
 }
 
 impl Draft {
+    /// Where to write for a path, with a draft if that is a regular file.
+    fn begin(path: &Path) -> io::Result<(Box<dyn Write>, Option<Self>)> {
+        Ok(match Destination::of(path)? {
+            Destination::StandardOutput => (Box::new(io::stdout()), None),
+            Destination::Stream => (Box::new(File::options().append(true).open(path)?), None),
+            Destination::File(place) => {
+                let draft = Self::beside(place)?;
+                (Box::new(draft.file.try_clone()?), Some(draft))
+            }
+        })
+    }
+
     fn beside(place: PathBuf) -> io::Result<Self> {
         // Opening it finds out whether we may write it, which a rename would never ask.
         let earlier = place
@@ -177,17 +194,7 @@ fn patiently(
 
 impl<'a> NewFile<'a> {
     pub fn create(path: &'a Path) -> Result<Self> {
-        let open = || -> io::Result<(Box<dyn Write>, _)> {
-            Ok(match Destination::of(path)? {
-                Destination::StandardOutput => (Box::new(io::stdout()), None),
-                Destination::Stream => (Box::new(File::options().append(true).open(path)?), None),
-                Destination::File(place) => {
-                    let draft = Draft::beside(place)?;
-                    (Box::new(draft.file.try_clone()?), Some(draft))
-                }
-            })
-        };
-        let (writer, draft) = open().map_err(failed(path))?;
+        let (writer, draft) = Unfinished::begin(path).map_err(failed(path))?;
         Ok(Self {
             path,
             writer: BufWriter::with_capacity(1 << 16, writer),
@@ -211,7 +218,7 @@ impl<'a> NewFile<'a> {
         self.add(Write::flush)?;
         drop(self.writer);
         self.draft
-            .map_or(Ok(()), Draft::put_in_place)
+            .map_or(Ok(()), Unfinished::put_in_place)
             .map_err(failed(self.path))
     }
 }

@@ -80,7 +80,7 @@ impl Gpu {
     }
 
     fn compile(&self, source: &Source, entry: &'static str, bindings: &[(u32, Access)]) -> Kernel {
-        let began = std::time::Instant::now();
+        let began = web_time::Instant::now();
         let describe = |&(binding, access): &(u32, Access)| {
             let ty = match access {
                 Access::Uniform | Access::UniformSlot => wgpu::BufferBindingType::Uniform,

@@ -40,3 +40,11 @@ impl DeviceKind {
 pub(super) fn runs_as_hardware(info: &AdapterInfo) -> bool {
     DeviceKind::of(info).is_hardware() || super::HOOKS.as_hardware
 }
+
+/// Most browsers keep an adapter's name to themselves.
+pub(crate) fn name_of(info: &AdapterInfo) -> String {
+    match info.name.as_str() {
+        "" => "WebGPU".into(),
+        name => name.into(),
+    }
+}

@@ -25,7 +25,7 @@ pub(crate) use readback::Transfer;
 pub(crate) use slices::{Effort, Pending, Slices};
 pub(crate) use source::{Source, Wgsl, WgslStruct, shared_consts, shared_struct};
 pub(crate) use table::{shared_index, shared_table};
-pub(crate) use waiting::block_on;
+pub(crate) use waiting::{block_on, give_way, without_waiting};
 
 /// An open device. The window draws with the same one that computes.
 pub(crate) struct Gpu {
@@ -35,6 +35,9 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// A generated constant to replace, as (name, WGSL value), to show that a comparison can fail.
     pub wrong_constant: Option<(String, String)>,
+    /// Whether a thread may sleep until it answers. In a browser the answer comes only once that
+    /// thread has returned.
+    pub can_wait: bool,
     /// The first error that the device reported. Nothing is trusted after it.
     fault: Arc<OnceLock<String>>,
     /// The size of the largest buffer that a kernel can bind.
@@ -57,17 +60,28 @@ pub(crate) const USUAL_USAGES: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
 
 impl Gpu {
     pub fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
-        let required_limits = limits::wanted(adapter.limits());
-        let wanted = wgpu::DeviceDescriptor {
-            label: Some("fieldtrial"),
-            required_limits,
-            ..Default::default()
-        };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&wanted)).map_err(|why| {
-                Error::Device(format!("cannot open {}: {why}", adapter.get_info().name))
-            })?;
+        let opened = pollster::block_on(adapter.request_device(&Self::wanted_of(&adapter)));
+        let (device, queue) = opened.map_err(|why| {
+            Error::Device(format!("cannot open {}: {why}", adapter.get_info().name))
+        })?;
+        Ok(Self::of(instance, adapter, device, queue))
+    }
 
+    pub fn wanted_of(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            label: Some("fieldtrial"),
+            required_limits: limits::wanted(adapter.limits()),
+            ..Default::default()
+        }
+    }
+
+    /// The device must have been opened as `wanted_of` says.
+    pub fn of(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+    ) -> Self {
         let max_buffer_bytes = device
             .limits()
             .max_buffer_size
@@ -81,19 +95,20 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(format!("the device was lost. {why}"))
         });
-        Ok(Self {
+        Self {
             instance,
             adapter,
             device,
             queue,
             wrong_constant: HOOKS.planted_constant(),
+            can_wait: !cfg!(target_family = "wasm"),
             fault,
             max_buffer_bytes,
             free_bytes: limits::free_bytes,
             verdicts: Mutex::default(),
             kernels: Mutex::default(),
             traffic: Default::default(),
-        })
+        }
     }
 
     /// Can be upgraded for as long as anything keeps the device open, even a buffer or a texture of
@@ -110,7 +125,11 @@ impl Gpu {
     }
 
     pub fn failure(&self, why: impl std::fmt::Display) -> Error {
-        Error::Device(format!("{} failed: {why}", self.adapter.get_info().name))
+        Error::Device(format!("{} failed: {why}", self.name()))
+    }
+
+    pub fn name(&self) -> String {
+        kind::name_of(&self.adapter.get_info())
     }
 
     pub fn is_hardware(&self) -> bool {
@@ -142,6 +161,20 @@ impl Gpu {
     /// A buffer that holds `values`.
     pub fn upload<T: Pod>(&self, label: &str, values: &[T]) -> wgpu::Buffer {
         let buffer = self.zeroed::<T>(label, values.len());
+        self.write(&buffer, values);
+        buffer
+    }
+
+    /// The same for one use in drawing. WebGL has no other kind of buffer, and wants a uniform's
+    /// size to be a multiple of 16.
+    pub fn upload_for<T: Pod>(
+        &self,
+        usage: wgpu::BufferUsages,
+        label: &str,
+        values: &[T],
+    ) -> wgpu::Buffer {
+        let bytes = size_of_val(values).max(size_of::<T>()).next_multiple_of(16);
+        let buffer = self.buffer(label, bytes, usage | wgpu::BufferUsages::COPY_DST);
         self.write(&buffer, values);
         buffer
     }

@@ -4,14 +4,14 @@ use std::future::poll_fn;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
-use std::task::Poll;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::task::{Poll, Waker};
 
 use bytemuck::Pod;
 
 use super::Gpu;
 use super::waiting::{block_on, offer_sleep};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// What has come back from a device. It is logged when the device is closed.
 #[derive(Debug, Default)]
@@ -44,6 +44,25 @@ struct Readback {
     submission: wgpu::SubmissionIndex,
     /// Set once it can be read, or never will be.
     mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+    /// The task that a browser should wake then.
+    waiting: Arc<Mutex<Option<Waker>>>,
+}
+
+/// Ends when all the copies have arrived, or never will.
+async fn settled(copies: &[Readback]) {
+    poll_fn(|context| {
+        let Some(awaited) = copies.iter().find(|copy| !copy.is_settled()).cloned() else {
+            return Poll::Ready(());
+        };
+        match awaited.waiting.lock() {
+            Ok(mut task) if cfg!(target_family = "wasm") => *task = Some(context.waker().clone()),
+            // A native device answers only when it is asked.
+            _ => context.waker().wake_by_ref(),
+        }
+        offer_sleep(Box::new(move || awaited.sleep_until_settled()));
+        Poll::Pending
+    })
+    .await
 }
 
 impl Readback {
@@ -118,10 +137,14 @@ impl Gpu {
             gpu: self.clone(),
             submission,
             mapped: Arc::default(),
+            waiting: Arc::default(),
         };
         let mapped = readback.mapped.clone();
+        let waiting = readback.waiting.clone();
         staging.map_async(wgpu::MapMode::Read, .., move |result| {
-            _ = mapped.set(result)
+            _ = mapped.set(result);
+            let task = waiting.lock().ok().and_then(|mut task| task.take());
+            task.into_iter().for_each(Waker::wake);
         });
         Transfer {
             copies: vec![readback.clone()],
@@ -162,18 +185,15 @@ impl<T: Send + 'static> Transfer<T> {
         self.copies.iter().all(Readback::is_settled)
     }
 
+    /// Ends when it is ready. Nothing is lost if this is dropped before then.
+    pub fn readiness(&self) -> impl Future<Output = ()> + use<T> {
+        let copies = self.copies.clone();
+        async move { settled(&copies).await }
+    }
+
     pub async fn arrived(self) -> Result<T> {
         let Self { copies, finish } = self;
-        poll_fn(|context| {
-            let Some(awaited) = copies.iter().find(|copy| !copy.is_settled()).cloned() else {
-                return Poll::Ready(());
-            };
-            offer_sleep(Box::new(move || awaited.sleep_until_settled()));
-            // A native device answers only when it is asked.
-            context.waker().wake_by_ref();
-            Poll::Pending
-        })
-        .await;
+        settled(&copies).await;
         finish()
     }
 
@@ -187,6 +207,48 @@ impl<T: Send + 'static> Transfer<T> {
         Transfer {
             copies,
             finish: Box::new(move || finish().map(convert)),
+        }
+    }
+
+    pub fn and_then<U>(self, convert: impl FnOnce(T) -> Result<U> + Send + 'static) -> Transfer<U> {
+        let Self { copies, finish } = self;
+        Transfer {
+            copies,
+            finish: Box::new(move || finish().and_then(convert)),
+        }
+    }
+
+    /// The same value for a second reader, from the same copy.
+    pub fn share(&mut self) -> Self
+    where
+        T: Clone + Sync,
+    {
+        let finish = std::mem::replace(&mut self.finish, Box::new(|| unreachable!()));
+        let value = Arc::new(LazyLock::new(|| finish().map_err(|why| why.to_string())));
+        let read = move || (**value).clone().map_err(Error::Device);
+        self.finish = Box::new(read.clone());
+        Self {
+            copies: self.copies.clone(),
+            finish: Box::new(read),
+        }
+    }
+
+    pub fn all(transfers: impl IntoIterator<Item = Self>) -> Transfer<Vec<T>> {
+        let (copies, finishes): (Vec<_>, Vec<_>) = transfers
+            .into_iter()
+            .map(|one| (one.copies, one.finish))
+            .unzip();
+        Transfer {
+            copies: copies.concat(),
+            finish: Box::new(move || finishes.into_iter().map(|finish| finish()).collect()),
+        }
+    }
+
+    /// Waits for it now, if its device allows that, so that the copy's memory is freed.
+    pub fn early(self) -> Result<Self> {
+        match self.copies.iter().all(|copy| copy.gpu.can_wait) {
+            true => self.wait().map(Self::ready),
+            false => Ok(self),
         }
     }
 

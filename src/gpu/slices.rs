@@ -3,7 +3,9 @@
 
 use std::collections::VecDeque;
 use std::pin::Pin;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::waiting::give_way;
 use crate::error::Result;
@@ -74,6 +76,10 @@ impl<T> Slices<T> {
         (self.queue.len() < self.in_flight).then_some(self.budget)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
     pub fn push(&mut self, slice: Pending<T>) {
         self.queue.push_back(slice);
     }
@@ -96,13 +102,18 @@ impl<T> Slices<T> {
         self.take().await
     }
 
-    /// The result of the oldest slice.
+    /// The result of the oldest slice. It stays in its place for as long as the device is awaited.
     pub async fn take(&mut self) -> Result<Option<T>> {
-        let began = self.began.take().unwrap_or_else(Instant::now);
-        let Some(pending) = self.queue.pop_front() else {
+        let began = *self.began.get_or_insert_with(Instant::now);
+        let ended = match self.queue.front_mut() {
+            Some(pending) => Some(pending.await),
+            None => None,
+        };
+        self.queue.pop_front();
+        self.began = None;
+        let Some((result, effort)) = ended.transpose()? else {
             return Ok(None);
         };
-        let (result, effort) = pending.await?;
         let took = effort.longest_dispatch.unwrap_or_else(|| began.elapsed());
         log::trace!(
             "a slice of {:.0} units of work took {took:.2?}",

@@ -1,6 +1,6 @@
 //! Drives a job on a device, and keeps its checkpoint.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::checkpoint::Checkpointer;
 use super::{Job, JobState};

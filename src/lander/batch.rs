@@ -13,7 +13,7 @@ use super::twin;
 use super::world::Series;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::{Effort, Pending, Slices, block_on};
+use crate::gpu::{Effort, Pending, Slices, block_on, give_way};
 
 /// Up to this many flights, a pilot's points fit 64 bits.
 pub(crate) const MAX_FLIGHTS: u64 = 1_000_000_000_000;
@@ -97,8 +97,10 @@ impl Flyer {
     }
 
     /// A set that the caller has kept small.
-    pub fn fly(&mut self, set: &FlightSet) -> Result<Flown> {
-        block_on(self.start(set))
+    pub async fn fly(&mut self, set: &FlightSet) -> Result<Flown> {
+        let flown = self.start(set).await;
+        give_way().await;
+        flown
     }
 
     /// Adds each pilot's flights to its score. If the listener says no, or the device fails, all

@@ -23,12 +23,12 @@ use crate::trust::{Check, Comparison, Depth};
 
 pub(crate) const CHECK: Check = Check {
     lab: "lander",
-    compare,
+    compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 
-fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
+async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let flyers = engines.each_ref().map(Flyer::new);
-    let mut comparisons = Trial::run("lander", flyers, seed, depth)?;
+    let mut comparisons = Trial::run("lander", flyers, seed, depth).await?;
     // A software driver has kernels of its own, but it is also the only way to try the others
     // without a GPU.
     let is_software = engines[0]
@@ -39,7 +39,7 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         let flyers = engines
             .each_ref()
             .map(|engine| Flyer::with_kernels(engine, false));
-        comparisons.extend(Trial::run("lander for hardware", flyers, seed, depth)?);
+        comparisons.extend(Trial::run("lander for hardware", flyers, seed, depth).await?);
     }
     Ok(comparisons)
 }
@@ -71,7 +71,7 @@ struct Trial {
 }
 
 impl Trial {
-    fn run(
+    async fn run(
         kernel: &'static str,
         flyers: [Flyer; 2],
         seed: u64,
@@ -92,13 +92,15 @@ impl Trial {
             let series = Series::unseen(seed, weather);
             let name = weather.name();
             let law = champion(ControllerKind::Law, weather);
-            trial.champion(name, series, &law)?;
-            trial.crowd(&format!("{name}, random pilots"), series, &strangers)?;
+            trial.champion(name, series, &law).await?;
+            trial
+                .crowd(&format!("{name}, random pilots"), series, &strangers)
+                .await?;
         }
 
         let storm = Series::unseen(seed, Weather::Storm);
         let network = champion(ControllerKind::Neural, Weather::Storm);
-        trial.champion("storm, neural", storm, &network)?;
+        trial.champion("storm, neural", storm, &network).await?;
         let samples = Samples {
             seed,
             generation: 3,
@@ -109,28 +111,34 @@ impl Trial {
             numbers: 5..1029,
         };
         let shape = network.controller.shape().unwrap_or_default();
-        trial.crowd(
-            "storm, sampled networks",
-            storm,
-            &Crew::Sampled(shape, samples),
-        )?;
+        trial
+            .crowd(
+                "storm, sampled networks",
+                storm,
+                &Crew::Sampled(shape, samples),
+            )
+            .await?;
 
         let altered = Series::unseen(seed, altered());
-        trial.champion(
-            "altered",
-            altered,
-            &champion(ControllerKind::Law, Weather::Storm),
-        )?;
+        trial
+            .champion(
+                "altered",
+                altered,
+                &champion(ControllerKind::Law, Weather::Storm),
+            )
+            .await?;
         // Each of these is one more kernel to compile.
         if depth == Depth::Full {
-            trial.champion("altered, neural", altered, &network)?;
+            trial.champion("altered, neural", altered, &network).await?;
             let odd = Shape::new(&[7, 5, 3], 7)?;
             let genes = (0..1024 * odd.genes()).map(|_| random.random_range(-0.5..0.5));
-            trial.crowd(
-                "storm, random networks",
-                storm,
-                &Crew::Networks(odd, genes.collect()),
-            )?;
+            trial
+                .crowd(
+                    "storm, random networks",
+                    storm,
+                    &Crew::Networks(odd, genes.collect()),
+                )
+                .await?;
         }
         let name = format!("{kernel}: the device's sums or failures differ from its flights");
         trial
@@ -139,28 +147,29 @@ impl Trial {
         Ok(trial.comparisons)
     }
 
-    fn champion(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
+    async fn champion(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
         let set = FlightSet::scoring(series, pilot.into(), 0..self.depth.choose(4096, 8192));
-        self.outcomes(&format!("{case}, the champion"), set, 0.001)?;
-        self.steps(case, series, pilot)
+        self.outcomes(&format!("{case}, the champion"), set, 0.001)
+            .await?;
+        self.steps(case, series, pilot).await
     }
 
     /// A bad pilot tumbles, which magnifies rounding, so more of its flights may end differently.
-    fn crowd(&mut self, case: &str, series: Series, crew: &Crew) -> Result<()> {
+    async fn crowd(&mut self, case: &str, series: Series, crew: &Crew) -> Result<()> {
         let set = FlightSet::scoring(series, crew.clone(), 0..self.depth.choose(4, 8));
-        self.outcomes(case, set, 0.005)
+        self.outcomes(case, set, 0.005).await
     }
 
-    fn outcomes(&mut self, case: &str, mut set: FlightSet, tolerance: f64) -> Result<()> {
+    async fn outcomes(&mut self, case: &str, mut set: FlightSet, tolerance: f64) -> Result<()> {
         set.listing = Listing::All;
-        let ours = self.flyers[0].fly(&set)?;
-        let theirs = self.flyers[1].fly(&set)?;
+        let ours = self.flyers[0].fly(&set).await?;
+        let theirs = self.flyers[1].fly(&set).await?;
         // Jobs take the device's sums, which are in several copies if a pilot has many flights.
         let sum =
             |endings: &[Ending]| Score::sum(&Vec::from_iter(endings.iter().map(Ending::score)));
         let sums: Vec<Score> = ours.endings.chunks(set.world_count()).map(sum).collect();
         set.listing = Listing::Failures;
-        let failures = self.flyers[0].fly(&set)?.endings;
+        let failures = self.flyers[0].fly(&set).await?.endings;
         let failed = ours
             .endings
             .iter()
@@ -187,14 +196,18 @@ impl Trial {
         Ok(())
     }
 
-    fn steps(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
+    async fn steps(&mut self, case: &str, series: Series, pilot: &Pilot) -> Result<()> {
         let mut pairs: Vec<(Frame, Frame)> = Vec::new();
         for world in 0..self.depth.choose(4, 16) {
-            let [ours, theirs] = self
-                .flyers
-                .each_mut()
-                .map(|flyer| Flight::of(flyer, series, pilot, world));
-            pairs.extend(ours?.frames.into_iter().zip(theirs?.frames));
+            let crew = Crew::from(pilot);
+            let mut ours = Flight::film(&mut self.flyers[0], series, &crew, world).await?;
+            let mut theirs = Flight::film(&mut self.flyers[1], series, &crew, world).await?;
+            pairs.extend(
+                ours.remove(0)
+                    .frames
+                    .into_iter()
+                    .zip(theirs.remove(0).frames),
+            );
         }
         let kernel = self.kernel;
         let apart = |what: &str, values: fn(&Frame) -> [f32; 2], tolerance| {

@@ -234,6 +234,14 @@ impl Conditions {
         })
     }
 
+    /// The lines of a config file.
+    pub fn to_toml(self) -> String {
+        let weather = format!("weather = \"{}\"\n", self.weather.name());
+        self.changed().fold(weather, |lines, (condition, value)| {
+            format!("{lines}{} = {value:?}\n", condition.name)
+        })
+    }
+
     /// For a sentence: "fair weather, gravity 3.71".
     pub fn in_words(self) -> String {
         let weather = format!("{} weather", self.weather.name());

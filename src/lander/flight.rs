@@ -10,6 +10,7 @@ use super::pilot::Pilot;
 use super::task::STEPS_PER_SECOND;
 use super::world::Series;
 use crate::error::Result;
+use crate::gpu::block_on;
 
 #[derive(Clone)]
 pub(crate) struct Flight {
@@ -21,7 +22,12 @@ pub(crate) struct Flight {
 
 impl Flight {
     /// Each pilot's flight in one world. Large crowds get fewer frames each.
-    pub fn film(flyer: &mut Flyer, series: Series, crew: &Crew, world: u64) -> Result<Vec<Self>> {
+    pub async fn film(
+        flyer: &mut Flyer,
+        series: Series,
+        crew: &Crew,
+        world: u64,
+    ) -> Result<Vec<Self>> {
         const AT_ONCE: usize = 1024;
         let every = [1, 2, 4, 6, 12]
             .into_iter()
@@ -35,7 +41,7 @@ impl Flight {
                 listing: Listing::All,
                 ..FlightSet::scoring(series, some, world..world + 1)
             };
-            let flown = flyer.fly(&set)?;
+            let flown = flyer.fly(&set).await?;
             let rooms = flown.frames.chunks(set.frames_per_flight());
             flights.extend(
                 flown
@@ -53,7 +59,7 @@ impl Flight {
     }
 
     pub fn of(flyer: &mut Flyer, series: Series, pilot: &Pilot, world: u64) -> Result<Self> {
-        Ok(Self::film(flyer, series, &pilot.into(), world)?.remove(0))
+        Ok(block_on(Self::film(flyer, series, &pilot.into(), world))?.remove(0))
     }
 
     pub fn time_s(&self, frame: usize) -> f64 {

@@ -32,6 +32,14 @@ impl Assist {
 }
 
 impl Stick {
+    /// Nothing, if none is held.
+    pub fn of_buttons(held @ [right, left, up, down]: [bool; 4]) -> Option<Self> {
+        held.contains(&true).then(|| Self {
+            right: f32::from(right) - f32::from(left),
+            up: f32::from(up) - f32::from(down),
+        })
+    }
+
     pub fn controls(self, rocket: Rocket, task: Task, assist: Option<&Assist>) -> Controls {
         let resting = RESTING_SHARE * task.hover_throttle;
         // Where the engine is very strong, all of it would be too much for a key that is only ever

@@ -4,7 +4,7 @@
 use super::conditions::{Conditions, LONGEST_FLIGHT_S};
 use super::task::{GRAVITY, SPACING_M, STEPS_PER_SECOND, Task};
 use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{max, min, select};
+use crate::math::{fma, max, min, select};
 use crate::random::{FOR_FORCES, FOR_SENSORS, FOR_WORLDS, Stream, between, draw, mul_wide, stream};
 
 shared_consts! {
@@ -218,6 +218,6 @@ impl World {
 /// The ground under `x`, and the highest ground from there to the pad.
 #[inline(always)]
 pub(crate) fn terrain(stretch: [f32; 4], x: f32) -> [f32; 2] {
-    let under = stretch[2].mul_add(x - stretch[0], stretch[1]);
+    let under = fma(stretch[2], x - stretch[0], stretch[1]);
     [under, max(under, stretch[3])]
 }

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::{Chart, Figure, HeatMap, Panel, Rgb, Shape, extent, tick};
+use super::{Bitmap, Chart, Figure, HeatMap, Panel, Rgb, Shape, extent, tick};
 use crate::error::{Result, bad};
 use crate::files;
 
@@ -40,7 +40,10 @@ pub(crate) fn check_name(path: &Path) -> Result<bool> {
 }
 
 pub(super) fn register_font() {
-    _ = plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT);
+    // In a browser, plotters measures text with the browser's own fonts.
+    #[cfg(not(target_family = "wasm"))]
+    let _ =
+        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT);
 }
 
 pub(crate) fn save(figure: &Figure, path: &Path) -> Result<()> {
@@ -69,7 +72,7 @@ pub(crate) fn save(figure: &Figure, path: &Path) -> Result<()> {
     let mut large = vec![0; (3 * fine.0 * fine.1) as usize];
     draw(
         figure,
-        BitMapBackend::with_buffer(&mut large, fine),
+        Bitmap::with_buffer(&mut large, fine),
         (rows, columns),
     )
     .map_err(files::failed(path))?;

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::file::{FONT, INK, register_font};
-use super::{Rgb, tick};
+use super::{Bitmap, Rgb, tick};
 
 /// The map shows through it.
 const PLATE_COVER: f64 = 0.65;
@@ -26,7 +26,7 @@ impl Legend {
         if left < 0 || top < 9 * em {
             return;
         }
-        let page = BitMapBackend::with_buffer(rgb, (width, height)).into_drawing_area();
+        let page = Bitmap::with_buffer(rgb, (width, height)).into_drawing_area();
         let block =
             |corners, colour: RGBColor| page.draw(&Rectangle::new(corners, colour.filled()));
         let words = |words: &str, at| {
@@ -64,7 +64,7 @@ pub(crate) fn write_label(
     high: f64,
 ) {
     register_font();
-    let page = BitMapBackend::with_buffer(rgb, (width, height)).into_drawing_area();
+    let page = Bitmap::with_buffer(rgb, (width, height)).into_drawing_area();
     let style = (FONT, 0.9 * high).into_font().color(&INK);
     let style = style.pos(Pos::new(HPos::Center, VPos::Center));
     let wide = page

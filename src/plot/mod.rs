@@ -3,10 +3,16 @@
 mod file;
 mod heat;
 mod legend;
+#[cfg(target_family = "wasm")]
+mod lettering;
 
 pub(crate) use file::{check_name, save};
 pub(crate) use heat::{HeatMap, perceptual};
 pub(crate) use legend::{Legend, write_label};
+#[cfg(target_family = "wasm")]
+use lettering::Bitmap;
+#[cfg(not(target_family = "wasm"))]
+use plotters::prelude::BitMapBackend as Bitmap;
 
 pub(crate) type Rgb = [u8; 3];
 

@@ -186,7 +186,7 @@ pub(crate) async fn warm_up(engine: &Engine) -> Result<()> {
 }
 
 /// Runs the same `trials` at each of `points`, to the end.
-pub(crate) fn tallies(
+pub(crate) async fn tallies(
     engine: &Engine,
     points: &[Settings],
     seed: u64,
@@ -201,7 +201,7 @@ pub(crate) fn tallies(
             .map(|(n, &point)| (n, point, trials.clone())),
     );
     let mut tallies = vec![Tally::default(); points.len()];
-    while let Some(slice) = block_on(batch.next_slice())? {
+    while let Some(slice) = batch.next_slice().await? {
         slice
             .iter()
             .for_each(|scored| tallies[scored.piece.point].add(&scored.tally));
@@ -215,7 +215,7 @@ pub(crate) fn summaries(
     seed: u64,
     trials: u64,
 ) -> Result<Vec<Summary>> {
-    Ok(tallies(engine, points, seed, 0..trials)?
+    Ok(block_on(tallies(engine, points, seed, 0..trials))?
         .iter()
         .zip(points)
         .map(|(tally, point)| tally.summary(point))
@@ -223,7 +223,7 @@ pub(crate) fn summaries(
 }
 
 /// Each of `trials`, in order.
-pub(crate) fn records(
+pub(crate) async fn records(
     engine: &Engine,
     settings: &Settings,
     seed: u64,
@@ -232,7 +232,7 @@ pub(crate) fn records(
     let mut batch = Batch::new(engine, seed, std::iter::once((0, *settings, trials)));
     batch.keep_records();
     let mut records = Vec::new();
-    while let Some(slice) = block_on(batch.next_slice())? {
+    while let Some(slice) = batch.next_slice().await? {
         records.extend(slice.into_iter().flat_map(|scored| scored.records));
     }
     Ok(records)

@@ -9,7 +9,6 @@ use super::trace::Trace;
 use super::{Settings, batch};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::trust::{Check, Comparison, Depth, on_both};
 
 /// Rounding differs between devices. A racer that circles the goal magnifies it, and one that
@@ -19,38 +18,31 @@ const ON_AN_EDGE: f64 = 0.005;
 
 pub(crate) const CHECK: Check = Check {
     lab: "race",
-    compare,
+    compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 
 /// Whether the histograms that a device keeps, in several copies, are those of its trials. A batch
 /// asks for them only once its slices are large, which depends on the device's speed, so here they
 /// are asked for outright.
-fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
+async fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
     let Some(gpu) = &device.gpu else {
         return Ok(true);
     };
     let track = TrialKernel::new(gpu);
     let courses = Course::both(&Settings::default());
-    let tally = |returning| -> Result<Tally> {
-        let (mut scored, _) = block_on(
-            track
-                .start(
-                    seed,
-                    vec![Piece {
-                        point: 0,
-                        courses,
-                        trials: 0..8192,
-                    }],
-                    returning,
-                )
-                .finish(),
-        )?;
+    let tally = async |returning| -> Result<Tally> {
+        let piece = Piece {
+            point: 0,
+            courses,
+            trials: 0..8192,
+        };
+        let (mut scored, _) = track.start(seed, vec![piece], returning).finish().await?;
         Ok(scored.remove(0).tally)
     };
-    Ok(tally(Returning::Histograms(3))? == tally(Returning::Records)?)
+    Ok(tally(Returning::Histograms(3)).await? == tally(Returning::Records).await?)
 }
 
-fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
+async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let usual = Settings::default();
     let cases = [
         ("defaults", usual, depth.choose(10_000, 100_000)),
@@ -84,9 +76,10 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
     };
     let mut comparisons = Vec::new();
     for (case, settings, trials) in cases {
-        let [ours, theirs] = on_both(engines, |engine| {
-            batch::records(engine, &settings, seed, 0..trials)
-        })?;
+        let [ours, theirs] = on_both(engines, async |engine| {
+            batch::records(engine, &settings, seed, 0..trials).await
+        })
+        .await?;
         let edge = ON_AN_EDGE.max(2.0 / trials as f64);
         comparisons.extend([
             Comparison::share(
@@ -107,14 +100,17 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
     }
 
     let trials = 0..depth.choose(60_000, 300_000);
-    let [ours, theirs] = on_both(engines, |engine| {
-        Ok(batch::tallies(engine, &[usual], seed, trials.clone())?.remove(0))
-    })?;
+    let [ours, theirs] = on_both(engines, async |engine| {
+        Ok(batch::tallies(engine, &[usual], seed, trials.clone())
+            .await?
+            .remove(0))
+    })
+    .await?;
     let recounted = Tally::of_records(
         &Course::both(&usual),
-        &batch::records(&engines[0], &usual, seed, trials)?,
+        &batch::records(&engines[0], &usual, seed, trials).await?,
     );
-    let sums_differ = ours != recounted || !histograms_hold(&engines[0], seed)?;
+    let sums_differ = ours != recounted || !histograms_hold(&engines[0], seed).await?;
     let percentiles = |tally: &Tally| {
         let summary = tally.summary(&usual);
         [summary.hare, summary.tortoise].map(|racer| {
@@ -139,7 +135,10 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         ),
     ]);
 
-    let [ours, theirs] = on_both(engines, |engine| Trace::of(engine, &usual, seed, 1 << 40))?;
+    let [ours, theirs] = on_both(engines, async |engine| {
+        Trace::follow(engine, &usual, seed, 1 << 40).await
+    })
+    .await?;
     let early = |trace: &Trace| {
         trace
             .paths
@@ -156,11 +155,12 @@ fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Compari
         1e-3,
     ));
 
-    let [ours, theirs] = on_both(engines, |engine| {
+    let [ours, theirs] = on_both(engines, async |engine| {
         let mut cloud = Cloud::new(engine, usual, seed)?;
         while cloud.seek(45.0).is_none() {}
-        cloud.runners()
-    })?;
+        cloud.runners().arrived().await
+    })
+    .await?;
     let astray = |a: &Runner, b: &Runner| {
         !glam::Vec2::from(a.places[2]).abs_diff_eq(b.places[2].into(), 0.01)
     };

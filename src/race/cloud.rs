@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::walk::{aim, last_part, reach, set_out, stride, swerve_of};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::{Access, Gpu, Kernel, Source, shared_consts, shared_struct};
+use crate::gpu::{Access, Gpu, Kernel, Source, Transfer, shared_consts, shared_struct};
 use crate::math::{max, select, sin_cos};
 use crate::random::words;
 
@@ -143,10 +143,10 @@ impl Cloud {
         (self.turns == wanted).then(|| steps.map(|steps| (steps % 2.0) as f32))
     }
 
-    pub fn runners(&self) -> Result<Vec<Runner>> {
+    pub fn runners(&self) -> Transfer<Vec<Runner>> {
         match &self.crowd {
-            Crowd::Twin(crowd) => Ok(crowd.clone()),
-            Crowd::Device(gpu, _, crowd) => gpu.fetch(crowd).wait(),
+            Crowd::Twin(crowd) => Transfer::ready(crowd.clone()),
+            Crowd::Device(gpu, _, crowd) => gpu.fetch(crowd),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Runs `shaders/race/trials.wgsl`.
 
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rayon::prelude::*;
 
@@ -9,7 +11,7 @@ use super::course::{self, Course, Record, Walker};
 use super::piece::{Piece, Scored};
 use super::tally::Tally;
 use crate::error::Result;
-use crate::gpu::{Access, Gpu, Source, Transfer, block_on, shared_consts, shared_struct};
+use crate::gpu::{Access, Gpu, Source, Transfer, shared_consts, shared_struct};
 use crate::random::words;
 
 shared_consts! {
@@ -182,7 +184,7 @@ impl TrialKernel {
         started
     }
 
-    pub fn trace(
+    pub async fn trace(
         &self,
         courses: [Course; 2],
         seed: u64,
@@ -199,12 +201,12 @@ impl TrialKernel {
         );
         let mut strides = [Vec::new(), Vec::new()];
         loop {
-            let both: Vec<Stride> = self.gpu.fetch(&started.strides).wait()?;
+            let both: Vec<Stride> = self.gpu.fetch(&started.strides).arrived().await?;
             strides
                 .iter_mut()
                 .zip(both.chunks(STEPS_PER_ROUND as usize))
                 .for_each(|(all, new)| all.extend(new));
-            if let Some(scored) = block_on(started.collect())? {
+            if let Some(scored) = started.collect().await? {
                 return Ok((scored[0].records[0], strides));
             }
         }

@@ -257,6 +257,9 @@ impl Settings {
     }
 }
 
+/// A batch in the window, unless a config says otherwise.
+pub(crate) const USUAL_TRIALS: u64 = 1_000_000;
+
 /// Settings that someone has chosen, in a config file or by flags; the rest are left as they are.
 #[derive(Clone, Default)]
 pub(crate) struct Choices {
@@ -272,6 +275,39 @@ impl Choices {
             .iter()
             .for_each(|(setting, value)| setting.set(&mut settings, *value));
         settings
+    }
+
+    pub fn of(settings: &Settings) -> Self {
+        Self {
+            values: Vec::from_iter(
+                SETTINGS
+                    .iter()
+                    .map(|setting| (setting, setting.get(settings))),
+            ),
+            ..Self::default()
+        }
+    }
+
+    /// With only the settings that are not the usual ones, in their usual order.
+    pub fn to_toml(&self) -> String {
+        let usual = Settings::default();
+        let settings = self.apply(usual);
+        let mut text = format!(
+            "format = {}\nseed = \"{}\"\ntrials = {}\n",
+            crate::files::FORMAT,
+            self.seed.unwrap_or(1),
+            self.trials.unwrap_or(USUAL_TRIALS)
+        );
+        for setting in SETTINGS
+            .iter()
+            .filter(|one| one.get(&settings) != one.get(&usual))
+        {
+            text += &match setting.is_switch() {
+                true => format!("{} = true\n", setting.name),
+                false => format!("{} = {:?}\n", setting.name, setting.get(&settings)),
+            };
+        }
+        text + &self.brief.to_toml()
     }
 
     /// A config file: `hare_error = 80`, or `error = 80` under `[hare]`.

@@ -4,7 +4,7 @@
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::batch::{records, tallies};
+use super::batch::tallies;
 use super::break_even::search;
 use super::cloud::{CLOUD_TRIALS, Cloud};
 use super::column::{Column, WIN_RATE};
@@ -25,6 +25,15 @@ fn race(text: &str) -> Settings {
     Choices::parse(&text.replace(';', "\n"))
         .unwrap()
         .apply(Settings::default())
+}
+
+fn records(
+    engine: &Engine,
+    settings: &Settings,
+    seed: u64,
+    trials: std::ops::Range<u64>,
+) -> crate::error::Result<Vec<super::course::Record>> {
+    crate::gpu::block_on(super::batch::records(engine, settings, seed, trials))
 }
 
 fn on_both(settings: &str, trials: u64, check: impl Fn(Summary)) {
@@ -456,7 +465,7 @@ fn the_cloud_holds_the_same_trials_as_the_traces() {
         let mut cloud = Cloud::new(&engine, race(""), 1).unwrap();
         for time_s in [30.0, 10.0] {
             while cloud.seek(time_s).is_none() {}
-            let place = cloud.runners().unwrap()[CLOUD_TRIALS as usize + 7].places[0];
+            let place = cloud.runners().wait().unwrap()[CLOUD_TRIALS as usize + 7].places[0];
             let traced = Trace::of(&engine, &race(""), 1, 7).unwrap().paths[1]
                 .at(time_s)
                 .1;
@@ -508,7 +517,7 @@ fn trials_and_seeds_past_32_bits_give_new_streams() {
 #[test]
 fn counts_and_percentiles_stay_right_past_32_bits() {
     let settings = race("");
-    let mut tally = tallies(&Engine::twin(), &[settings], 1, 0..1000)
+    let mut tally = crate::gpu::block_on(tallies(&Engine::twin(), &[settings], 1, 0..1000))
         .unwrap()
         .remove(0);
     let before = tally.summary(&settings);

@@ -8,6 +8,7 @@ use super::settings::{MAX_TRIALS, Racer, Settings};
 use super::twin;
 use crate::engine::Engine;
 use crate::error::{Result, within};
+use crate::gpu::block_on;
 
 pub(crate) struct Trace {
     pub record: Record,
@@ -26,11 +27,20 @@ pub(crate) struct Path {
 
 impl Trace {
     pub fn of(engine: &Engine, settings: &Settings, seed: u64, trial: u64) -> Result<Self> {
+        block_on(Self::follow(engine, settings, seed, trial))
+    }
+
+    pub async fn follow(
+        engine: &Engine,
+        settings: &Settings,
+        seed: u64,
+        trial: u64,
+    ) -> Result<Self> {
         settings.check()?;
         within("trial", trial, 0..=MAX_TRIALS - 1)?;
         let courses = Course::both(settings);
         let (record, strides) = match &engine.gpu {
-            Some(gpu) => TrialKernel::new(gpu).trace(courses, seed, trial)?,
+            Some(gpu) => TrialKernel::new(gpu).trace(courses, seed, trial).await?,
             None => twin::trace(&courses, seed, trial),
         };
         let racers = settings.racers();

@@ -1,7 +1,7 @@
 //! The model: one racer's steps, and who wins. Twin of `shaders/race/walk.wgsl`.
 
 use super::course::*;
-use crate::math::{clamp, max, min, select, sin_pi, wrap_turns};
+use crate::math::{clamp, fma, max, min, select, sin_pi, wrap_turns};
 use crate::random::{FOR_RACE, draw, normal_direction, normal_radius, stream};
 
 #[inline(always)]
@@ -28,8 +28,8 @@ pub(super) fn headings_from(course: &Course, radius: f32, bits: u32) -> [f32; 2]
     let [a, b] = normal_direction(bits);
     let spread = course.error * radius;
     [
-        wrap_turns(spread.mul_add(a, course.bias)),
-        wrap_turns(spread.mul_add(b, course.bias)),
+        wrap_turns(fma(spread, a, course.bias)),
+        wrap_turns(fma(spread, b, course.bias)),
     ]
 }
 
@@ -59,7 +59,7 @@ pub(super) fn far_stride(course: &Course, walker: &mut Walker, swerve: f32) {
     let d = walker.whole + walker.part + course.radius;
     let bend = 4.0 * d * swerve;
     let straight = d - 1.0;
-    let part = walker.part + (bend / (straight.mul_add(straight, bend).sqrt() + straight) - 1.0);
+    let part = walker.part + (bend / (fma(straight, straight, bend).sqrt() + straight) - 1.0);
     let carry = part.floor();
     walker.whole += carry;
     walker.part = part - carry;
@@ -83,8 +83,8 @@ pub(super) fn stride(course: &Course, walker: &mut Walker, swerve: f32) {
     let lost = 2.0 * d * swerve;
     let bend = 2.0 * s * lost;
     let straight = (d - s).abs();
-    let change = bend / max(straight.mul_add(straight, bend).sqrt() + straight, 1e-30)
-        + max(-s, s - 2.0 * d);
+    let change =
+        bend / max(fma(straight, straight, bend).sqrt() + straight, 1e-30) + max(-s, s - 2.0 * d);
 
     // The step's line is nearest the centre after `ahead`, and misses it there by √(d² − ahead²).
     let ahead = d - lost;

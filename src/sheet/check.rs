@@ -4,7 +4,6 @@ use clap::ValueEnum;
 
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::sheet::draw::view::View;
 use crate::sheet::scene::random::random_scene;
 use crate::sheet::simulation::{SheetBatch, Simulation};
@@ -12,34 +11,35 @@ use crate::trust::{Check, Comparison, Depth, on_both};
 
 pub(crate) const CHECK: Check = Check {
     lab: "sheet",
-    compare,
+    compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 
-fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
+async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let steps = depth.choose(72, 150);
-    let [ours, theirs] = on_both(engines, |engine| {
+    let [ours, theirs] = on_both(engines, async |engine| {
         let scenes = (0..2)
             .map(|n| random_scene(seed.wrapping_add(n), 0.5, steps))
             .collect();
-        let mut batch = block_on(SheetBatch::new(engine, scenes))?;
+        let mut batch = SheetBatch::new(engine, scenes).await?;
         let mut states = Vec::new();
         for until in [steps / 3, steps] {
-            block_on(batch.run_to(until, &mut |_| true))?;
+            batch.run_to(until, &mut |_| true).await?;
             for sheet in batch.each_sheet() {
                 states.push((
-                    block_on(sheet.census())?,
-                    sheet.fetch_probes()?.wait()?,
-                    block_on(sheet.events())?,
+                    sheet.census().await?,
+                    sheet.fetch_probes()?.arrived().await?,
+                    sheet.events().await?,
                 ));
             }
         }
         let mut simulation = Simulation::of_batch(batch);
-        let pictures: Vec<Vec<i32>> = View::value_variants()
-            .iter()
-            .map(|&view| simulation.picture(view))
-            .collect::<Result<_>>()?;
-        Ok((states, pictures.concat()))
-    })?;
+        let mut pictures = Vec::new();
+        for &view in View::value_variants() {
+            pictures.extend(simulation.fetch_picture(view).arrived().await?);
+        }
+        Ok((states, pictures))
+    })
+    .await?;
     let residuals = ours.0.iter().flat_map(|(census, ..)| {
         [&census.ledger.mass, &census.ledger.energy].map(|account| account.residual as f64)
     });

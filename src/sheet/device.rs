@@ -85,6 +85,8 @@ pub(crate) trait Device: Send {
 
     fn set_counters(&mut self, start: i32, words: &[i32]);
 
+    fn copy_counters(&mut self, from: Range<i32>, to: i32);
+
     fn set_tables(&mut self, sheet: usize, tables: &Tables);
 
     /// The first sheet's picture.

@@ -52,9 +52,9 @@ impl Comparison {
 }
 
 /// The same work on the device and on the twin.
-pub(crate) fn on_both<T>(
+pub(crate) async fn on_both<T>(
     [device, twin]: &[Engine; 2],
-    work: impl Fn(&Engine) -> Result<T>,
+    work: impl AsyncFn(&Engine) -> Result<T>,
 ) -> Result<[T; 2]> {
-    Ok([work(device)?, work(twin)?])
+    Ok([work(device).await?, work(twin).await?])
 }

@@ -7,11 +7,12 @@
 mod comparison;
 mod pass;
 
+use std::pin::Pin;
 use std::sync::PoisonError;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::numbers::rounded;
 pub(crate) use comparison::{Comparison, on_both};
 use pass::Pass;
@@ -32,7 +33,8 @@ impl Depth {
 }
 
 /// Runs the same work, from a seed, on a device and on the twin, which it is given in that order.
-type Compare = fn(&[Engine; 2], u64, Depth) -> Result<Vec<Comparison>>;
+type Compare = fn(&[Engine; 2], u64, Depth) -> Comparing<'_>;
+type Comparing<'a> = Pin<Box<dyn Future<Output = Result<Vec<Comparison>>> + 'a>>;
 
 /// One lab's comparisons with its twin.
 pub(crate) struct Check {
@@ -41,8 +43,8 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    pub fn run(&self, device: &Engine, seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
-        (self.compare)(&[device.clone(), Engine::twin()], seed, depth)
+    pub async fn run(&self, device: &Engine, seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
+        (self.compare)(&[device.clone(), Engine::twin()], seed, depth).await
     }
 
     /// The engine for this lab's jobs: `engine` if it can be trusted, or else the twin if the
@@ -58,6 +60,18 @@ impl Check {
     /// Fails unless the engine agrees with the twin. A device is asked once, and not at all after a
     /// remembered pass.
     pub fn vet(&self, engine: &Engine) -> Result<()> {
+        block_on(self.verdict(engine))
+    }
+
+    /// Whether `vet` would answer without asking the device.
+    pub fn is_decided(&self, engine: &Engine) -> bool {
+        engine.gpu.as_ref().is_none_or(|gpu| {
+            let verdicts = gpu.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+            verdicts.contains_key(self.lab) || Pass::of(gpu, self.lab).is_remembered()
+        })
+    }
+
+    pub async fn verdict(&self, engine: &Engine) -> Result<()> {
         let Some(gpu) = &engine.gpu else {
             return Ok(());
         };
@@ -65,8 +79,10 @@ impl Check {
         // The lock is not held while comparing: rayon could hand this thread another job that needs
         // it.
         let known = verdicts().get(self.lab).cloned();
-        let verdict = known.unwrap_or_else(|| {
-            let verdict = self.judge(engine, gpu);
+        let verdict = if let Some(verdict) = known {
+            verdict
+        } else {
+            let verdict = self.judge(engine, gpu).await;
             if let (Err(why), true) = (&verdict, engine.is_automatic) {
                 log::warn!(
                     "{why}\nThe {} runs on the twin instead. {REPORT_IT}",
@@ -75,12 +91,12 @@ impl Check {
             }
             verdicts().insert(self.lab, verdict.clone());
             verdict
-        });
+        };
         verdict.map_err(|why| Error::Device(format!("{why}\n{REPORT_IT}")))
     }
 
     /// A failure is one line that says why.
-    fn judge(&self, engine: &Engine, gpu: &Gpu) -> Result<(), String> {
+    async fn judge(&self, engine: &Engine, gpu: &Gpu) -> Result<(), String> {
         let pass = Pass::of(gpu, self.lab);
         if pass.is_remembered() {
             return Ok(());
@@ -88,7 +104,7 @@ impl Check {
         let name = engine.info().name;
         let lab = self.lab;
         log::info!("comparing the {lab} on {name} with its twin");
-        let comparisons = self.run(engine, 1, Depth::Short).map_err(|error| {
+        let comparisons = self.run(engine, 1, Depth::Short).await.map_err(|error| {
             // A compiler's message has many lines.
             let text = error.to_string();
             let cause: Vec<&str> = text.lines().map(str::trim).collect();

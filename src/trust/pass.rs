@@ -17,17 +17,6 @@ pub(super) struct Pass {
     path: Option<PathBuf>,
 }
 
-#[cfg(not(test))]
-fn cache_folder() -> Option<PathBuf> {
-    directories::ProjectDirs::from("", "", "fieldtrial").map(|folders| folders.cache_dir().into())
-}
-
-/// Unit tests leave the user's folders alone.
-#[cfg(test)]
-fn cache_folder() -> Option<PathBuf> {
-    None
-}
-
 impl Pass {
     pub fn of(gpu: &Gpu, lab: &str) -> Self {
         let adapter = gpu.adapter.get_info();
@@ -51,24 +40,24 @@ impl Pass {
         let name = format!("{lab}-{:016x}.json", hasher.finish());
         Self {
             text,
-            path: cache_folder().map(|folder| folder.join("passes").join(name)),
+            // Unit tests leave the user's folders alone.
+            path: host::cache_folder()
+                .filter(|_| !cfg!(test))
+                .map(|folder| folder.join("passes").join(name)),
         }
     }
 
     pub fn is_remembered(&self) -> bool {
         self.path
             .as_ref()
-            .is_some_and(|path| std::fs::read_to_string(path).is_ok_and(|text| text == self.text))
+            .is_some_and(|path| files::read(path).is_ok_and(|text| text == self.text.as_bytes()))
     }
 
     /// Where nothing can be written, the only cost is that the next run compares again.
     pub fn remember(&self) {
         let Some(path) = &self.path else { return };
-        let folder_made = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(files::failed(path));
-        if let Err(why) = folder_made.and_then(|()| files::write(path, &self.text)) {
+        if let Err(why) = files::make_folder_for(path).and_then(|()| files::write(path, &self.text))
+        {
             log::info!("the pass is not remembered: {why}");
         }
     }

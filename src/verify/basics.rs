@@ -10,7 +10,7 @@ use crate::trust::{Check, Comparison, Depth};
 
 pub(super) const CHECK: Check = Check {
     lab: "basics",
-    compare,
+    compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 
 shared_struct! {
@@ -55,7 +55,7 @@ fn answer(q: [u32; 6]) -> Answer {
     }
 }
 
-fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Comparison>> {
+async fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Comparison>> {
     let gpu = device
         .gpu
         .as_ref()
@@ -67,7 +67,7 @@ fn compare([device, _]: &[Engine; 2], seed: u64, _: Depth) -> Result<Vec<Compari
     let answers = gpu.zeroed::<Answer>("answers", questions.len());
     gpu.kernel(&source(), "answer", &[Access::Read, Access::Write])?
         .run(gpu, &[&gpu.upload("questions", &questions), &answers], 1024);
-    let ours: Vec<Answer> = gpu.fetch(&answers).wait()?;
+    let ours: Vec<Answer> = gpu.fetch(&answers).arrived().await?;
     let theirs: Vec<Answer> = questions.into_iter().map(answer).collect();
 
     let errors = |range: std::ops::Range<usize>| {

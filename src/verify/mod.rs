@@ -32,7 +32,7 @@ impl Part {
             Self::Lander => &crate::lander::CHECK,
             Self::Sheet => &crate::sheet::CHECK,
         };
-        check.run(device, seed, Depth::Full)
+        crate::gpu::block_on(check.run(device, seed, Depth::Full))
     }
 }
 

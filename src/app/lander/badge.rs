@@ -27,7 +27,7 @@ impl Badge {
         };
         let found = services
             .kept(FILE)
-            .filter(|path| path.exists())
+            .filter(|path| files::is_file(path))
             .map_or(Ok(false), |path| files::load(&path, parse));
         Self {
             may_write: found.is_ok(),
@@ -43,9 +43,7 @@ impl Badge {
         let Some(path) = &services.kept(FILE).filter(|_| self.may_write) else {
             return Ok(());
         };
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(files::failed(path))?;
+        files::make_folder_for(path)?;
         files::write(path, format!("format = {FORMAT}\nover_the_ridge = true\n"))
     }
 

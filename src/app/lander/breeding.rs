@@ -353,19 +353,19 @@ impl Breeding {
         services: &mut Services,
         flyer: &mut Flyer,
     ) -> Result<Option<Taken>> {
-        let taken = widgets::side_panel(ui, egui::Panel::left("lander controls"), 250.0, |ui| {
+        let taken = widgets::side_panel(ui, (widgets::Edge::Left, "Settings"), 250.0, |ui| {
             self.controls(ui, services)
         })?;
-        widgets::side_panel(ui, egui::Panel::right("lander plots"), 300.0, |ui| {
+        widgets::side_panel(ui, (widgets::Edge::Right, "Learning"), 300.0, |ui| {
             self.plots(ui, services)
         });
-        let strip = egui::Panel::bottom("generations")
-            .resizable(false)
-            .exact_size(112.0)
-            .frame(widgets::panel_frame(ui));
         let shown = self.replay.as_ref().unwrap_or(&self.run.show);
-        let clicked = strip.show(ui, |ui| self.strip.show(ui, flyer, &self.run, shown));
-        if let Some(generation) = clicked.inner? {
+        let clicked =
+            widgets::lower_panel(ui, (widgets::Edge::Right, "Generations"), 112.0, |ui| {
+                ui.set_max_height(96.0);
+                self.strip.show(ui, flyer, &self.run, shown)
+            });
+        if let Some(generation) = clicked? {
             self.replay = Some(self.run.replay(flyer, generation)?);
             self.playback.playing = true;
         }

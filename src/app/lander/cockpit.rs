@@ -2,6 +2,7 @@
 
 use egui::{Key, Ui};
 
+use super::pad::Pad;
 use super::proving::Named;
 use super::rocket::WAIST_M;
 use super::show::{Bill, Show};
@@ -55,6 +56,7 @@ pub(super) struct Cockpit {
     speed: f64,
     /// Where it is held, if a key or the pointer is down.
     stick: Option<Stick>,
+    pad: Pad,
     landings: u32,
     tries: u32,
 }
@@ -67,6 +69,7 @@ impl Default for Cockpit {
             is_assisted: true,
             speed: 0.5,
             stick: None,
+            pad: Pad::default(),
             landings: 0,
             tries: 0,
         }
@@ -178,9 +181,12 @@ impl Cockpit {
         series: &mut Series,
         ghost: Named,
     ) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("cockpit controls"), 250.0, |ui| {
-            self.controls(ui, series, &ghost.0)
-        });
+        widgets::side_panel(
+            ui,
+            (widgets::Edge::LeftIfThereIsRoom, "World and help"),
+            250.0,
+            |ui| self.controls(ui, series, &ghost.0),
+        );
         widgets::bar(ui, "cockpit buttons", |ui| self.buttons(ui));
         let is_current = |sortie: &Sortie| {
             sortie.show.series == *series && sortie.world == self.world && sortie.ghost == ghost
@@ -190,15 +196,21 @@ impl Cockpit {
             None => Sortie::new(flyer, *series, self.world, ghost)?,
         };
         let sortie = self.sortie.insert(sortie);
+        let has_pad = widgets::is_upright(ui) || ui.input(|input| input.has_touch_screen());
+        let by_pad = has_pad.then(|| widgets::bar(ui, "cockpit pad", |ui| self.pad.show(ui)));
         widgets::bar(ui, "cockpit gauges", |ui| gauges(ui, &sortie.episode));
         let words = match sortie.has_begun || !sortie.episode.is_flying() {
             true => sortie.show.summary(),
+            false if has_pad => "Land gently on the striped pad. Hold a button to start.".into(),
             false => {
                 "Land gently on the striped pad. Press an arrow key, or the sky, to start.".into()
             }
         };
         let sky = sky::show(ui, &sortie.show, &words);
-        self.stick = stick_by_pointer(ui, &sky, &sortie.episode).or(stick_by_keys(ui, &sky));
+        self.stick = by_pad
+            .flatten()
+            .or(stick_by_pointer(ui, &sky, &sortie.episode))
+            .or(stick_by_keys(ui, &sky));
         if self.stick.is_some() {
             sortie.has_begun = true;
             ui.ctx().request_repaint();
@@ -223,7 +235,7 @@ fn stick_by_keys(ui: &Ui, sky: &Sky) -> Option<Stick> {
     if ui.ctx().text_edit_focused() {
         return None;
     }
-    let [right, left, up, down] = [
+    let held = [
         [Key::ArrowRight, Key::D],
         [Key::ArrowLeft, Key::A],
         [Key::ArrowUp, Key::W],
@@ -235,9 +247,9 @@ fn stick_by_keys(ui: &Ui, sky: &Sky) -> Option<Stick> {
                 .any(|&key| input.key_down(key) || input.key_pressed(key))
         })
     });
-    let is_touched = right || left || up || down;
+    let stick = Stick::of_buttons(held);
     ui.memory_mut(|memory| {
-        if is_touched || memory.focused().is_none() {
+        if stick.is_some() || memory.focused().is_none() {
             memory.request_focus(sky.response.id);
         }
         let arrows = egui::EventFilter {
@@ -247,10 +259,7 @@ fn stick_by_keys(ui: &Ui, sky: &Sky) -> Option<Stick> {
         };
         memory.set_focus_lock_filter(sky.response.id, arrows);
     });
-    is_touched.then(|| Stick {
-        right: f32::from(right) - f32::from(left),
-        up: f32::from(up) - f32::from(down),
-    })
+    stick
 }
 
 /// Each of a landing's limits, and whether the rocket is within it now; then fuel and time.
@@ -293,13 +302,14 @@ fn gauges(ui: &mut Ui, episode: &Episode) {
 }
 
 fn gauge(ui: &mut Ui, title: String, share: f32, colour: egui::Color32, remark: String) {
-    ui.allocate_ui(egui::vec2(134.0, 50.0), |ui| {
+    let width = if widgets::is_phone(ui) { 115.0 } else { 134.0 };
+    ui.allocate_ui(egui::vec2(width, 50.0), |ui| {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(title);
             ui.add(
                 egui::ProgressBar::new(share)
-                    .desired_width(134.0)
+                    .desired_width(width)
                     .desired_height(8.0)
                     .fill(colour),
             );

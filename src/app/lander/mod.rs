@@ -7,6 +7,7 @@ mod cockpit;
 mod family;
 mod inspector;
 mod look;
+mod pad;
 mod proving;
 mod rocket;
 mod run;
@@ -51,7 +52,7 @@ impl LanderLab {
         let settings = Settings::default();
         let mut lab = Self {
             page: Page::Breeding,
-            flyer: Flyer::new(&services.engine),
+            flyer: Flyer::new(&services.engine.that_answers_now()),
             breeding: Breeding::new(services, settings)?,
             proving: Proving::new(settings.series(Use::Evaluation)),
             cockpit: Cockpit::default(),
@@ -154,7 +155,6 @@ impl super::Lab for LanderLab {
     }
 
     fn pages(&mut self, ui: &mut Ui) {
-        ui.separator();
         ui.selectable_value(&mut self.page, Page::Breeding, "Breed pilots");
         ui.selectable_value(&mut self.page, Page::Proving, "Test a pilot");
         ui.selectable_value(&mut self.page, Page::Cockpit, "Fly it yourself");
@@ -170,8 +170,36 @@ impl super::Lab for LanderLab {
         }
     }
 
+    fn to_share(&self) -> Vec<(&'static str, Opening)> {
+        let settings = self.breeding.settings;
+        let (what, seed, conditions, pilot) = match self.page {
+            Page::Breeding => (
+                "These worlds, to breed pilots in",
+                settings.seed,
+                settings.conditions,
+                None,
+            ),
+            Page::Proving | Page::Cockpit => {
+                let series = self.proving.series;
+                (
+                    "This pilot, in these worlds",
+                    series.seed,
+                    series.conditions,
+                    Some(self.proving.pilot()),
+                )
+            }
+        };
+        let opening = LanderOpening {
+            pilot,
+            conditions: Some(conditions),
+            seed: Some(seed),
+            ..Default::default()
+        };
+        vec![(what, Opening::Lander(opening))]
+    }
+
     fn move_to(&mut self, services: &Services) -> Result<()> {
-        self.flyer = Flyer::new(&services.engine);
+        self.flyer = Flyer::new(&services.engine.that_answers_now());
         // Jobs that were on the lost device end in its error, which has been told.
         _ = (self.breeding.run.wait(), self.proving.wait());
         Ok(())

@@ -13,7 +13,6 @@ use crate::app::services::Services;
 use crate::app::widgets::{self, Playback};
 use crate::error::Result;
 use crate::files;
-use crate::gpu::block_on;
 use crate::lander::batch::{Flyer, MAX_FLIGHTS};
 use crate::lander::evolve::{DEFAULT_CHAMPION_WORLDS, Evolution};
 use crate::lander::pilot::{ControllerKind, Pilot};
@@ -97,10 +96,12 @@ impl Proving {
     pub fn choose_the_best_of(&mut self, services: &Services, evolution: Evolution) {
         let engine = services.background.clone();
         let arrive = self.arrivals.0.clone();
-        self.choosing = Some(Background::start((), move |shared| {
+        self.choosing = Some(Background::start((), async move |shared| {
             let flyer = &mut Flyer::new(&engine);
             let go_on = &mut |_| shared.go_on();
-            let champion = block_on(evolution.champion(flyer, DEFAULT_CHAMPION_WORLDS, go_on))?;
+            let champion = evolution
+                .champion(flyer, DEFAULT_CHAMPION_WORLDS, go_on)
+                .await?;
             if shared.go_on() {
                 let name = format!("The best of {} generations", evolution.history.len());
                 _ = arrive.send((name, champion.pilot));
@@ -245,12 +246,12 @@ impl Proving {
     }
 
     pub fn show(&mut self, ui: &mut Ui, services: &mut Services) {
-        widgets::side_panel(ui, egui::Panel::left("pilot controls"), 250.0, |ui| {
+        widgets::side_panel(ui, (widgets::Edge::Left, "Pilot and test"), 250.0, |ui| {
             world_controls::show(ui, &mut self.series.seed, &mut self.series.conditions);
             self.choose_pilot(ui, services);
             self.test(ui, services);
         });
-        widgets::side_panel(ui, egui::Panel::right("pilot plots"), 300.0, |ui| {
+        widgets::side_panel(ui, (widgets::Edge::Right, "Flight"), 300.0, |ui| {
             let height = ((ui.available_height() - 60.0) / 3.6).clamp(78.0, 170.0);
             self.inspector.show(ui, &self.show, height);
         });

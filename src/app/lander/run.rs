@@ -1,4 +1,4 @@
-//! The evolution that the window is watching, bred on another thread.
+//! The evolution that the window is watching, bred in the background.
 
 use super::family::Member;
 use super::show::{Bill, Show};
@@ -46,7 +46,12 @@ pub(super) struct Run {
 }
 
 /// A generation on the first of its worlds.
-fn stage(flyer: &mut Flyer, settings: Settings, bill: Bill, members: Vec<Member>) -> Result<Show> {
+async fn stage(
+    flyer: &mut Flyer,
+    settings: Settings,
+    bill: Bill,
+    members: Vec<Member>,
+) -> Result<Show> {
     let generation = match bill {
         Bill::Latest(generation) | Bill::Replay(generation) => generation,
         _ => 0,
@@ -55,7 +60,7 @@ fn stage(flyer: &mut Flyer, settings: Settings, bill: Bill, members: Vec<Member>
         settings.series(Use::Training),
         settings.worlds_of(generation).start,
     );
-    Show::new(flyer, bill, world, settings.controller, members)
+    Show::new(flyer, bill, world, settings.controller, members).await
 }
 
 fn best_of(settings: Settings, brood: &Brood) -> Vec<Member> {
@@ -88,12 +93,12 @@ impl Run {
         }
         let engine = engine.clone();
         let mut evolution = self.evolution.clone();
-        let job = Background::start(Bred::default(), move |shared| {
+        let job = Background::start(Bred::default(), async move |shared| {
             let mut flyer = Flyer::new(&engine);
             let settings = evolution.settings;
             let mut latest = None;
             for _ in (0..generations).take_while(|&done| done == 0 || shared.go_on()) {
-                latest = block_on(evolution.step(&mut flyer, &mut |_| true))?;
+                latest = evolution.step(&mut flyer, &mut |_| true).await?;
                 if let Some(brood) = &latest {
                     shared.lock().kept.add(best_of(settings, brood));
                 }
@@ -102,7 +107,7 @@ impl Run {
                 let member = |place| Member::of_brood(settings.controller, &brood, place);
                 let members = (0..settings.population).map(member).collect();
                 let bill = Bill::Latest(evolution.history.len() - 1);
-                let show = stage(&mut flyer, settings, bill, members)?;
+                let show = stage(&mut flyer, settings, bill, members).await?;
                 shared.lock().result = Some((evolution, show));
             }
             Ok(())
@@ -168,11 +173,11 @@ impl Run {
 
     pub fn replay(&self, flyer: &mut Flyer, generation: usize) -> Result<Show> {
         let members = self.kept.0[generation].clone();
-        stage(
+        block_on(stage(
             flyer,
             self.evolution.settings,
             Bill::Replay(generation),
             members,
-        )
+        ))
     }
 }

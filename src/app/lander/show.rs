@@ -4,6 +4,7 @@ use super::family::Member;
 use super::look::Look;
 use super::rocket::WAIST_M;
 use crate::error::Result;
+use crate::gpu::block_on;
 use crate::lander::batch::Flyer;
 use crate::lander::crew::Crew;
 use crate::lander::episode::Episode;
@@ -47,7 +48,7 @@ pub(super) struct Show {
 }
 
 impl Show {
-    pub fn new(
+    pub async fn new(
         flyer: &mut Flyer,
         bill: Bill,
         (series, world): (Series, u64),
@@ -59,7 +60,7 @@ impl Show {
             bill,
             controller,
             members,
-            flights: Flight::film(flyer, series, &Crew::of(controller, &genomes), world)?,
+            flights: Flight::film(flyer, series, &Crew::of(controller, &genomes), world).await?,
             ..Self::waiting(series, world)
         })
     }
@@ -83,13 +84,13 @@ impl Show {
 
     pub fn of_pilot(flyer: &mut Flyer, series: Series, pilot: &Pilot, world: u64) -> Result<Self> {
         let member = Member::stranger(pilot.controller, pilot.genes.clone());
-        Self::new(
+        block_on(Self::new(
             flyer,
             Bill::Pilot(world),
             (series, world),
             pilot.controller,
             vec![member],
-        )
+        ))
     }
 
     pub fn end_s(&self) -> f64 {

@@ -7,7 +7,6 @@ use egui::Ui;
 use crate::app::background::Background;
 use crate::app::widgets;
 use crate::engine::Engine;
-use crate::gpu::block_on;
 use crate::lander::batch::{Flyer, Listed};
 use crate::lander::crew::Crew;
 use crate::lander::ending::Cause;
@@ -36,7 +35,7 @@ impl Trial {
     pub fn start(engine: &Engine, series: Series, pilot: &Pilot, worlds: u64) -> Self {
         let engine = engine.clone();
         let crew = Crew::from(pilot);
-        let job = Background::start(Findings::default(), move |shared| {
+        let job = Background::start(Findings::default(), async move |shared| {
             let listener = &mut |flights, failures: &[Listed]| {
                 let mut findings = shared.lock();
                 findings.flights += flights;
@@ -54,7 +53,9 @@ impl Trial {
             };
             let flights = (series, &crew, 0..worlds);
             let totals = &mut [Default::default()];
-            block_on(Flyer::new(&engine).add_scores(flights, Listing::Failures, totals, listener))
+            Flyer::new(&engine)
+                .add_scores(flights, Listing::Failures, totals, listener)
+                .await
                 .map(drop)
         });
         Self { job, series }

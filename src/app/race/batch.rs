@@ -6,10 +6,9 @@ use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::numbers::{grouped, percent_with_interval, rounded};
 use crate::plot::{Chart, ORANGE};
-use crate::race::settings::MAX_TRIALS;
+use crate::race::settings::{MAX_TRIALS, USUAL_TRIALS};
 use crate::race::tally::{Finishers, Tally};
 use crate::race::{Settings, figures, sweep};
 use crate::stats::wilson95;
@@ -24,7 +23,7 @@ struct SoFar {
 }
 
 pub(super) struct BatchView {
-    trials: u64,
+    pub trials: u64,
     /// Nothing is run, and nothing told, until it is asked for.
     has_begun: bool,
     /// The hare's wins in 100, if the user has guessed; and of which race.
@@ -36,7 +35,7 @@ pub(super) struct BatchView {
 fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<SoFar> {
     let engine = services.background.clone();
     let mut done = from.tally.trials();
-    Background::start(from, move |shared| {
+    Background::start(from, async move |shared| {
         while done < job.trials && shared.go_on() {
             // The first trials go a few at a time, so that the running plot has their points too.
             let until = match done {
@@ -45,7 +44,7 @@ fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<
             };
             let mut batch = job.batch(&engine, done..until);
             while shared.go_on()
-                && let Some(slice) = block_on(batch.next_slice())?
+                && let Some(slice) = batch.next_slice().await?
             {
                 let SoFar { tally, history } = &mut *shared.lock();
                 slice.iter().for_each(|scored| tally.add(&scored.tally));
@@ -84,7 +83,7 @@ fn account(name: &str, wins: u64, times: &Finishers) -> String {
 impl BatchView {
     pub fn new(trials: Option<u64>) -> Self {
         Self {
-            trials: trials.unwrap_or(1_000_000),
+            trials: trials.unwrap_or(USUAL_TRIALS),
             has_begun: false,
             guess: None,
             job: None,
@@ -118,8 +117,11 @@ impl BatchView {
         ui.heading("Who wins more often?");
         ui.label(format!("The hare {hare}. The tortoise {tortoise}."));
         ui.add_space(8.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.label("Your guess: of 100 races, the hare wins");
+            if widgets::is_phone(ui) {
+                ui.end_row();
+            }
             ui.spacing_mut().slider_width = 240.0;
             let mut wins = self.guess.map_or(50, |(wins, _)| wins);
             let slider = widgets::slider(ui, "Your guess", egui::Slider::new(&mut wins, 0..=100));
@@ -247,12 +249,15 @@ impl BatchView {
             figures::histogram(&settings, &so_far.tally, 1),
             figures::histogram(&settings, &so_far.tally, 0),
         ];
-        let height = ui.available_height();
-        ui.columns(3, |columns| {
-            columns
-                .iter_mut()
-                .zip(shown.iter().zip([&[0.0, 1.0][..], &[], &[]]))
-                .for_each(|(ui, (chart, across))| charts::chart(ui, chart, height, across))
+        let (count, height) = match widgets::is_phone(ui) {
+            true => (1, 150.0),
+            false => (3, ui.available_height()),
+        };
+        ui.columns(count, |columns| {
+            let all = shown.iter().zip([&[0.0, 1.0][..], &[], &[]]);
+            for (number, (chart, across)) in all.enumerate() {
+                charts::chart(&mut columns[number % count], chart, height, across);
+            }
         });
     }
 }

@@ -6,7 +6,6 @@ use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::job::{JobState, Runner};
 use crate::plot::{Figure, Panel, perceptual};
 use crate::race::Settings;
@@ -49,13 +48,13 @@ fn range_of(setting: &Setting) -> String {
 
 fn start(services: &Services, job: sweep::RaceSweep) -> Background<Drawn> {
     let engine = services.background.clone();
-    Background::start(None, move |shared| {
+    Background::start(None, async move |shared| {
         for job in ROUNDS.map(|trials| sweep::RaceSweep {
             trials,
             ..job.clone()
         }) {
-            let mut runner = block_on(Runner::of(job, &engine))?;
-            if !block_on(runner.finish(&mut |_| shared.go_on()))? {
+            let mut runner = Runner::of(job, &engine).await?;
+            if !runner.finish(&mut |_| shared.go_on()).await? {
                 return Ok(());
             }
             let JobState { job, totals, .. } = runner.state;
@@ -173,23 +172,30 @@ impl MapView {
             .lock()
             .clone();
 
-        let panel = egui::Panel::right("map controls")
-            .resizable(false)
-            .exact_size(252.0);
-        panel.show(ui, |ui| {
+        let mut controls = |ui: &mut Ui| {
             self.choose_axes(ui);
             if let Some(round) = drawn.clone() {
                 describe(ui, services, round, &ranges);
             }
-        });
-        if let Some(Panel::HeatMap(map)) = drawn
-            .as_ref()
-            .and_then(|(_, _, figure)| figure.panels.first())
-            && let Some(cell) = charts::heat_map(ui, map, axes.map(|axis| axis.get(settings)))
-        {
-            axes.iter()
-                .zip(cell)
-                .for_each(|(axis, value)| axis.set(settings, value));
+        };
+        let mut picture = |ui: &mut Ui| {
+            if let Some(Panel::HeatMap(map)) = drawn
+                .as_ref()
+                .and_then(|(_, _, figure)| figure.panels.first())
+                && let Some(cell) = charts::heat_map(ui, map, axes.map(|axis| axis.get(settings)))
+            {
+                axes.iter()
+                    .zip(cell)
+                    .for_each(|(axis, value)| axis.set(settings, value));
+            }
+        };
+        if widgets::is_phone(ui) {
+            ui.allocate_ui(egui::vec2(ui.available_width(), 240.0), picture);
+            controls(ui);
+        } else {
+            let panel = egui::Panel::right("map controls").resizable(false);
+            panel.exact_size(252.0).show(ui, controls);
+            picture(ui);
         }
         Ok(())
     }

@@ -82,18 +82,25 @@ impl RaceLab {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().slider_width = 104.0;
         widgets::seed_field(ui, &mut self.seed);
-        for (title, group) in [
+        let groups = [
             ("Hare", &SETTINGS[8..]),
             ("Tortoise", &SETTINGS[4..8]),
             ("Course", &SETTINGS[..4]),
-        ] {
-            widgets::section(ui, title);
-            for setting in group {
-                ui.horizontal(|ui| self.setting_row(ui, setting));
-                widgets::note(ui, setting.help);
-                ui.add_space(3.0);
+        ];
+        let count = if ui.available_width() > 750.0 { 3 } else { 1 };
+        ui.columns(count, |columns| {
+            for (number, (title, group)) in groups.into_iter().enumerate() {
+                let ui = &mut columns[number % count];
+                ui.vertical(|ui| {
+                    widgets::section(ui, title);
+                    for setting in group {
+                        ui.horizontal(|ui| self.setting_row(ui, setting));
+                        widgets::note(ui, setting.help);
+                        ui.add_space(3.0);
+                    }
+                });
             }
-        }
+        });
         ui.add_space(4.0);
         if ui
             .add_enabled(
@@ -181,7 +188,7 @@ impl RaceLab {
     }
 
     fn lower_half(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for (view, name) in [
                 (Below::Batch, "Many races"),
                 (Below::Map, "Who wins where"),
@@ -245,15 +252,16 @@ impl super::Lab for RaceLab {
     }
 
     fn show(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
-        widgets::side_panel(ui, egui::Panel::left("race settings"), 286.0, |ui| {
-            self.settings_panel(ui)
-        });
+        widgets::side_panel(
+            ui,
+            (widgets::Edge::Left, "Settings of the race"),
+            286.0,
+            |ui| self.settings_panel(ui),
+        );
         let height = (0.43 * ui.available_height()).clamp(250.0, 420.0);
-        let lower = egui::Panel::bottom("many races")
-            .resizable(false)
-            .exact_size(height)
-            .frame(widgets::panel_frame(ui));
-        lower.show(ui, |ui| self.lower_half(ui, services)).inner?;
+        widgets::lower_panel(ui, (widgets::Edge::Left, "Results"), height, |ui| {
+            self.lower_half(ui, services)
+        })?;
         widgets::bar(ui, "race transport", |ui| self.transport(ui, services));
         let rect = ui.available_rect_before_wrap();
         ui.painter()
@@ -293,6 +301,15 @@ impl super::Lab for RaceLab {
             *self = Self::new(&choices, choices.seed.or(Some(self.seed)));
         }
         Ok(())
+    }
+
+    fn to_share(&self) -> Vec<(&'static str, super::Opening)> {
+        let choices = Choices {
+            trials: Some(self.batch.trials),
+            seed: Some(self.seed),
+            ..Choices::of(&self.settings)
+        };
+        vec![("This race", super::Opening::Race(choices))]
     }
 
     fn move_to(&mut self, _: &Services) -> Result<()> {

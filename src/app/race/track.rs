@@ -31,7 +31,7 @@ impl Track {
         engine: &Engine,
         of @ (settings, seed, trial): (Settings, u64, u64),
     ) -> Result<Self> {
-        let trace = Trace::of(engine, &settings, seed, trial)?;
+        let trace = Trace::of(&engine.that_answers_now(), &settings, seed, trial)?;
         let cloud = Cloud::new(engine, settings, seed)?;
         Ok(Self {
             of,

@@ -119,6 +119,16 @@ impl Screen {
         }
     }
 
+    fn uniform(&self, view: impl bytemuck::Pod) -> wgpu::Buffer {
+        self.gpu
+            .upload_for(wgpu::BufferUsages::UNIFORM, "view", &[view])
+    }
+
+    fn instances(&self, label: &str, values: &[impl bytemuck::Pod]) -> wgpu::Buffer {
+        self.gpu
+            .upload_for(wgpu::BufferUsages::VERTEX, label, values)
+    }
+
     fn pipeline(&self, draw: Draw) -> wgpu::RenderPipeline {
         self.pipelines[draw as usize]
             .get_or_init(|| self.new_pipeline(draw))
@@ -237,12 +247,12 @@ impl Screen {
 
     pub fn draw_cloud(&self, painter: &Painter, rect: Rect, crowd: &Crowd, view: CloudView) {
         let runners = match crowd {
-            Crowd::Twin(runners) => self.gpu.upload("runners", runners),
+            Crowd::Twin(runners) => self.instances("runners", runners),
             Crowd::Device(_, _, buffer) => buffer.clone(),
         };
         let quads = self.quads(
             Draw::Cloud,
-            &[self.gpu.upload("view", &[view]).as_entire_binding()],
+            &[self.uniform(view).as_entire_binding()],
             Some(runners),
             2 * cloud::CLOUD_TRIALS,
         );

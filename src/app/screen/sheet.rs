@@ -1,7 +1,10 @@
 //! The sheet on the device that draws. It is shaded into a texture of its own, so that a still sheet
 //! is shaded once, and a slow machine can shade fewer pixels.
 
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use egui::{Painter, Rect};
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -9,7 +12,7 @@ use wgpu::TextureUsages;
 
 use super::{Draw, Screen};
 use crate::error::Result;
-use crate::gpu::{Access, Gpu, Source};
+use crate::gpu::{Access, Gpu, Source, Transfer};
 use crate::sheet::device::Painted;
 use crate::sheet::draw::outlines::Outlines;
 use crate::sheet::draw::shading::SheetView;
@@ -61,12 +64,24 @@ pub(super) fn soften_source() -> Source {
 /// A sheet's softened images, its scale and its ants.
 pub(in crate::app) struct SheetPicture {
     pub scale: Scale,
+    /// The heat's, while its maps are on their way to the host. The last one serves until then.
+    coming_scale: VecDeque<Transfer<Scale>>,
     images: wgpu::Texture,
     outlines: Outlines,
     scale_colours: wgpu::Texture,
     ants: wgpu::Buffer,
     ant_count: u32,
     shaded: Option<Shaded>,
+}
+
+impl SheetPicture {
+    /// Says whether one is still to come.
+    pub fn take_in_scale(&mut self) -> Result<bool> {
+        while let Some(scale) = self.coming_scale.pop_front_if(|scale| scale.is_ready()) {
+            self.scale = scale.wait()?;
+        }
+        Ok(!self.coming_scale.is_empty())
+    }
 }
 
 /// The table with the sheet on it.
@@ -99,6 +114,12 @@ fn texture(
     })
 }
 
+/// Where drawing cannot be timed: a software driver is as slow as lavapipe on two cores, and any
+/// graphics chip can shade three million pixels in a frame.
+fn guessed_pixel_s(gpu: &Gpu) -> f64 {
+    if gpu.is_hardware() { 4e-9 } else { 2e-7 }
+}
+
 fn size_of_texture(texture: &wgpu::Texture) -> [u32; 3] {
     [
         texture.width(),
@@ -128,13 +149,17 @@ impl Screen {
     /// host, to fit its scale.
     pub fn load_sheet(
         &self,
-        old: Option<SheetPicture>,
+        mut old: Option<SheetPicture>,
         simulation: &mut Simulation,
         view: View,
     ) -> Result<SheetPicture> {
         let grid = *simulation.grid();
         let blurs = blurs(&grid, simulation.scene().cell_mm, view as i32);
         let size = [grid.width, grid.height, IMAGE_OUTLINES + 1].map(|side| side as u32);
+        let same_view = old.as_mut().filter(|old| old.scale.view == view);
+        let (old_scale, mut coming_scale) = same_view.map_or(Default::default(), |old| {
+            (Some(old.scale), std::mem::take(&mut old.coming_scale))
+        });
         let (images, mut outlines, shaded) = old.map_or_else(
             || {
                 let images = texture(
@@ -181,7 +206,7 @@ impl Screen {
                 );
                 (
                     Scale::of(view, || Result::<_>::Ok(&words[map]))?,
-                    self.gpu.upload("ants", ants),
+                    self.instances("ants", ants),
                 )
             }
             Painted::Device(gpu, buffer, ants) => {
@@ -194,13 +219,33 @@ impl Screen {
                     )
                 });
                 let bytes = 4 * map.start as u64..4 * map.end as u64;
+                if view == View::Heat {
+                    let map = gpu.transfer::<i32>(&[(buffer, bytes)]);
+                    let scale = map.map(|map| Scale::fitted(&map)).early()?;
+                    coming_scale.push_back(scale);
+                }
                 (
-                    Scale::of(view, || gpu.transfer::<i32>(&[(buffer, bytes)]).wait())?,
+                    old_scale.unwrap_or(Scale::before_any_map(view)),
                     ants.clone(),
                 )
             }
         };
-        let scale_colours = texture(
+        let mut picture = SheetPicture {
+            scale,
+            coming_scale,
+            images,
+            outlines,
+            scale_colours: self.scale_colours(&scale),
+            ants,
+            ant_count: grid.ants as u32,
+            shaded: shaded.map(|shaded| Shaded { at: None, ..shaded }),
+        };
+        picture.take_in_scale()?;
+        Ok(picture)
+    }
+
+    fn scale_colours(&self, scale: &Scale) -> wgpu::Texture {
+        let colours = texture(
             &self.gpu,
             "a scale's colours",
             [256, 1, 1],
@@ -213,20 +258,12 @@ impl Screen {
                 .flat_map(|[r, g, b]| [r, g, b, 255]),
         );
         self.gpu.queue.write_texture(
-            scale_colours.as_image_copy(),
+            colours.as_image_copy(),
             &bytes,
             Default::default(),
-            scale_colours.size(),
+            colours.size(),
         );
-        Ok(SheetPicture {
-            scale,
-            images,
-            outlines,
-            scale_colours,
-            ants,
-            ant_count: grid.ants as u32,
-            shaded: shaded.map(|shaded| Shaded { at: None, ..shaded }),
-        })
+        colours
     }
 
     fn between(&self) -> wgpu::Sampler {
@@ -275,7 +312,7 @@ impl Screen {
             |old| old.texture,
         );
 
-        let uniform = self.gpu.upload("view", &[view]);
+        let uniform = self.uniform(view);
         let [images, scale_colours, attachment] =
             [&picture.images, &picture.scale_colours, &target]
                 .map(|texture| texture.create_view(&Default::default()));
@@ -370,9 +407,10 @@ impl Screen {
         let full = pixels(painter.pixels_per_point());
         let is_slow = match self.detail.get() {
             Detail::Auto => {
-                let pixel_s = self
-                    .pixel_s
-                    .get_or_init(|| self.time_a_pixel(picture, view));
+                let pixel_s = self.pixel_s.get_or_init(|| match self.gpu.can_wait {
+                    true => self.time_a_pixel(picture, view),
+                    false => guessed_pixel_s(&self.gpu),
+                });
                 pixel_s * f64::from(full[0] * full[1]) > AFFORDABLE_S
             }
             chosen => chosen == Detail::Plain,
@@ -426,7 +464,10 @@ impl Screen {
         picture: &SheetPicture,
         view: SheetView,
     ) {
-        let view = self.gpu.upload("view", &[view]);
+        if picture.ant_count == 0 {
+            return;
+        }
+        let view = self.uniform(view);
         let ants = self.quads(
             Draw::Ants,
             &[view.as_entire_binding()],

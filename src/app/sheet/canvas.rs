@@ -4,6 +4,7 @@
 use egui::{Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
 use glam::DVec2;
 
+use super::finger::Finger;
 use super::live::Live;
 use crate::app::screen::SheetPicture;
 use crate::app::services::Services;
@@ -167,6 +168,7 @@ pub(super) struct Canvas {
     cursor_mm: Option<DVec2>,
     /// Where it is held down, and whether by the keys.
     held: Option<(DVec2, bool)>,
+    finger: Finger,
     /// With the step and the view that it shows.
     picture: Option<((i32, View), SheetPicture)>,
     scale: Scale,
@@ -223,14 +225,19 @@ impl Canvas {
         }
     }
 
-    /// The wheel zooms about the pointer, and any button but the first drags the sheet.
+    /// The wheel zooms about the pointer, and any button but the first drags the sheet. Two fingers do
+    /// both.
     fn steer(&mut self, ui: &Ui, response: &Response, canvas_state: &CanvasState) {
-        if response.dragged()
+        let pinch = ui.input(|input| input.multi_touch());
+        let pinch = pinch.filter(|pinch| canvas_state.table.contains(pinch.start_pos));
+        if let Some(pinch) = pinch {
+            self.moved_mm += pinch.translation_delta / canvas_state.scale;
+        } else if response.dragged()
             && (self.drags_the_view || !response.dragged_by(PointerButton::Primary))
         {
             self.moved_mm += response.drag_delta() / canvas_state.scale;
         }
-        if let Some(pointer) = response.hover_pos() {
+        if let Some(pointer) = pinch.map(|pinch| pinch.center_pos).or(response.hover_pos()) {
             let more =
                 ui.input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta.y / 200.0);
             let zoom = (self.zoom + more).clamp(0.0, MAX_ZOOM.log2());
@@ -254,7 +261,7 @@ impl Canvas {
         };
         let reachable = canvas_state.paper.intersect(canvas_state.table);
         let middle = canvas_state.mm(reachable.center());
-        for event in ui.input(|input| input.events.clone()) {
+        for event in self.finger.events(ui) {
             let by_keys = self.held.map(|(_, by_keys)| by_keys);
             let cursor = self.cursor_mm.unwrap_or(middle);
             let (at, down) = match event {
@@ -398,6 +405,9 @@ impl Canvas {
                 Some((drawn, picture)) if drawn == shown => picture,
                 old => screen.load_sheet(old.map(|(_, picture)| picture), simulation, self.view)?,
             };
+            if picture.take_in_scale()? {
+                painter.ctx().request_repaint();
+            }
             let view = SheetView {
                 left_mm: (table.left() - paper.left()) / scale,
                 top_mm: (table.top() - paper.top()) / scale,

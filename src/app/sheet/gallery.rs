@@ -1,6 +1,8 @@
 //! The shipped scenes, as pictures to choose from. `scripts/gallery` draws them.
 
 use egui::{Align2, Color32, FontId, Rect, TextureHandle, Ui, vec2};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
 
 use super::autosave::Autosave;
 use crate::app::widgets;
@@ -21,15 +23,12 @@ pub(super) struct Gallery {
 }
 
 impl Card {
-    fn load(ui: &Ui, (name, text): (&str, &str), png: &[u8]) -> Result<Self> {
+    fn load(ui: &Ui, (name, text): (&str, &str), jpeg: &[u8]) -> Result<Self> {
         let unreadable = |why| bad!("the picture of {name} cannot be read: {why}");
-        let mut reader = png::Decoder::new(std::io::Cursor::new(png))
-            .read_info()
-            .map_err(unreadable)?;
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut pixels).map_err(unreadable)?;
-        let image =
-            egui::ColorImage::from_rgb([frame.width as usize, frame.height as usize], &pixels);
+        let mut decoder = JpegDecoder::new(ZCursor::new(jpeg));
+        let pixels = decoder.decode().map_err(unreadable)?;
+        let size = decoder.dimensions().unwrap_or_default();
+        let image = egui::ColorImage::from_rgb(size.into(), &pixels);
         let title = name[..1].to_uppercase() + &name[1..].replace('-', " ");
         Ok(Self {
             title,
@@ -84,7 +83,7 @@ impl Gallery {
             self.cards = SCENES
                 .iter()
                 .zip(PICTURES)
-                .map(|(&scene, png)| Card::load(ui, scene, png))
+                .map(|(&scene, jpeg)| Card::load(ui, scene, jpeg))
                 .collect::<Result<_>>()?;
         }
         widgets::page(ui, "gallery", |ui| {

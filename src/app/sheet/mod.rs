@@ -6,7 +6,7 @@ mod brush;
 mod canvas;
 mod experiments;
 mod facts;
-mod files;
+mod finger;
 mod gallery;
 mod graph;
 mod history;
@@ -34,6 +34,7 @@ use super::Opening;
 use super::services::Services;
 use crate::error::Result;
 use crate::sheet::save::Start;
+use crate::sheet::scene::Scene;
 use crate::sheet::scene::shipped::{self, SCENES};
 use stage::Stage;
 
@@ -55,21 +56,13 @@ pub(super) struct SheetLab {
     sources: sources::SourcesPage,
 }
 
-/// A save has a seed of its own.
-fn seeded(mut start: Start, seed: Option<u64>) -> Start {
-    if let Start::Scene(scene) = &mut start {
-        scene.seed = seed.unwrap_or(scene.seed);
-    }
-    start
-}
-
 impl SheetLab {
     pub fn new(services: &Services, start: Option<Start>, seed: Option<u64>) -> Result<Self> {
         let start = start.map_or_else(|| shipped::named(SCENES[0].0).map(Start::from), Ok)?;
         Ok(Self {
             page: Page::Sandbox,
             seed,
-            sandbox: sandbox::Sandbox::new(services, &seeded(start, seed))?,
+            sandbox: sandbox::Sandbox::new(services, &start.seeded(seed))?,
             gallery: gallery::Gallery::default(),
             experiments: None,
             sources: sources::SourcesPage::default(),
@@ -103,7 +96,6 @@ impl super::Lab for SheetLab {
     }
 
     fn pages(&mut self, ui: &mut Ui) {
-        ui.separator();
         let pages = [
             Page::Sandbox,
             Page::Gallery,
@@ -154,7 +146,11 @@ impl super::Lab for SheetLab {
         let counting = self.page == Page::Experiments
             && self.experiments.as_ref().is_some_and(|one| one.is_busy());
         let comparing = self.page == Page::Sandbox && self.sandbox.is_busy();
-        counting || comparing || self.stage().is_some_and(Stage::is_busy)
+        counting
+            || comparing
+            || self
+                .stage()
+                .is_some_and(|stage| stage.is_busy() || stage.awaits_its_device())
     }
 
     fn pause(&mut self) {
@@ -166,7 +162,7 @@ impl super::Lab for SheetLab {
 
     fn receive(&mut self, services: &mut Services, opening: Opening) -> Result<()> {
         if let Opening::Sheet(Some(start)) = opening {
-            self.sandbox.open(services, &seeded(start, self.seed))?;
+            self.sandbox.open(services, &start.seeded(self.seed))?;
             self.page = Page::Sandbox;
         }
         Ok(())
@@ -176,7 +172,23 @@ impl super::Lab for SheetLab {
         self.sandbox.autosave.tend(&mut self.sandbox.stage, closing)
     }
 
+    fn to_share(&self) -> Vec<(&'static str, Opening)> {
+        let scenes = match (self.page, &self.experiments) {
+            (Page::Experiments, Some(experiments)) => {
+                vec![(
+                    "This experiment's sheet",
+                    experiments.stage.simulation.played(),
+                )]
+            }
+            _ => self.sandbox.to_share(),
+        };
+        let as_opening = |(what, scene): (_, Scene)| (what, Opening::Sheet(Some(scene.into())));
+        scenes.into_iter().map(as_opening).collect()
+    }
+
     fn move_to(&mut self, services: &Services) -> Result<()> {
+        // Its pictures were on the device that drew.
+        self.gallery = Default::default();
         self.experiments
             .iter_mut()
             .try_for_each(|experiments| experiments.move_to(services))?;

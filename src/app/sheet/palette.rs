@@ -16,7 +16,7 @@ use crate::sheet::scene::lesson::Lesson;
 
 const GROUPS: [&str; 5] = ["Liquids", "Powders", "Solids", "Tools", "Animals"];
 
-const POURING_HELP: &str = "Drag on the sheet to spread it. Hold still to pour.";
+const POURING_HELP: &str = "Drag on the sheet to spread it, and stop to pour.";
 
 /// Each one's name, picture and help.
 const TOOLS: [(BrushKind, &str, &str, &str); 12] = [
@@ -409,9 +409,33 @@ impl Palette {
         }
     }
 
+    fn group_in_a_box(&mut self, ui: &mut Ui) {
+        // Its height is fixed, so that nothing below jumps about with the group. It has five
+        // rows, and scrolls only for many materials of one's own.
+        let height = 5.0 * 54.0 - 4.0;
+        let (across, each) = match self.groups[self.group].len() {
+            0..=12 => (3, 62.0),
+            13..=20 => (4, 50.0),
+            // Part of a row shows that there are more.
+            _ => (4, 55.0),
+        };
+        egui::ScrollArea::vertical()
+            .id_salt(self.group)
+            .auto_shrink(false)
+            .min_scrolled_height(height)
+            .max_height(height)
+            .show(ui, |ui| self.tiles(ui, Some(self.group), across, each));
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+            // The drawer scrolls as a whole, and has room for longer rows.
+            let in_the_drawer =
+                widgets::is_upright(ui).then(|| ((ui.available_width() + 4.0) / 72.0) as usize);
+            if let (Some(_), Some(across)) = (&self.few, in_the_drawer) {
+                return self.tiles(ui, None, across, 55.0);
+            }
             if let Some(few) = &self.few {
                 let (across, each) = if few.len() <= 12 {
                     (3, 62.0)
@@ -441,21 +465,10 @@ impl Palette {
                 }
             });
             ui.separator();
-            // Its height is fixed, so that nothing below jumps about with the group. It has five
-            // rows, and scrolls only for many materials of one's own.
-            let height = 5.0 * 54.0 - 4.0;
-            let (across, each) = match self.groups[self.group].len() {
-                0..=12 => (3, 62.0),
-                13..=20 => (4, 50.0),
-                // Part of a row shows that there are more.
-                _ => (4, 55.0),
-            };
-            egui::ScrollArea::vertical()
-                .id_salt(self.group)
-                .auto_shrink(false)
-                .min_scrolled_height(height)
-                .max_height(height)
-                .show(ui, |ui| self.tiles(ui, Some(self.group), across, each));
+            match in_the_drawer {
+                Some(across) => self.tiles(ui, Some(self.group), across, 50.0),
+                None => self.group_in_a_box(ui),
+            }
             ui.separator();
             self.tiles(ui, Some(5), TO_HAND.len(), 46.0);
         });

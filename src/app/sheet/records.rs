@@ -12,8 +12,10 @@ use crate::sheet::scene::graph::{Graph, MAX_RECORDS, Record};
 use crate::sheet::scene::quantity::Quantity;
 
 /// All that each probe in the graph reads, so that the table can follow a change of axes.
-fn record(stage: &Stage, Notes { graph, lesson }: &mut Notes) -> Result<()> {
-    let Row { step, mut probes } = Row::of(&stage.simulation)?;
+pub(super) fn record(
+    Row { step, mut probes }: Row,
+    Notes { graph, lesson }: &mut Notes,
+) -> Result<()> {
     probes.retain(|(name, _)| !graph.without.contains(name));
     if graph.records.len() + probes.len() > MAX_RECORDS {
         return Err(bad!(
@@ -60,21 +62,15 @@ fn table(ui: &mut Ui, graph: &mut Graph) {
     removed.map(|number| graph.records.remove(number));
 }
 
-/// The button that records comes first, so that it stays under the pointer.
-pub(super) fn show(
-    ui: &mut Ui,
-    services: &mut Services,
-    stage: &Stage,
-    notes: &mut Notes,
-) -> Result<()> {
+/// The button that records comes first, so that it stays under the pointer. Says whether it was
+/// pressed.
+pub(super) fn show(ui: &mut Ui, services: &mut Services, stage: &Stage, notes: &mut Notes) -> bool {
     let button = egui::Button::new("Record this reading").selected(true);
     let can_record = !stage.simulation.scene().probes.is_empty();
-    if ui.add_enabled(can_record, button).clicked() {
-        record(stage, notes)?;
-    }
+    let is_pressed = ui.add_enabled(can_record, button).clicked();
     let graph = &mut notes.graph;
     if graph.records.is_empty() {
-        return Ok(());
+        return is_pressed;
     }
     let rows = egui::ScrollArea::vertical()
         .id_salt("records")
@@ -94,5 +90,5 @@ pub(super) fn show(
             }
         });
     });
-    Ok(())
+    is_pressed
 }

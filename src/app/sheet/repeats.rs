@@ -8,7 +8,6 @@ use crate::app::background::Background;
 use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::numbers::rounded;
 use crate::plot::{BLUE, Chart, ORANGE, extent};
 use crate::sheet::scene::quantity::Quantity;
@@ -150,7 +149,7 @@ impl Repeats {
             self.seeds as usize,
             arms.clone(),
         );
-        let job = Background::start(vec![Vec::new(); arms.len()], move |shared| {
+        let job = Background::start(vec![Vec::new(); arms.len()], async move |shared| {
             while shared.go_on() {
                 let counts = Vec::from_iter(shared.lock().iter().map(Vec::len).enumerate());
                 let Some((arm, done)) = counts
@@ -162,9 +161,8 @@ impl Repeats {
                 };
                 // A few at first, for an early answer.
                 let most = (seeds - done).min(done + 2);
-                let more = block_on(next_outcomes(&engine, &scenes[arm], done, most, &|| {
-                    shared.go_on()
-                }))?;
+                let more =
+                    next_outcomes(&engine, &scenes[arm], done, most, &|| shared.go_on()).await?;
                 shared.lock()[arm].extend(more);
             }
             Ok(())

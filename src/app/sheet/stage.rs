@@ -1,6 +1,8 @@
 //! A sheet that is being watched: its simulation, its playback and its picture.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use clap::ValueEnum;
 use egui::{Align, Layout, Ui};
@@ -11,9 +13,10 @@ use crate::app::screen::Detail;
 use crate::app::services::Services;
 use crate::app::widgets::{self, Playback};
 use crate::error::Result;
+use crate::gpu::Transfer;
 use crate::sheet::draw::view::View;
 use crate::sheet::layout::{seconds_at, step_at};
-use crate::sheet::measure::series::{Row, Series};
+use crate::sheet::measure::series::{ComingRows, Row, Series};
 use crate::sheet::save::{Save, Start};
 use crate::sheet::scene::MAX_SECONDS;
 use crate::sheet::scene::quantity::Quantity;
@@ -28,6 +31,7 @@ const MAX_ROWS: usize = 4000;
 pub(super) struct Stage {
     pub simulation: Simulation,
     pub series: Series,
+    coming_rows: ComingRows,
     pub playback: Playback,
     pub canvas: Canvas,
     probes: Live<Row>,
@@ -45,6 +49,7 @@ impl Stage {
         Ok(Self {
             simulation,
             series: series.unwrap_or(Series::new(FIRST_EVERY_S)),
+            coming_rows: ComingRows::new(),
             playback: Playback {
                 playing: true,
                 speed: 1.0,
@@ -66,6 +71,7 @@ impl Stage {
             .forget(simulation.scene().size_mm != self.simulation.scene().size_mm);
         self.simulation = simulation;
         self.series = series;
+        self.coming_rows.clear();
         self.hurrying_to = 0;
         self.pace = Default::default();
         self.probes = Live::default();
@@ -109,17 +115,34 @@ impl Stage {
         let old = self.simulation.scene().probes[number].name.clone();
         self.simulation.rename_probe(number, name)?;
         self.series.rename(&old, name);
+        // They would come under the old name.
+        self.coming_rows.clear();
         Ok(())
     }
 
-    pub fn save(&mut self) -> Result<Save> {
+    /// It is ready at once, unless the device cannot be waited for.
+    pub fn save(&mut self) -> Result<Transfer<Save>> {
         // A sheet in the window has no end in view, so `sheet run` on its save reads it as it is.
         self.simulation.end_scene_now();
-        Save::of(&mut self.simulation, Some(&self.series))
+        let mut series = self.series.clone();
+        let rows = Transfer::all(self.coming_rows.iter_mut().map(|(_, row)| row.share()));
+        let save = self
+            .simulation
+            .read(|simulation| Save::of(simulation, None))?;
+        Ok(save.zip(rows).map(move |(mut save, rows)| {
+            rows.into_iter().for_each(|row| series.add(row));
+            save.series = Some(series);
+            save
+        }))
     }
 
     pub fn is_busy(&self) -> bool {
         self.simulation.now() < self.hurrying_to || self.canvas.is_held()
+    }
+
+    /// Whether the device has yet to report on what it was given.
+    pub fn awaits_its_device(&self) -> bool {
+        self.simulation.has_steps_under_way() || !self.coming_rows.is_empty()
     }
 
     pub fn pause(&mut self) {
@@ -127,11 +150,22 @@ impl Stage {
         self.hurrying_to = 0;
     }
 
-    /// Gets to the present, however long that takes.
+    /// Gets to the present, however long that takes, or as near as it can without waiting.
     pub fn arrive(&mut self) -> Result<()> {
+        let Self {
+            coming_rows,
+            simulation,
+            ..
+        } = self;
         self.series
-            .run_to(&mut self.simulation, self.hurrying_to, &mut |_| true)
+            .run_with(coming_rows, simulation, self.hurrying_to, &mut |_| true)
             .map(drop)
+    }
+
+    /// So that what is kept or written is what is on screen.
+    pub fn come_to_rest(&mut self) -> Result<()> {
+        self.playback.playing = false;
+        self.arrive()
     }
 
     fn run_to(&mut self, until: i32) -> Result<()> {
@@ -142,7 +176,8 @@ impl Stage {
             stepped |= steps > 0;
             !stepped || began.elapsed() < PATIENCE
         };
-        self.series.run_to(
+        self.series.run_with(
+            &mut self.coming_rows,
             &mut self.simulation,
             until.min(step_at(MAX_SECONDS - 10.0)),
             go_on,
@@ -155,9 +190,18 @@ impl Stage {
 
     pub fn step_once(&mut self) -> Result<()> {
         let next = self.simulation.now() + 1;
-        self.series
-            .run_to(&mut self.simulation, next, &mut |_| true)
-            .map(drop)
+        let Self {
+            coming_rows,
+            simulation,
+            ..
+        } = self;
+        if !self
+            .series
+            .run_with(coming_rows, simulation, next, &mut |_| true)?
+        {
+            self.hurrying_to = self.hurrying_to.max(next);
+        }
+        Ok(())
     }
 
     /// Gives the seconds that it could not get to in this frame.
@@ -169,7 +213,8 @@ impl Stage {
         let due = step_at(self.owed_s + seconds);
         if seconds == 0.0 {
             self.pace = Default::default();
-            return Ok(0.0);
+            // The device may still have something to report.
+            return self.run_to(before).map(|()| 0.0);
         }
         self.owed_s += seconds - seconds_at(due);
         self.run_to(before + due)?;
@@ -202,6 +247,32 @@ impl Stage {
         }
     }
 
+    fn view_buttons(&mut self, ui: &mut Ui, is_allowed: impl Fn(View) -> bool) {
+        let keys = [
+            egui::Key::Num1,
+            egui::Key::Num2,
+            egui::Key::Num3,
+            egui::Key::Num4,
+            egui::Key::Num5,
+            egui::Key::Num6,
+        ];
+        for ((&view, name), key) in View::value_variants()
+            .iter()
+            .zip(["Paper", "Heat", "pH", "Scent", "Dust", "Wind"])
+            .zip(keys)
+        {
+            if !is_allowed(view) {
+                continue;
+            }
+            let button = ui
+                .selectable_label(self.canvas.view == view, name)
+                .on_hover_text(format!("Key {}", key.name()));
+            if button.clicked() || widgets::shortcut(ui, egui::Modifiers::NONE, key) {
+                self.canvas.view = view;
+            }
+        }
+    }
+
     /// The strip over the sheet: views, zoom and the clock. `if_slow` is shown beside the true
     /// speed.
     pub fn strip(&mut self, ui: &mut Ui, services: &Services, if_slow: impl FnOnce(&mut Ui)) {
@@ -218,38 +289,22 @@ impl Stage {
             .show(ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    let keys = [
-                        egui::Key::Num1,
-                        egui::Key::Num2,
-                        egui::Key::Num3,
-                        egui::Key::Num4,
-                        egui::Key::Num5,
-                        egui::Key::Num6,
-                    ];
-                    for ((&view, name), key) in View::value_variants()
-                        .iter()
-                        .zip(["Paper", "Heat", "pH", "Scent", "Dust", "Wind"])
-                        .zip(keys)
-                    {
-                        if !is_allowed(view) {
-                            continue;
+                    let mut choices = |ui: &mut Ui| {
+                        self.view_buttons(ui, is_allowed);
+                        ui.separator();
+                        self.canvas.zoom_buttons(ui);
+                        if let Some(screen) = &services.screen {
+                            ui.menu_button("Detail", |ui| choose_detail(ui, &screen.detail));
                         }
-                        let button = ui
-                            .selectable_label(self.canvas.view == view, name)
-                            .on_hover_text(format!("Key {}", key.name()));
-                        if button.clicked() || widgets::shortcut(ui, egui::Modifiers::NONE, key) {
-                            self.canvas.view = view;
-                        }
-                    }
-                    ui.separator();
-                    self.canvas.zoom_buttons(ui);
-                    if let Some(screen) = &services.screen {
-                        ui.menu_button("Detail", |ui| choose_detail(ui, &screen.detail));
+                    };
+                    match widgets::is_phone(ui) {
+                        true => _ = ui.menu_button("View", choices),
+                        false => choices(ui),
                     }
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         ui.spacing_mut().item_spacing.x = 8.0;
                         ui.label(format!("{:.1} s", seconds_at(self.simulation.now())));
-                        if self.simulation.now() < self.hurrying_to {
+                        if self.simulation.now() + 1 < self.hurrying_to {
                             ui.add(
                                 egui::Label::new(format!(
                                     "catching up to {:.0} s",

@@ -10,7 +10,7 @@ use crate::app::widgets;
 use crate::error::Result;
 use crate::sheet::layout::{seconds_at, step_at};
 use crate::sheet::measure::series::{Row, Series};
-use crate::sheet::save::Start;
+use crate::sheet::save::{Save, Start};
 use crate::sheet::scene::Scene;
 
 pub(super) struct KeptRun {
@@ -33,15 +33,15 @@ pub(super) struct Replay {
 }
 
 impl KeptRun {
-    pub fn of(services: &Services, stage: &mut Stage) -> Result<Self> {
-        stage.playback.playing = false;
-        stage.arrive()?;
+    /// `last` is the probes' reading at the moment of the save.
+    pub fn of(services: &Services, save: Save, last: Row) -> Result<Self> {
+        let stage = Stage::new(services, &Start::Save(Box::new(save)))?;
         let scene = stage.simulation.played();
         let mut series = stage.series.clone();
-        series.rows.push(Row::of(&stage.simulation)?);
+        series.rows.push(last);
         Ok(Self {
             series,
-            stage: Stage::new(services, &Start::Save(Box::new(stage.save()?)))?,
+            stage,
             variation: Variation::of(&scene),
             back_to_s: 0.0,
             difference: String::new(),

@@ -49,6 +49,39 @@ fn the_window_never_waits_for_a_reading_and_asks_for_none_while_nothing_changes(
 }
 
 #[test]
+fn as_in_a_browser_the_window_does_all_its_work_without_waiting_for_the_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let [save, scene, picture] =
+        ["a.sheet", "a.toml", "a.png"].map(|name| folder.path().join(name));
+    let engine = Engine::never_waiting();
+    let mut window = sheet_with_all_to_read(&engine);
+    // Its jobs have threads here, which may sleep.
+    window.0.state_mut().services.background = Engine::twin();
+    let traffic = || engine.gpu.as_ref().unwrap().traffic.take();
+    traffic();
+    read_everything(&mut window);
+    let before = window.hash();
+    window.stroke(&["Tools", "stirrer"], &[[0.3, 0.5]]);
+    window.play_for(5);
+    let after = window.hash();
+    window.clicks(&["Record this reading", "Remove row 1", "Undo"]);
+    assert_eq!(window.hash(), before);
+    window.click("Redo");
+    assert_eq!(window.hash(), after);
+    window.file("Save…", &save);
+    window.file("Export as a scene…", &scene);
+    window.file("Save picture…", &picture);
+    assert!(hash_of(&save) == after && hash_of(&scene) == after && picture.is_file());
+    window.clicks(&["What if", "Keep this run", "Play both from the start"]);
+    assert_eq!(traffic()[2], 0);
+
+    window.clicks(&["Race", "Next trial", "Lander", "Test a pilot"]);
+    traffic();
+    window.clicks(&["Our network", "Fly it yourself", "Race", "Next trial"]);
+    assert_eq!(traffic()[2], 0);
+}
+
+#[test]
 fn a_lab_that_disagrees_with_its_twin_moves_the_window_there_with_its_work_and_says_why() {
     let mut gpu = Adapters::find().open(0).unwrap();
     gpu.wrong_constant = Some(("GRAVITY".into(), "9.7".into()));

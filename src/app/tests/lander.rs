@@ -27,7 +27,7 @@ impl Window {
     }
 
     /// The number that follows the name of one of the cockpit's gauges.
-    fn gauge(&mut self, name: &str) -> f64 {
+    pub(super) fn gauge(&mut self, name: &str) -> f64 {
         let label = self.wait_for(name).replace(name, "").replace('°', "");
         label.split_whitespace().next().unwrap().parse().unwrap()
     }

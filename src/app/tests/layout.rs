@@ -95,7 +95,7 @@ fn at_1280_by_720_in_both_themes_and_scales_all_is_named_in_sight_and_apart() {
 #[test]
 fn every_lesson_opens_with_all_named_in_sight_and_apart() {
     let mut window = Window::race("");
-    for (name, line) in crate::app::lessons::LISTED {
+    for (name, line) in crate::opening::LESSONS {
         window.clicks(&["Lessons", line]);
         window.wait_for("Step 1 of");
         window.check(name);
@@ -114,6 +114,43 @@ fn the_landers_pages_are_named_in_sight_and_apart() {
     ] {
         window.click(page);
         window.check(page);
+    }
+}
+
+/// The drawer scrolls, so only what lies above it is held to the window.
+#[test]
+fn on_a_tablet_and_a_phone_every_page_has_its_picture_and_its_bars_in_sight() {
+    for size in [[820.0, 1180.0], [390.0, 844.0]] {
+        let mut window = Window::sheet(Engine::twin(), "size_mm = [32, 24]", None);
+        window.0.set_size(size.into());
+        if size[0] < 700.0 {
+            window.0.run_steps(3);
+            window.click("More…");
+        }
+        let pages = "Sandbox,Measure,Experiments,Race,Run them,Lander,Test a pilot,Fly it yourself";
+        for page in pages.split(',') {
+            window.click(page);
+            window.0.run_steps(4);
+            let drawer_top = window
+                .0
+                .get_by_label_contains(" the panels")
+                .rect()
+                .bottom();
+            for node in window.0.query_all_by_role(Role::Button) {
+                let rect = node.rect();
+                assert!(
+                    rect.right() < size[0] + 0.5 || rect.top() >= drawer_top,
+                    "{page} at {size:?}: {node:?}"
+                );
+            }
+            if let Some(sheet) = window.0.query_by_label("The sheet") {
+                assert!(
+                    sheet.rect().width() > 0.4 * size[0],
+                    "{page} at {size:?}: {}",
+                    sheet.rect()
+                );
+            }
+        }
     }
 }
 

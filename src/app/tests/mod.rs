@@ -9,6 +9,8 @@ mod lessons;
 mod measuring;
 mod race;
 mod sandbox;
+mod sharing;
+mod touch;
 
 use std::path::PathBuf;
 
@@ -86,6 +88,18 @@ impl Window {
 
     fn click(&mut self, label: &str) {
         self.wait_for(label);
+        // Undo is out of use until its save has come from the device.
+        let is_ready = |window: &Self| {
+            let found = window.0.query_all_by_label(label).last();
+            found.is_some_and(|node| !node.accesskit_node().is_disabled())
+        };
+        for _ in 0..8000 * usize::from(!self.0.state().services.engine.can_wait()) {
+            if is_ready(self) {
+                break;
+            }
+            self.0.step();
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
         self.0.get_all_by_label(label).last().unwrap().click();
         self.0.run_steps(2);
     }
@@ -104,7 +118,8 @@ impl Window {
 
     fn with_file(&mut self, button: &str, path: &std::path::Path) {
         self.click(button);
-        self.0.run_steps(2);
+        self.wait_for("Cancel");
+        self.0.step();
         self.type_into("File", path.to_str().unwrap());
     }
 

@@ -1,12 +1,15 @@
 //! The theme, and the controls that the labs share.
 
 pub(super) mod charts;
+mod panels;
 pub(super) mod pen;
 
 use egui::{Color32, RichText, Ui};
 
 use crate::numbers::{grouped, parse_count};
 use crate::plot::Rgb;
+use panels::steady;
+pub(super) use panels::{Edge, is_phone, is_upright, lower_panel, side_panel};
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(28, 140, 150);
 
@@ -81,33 +84,6 @@ pub(super) fn panel_frame(ui: &Ui) -> egui::Frame {
         .inner_margin(egui::Margin::symmetric(12, 8))
 }
 
-/// egui knows a control by how many came before it. Those in here keep the focus when a panel before
-/// them comes or goes, as a lesson's instructions do with the first letter of its title.
-fn steady<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let id = ui.id().with("steady");
-    ui.scope_builder(egui::UiBuilder::new().id(id), contents)
-        .inner
-}
-
-/// A panel of fixed width that scrolls if the window is short.
-pub(super) fn side_panel<R>(
-    ui: &mut Ui,
-    panel: egui::Panel,
-    width: f32,
-    contents: impl FnOnce(&mut Ui) -> R,
-) -> R {
-    let panel = panel
-        .resizable(false)
-        .exact_size(width)
-        .frame(panel_frame(ui));
-    panel
-        .show(ui, |ui| {
-            let scroll = egui::ScrollArea::vertical().auto_shrink(false);
-            steady(ui, |ui| scroll.show(ui, contents).inner)
-        })
-        .inner
-}
-
 /// A strip along the bottom that is as tall as its rows of controls.
 pub(super) fn bar<R>(ui: &mut Ui, name: &'static str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     egui::Panel::bottom(name)
@@ -145,6 +121,11 @@ pub(super) fn page<R>(
                 .inner
         })
         .inner
+}
+
+/// As wide as is wanted, if the window has room.
+pub(super) fn dialog_width(ui: &Ui, wanted: f32) -> f32 {
+    wanted.min(ui.ctx().content_rect().width() - 40.0)
 }
 
 /// A message with buttons, at the top of a picture.
@@ -295,8 +276,8 @@ impl Playback {
         if self.playing { self.speed } else { 0.0 }
     }
 
-    /// Says whether one step is wanted. The space bar plays and pauses.
-    pub fn show(&mut self, ui: &mut Ui, fastest: f64) -> bool {
+    /// The space bar does the same.
+    pub fn play_button(&mut self, ui: &mut Ui) {
         let space = ui.memory(|memory| memory.focused().is_none_or(|id| id == picture_id()));
         let (glyph, label) = if self.playing {
             ("⏸", "Pause")
@@ -311,6 +292,11 @@ impl Playback {
         button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
         self.playing ^=
             button.clicked() || space && shortcut(ui, egui::Modifiers::NONE, egui::Key::Space);
+    }
+
+    /// Says whether one step is wanted.
+    pub fn show(&mut self, ui: &mut Ui, fastest: f64) -> bool {
+        self.play_button(ui);
         let step = ui.button("One step").clicked();
         self.playing &= !step;
         ui.label("Speed");

@@ -57,7 +57,7 @@ impl Fly {
                 .pilot
                 .pilot
                 .map_or("Our champion".into(), |path| path.display().to_string());
-            let opening = crate::app::Opening::Lander(crate::app::LanderOpening {
+            let opening = crate::opening::Opening::Lander(crate::opening::LanderOpening {
                 pilot: Some((name, pilot)),
                 conditions: Some(conditions),
                 seed: None,

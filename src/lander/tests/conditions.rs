@@ -75,7 +75,7 @@ fn the_spread_is_even_independent_and_hidden_from_the_pilot() {
             film_every: Some(30),
             ..FlightSet::scoring(series, (&steady_hand(2.0 / 3.0)).into(), 0..4000)
         };
-        let frames = flyer.fly(&set).unwrap().frames;
+        let frames = crate::gpu::block_on(flyer.fly(&set)).unwrap().frames;
         let films = frames.chunks(set.frames_per_flight());
         assert!(films.clone().all(|film| film[0].rocket.thrust == 2.0 / 3.0));
         climbs.push(Vec::from_iter(
@@ -107,7 +107,7 @@ fn each_reading_is_off_by_the_noise_times_its_usual_range() {
                 let mut set = FlightSet::scoring(series, (&pilot).into(), 0..2000);
                 set.series.conditions.time_limit = 1.0;
                 set.film_every = Some(4);
-                let frames = flyer.fly(&set).unwrap().frames;
+                let frames = crate::gpu::block_on(flyer.fly(&set)).unwrap().frames;
                 let films = frames.chunks(set.frames_per_flight());
                 Vec::from_iter(films.map(|film| 8.0 * f64::from(film[1].throttle)))
             });
@@ -151,7 +151,7 @@ fn the_ridge_scales_the_ground_and_the_pad_is_level_and_as_wide_as_asked() {
             listing: Listing::All,
             ..FlightSet::scoring(narrow, crew(&[champion(Weather::Fair)]), 0..1000)
         };
-        let flown = flyer.fly(&set).unwrap();
+        let flown = crate::gpu::block_on(flyer.fly(&set)).unwrap();
         assert!((1..1000).contains(&flown.scores[0].landed()));
         let mut landings = flown
             .endings
@@ -182,7 +182,7 @@ proptest! {
                     listing: Listing::All,
                     ..FlightSet::scoring(unseen(conditions), crew, 0..8)
                 };
-                let flown = flyer.fly(&set).unwrap();
+                let flown = crate::gpu::block_on(flyer.fly(&set)).unwrap();
                 prop_assert!(flown.scores.iter().all(|score| score.is_possible(conditions.into())));
                 for ending in flown.endings {
                     let figures: [f32; 8] = bytemuck::cast(ending.rocket);

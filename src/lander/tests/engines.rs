@@ -15,8 +15,9 @@ fn a_flight_is_the_same_alone_in_a_crowd_in_parts_and_on_film() {
     genomes[150] = champion(Weather::Storm);
     for mut flyer in flyers() {
         let together = flyer.scores(series, &crew(&genomes), 5..8).unwrap();
-        let films = [5, 6, 7]
-            .map(|world| Flight::film(&mut flyer, series, &crew(&genomes), world).unwrap());
+        let films = [5, 6, 7].map(|world| {
+            crate::gpu::block_on(Flight::film(&mut flyer, series, &crew(&genomes), world)).unwrap()
+        });
         for place in [0, 127, 128, 150, 299] {
             let alone = [5, 6, 7].map(|world| {
                 Flight::of(&mut flyer, series, &lawful(genomes[place].clone()), world).unwrap()

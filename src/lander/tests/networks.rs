@@ -136,7 +136,7 @@ fn samples_are_mirrored_and_fly_where_they_are_made_as_they_do_when_uploaded() {
             let mut set = FlightSet::scoring(unseen(Weather::Fair), crew, 0..2);
             set.series.conditions.time_limit = 1.0;
             set.film_every = Some(60);
-            flyer.fly(&set).unwrap().frames
+            crate::gpu::block_on(flyer.fly(&set)).unwrap().frames
         });
         for (uploaded, made) in uploaded.iter().zip(&made) {
             assert_near(made.rocket.vy.into(), uploaded.rocket.vy.into(), 1e-3);

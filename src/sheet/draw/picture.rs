@@ -12,6 +12,7 @@ use super::sketch::{Blob, INK};
 use super::soften::{blurs, soften};
 use super::view::{Scale, View};
 use crate::error::{Result, within};
+use crate::gpu::Transfer;
 use crate::sheet::device::Painted;
 use crate::sheet::layout::*;
 use crate::sheet::simulation::Simulation;
@@ -36,15 +37,22 @@ impl Image {
 
 impl Simulation {
     /// The first sheet's images, as `paint_pass` lays them out.
-    pub fn picture(&mut self, view: View) -> Result<Vec<i32>> {
+    pub fn fetch_picture(&mut self, view: View) -> Transfer<Vec<i32>> {
         // After them comes only room to work in.
         let end = self.grid().start_of_image(IMAGES);
-        let mut words = match self.paint(view as i32) {
-            Painted::Host(words, _) => words[..end].to_vec(),
-            Painted::Device(gpu, words, _) => gpu.transfer(&[(words, 0..4 * end as u64)]).wait()?,
+        let length = self.grid().picture_words();
+        let words = match self.paint(view as i32) {
+            Painted::Host(words, _) => Transfer::ready(words[..end].to_vec()),
+            Painted::Device(gpu, words, _) => gpu.transfer(&[(words, 0..4 * end as u64)]),
         };
-        words.resize(self.grid().picture_words(), 0);
-        Ok(words)
+        words.map(move |mut words| {
+            words.resize(length, 0);
+            words
+        })
+    }
+
+    pub fn picture(&mut self, view: View) -> Result<Vec<i32>> {
+        self.fetch_picture(view).wait()
     }
 
     /// The same, ready to be shaded.

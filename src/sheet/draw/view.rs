@@ -63,8 +63,17 @@ impl Scale {
         })
     }
 
+    /// The heat's is then that of a kitchen.
+    pub fn before_any_map(view: View) -> Self {
+        let texel = |celsius: f64| i32::MIN | (MAP_OF_0_C + (celsius * TEMPERATURE_PER_K) as i32);
+        let Ok(scale) = Self::of(view, || {
+            Ok::<_, std::convert::Infallible>([0.0, 100.0].map(texel))
+        });
+        scale
+    }
+
     /// From a round number to a round number, in at most ten steps.
-    fn fitted(map: &[i32]) -> Self {
+    pub fn fitted(map: &[i32]) -> Self {
         let values = map
             .iter()
             .filter(|&&texel| texel < 0)

@@ -3,7 +3,6 @@
 
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::block_on;
 use crate::job::Runner;
 use crate::sheet::scene::Scene;
 use crate::sheet::scene::shipped;
@@ -120,7 +119,7 @@ impl Contest {
 
     /// Adds to each arm's `runs` in turn until all have `repeats`: a few at first, for an early
     /// answer, and then more at a time. `show` hears of each addition.
-    pub fn run(
+    pub async fn run(
         &self,
         engine: &Engine,
         (seed, repeats): (u64, u64),
@@ -138,8 +137,8 @@ impl Contest {
             }
             let job =
                 self.arms[arm].job(seed.wrapping_add(done), (repeats - done).min(done + 2))?;
-            let mut runner = block_on(Runner::of(job, engine))?;
-            block_on(runner.advance(&mut |_| go_on()))?;
+            let mut runner = Runner::of(job, engine).await?;
+            runner.advance(&mut |_| go_on()).await?;
             runs[arm].extend(runner.state.totals);
             show(runs);
         }

@@ -107,10 +107,9 @@ impl OnGpu {
         needs: Needs,
         source: impl FnOnce(usize) -> Source,
     ) -> Result<Self> {
-        let too_large = || grid.too_large_for(&gpu.adapter.get_info().name);
+        let too_large = || grid.too_large_for(&gpu.name());
         let counters_fit = 4 * grid.counter_words() as u64 <= gpu.max_buffer_bytes;
-        let fits_memory =
-            (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() as u64 <= free);
+        let fits_memory = (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() <= free);
         let bank_count = Banks::needed(gpu, &grid)
             .filter(|_| counters_fit && fits_memory)
             .ok_or_else(too_large)?;
@@ -124,7 +123,9 @@ impl OnGpu {
             ..grid
         };
         let buffers = Buffers::new(gpu, &grid);
-        if shortage.pop().await.is_some() {
+        let shortage = shortage.pop();
+        // Where the answer cannot be waited for, a shortage spoils the first step instead.
+        if gpu.can_wait && shortage.await.is_some() {
             return Err(too_large());
         }
         let mut on_gpu = Self {
@@ -176,7 +177,10 @@ impl OnGpu {
         }
         self.gpu
             .compute("still air", |encoder| self.dispatch_air(encoder, &[0]));
-        self.fetch(Part::Counters(0..1)).arrived().await.map(drop)
+        match self.gpu.can_wait {
+            true => self.fetch(Part::Counters(0..1)).arrived().await.map(drop),
+            false => self.gpu.check(),
+        }
     }
 
     fn counters_at(&self, addresses: Range<i32>) -> (&wgpu::Buffer, Range<u64>) {
@@ -191,7 +195,7 @@ impl Device for OnGpu {
         if old_bytes + size_of_val(ants) as u64 > gpu.max_buffer_bytes {
             return Err(bad!(
                 "{} cannot hold so many ants; lower the nests' count",
-                gpu.adapter.get_info().name
+                gpu.name()
             ));
         }
         self.grid.ants += ants.len() as i32;
@@ -283,6 +287,17 @@ impl Device for OnGpu {
             4 * start as u64,
             bytemuck::cast_slice(words),
         );
+    }
+
+    fn copy_counters(&mut self, from: Range<i32>, to: i32) {
+        let (counters, from) = self.counters_at(from);
+        let length = from.end - from.start;
+        // A buffer cannot be copied to itself.
+        let between = self.gpu.zeroed::<u8>("moved counters", length as usize);
+        self.gpu.encode("move counters", |encoder| {
+            encoder.copy_buffer_to_buffer(counters, from.start, &between, 0, length);
+            encoder.copy_buffer_to_buffer(&between, 0, counters, 4 * to as u64, length);
+        });
     }
 
     fn set_tables(&mut self, sheet: usize, tables: &Tables) {

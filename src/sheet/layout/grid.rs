@@ -214,8 +214,8 @@ impl Grid {
     }
 
     /// The memory that its cells, their pending changes and its counters reserve.
-    pub fn bytes(&self) -> usize {
-        4 * (2 * self.tiles() as usize * self.tile_words() + self.counter_words())
+    pub fn bytes(&self) -> u64 {
+        4 * (2 * self.tiles() as u64 * self.tile_words() as u64 + self.counter_words() as u64)
     }
 
     pub fn too_large_for(&self, device: &str) -> Error {

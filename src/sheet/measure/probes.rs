@@ -17,7 +17,7 @@ use crate::sheet::scene::area::Area;
 use crate::sheet::simulation::{SheetRef, Simulation};
 
 /// The records of this many tiles, four million cells, fit a buffer of WebGPU's default size. A
-/// reading of more waits for all but its last copy, so that its memory is bounded.
+/// reading of more waits for all but its last copy, where it can, so that its memory is bounded.
 const MAX_PATCHES_PER_SURVEY: usize = 1 << 14;
 
 /// The records of one area's patches, added up.
@@ -226,6 +226,7 @@ impl SheetRef<'_> {
         let mut totals = Vec::new();
         let mut patches = Vec::new();
         let mut owners = Vec::new();
+        let mut earlier = Vec::new();
         for (number, area) in areas.iter().enumerate() {
             let cover = area.cover(self.grid, meter.cell_mm);
             let sums = vec![0; (self.grid.record_words - RECORD_SUMS) as usize / 2];
@@ -241,15 +242,23 @@ impl SheetRef<'_> {
                 .chunks(PATCH_WORDS as usize)
             {
                 if owners.len() == MAX_PATCHES_PER_SURVEY {
-                    meter.add(&mut totals, &owners, &start(&patches, 0..0)?.wait()?);
-                    patches.clear();
-                    owners.clear();
+                    let words = start(&std::mem::take(&mut patches), 0..0)?.early()?;
+                    let owners = std::mem::take(&mut owners);
+                    if words.is_ready() && earlier.is_empty() {
+                        meter.add(&mut totals, &owners, &words.wait()?);
+                    } else {
+                        earlier.push(words.map(|words| (owners, words)));
+                    }
                 }
                 patches.extend(patch);
                 owners.push(number);
             }
         }
-        Ok(start(&patches, visits)?.map(move |words| {
+        let copies = Transfer::all(earlier).zip(start(&patches, visits)?);
+        Ok(copies.map(move |(earlier, words)| {
+            for (owners, words) in earlier {
+                meter.add(&mut totals, &owners, &words);
+            }
             let visits = meter
                 .add(&mut totals, &owners, &words)
                 .iter()

@@ -1,6 +1,6 @@
 //! Probes' readings over time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,9 @@ pub(crate) struct Series {
     pub every_s: f64,
     pub rows: Vec<Row>,
 }
+
+/// Rows on their way from a device, each with its step.
+pub(crate) type ComingRows = VecDeque<(i32, Transfer<Row>)>;
 
 impl Row {
     pub fn of(simulation: &Simulation) -> Result<Self> {
@@ -81,31 +84,59 @@ impl Series {
     }
 
     /// As `Simulation::run_to`, and takes the rows that fall due on the way, before the step at
-    /// which it ends. A row is collected after the steps that follow it, by when it has arrived, so
-    /// it costs no wait of its own.
+    /// which it ends.
     pub fn run_to(
         &mut self,
         simulation: &mut Simulation,
         until: i32,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<bool> {
+        self.run_with(&mut ComingRows::new(), simulation, until, go_on)
+    }
+
+    /// The same on any device. A row is collected after the steps that follow it, by when it has
+    /// arrived, so it costs no wait of its own. Those that cannot be waited for are left in `coming`.
+    pub fn run_with(
+        &mut self,
+        coming: &mut ComingRows,
+        simulation: &mut Simulation,
+        until: i32,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<bool> {
         loop {
             let now = simulation.now();
-            if now >= until || !go_on(0) {
+            let last = coming.back().map(|(step, _)| *step);
+            let last = last.or(self.rows.last().map(|row| row.step));
+            let goes_on = now < until && go_on(0);
+            if goes_on && self.due_from(now) == now && last.is_none_or(|last| last < now) {
+                coming.push_back((now, Row::fetch(simulation)?));
+            }
+            let next = if goes_on {
+                self.due_from(now + 1).min(until)
+            } else {
+                now
+            };
+            simulation.run_to(next, go_on)?;
+            while let Some((step, row)) = coming.pop_front() {
+                let row = row.early()?;
+                if !row.is_ready() {
+                    coming.push_front((step, row));
+                    break;
+                }
+                self.add(row.wait()?);
+            }
+            if simulation.now() == now {
                 return Ok(now >= until);
             }
-            let is_due =
-                self.due_from(now) == now && self.rows.last().is_none_or(|last| last.step < now);
-            let row = is_due.then(|| Row::fetch(simulation)).transpose()?;
-            simulation.run_to(self.due_from(now + 1).min(until), go_on)?;
-            if let Some(mut row) = row.map(Transfer::wait).transpose()? {
-                // A series has no column for these, and may have a million readings.
-                row.probes
-                    .iter_mut()
-                    .for_each(|(_, reading)| reading.grams = Vec::new());
-                self.rows.push(row);
-            }
         }
+    }
+
+    pub fn add(&mut self, mut row: Row) {
+        // A series has no column for these, and may have a million readings.
+        row.probes
+            .iter_mut()
+            .for_each(|(_, reading)| reading.grams = Vec::new());
+        self.rows.push(row);
     }
 
     /// Writes a table that ends with `last`, and has the columns of its probes. One that was

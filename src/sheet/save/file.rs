@@ -75,7 +75,7 @@ impl Save {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(files::unreadable(path))?;
+        let bytes = files::read(path)?;
         Self::parse(&bytes).map_err(|error| error.at(path.display()))
     }
 

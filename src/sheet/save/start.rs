@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Save;
 use crate::engine::Engine;
 use crate::error::{Result, bad};
+use crate::files;
 use crate::sheet::data::own::OwnMaterials;
 use crate::sheet::measure::series::Series;
 use crate::sheet::scene::setting::Setting;
@@ -27,9 +28,9 @@ impl From<Scene> for Start {
 /// Whether a file begins as gzip does, which no text can.
 pub(crate) fn is_save(path: &Path) -> bool {
     let mut first = [0];
-    path.is_file()
-        && std::fs::File::open(path)
-            .and_then(|mut file| file.read_exact(&mut first))
+    files::is_file(path)
+        && files::storage::open(path)
+            .and_then(|(mut file, _)| file.read_exact(&mut first))
             .is_ok()
         && first == [0x1f]
 }
@@ -55,6 +56,14 @@ impl Start {
             *self.scene() = self.scene().with_materials(more)?;
         }
         Ok(self)
+    }
+
+    /// A save has a seed of its own.
+    pub fn seeded(mut self, seed: Option<u64>) -> Self {
+        if let Self::Scene(scene) = &mut self {
+            scene.seed = seed.unwrap_or(scene.seed);
+        }
+        self
     }
 
     pub fn scene(&mut self) -> &mut Scene {

@@ -12,10 +12,10 @@ macro_rules! scenes {
         /// Each one's name and text. The window opens on the first.
         pub(crate) const SCENES: &[(&str, &str)] =
             &[$(($name, include_str!(concat!("../../../assets/scenes/", $name, ".toml")))),*];
-        /// Each one's picture, as a PNG.
+        /// Each one's picture, as a JPEG.
         #[cfg(feature = "app")]
         pub(crate) const PICTURES: &[&[u8]] =
-            &[$(include_bytes!(concat!("../../../assets/gallery/", $name, ".png"))),*];
+            &[$(include_bytes!(concat!("../../../assets/gallery/", $name, ".jpg"))),*];
     };
 }
 
@@ -69,9 +69,9 @@ pub(crate) fn open(name: &Path, materials: &OwnMaterials) -> Result<Scene> {
             },
         )
     };
-    match name.metadata() {
-        Ok(found) if !found.is_dir() => crate::files::load(name, parse),
-        _ => {
+    match crate::files::storage::can_be_read(name) {
+        true => crate::files::load(name, parse),
+        false => {
             let found = find(&name.to_string_lossy());
             parse(
                 found

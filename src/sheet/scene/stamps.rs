@@ -49,6 +49,7 @@ impl Stamp {
 }
 
 /// What a stamp does to each of its cells, in the grid's units.
+#[derive(Clone)]
 pub(crate) enum Effect {
     /// `totals` has each component's amount, for all the cells and steps together.
     Add {
@@ -210,6 +211,7 @@ impl Effect {
 }
 
 /// Makes the stamps of one effect, on some cells, over some steps.
+#[derive(Clone)]
 pub(crate) struct Stamper {
     header: [i32; STAMP_WORDS as usize],
     totals: BTreeMap<Id, u128>,
@@ -300,6 +302,7 @@ impl Stamper {
 }
 
 /// An action that has begun.
+#[derive(Clone)]
 pub(crate) struct ActiveAction {
     pub action: Action,
     pub cover: Cover,

@@ -1,11 +1,13 @@
 //! Sheets of one size on one device.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::chores::Chores;
 use super::forecast::Forecast;
 use super::state::SheetState;
 use crate::engine::Engine;
-use crate::error::{Result, bad};
+use crate::error::{Error, Result, bad};
 use crate::gpu::{Slices, Transfer};
 use crate::sheet::device::{Device, StepsTaken};
 use crate::sheet::gpu::{Needs, OnGpu, shaders};
@@ -22,8 +24,6 @@ pub(super) struct Slice {
     /// Those that it was given.
     pub steps: Range<i32>,
     pub taken: StepsTaken,
-    /// All of `EVENT_REGION`, if the slice ends at a multiple of `EVENT_STEPS`.
-    pub events: Option<Vec<i32>>,
 }
 
 pub(crate) struct SheetBatch {
@@ -36,6 +36,14 @@ pub(crate) struct SheetBatch {
     pub(in crate::sheet) replies: Option<Transfer<Vec<i32>>>,
     pub(super) slices: Slices<Slice>,
     pub(super) forecast: Forecast,
+    /// Of the slices under way that end at a multiple of `EVENT_STEPS`: that step, and all of
+    /// `EVENT_REGION`.
+    pub(super) events: VecDeque<Transfer<(i32, Vec<i32>)>>,
+    /// Those that must be done before the next step, while what they need is fetched.
+    pub(super) chores: Option<Chores>,
+    /// Why no more slices can start. Those before it are still taken in.
+    pub(super) failure: Option<Error>,
+    pub(super) can_wait: bool,
 }
 
 /// The grid of scenes that can step together.
@@ -98,15 +106,33 @@ impl SheetBatch {
         let numbered = (0..).zip(scenes.into_iter().zip(tables));
         let sheets =
             numbered.map(|(number, (scene, tables))| SheetState::new(number, scene, tables));
-        Ok(Self {
-            sheets: sheets.collect::<Result<_>>()?,
+        Ok(Self::of_states(
+            engine,
+            sheets.collect::<Result<_>>()?,
+            grid,
+            device,
+        ))
+    }
+
+    pub(super) fn of_states(
+        engine: &Engine,
+        sheets: Vec<SheetState>,
+        grid: Grid,
+        device: Box<dyn Device>,
+    ) -> Self {
+        Self {
+            sheets,
             grid,
             now: 0,
             device,
             replies: None,
             slices: engine.slices(1.0),
             forecast: Forecast::default(),
-        })
+            events: VecDeque::new(),
+            chores: None,
+            failure: None,
+            can_wait: engine.can_wait(),
+        }
     }
 
     pub fn sheet(&self, number: usize) -> SheetRef<'_> {

@@ -1,9 +1,11 @@
 //! Scenes running. A [`SheetBatch`] steps many sheets together, and never blocks. A [`Simulation`]
-//! is a batch of one that can be played with, and waits for its device.
+//! is a batch of one that can be played with, and waits for its device where that is
+//! allowed.
 
 mod batch;
 mod chores;
 mod forecast;
+mod host_copy;
 mod state;
 mod stepping;
 mod stirring;
@@ -25,7 +27,7 @@ use super::scene::area::Area;
 use super::scene::{Action, Change, MAX_ANIMALS, MAX_ANTS, Notes, Probe, Scene, Tool};
 use crate::engine::Engine;
 use crate::error::{Result, bad, plain_name, within};
-use crate::gpu::block_on;
+use crate::gpu::{block_on, without_waiting};
 
 /// While this stays the same, so does every reading.
 #[derive(Clone, Copy, PartialEq)]
@@ -152,9 +154,19 @@ impl Simulation {
     }
 
     /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just
-    /// done.
+    /// done. A device that cannot be waited for is given what it has room for, and no more.
     pub fn run_to(&mut self, until: i32, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
-        block_on(self.batch.run_to(until, go_on))
+        let can_wait = self.batch.can_wait;
+        let run = self.batch.run_to(until, go_on);
+        match can_wait {
+            true => block_on(run),
+            false => without_waiting(run).unwrap_or(Ok(false)),
+        }
+    }
+
+    /// Whether it has started steps of which the device has yet to report.
+    pub fn has_steps_under_way(&self) -> bool {
+        !self.batch.slices.is_empty()
     }
 
     pub fn paint(&mut self, view: i32) -> Painted<'_> {
@@ -202,6 +214,8 @@ impl Simulation {
         let now = self.now();
         let state = self.state_mut();
         state.timeline.stop(&mut state.scene, now, which);
+        // A stirrer turns once more as it ends.
+        self.batch.chores = None;
     }
 
     /// Changes the pace, or some facts, from the next step on.
@@ -224,7 +238,7 @@ impl Simulation {
 
     /// Drops a probe. It counts ants from now on.
     pub fn add_probe(&mut self, name: String, area: Area) -> Result<()> {
-        let mut visits = self.sheet().fetch_ant_visits().wait()?;
+        let visits = self.sheet().visit_counters();
         let probe = Probe {
             name,
             area,
@@ -232,8 +246,8 @@ impl Simulation {
         };
         self.scene().check_area("the probe", &probe.area)?;
         self.state_mut().scene.add_probe(probe)?;
-        visits.push(0);
-        self.send_probes(&visits)
+        self.batch.device.set_counters(visits.end, &[0]);
+        self.send_probes()
     }
 
     pub fn rename_probe(&mut self, number: usize, name: &str) -> Result<()> {
@@ -255,18 +269,20 @@ impl Simulation {
     }
 
     pub fn remove_probe(&mut self, number: usize) -> Result<()> {
-        let mut visits = self.sheet().fetch_ant_visits().wait()?;
-        visits.remove(number);
+        let visits = self.sheet().visit_counters();
+        let removed = visits.start + number as i32;
+        if removed + 1 < visits.end {
+            self.batch
+                .device
+                .copy_counters(removed + 1..visits.end, removed);
+        }
         self.state_mut().scene.probes.remove(number);
-        self.send_probes(&visits)
+        self.send_probes()
     }
 
-    /// Tells the device of the probes, with the ants' visits that each has had.
-    fn send_probes(&mut self, visits: &[i32]) -> Result<()> {
+    /// Tells the device of the probes.
+    fn send_probes(&mut self) -> Result<()> {
         let tables = Tables::of(self.scene())?;
-        self.batch
-            .device
-            .set_counters(self.batch.grid.extent(VISIT_REGION).start, visits);
         self.batch.device.set_tables(0, &tables);
         self.state_mut().tables = tables;
         self.edition = next_edition();

@@ -17,6 +17,7 @@ use crate::sheet::rules::Tables;
 use crate::sheet::scene::stamps::{Stamp, Stamper, Surface};
 use crate::sheet::scene::{Change, Scene, Tool, new_ants};
 
+#[derive(Clone)]
 pub(crate) struct SheetState {
     pub(super) number: i32,
     /// With its facts as its changes have left them.

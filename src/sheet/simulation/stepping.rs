@@ -1,32 +1,33 @@
 //! Cutting a run into slices, each of which the device takes without the host.
 
 use super::batch::{SheetBatch, Slice};
+use super::chores::Chores;
 use super::forecast::Forecast;
 use super::state::decode_events;
 use crate::error::{Error, Result};
-use crate::gpu::{Effort, Pending};
+use crate::gpu::{Effort, Pending, Transfer};
 use crate::sheet::animals::SENSE_STEPS;
 use crate::sheet::layout::*;
 
 impl SheetBatch {
     /// Steps on to `until`, and says whether it got there. `go_on` hears how many steps were just
-    /// done.
+    /// done. Whenever it awaits the device, all that is under way is in the batch, so it can be
+    /// dropped then, and called again in a later frame.
     pub async fn run_to(&mut self, until: i32, go_on: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
         let mut is_starting = true;
-        let mut failure = None;
         loop {
             while is_starting
+                && self.failure.is_none()
                 && self.now < until
                 && let Some(budget) = self.slices.room()
             {
                 match self.start_slice(until, budget).await {
                     Ok(slice) => self.slices.push(slice),
-                    // The slices before it are still taken in.
-                    Err(error) => (failure, is_starting) = (Some(error), false),
+                    Err(error) => self.failure = Some(error),
                 }
             }
             let Some(slice) = self.slices.take().await? else {
-                return failure.map_or(Ok(self.now >= until), Err);
+                return self.failure.take().map_or(Ok(self.now >= until), Err);
             };
             self.take_in(&slice)?;
             is_starting &= go_on(slice.steps.len() as u64);
@@ -55,17 +56,27 @@ impl SheetBatch {
     async fn start_slice(&mut self, until: i32, budget: f64) -> Result<Pending<Slice>> {
         let first = self.now;
         let end = until.min(self.next_meeting());
-        let mut first_stamps = Vec::new();
+        let has_senses_due = self.has_larger_animals() && first % SENSE_STEPS == 0;
+        if self.chores.is_none() {
+            self.chores = Chores::due(self);
+        }
+        if let Some(chores) = &self.chores {
+            chores.readiness().await;
+        }
+        if let Some(replies) = self.replies.as_ref().filter(|_| has_senses_due) {
+            replies.readiness().await;
+        }
+
+        // Nothing is awaited from here on.
+        let mut first_stamps = match self.chores.take() {
+            Some(chores) => chores.finish(self)?,
+            None => Vec::new(),
+        };
         for sheet in &mut self.sheets {
-            first_stamps.extend(
-                sheet
-                    .do_chores(&self.grid, first, &mut *self.device)
-                    .await?,
-            );
             sheet.make_changes(&self.grid, first, &mut *self.device, &mut self.forecast)?;
         }
-        if self.has_larger_animals() && first % SENSE_STEPS == 0 {
-            self.exchange_senses().await?;
+        if has_senses_due {
+            self.exchange_senses()?;
         }
 
         let mut stamps_by_step = Vec::new();
@@ -107,30 +118,26 @@ impl SheetBatch {
             .map(|sheet| sheet.metal_substeps())
             .fold(0, i32::max);
         let taken = self.device.run(stamps_by_step, metal_substeps)?;
-        let events = (self.now % EVENT_STEPS == 0).then(|| self.device.take_events());
+        let end = self.now;
+        let events = (end % EVENT_STEPS == 0).then(|| self.device.take_events());
+        let have_arrived = events.as_ref().map(Transfer::readiness);
+        self.events
+            .extend(events.map(|events| events.map(move |words| (end, words))));
         Ok(Box::pin(async move {
             let taken = taken.arrived().await?;
-            let events = match events {
-                Some(events) => Some(events.arrived().await?),
-                None => None,
-            };
+            if let Some(have_arrived) = have_arrived {
+                have_arrived.await;
+            }
             let load: f64 = taken.loads.iter().copied().map(f64::from).sum();
-            Ok((
-                Slice {
-                    steps,
-                    taken,
-                    events,
-                },
-                Effort::of(overhead + load),
-            ))
+            Ok((Slice { steps, taken }, Effort::of(overhead + load)))
         }))
     }
 
     /// Hands the larger animals the replies to what they asked last time, which have had time to
     /// arrive, and asks again.
-    async fn exchange_senses(&mut self) -> Result<()> {
+    fn exchange_senses(&mut self) -> Result<()> {
         let replies = match self.replies.take() {
-            Some(replies) => replies.arrived().await?,
+            Some(replies) => replies.wait()?,
             None => Vec::new(),
         };
         let mut slots_taken = self
@@ -153,14 +160,7 @@ impl SheetBatch {
         Ok(())
     }
 
-    fn take_in(
-        &mut self,
-        Slice {
-            steps,
-            taken,
-            events,
-        }: &Slice,
-    ) -> Result<()> {
+    fn take_in(&mut self, Slice { steps, taken }: &Slice) -> Result<()> {
         if taken.loads.len() != steps.len() {
             let reached = steps.start + taken.loads.len() as i32;
             return Err(Error::Device(format!(
@@ -169,13 +169,17 @@ impl SheetBatch {
             )));
         }
         self.forecast.report(steps.end, taken);
-        if let Some(events) = events {
-            let each = events.len() / self.sheets.len();
-            for (sheet, words) in self.sheets.iter_mut().zip(events.chunks(each)) {
-                let new = decode_events(sheet, &self.grid, words, steps.end - EVENT_STEPS);
-                sheet.events.extend(new);
-            }
+        if let Some(events) = self.events.pop_front_if(|_| steps.end % EVENT_STEPS == 0) {
+            self.gather_events(events.wait()?);
         }
         Ok(())
+    }
+
+    pub(super) fn gather_events(&mut self, (end, events): (i32, Vec<i32>)) {
+        let each = events.len() / self.sheets.len();
+        for (sheet, words) in self.sheets.iter_mut().zip(events.chunks(each)) {
+            let new = decode_events(sheet, &self.grid, words, end - EVENT_STEPS);
+            sheet.events.extend(new);
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec2, IVec2};
 
-use crate::error::Result;
-use crate::sheet::device::Device;
+use crate::gpu::Transfer;
+use crate::sheet::device::{Device, Part};
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory::components;
 use crate::sheet::scene::area::Cover;
@@ -19,15 +19,37 @@ const STIRRED_PHASES: [Phase; 5] = [SOLUTE, ION, FAT, POWDER, SOLID];
 const FASTEST_CURRENT: f64 = 0.5;
 
 /// Some tiles, one after another. A cell is known by the place of its first word.
-struct Cells(Vec<i32>);
+pub(super) struct Cells {
+    words: Vec<i32>,
+    /// Where each tile's begin.
+    starts: BTreeMap<i32, usize>,
+}
 
 impl Cells {
+    /// The tiles must be in order.
+    pub fn fetch(device: &dyn Device, grid: &Grid, tiles: Vec<i32>) -> Transfer<Self> {
+        let rows = tiles.chunk_by(|a, b| a + 1 == *b);
+        let rows = rows.map(|row| device.fetch(Part::Tiles(row[0]..row[0] + row.len() as i32)));
+        let rows = Transfer::all(rows);
+        let starts = BTreeMap::from_iter(tiles.into_iter().zip((0..).step_by(grid.tile_words())));
+        rows.map(|rows| Self {
+            words: rows.concat(),
+            starts,
+        })
+    }
+
+    pub fn write_back(&self, device: &mut dyn Device, grid: &Grid) {
+        for (&tile, &start) in &self.starts {
+            device.set_tile(tile, &self.words[start..][..grid.tile_words()]);
+        }
+    }
+
     fn get(&self, cell: usize, plane: Plane) -> i32 {
-        self.0[cell + (plane.0 * PLANE_WORDS) as usize]
+        self.words[cell + (plane.0 * PLANE_WORDS) as usize]
     }
 
     fn set(&mut self, cell: usize, plane: Plane, value: i32) {
-        self.0[cell + (plane.0 * PLANE_WORDS) as usize] = value;
+        self.words[cell + (plane.0 * PLANE_WORDS) as usize] = value;
     }
 
     fn sum(&self, puddle: &[usize], plane: Plane) -> i64 {
@@ -127,39 +149,21 @@ fn puddles(cells: &Cells, covered: &[(IVec2, usize)], surface: Surface) -> Vec<V
 }
 
 /// The cells must derive their planes afterwards.
-pub(super) async fn stir(
-    device: &mut (dyn Device + 'static),
-    cover: &Cover,
-    current_mm_s: DVec2,
-    surface: Surface<'_>,
-) -> Result<()> {
+pub(super) fn stir(cells: &mut Cells, cover: &Cover, current_mm_s: DVec2, surface: Surface) {
     let grid = surface.grid;
     let first_tile = grid.tiles_of(surface.number as usize).start;
-    let tiles = Vec::from_iter(cover.tiles());
-    let mut cells = Cells(Vec::with_capacity(tiles.len() * grid.tile_words()));
-    for row in tiles.chunk_by(|a, b| a + 1 == *b) {
-        let start = first_tile + row[0];
-        cells
-            .0
-            .extend_from_slice(&device.tiles(start..start + row.len() as i32).await?);
-    }
-    let starts: BTreeMap<i32, usize> = tiles
-        .iter()
-        .copied()
-        .zip((0..).step_by(grid.tile_words()))
-        .collect();
     let covered = Vec::from_iter(cover.cells(grid).map(|at| {
         let [tile, local] = [at / TILE_SIDE, at % TILE_SIDE];
         (
             at,
-            starts[&(tile.y * grid.tiles_across + tile.x)]
+            cells.starts[&(first_tile + tile.y * grid.tiles_across + tile.x)]
                 + (local.y * TILE_SIDE + local.x) as usize,
         )
     }));
     let cells_a_step = current_mm_s * DT_S / surface.scene.cell_mm;
     let speed =
         (cells_a_step.clamp_length_max(FASTEST_CURRENT) * f64::from(SPEED_OF_A_CELL)).as_ivec2();
-    for puddle in puddles(&cells, &covered, surface) {
+    for puddle in puddles(cells, &covered, surface) {
         cells.mix(&puddle, surface);
         // An old current that went on over a surface made level would raise ripples from nothing.
         // `stored_speed` reads these words.
@@ -169,8 +173,4 @@ pub(super) async fn stir(
             }
         }
     }
-    for (tile, words) in tiles.iter().zip(cells.0.chunks(grid.tile_words())) {
-        device.set_tile(first_tile + tile, words);
-    }
-    Ok(())
 }

@@ -9,6 +9,7 @@ use crate::sheet::scene::{Action, Scene, Tool};
 const STEPS_PER_TURN: i32 = 6;
 
 /// It knows an action by its place in the scene.
+#[derive(Clone)]
 pub(crate) struct Timeline {
     /// The next one last.
     waiting: Vec<usize>,

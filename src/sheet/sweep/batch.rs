@@ -97,8 +97,8 @@ impl Batch {
 pub(super) fn side_by_side(engine: &Engine, scene: &Scene) -> Result<usize> {
     let bytes = grid_for(std::slice::from_ref(scene))?.bytes();
     let fitting = match &engine.gpu {
-        Some(gpu) if gpu.is_hardware() => gpu.max_buffer_bytes.min(1 << 30) as usize / bytes,
-        _ => ((128 << 20) / bytes).min(4 * rayon::current_num_threads()),
+        Some(gpu) if gpu.is_hardware() => gpu.max_buffer_bytes.min(1 << 30) / bytes,
+        _ => ((128 << 20) / bytes).min(4 * rayon::current_num_threads() as u64),
     };
-    Ok(fitting.max(1))
+    Ok(fitting.max(1) as usize)
 }

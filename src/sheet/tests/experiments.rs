@@ -14,8 +14,7 @@ use crate::sheet::sweep::{SheetSweep, Wins};
 
 fn counted(contest: &Contest, colonies: u64) -> Vec<Wins> {
     let mut runs = vec![Vec::new(); contest.arms.len()];
-    contest
-        .run(&Engine::twin(), (1, colonies), &mut runs, &|| true, |_| {})
+    crate::gpu::block_on(contest.run(&Engine::twin(), (1, colonies), &mut runs, &|| true, |_| {}))
         .unwrap();
     runs.iter().map(|runs| contest.wins(runs)).collect()
 }

@@ -22,6 +22,7 @@ mod heat;
 mod lessons;
 mod matter;
 mod metals;
+mod never_waiting;
 mod own_materials;
 mod pictures;
 mod plain_rules;

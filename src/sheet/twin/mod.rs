@@ -85,6 +85,10 @@ impl Twin {
         tile_passes: &'static dyn TilePasses,
     ) -> Result<Self> {
         let too_large = || grid.too_large_for("this machine's memory");
+        // A browser would hand out the memory, and then end the page for using it.
+        if cfg!(target_family = "wasm") && crate::host::memory_bytes() < Some(grid.bytes()) {
+            return Err(grid.too_large_for("a browser"));
+        }
         let zeroed = || {
             AlignedWords::zeroed(grid.tiles() as usize * grid.tile_words()).ok_or_else(too_large)
         };
@@ -230,6 +234,12 @@ impl Device for Twin {
         for (counter, &word) in self.shared.counters[start as usize..].iter().zip(words) {
             counter.store(word, Relaxed);
         }
+    }
+
+    fn copy_counters(&mut self, from: Range<i32>, to: i32) {
+        let words = self.shared.counters_in(from).iter();
+        let words = Vec::from_iter(words.map(|word| word.load(Relaxed)));
+        self.set_counters(to, &words);
     }
 
     fn set_tables(&mut self, sheet: usize, tables: &Tables) {

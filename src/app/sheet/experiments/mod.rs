@@ -164,12 +164,18 @@ impl Experiments {
 
     fn controls(&mut self, ui: &mut Ui, services: &mut Services) -> Result<Option<&'static str>> {
         let before = self.chosen;
-        ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for number in 0..self.all.len() {
-                ui.selectable_value(&mut self.chosen, number, listing(number).0);
-            }
-        });
+        if widgets::is_upright(ui) {
+            widgets::choose(ui, "Try", &mut self.chosen, 0..self.all.len(), |&number| {
+                listing(number).0.into()
+            });
+        } else {
+            ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for number in 0..self.all.len() {
+                    ui.selectable_value(&mut self.chosen, number, listing(number).0);
+                }
+            });
+        }
         let (_, question, source, view, _) = listing(self.chosen);
         if self.chosen != before {
             self.restart(services)
@@ -195,24 +201,20 @@ impl Experiments {
         if again? {
             self.restart(services)?;
         }
-        let cited = widgets::side_panel(ui, egui::Panel::left("experiments"), 280.0, |ui| {
+        let cited = widgets::side_panel(ui, (widgets::Edge::Left, "Experiment"), 280.0, |ui| {
             self.controls(ui, services)
         })?;
         let experiment = &mut self.all[self.chosen];
         let height = listing(self.chosen).4.min(0.62 * ui.available_height());
-        let below = egui::Panel::bottom("readouts")
-            .resizable(false)
-            .exact_size(height)
-            .frame(widgets::panel_frame(ui));
-        let readouts = |ui: &mut Ui| experiment.readouts(ui, &mut self.stage);
-        below
-            .show(ui, |ui| {
-                egui::ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, readouts)
-                    .inner
-            })
-            .inner?;
+        widgets::lower_panel(ui, (widgets::Edge::Right, "Results"), height, |ui| {
+            let scroll = egui::ScrollArea::vertical().auto_shrink(false);
+            let readouts = |ui: &mut Ui| {
+                // They are drawn for a tablet at the least. A phone scrolls across them.
+                ui.set_width(ui.available_width().max(600.0));
+                experiment.readouts(ui, &mut self.stage)
+            };
+            scroll.show(ui, readouts).inner
+        })?;
         self.stage.strip(ui, services, |_| {});
         let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);
         self.stage

@@ -4,7 +4,6 @@ use egui::{Key, Modifiers, Ui};
 
 use super::Sandbox;
 use crate::app::services::Services;
-use crate::app::sheet::files;
 use crate::app::widgets;
 use crate::error::Result;
 use crate::sheet::data::facts::Pace;
@@ -102,6 +101,13 @@ impl Sandbox {
 
     pub(super) fn bar(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         ui.spacing_mut().item_spacing.x = 5.0;
+        if widgets::is_phone(ui) && !self.has_its_whole_bar {
+            self.stage.playback.play_button(ui);
+            self.undo_buttons(ui, services)?;
+            self.file_menu(ui, services)?;
+            self.has_its_whole_bar = ui.button("More…").clicked();
+            return Ok(());
+        }
         self.stage.transport(ui)?;
         ui.separator();
         self.undo_buttons(ui, services)?;
@@ -111,6 +117,10 @@ impl Sandbox {
         ui.separator();
         self.sides
             .buttons(ui, &self.stage.simulation.scene().notes.lesson);
-        files::menu(ui, services, &mut self.stage, &self.arrivals.0)
+        self.file_menu(ui, services)?;
+        if widgets::is_phone(ui) {
+            self.has_its_whole_bar = !ui.button("Fewer").clicked();
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,10 @@
 //! The sandbox: a palette, and a sheet to use it on.
 
 mod bar;
+mod files;
 mod sides;
 
+use std::collections::VecDeque;
 use std::sync::mpsc;
 
 use egui::Ui;
@@ -22,10 +24,14 @@ use crate::app::lessons::Instructions;
 use crate::app::services::Services;
 use crate::app::widgets;
 use crate::error::Result;
+use crate::gpu::Transfer;
 use crate::sheet::save::Start;
 use crate::sheet::scene::area::Area;
 use crate::sheet::scene::{Notes, Scene};
 use sides::{Side, Sides};
+
+/// What is to be done with something that was asked of the device.
+type Errand = Box<dyn FnOnce(&mut Sandbox, &mut Services) -> Result<()> + Send>;
 
 pub(super) struct Sandbox {
     pub stage: Stage,
@@ -43,20 +49,31 @@ pub(super) struct Sandbox {
     /// Until it has, a scene's own probes are drawn only while they are of interest.
     has_dropped_a_probe: bool,
     is_offering_autosave: bool,
+    /// On a phone, it takes four rows.
+    has_its_whole_bar: bool,
     /// Files that have been opened.
     arrivals: (mpsc::Sender<Start>, mpsc::Receiver<Start>),
+    errands: VecDeque<Transfer<Errand>>,
+}
+
+fn as_opened(stage: &Stage) -> Scene {
+    Scene {
+        seconds: stage.simulation.scene().seconds,
+        ..stage.simulation.played()
+    }
 }
 
 impl Sandbox {
     pub fn new(services: &Services, start: &Start) -> Result<Self> {
         let stage = Stage::new(services, start)?;
-        let opening = stage.simulation.played();
+        let opening = as_opened(&stage);
         let mut sandbox = Self {
             palette: Palette::new(&opening.catalogue),
             stage,
             autosave: Autosave::new(services),
             is_offering_autosave: matches!(start, Start::Scene(_))
-                && opening.notes == Notes::default(),
+                // A browser may reload a page by itself, in the middle of a lesson.
+                && (opening.notes == Notes::default() || cfg!(target_family = "wasm")),
             opening,
             history: History::default(),
             inspector: Inspector::default(),
@@ -66,7 +83,9 @@ impl Sandbox {
             sides: Sides::default(),
             kept: None,
             has_dropped_a_probe: false,
+            has_its_whole_bar: false,
             arrivals: mpsc::channel(),
+            errands: VecDeque::new(),
         };
         sandbox.sides.greet(&sandbox.opening);
         sandbox.begin().map(|()| sandbox)
@@ -87,16 +106,52 @@ impl Sandbox {
     fn edit(&mut self, edit: impl FnOnce(&mut Stage) -> Result<()>) -> Result<()> {
         let before = self.stage.save()?;
         edit(&mut self.stage)?;
-        self.history.remember(before);
         self.autosave.edits += 1;
         self.is_offering_autosave = false;
+        self.history.remember(before)
+    }
+
+    /// That is now, unless the device cannot be waited for.
+    fn once_it_arrives<T: Send + 'static>(
+        &mut self,
+        services: &mut Services,
+        coming: Transfer<T>,
+        then: impl FnOnce(&mut Self, &mut Services, T) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.errands.push_back(coming.map(|value| -> Errand {
+            Box::new(|sandbox, services| then(sandbox, services, value))
+        }));
+        self.run_errands(services)
+    }
+
+    fn run_errands(&mut self, services: &mut Services) -> Result<()> {
+        while let Some(errand) = self.errands.pop_front_if(|errand| errand.is_ready()) {
+            errand.wait()?(self, services)?;
+        }
         Ok(())
+    }
+
+    /// The likeliest comes first.
+    pub fn to_share(&self) -> Vec<(&'static str, Scene)> {
+        let played = self.stage.simulation.played();
+        let mut opened = self.opening.clone();
+        opened.take_notes(&played.notes);
+        let is_untouched = opened.actions == played.actions
+            && opened.probes == played.probes
+            && opened.changes == played.changes;
+        let mut scenes = vec![("The sheet as it was opened", opened)];
+        if !is_untouched {
+            let laid_out = played.clone().set_up_at(self.stage.simulation.now());
+            scenes.insert(0, ("A replay of all that was done", played));
+            scenes.insert(1, ("What is laid out now, as a start", laid_out));
+        }
+        scenes
     }
 
     /// Another sheet, with its own lesson and graph.
     pub fn open(&mut self, services: &Services, start: &Start) -> Result<()> {
         self.replace(services, start)?;
-        self.opening = self.stage.simulation.played();
+        self.opening = as_opened(&self.stage);
         // What was played stays in the autosave until something is done to the new sheet.
         self.autosave.edits = 0;
         (self.kept, self.instructions, self.has_dropped_a_probe) = Default::default();
@@ -129,7 +184,9 @@ impl Sandbox {
         }
     }
 
-    pub fn play(&mut self, services: &Services, seconds: f64) -> Result<f64> {
+    pub fn play(&mut self, services: &mut Services, seconds: f64) -> Result<f64> {
+        self.history.collect()?;
+        self.run_errands(services)?;
         self.sides.repeats.poll()?;
         match &mut self.kept {
             Some(kept) => kept.play_with(&mut self.stage, services, seconds),
@@ -143,12 +200,18 @@ impl Sandbox {
             .kept
             .as_ref()
             .is_some_and(|kept| !kept.is_level_with(&self.stage));
-        is_behind || self.sides.repeats.is_running()
+        is_behind
+            || self.history.is_waiting()
+            || !self.errands.is_empty()
+            || self.sides.repeats.is_running()
     }
 
     pub fn move_to(&mut self, services: &Services) -> Result<()> {
         self.sides.forget_the_device();
         self.inspector.forget_readings();
+        self.history.forget_the_device();
+        self.autosave.forget_the_device();
+        self.errands.clear();
         self.kept
             .iter_mut()
             .try_for_each(|kept| kept.move_to(services))?;
@@ -238,7 +301,7 @@ impl Sandbox {
         self.palette.follow(&scene.catalogue);
         self.palette
             .restrict(Some(&scene.notes.lesson).filter(|_| !self.sides.is_preparing()));
-        widgets::side_panel(ui, egui::Panel::left("palette"), 280.0, |ui| {
+        widgets::side_panel(ui, (widgets::Edge::Left, "Palette"), 280.0, |ui| {
             self.palette.show(ui);
             self.appliances.show(ui);
             match self.palette.brush.kind {

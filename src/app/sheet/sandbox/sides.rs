@@ -2,10 +2,9 @@
 
 use egui::Ui;
 
-use super::Sandbox;
+use super::{Sandbox, files};
 use crate::app::services::Services;
 use crate::app::sheet::facts::FactsPanel;
-use crate::app::sheet::files;
 use crate::app::sheet::graph::{self, Plotted};
 use crate::app::sheet::mixer::Mixer;
 use crate::app::sheet::pasting::Pasting;
@@ -19,7 +18,7 @@ use crate::app::widgets;
 use crate::error::{Result, bad};
 use crate::sheet::data::own::OwnMaterials;
 use crate::sheet::measure::series::Row;
-use crate::sheet::save::Start;
+use crate::sheet::save::{Save, Start};
 use crate::sheet::scene::lesson::Lesson;
 use crate::sheet::scene::{Change, Notes, Scene};
 
@@ -30,6 +29,12 @@ pub(super) enum Side {
     Mix,
     Facts,
     Lesson,
+}
+
+impl Side {
+    fn title(self) -> &'static str {
+        ["Measure", "What if", "Mix", "Facts", "Lesson"][self as usize]
+    }
 }
 
 #[derive(Default)]
@@ -71,17 +76,17 @@ impl Sides {
     /// Mixing and the facts would undo what a lesson holds back, so there they are only its teacher's.
     pub fn buttons(&mut self, ui: &mut Ui, lesson: &Lesson) {
         let is_free = !lesson.is_restricted() || self.preparing.is_unlocked();
-        for (side, label, is_offered) in [
-            (Side::Measure, "Measure", true),
-            (Side::WhatIf, "What if", true),
-            (Side::Mix, "Mix", is_free),
-            (Side::Facts, "Facts", is_free),
-            (Side::Lesson, "Lesson", true),
+        for (side, is_offered) in [
+            (Side::Measure, true),
+            (Side::WhatIf, true),
+            (Side::Mix, is_free),
+            (Side::Facts, is_free),
+            (Side::Lesson, true),
         ] {
             let is_shown = self.open == Some(side);
             if !is_offered {
                 self.open.take_if(|_| is_shown);
-            } else if ui.selectable_label(is_shown, label).clicked() {
+            } else if ui.selectable_label(is_shown, side.title()).clicked() {
                 self.open = (!is_shown).then_some(side);
             }
         }
@@ -163,6 +168,14 @@ impl Sandbox {
         Ok(())
     }
 
+    fn record(&mut self, services: &mut Services) -> Result<()> {
+        let row = Row::fetch(&self.stage.simulation)?.early()?;
+        self.once_it_arrives(services, row, |sandbox, _, row| {
+            let mut notes = sandbox.stage.simulation.scene().notes.clone();
+            records::record(row, &mut notes).map(|()| sandbox.set_notes(notes))
+        })
+    }
+
     fn measure(&mut self, ui: &mut Ui, services: &mut Services) -> Result<()> {
         let (plotted, now) = self.plotted(ui)?;
         let mut notes = self.stage.simulation.scene().notes.clone();
@@ -195,11 +208,16 @@ impl Sandbox {
         let request = list
             .show(ui, |ui| probes::list(ui, probes, &now, &mut notes))
             .inner;
-        let recorded = records::show(ui, services, &self.stage, &mut notes);
+        let is_recording = records::show(ui, services, &self.stage, &mut notes);
         ui.separator();
         ui.horizontal(|ui| plotted.save_buttons(ui, services, &notes));
         self.sides.pasting.show(ui, &mut notes.graph);
         self.set_notes(notes);
+        let recorded = if is_recording {
+            self.record(services)
+        } else {
+            Ok(())
+        };
         let details = ui.collapsing("Details of this sheet", |ui| {
             self.details(ui, services, &now)
         });
@@ -236,7 +254,14 @@ impl Sandbox {
             is_kept
         });
         if buttons.inner {
-            self.kept = Some(KeptRun::of(services, &mut self.stage)?);
+            self.stage.come_to_rest()?;
+            let run = self
+                .stage
+                .save()?
+                .zip(Row::fetch(&self.stage.simulation)?.early()?);
+            self.once_it_arrives(services, run, |sandbox, services, (save, last)| {
+                KeptRun::of(services, save, last).map(|kept| sandbox.kept = Some(kept))
+            })?;
         }
         match &mut self.kept {
             Some(kept) => {
@@ -259,22 +284,27 @@ impl Sandbox {
     }
 
     /// The sheet goes on from a save of itself, with room for them.
-    fn add_materials(&mut self, services: &Services, more: &OwnMaterials) -> Result<()> {
+    fn add_materials(&mut self, services: &mut Services, more: OwnMaterials) -> Result<()> {
         // What has been played must mean the same when it is played again.
         let catalogue = self.stage.simulation.scene().catalogue.clone();
         if let Some(name) = catalogue
-            .replaced_by(more)
+            .replaced_by(&more)
             .filter(|_| !self.stage.simulation.scene().actions.is_empty())
         {
             return Err(bad!(
                 "the file replaces \"{name}\", so add it to a clear sheet"
             ));
         }
+        let save = self.stage.save()?;
+        self.once_it_arrives(services, save, move |sandbox, services, save| {
+            sandbox.go_on_with(services, save, &more)
+        })
+    }
+
+    fn go_on_with(&mut self, services: &Services, save: Save, more: &OwnMaterials) -> Result<()> {
         let opening = self.opening.with_materials(more)?;
-        self.edit(|stage| {
-            let start = Start::Save(Box::new(stage.save()?)).with_materials(more)?;
-            stage.catch_up_from(services, &start)
-        })?;
+        let start = Start::Save(Box::new(save)).with_materials(more)?;
+        self.edit(|stage| stage.catch_up_from(services, &start))?;
         self.opening = opening;
         let catalogue = &self.stage.simulation.scene().catalogue;
         self.palette.follow(catalogue);
@@ -297,8 +327,7 @@ impl Sandbox {
 
     /// From now on, it is what "Start again" opens.
     fn save_lesson(&mut self, services: &mut Services) -> Result<()> {
-        self.stage.playback.playing = false;
-        self.stage.arrive()?;
+        self.stage.come_to_rest()?;
         let simulation = &self.stage.simulation;
         self.opening = simulation.played().set_up_at(simulation.now());
         files::save_scene(
@@ -315,7 +344,7 @@ impl Sandbox {
             Side::Measure => self.measure(ui, services),
             Side::WhatIf => self.what_if(ui, services),
             Side::Mix => match self.sides.mixer.show(ui, services, &scene.catalogue) {
-                Some(more) => self.add_materials(services, &more),
+                Some(more) => self.add_materials(services, more),
                 None => Ok(()),
             },
             Side::Facts => match self.sides.facts.show(ui, scene) {
@@ -344,7 +373,7 @@ impl Sandbox {
         let Some(side) = self.sides.open else {
             return Ok(());
         };
-        widgets::side_panel(ui, egui::Panel::right("side"), 300.0, |ui| {
+        widgets::side_panel(ui, (widgets::Edge::Right, side.title()), 300.0, |ui| {
             self.side(ui, services, side)
         })
     }

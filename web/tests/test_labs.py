@@ -1,0 +1,68 @@
+"""Each lab's main job: as WGSL, on the twin beside WebGPU, and on the twin beside WebGL 2."""
+
+import csv
+
+import pytest
+
+SETUPS = {"wgsl": (True, "gpu"), "twin": (True, "auto"), "no-webgpu": (False, "auto")}
+
+
+@pytest.fixture(params=SETUPS)
+def visit(request, new_tab):
+    """Opens a link, and afterwards makes sure that the work stayed on the device that was meant."""
+    with_webgpu, device = SETUPS[request.param]
+    tab = new_tab(with_webgpu)
+    yield lambda link: tab.open(link, device)
+    assert ("Rust twin" in tab.device()) == (device != "gpu")
+    assert bool(tab.page.evaluate("devices.length")) == with_webgpu
+
+
+def test_the_race_gives_the_native_count_and_a_long_batch_leaves_the_page_alive(visit, fieldtrial, tmp_path):
+    (tmp_path / "race.toml").write_text("hare_error = 75\nseed = 5\ntrials = 100_000")
+    tab = visit(fieldtrial("link", "race.toml")["link"])
+    tab.press("Run them")
+    tab.find("of 100,000 trials")
+    with tab.download(tmp_path, "Save table…").open() as file:
+        [row] = csv.DictReader(file)
+    # Rounding differs between devices, and tips a few races in a million.
+    assert abs(int(row["hare_wins"]) - fieldtrial("race", "run", "--config", "race.toml")["hare_wins"]) <= 5
+
+    tab.page.evaluate("longestTask = 0")
+    tab.type_into("Trials", "1e12")
+    tab.find(r"of (?!100,000)[\d,]+ trials")
+    tab.press("Stop")
+    tab.find("^Go on$")
+    # The batch would take a week, so this only tells slices from none.
+    assert tab.page.evaluate("longestTask") < 10_000
+
+
+def test_evolution_breeds_a_pilot_that_lands_in_the_native_program(visit, fieldtrial, tmp_path):
+    tab = visit("#lander")
+    tab.type_into("by", "40")
+    tab.press("Skip ahead")
+    tab.find("^Generation (39|4.) ")
+    tab.pause()
+    tab.press("This run's best")
+    tab.find("^The best of 4. generations")
+    tab.pause()
+    tab.type_into("on", "2000")
+    tab.press("Test")
+    landed = int(tab.read(r"Landed in ([\d,]+) of 2,000").replace(",", ""))
+    pilot = tab.download(tmp_path, "Save pilot…")
+    native = fieldtrial("lander", "evaluate", pilot, "--worlds", 2000)["landing_rate"]
+    assert landed > 1600 and abs(landed - 2000 * native) <= 4
+
+
+def test_a_sheet_has_the_native_hash_through_play_undo_and_files(visit, fieldtrial, scene, tmp_path):
+    tab = visit(fieldtrial("link", scene)["link"])
+    tab.find("^<b>A & B</b>$")
+    tab.press("Play")
+    tab.find(r"^([1-9]\.[1-9]|[2-9]\.\d) s$")
+    before = tab.state_hash()
+    tab.stroke((0.5, 0.3), (0.6, 0.7))
+    after = tab.state_hash()
+    assert after != before
+    for item in ["Save…", "Export as a scene…"]:
+        assert fieldtrial("sheet", "run", tab.download(tmp_path, "File", item))["state_hash"] == after
+    tab.press("Undo")
+    assert tab.state_hash() == before

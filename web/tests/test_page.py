@@ -1,0 +1,122 @@
+"""What the page adds to the window: links, files, reloads, offline use and losses."""
+
+import shutil
+import time
+
+import pytest
+from browsing import PROJECT, serving
+from PIL import Image
+
+
+def test_the_folder_is_under_6_mb():
+    assert sum(path.stat().st_size for path in (PROJECT / "target/web").iterdir()) < 6e6
+
+
+def test_share_gives_the_commands_link_and_a_cut_one_says_so(new_tab, base, fieldtrial):
+    tab = new_tab().open("#scene=lesson-fizz")
+    tab.press("Share")
+    tab.find("The link as a QR code")
+    tab.press("Copy the link", "Close")
+    link = tab.page.evaluate("navigator.clipboard.readText()")
+    assert link == fieldtrial("link", "lesson-fizz", "--base", base)["link"]
+
+    title = tab.read("^(How much soda.*)")
+    tab.follow(link[:-40])
+    tab.find("this link is cut short")
+    assert title in tab.names()
+    tab.press("OK")
+    tab.follow(fieldtrial("link", PROJECT / "tests/data/format-1/pilot.toml")["link"])
+    tab.find("^A shared pilot$")
+
+
+def test_native_files_open_by_the_picker_and_by_a_drop(new_tab, fieldtrial, scene, tmp_path):
+    saved = fieldtrial("sheet", "run", scene, "--seconds", 1, "--save", "native.sheet")
+    tab = new_tab().open(fieldtrial("link", scene)["link"])
+    with tab.page.expect_file_chooser() as chooser:
+        tab.press("File", "Open…")
+    chooser.value.set_files(tmp_path / "native.sheet")
+    tab.find("^Opened native.sheet")
+    assert tab.state_hash() == saved["state_hash"]
+
+    (tmp_path / "cut.sheet").write_bytes((tmp_path / "native.sheet").read_bytes()[:-50])
+    tab.drop(tmp_path / "cut.sheet")
+    tab.find("cut.sheet: this is not a whole sheet save")
+    tab.press("OK")
+    assert tab.state_hash() == saved["state_hash"]
+
+    tab.press("Heat")
+    picture = Image.open(tab.download(tmp_path, "File", "Save picture…"))
+    fieldtrial("sheet", "run", "native.sheet", "--view", "heat", "--png", "native.png")
+    native = Image.open(tmp_path / "native.png")
+    assert picture.size == native.size and picture.getpixel((50, 50)) == native.getpixel((50, 50))
+
+    tab.drop(PROJECT / "tests/data/format-1/pilot.toml")
+    tab.find("^pilot.toml$")
+
+
+def test_a_reload_keeps_the_sheet_and_needs_no_server(new_tab, fieldtrial, scene, tmp_path):
+    shutil.copytree(PROJECT / "target/web", tmp_path / "site/a b/lab")
+    with serving(tmp_path / "site") as address:
+        tab = new_tab(base=address + "a%20b/lab/").open(fieldtrial("link", scene)["link"])
+        tab.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        for across in [0.5, 0.7]:
+            tab.stroke((across, 0.3), (across, 0.7))
+        drawn = tab.state_hash()
+    tab.devtools.send("Network.clearBrowserCache")
+    tab.page.reload()
+    tab.started().press("Go on with it")
+    assert tab.state_hash() == drawn
+
+
+def test_the_cover_shows_progress_and_then_why_it_cannot_start(new_tab, base):
+    tab = new_tab()
+    packed = (PROJECT / "target/web/fieldtrial.packed").read_bytes()
+    tab.page.route("**/fieldtrial.packed", lambda route: route.fulfill(body=packed[: len(packed) // 2]))
+    tab.page.goto(base)
+    tab.page.get_by_text("fieldtrial could not start").wait_for()
+    assert tab.page.evaluate("document.querySelector('progress').value") == pytest.approx(0.5, abs=0.01)
+
+
+LOSSES = {
+    "webgpu": (True, "gpu", "devices.at(-1).destroy()"),
+    "webgl": (
+        False,
+        "auto",
+        "document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", LOSSES)
+def test_a_lost_device_loses_nothing(new_tab, fieldtrial, scene, kind):
+    with_webgpu, device, lose = LOSSES[kind]
+    tab = new_tab(with_webgpu).open(fieldtrial("link", scene)["link"], device)
+    tab.stroke((0.5, 0.3), (0.6, 0.7))
+    drawn = tab.state_hash()
+    tab.page.evaluate(lose)
+    tab.page.mouse.move(500, 5)
+    tab.find("Your work is kept")
+    tab.press("OK")
+    assert tab.state_hash() == drawn and "Rust twin" in tab.device()
+
+
+def test_a_batch_goes_on_while_the_page_gets_no_frames(new_tab):
+    """As in a hidden tab, which a headless browser never has."""
+    tab = new_tab().open("#race")
+    tab.type_into("Trials", "1e12")
+    tab.press("Run them")
+    tab.find("^Stop$")
+    tab.page.evaluate("""() => {
+        globalThis.held = [];
+        requestAnimationFrame = (draw) => held.push(draw);
+    }""")
+    time.sleep(1)
+
+    def count():
+        return int(tab.read(r"of ([\d,]+) trials").replace(",", ""))
+
+    before = count()
+    time.sleep(2)
+    assert count() == before
+    tab.page.evaluate("held.splice(0).forEach((draw) => draw())")
+    assert count() > before + 10_000
