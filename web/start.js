@@ -70,6 +70,8 @@ async function start() {
   addEventListener("hashchange", openTheLink);
   addEventListener("pagehide", keepTheWork);
   document.addEventListener("visibilitychange", () => document.hidden && keepTheWork());
+  // eframe would pass a finger's press on twice, and the first time without saying that it is a finger's.
+  addEventListener("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation(), { capture: true });
   addEventListener("dragover", (event) => event.preventDefault(), { capture: true });
   addEventListener("drop", takeDrop, { capture: true });
   // Only now, so that its copy of the program comes from the browser's cache, and not over the network again.

@@ -128,7 +128,7 @@ impl App {
         let engine = self.services.engine.clone();
         if !engine.can_wait() && !CHECKS[tab].is_decided(&engine) {
             // The verdict stays with the device, where `vet` will find it.
-            let check = async move |_: &_| CHECKS[tab].verdict(&engine).await.or(Ok(()));
+            let check = move |_| async move { CHECKS[tab].verdict(&engine).await.or(Ok(())) };
             let job = match self.checks[tab].take() {
                 Some((_, job)) => job,
                 None => Background::start((), check),
@@ -220,6 +220,8 @@ impl App {
     /// After a device has failed, every lab goes on with what it has finished.
     fn take_the_twin(&mut self, why: &Error) -> Result<()> {
         self.services.take_the_twin();
+        // Its QR code was on the device that drew.
+        self.sharing = None;
         let cause = why
             .to_string()
             .lines()

@@ -1,5 +1,7 @@
 //! The Record button: all that is under the top bar, as a GIF.
 
+use std::sync::Arc;
+
 use egui::{ColorImage, Ui};
 
 use super::background::Background;
@@ -12,6 +14,7 @@ const EVERY_S: f64 = 0.1;
 const LONGEST_S: f64 = 60.0;
 /// A wider window is shrunk by a whole number.
 const WIDEST_PIXELS: usize = 1600;
+const MOST_WAITING: usize = 2;
 
 /// With its size in pixels, once it has a picture.
 type Film = Option<([usize; 2], Screencast)>;
@@ -21,7 +24,9 @@ struct Take {
     /// When the last picture was asked for.
     asked_s: f64,
     first_row: usize,
-    /// Adds the latest picture. A slow machine takes fewer, and does not hoard them.
+    /// Pictures, with their times, that wait for `adding`. A slow machine takes fewer, and does not
+    /// hoard them.
+    waiting: Vec<(Arc<ColorImage>, f64)>,
     adding: Background<Film>,
 }
 
@@ -67,14 +72,23 @@ fn add(film: &mut Film, image: &ColorImage, first_row: usize, time_s: f64) -> Re
 }
 
 impl Take {
+    fn add_those_waiting(&mut self) {
+        let film = self.adding.lock().take();
+        let (first_row, waiting) = (self.first_row, std::mem::take(&mut self.waiting));
+        self.adding = Background::start(film, move |shared| async move {
+            let film = &mut shared.lock();
+            let add = |(image, time_s): &(Arc<_>, _)| add(film, image, first_row, *time_s);
+            waiting.iter().try_for_each(add)
+        });
+    }
+
     fn go_on(&mut self, ui: &Ui, now_s: f64) -> Result<()> {
         self.adding.poll()?;
-        if let Some(image) = widgets::screenshot(ui).filter(|_| !self.adding.is_running()) {
-            let film = self.adding.lock().take();
-            let (first_row, time_s) = (self.first_row, now_s - self.began_s);
-            self.adding = Background::start(film, async move |shared| {
-                add(&mut shared.lock(), &image, first_row, time_s)
-            });
+        if let Some(image) = widgets::screenshot(ui).filter(|_| self.waiting.len() < MOST_WAITING) {
+            self.waiting.push((image, now_s - self.began_s));
+        }
+        if !self.waiting.is_empty() && !self.adding.is_running() {
+            self.add_those_waiting();
         }
         if now_s - self.asked_s >= EVERY_S {
             self.asked_s = now_s;
@@ -86,6 +100,8 @@ impl Take {
     }
 
     fn finish(mut self, now_s: f64) -> Result<Vec<u8>> {
+        self.adding.wait()?;
+        self.add_those_waiting();
         self.adding.wait()?;
         let film = self.adding.lock().take();
         let (_, film) =
@@ -143,7 +159,8 @@ impl Recorder {
                 began_s: ui.input(|input| input.time),
                 asked_s: f64::MIN,
                 first_row: (bar_bottom * ui.pixels_per_point()) as usize,
-                adding: Background::start(None, async |_| Ok(())),
+                waiting: Vec::new(),
+                adding: Background::start(None, |_| async { Ok(()) }),
             });
             ui.ctx().request_repaint();
         } else if self.recording.is_some()

@@ -7,9 +7,11 @@ use super::{App, appearance, lessons, widgets};
 use crate::error::Result;
 use crate::opening::{LABS, Opening};
 
-/// In points: the widths from which all the buttons fit, a lab's pages do, and our name does.
-const ROOM_FOR_BUTTONS: f32 = 1150.0;
-const ROOM_FOR_PAGES: f32 = 860.0;
+/// In points: the widths from which all the buttons fit, a lab's pages do, the text's size and the theme
+/// do, and our name does.
+const ROOM_FOR_BUTTONS: f32 = 1070.0;
+const ROOM_FOR_PAGES: f32 = 950.0;
+const ROOM_FOR_APPEARANCE: f32 = 700.0;
 const ROOM_FOR_NAME: f32 = 500.0;
 
 impl App {
@@ -20,14 +22,18 @@ impl App {
     /// From right to left.
     fn shared_buttons(&mut self, ui: &mut Ui, width: f32) -> Result<()> {
         let bar_bottom = ui.max_rect().bottom() + 10.0;
-        if width >= ROOM_FOR_BUTTONS {
+        if width >= ROOM_FOR_APPEARANCE {
             appearance::buttons(ui);
+        }
+        if width >= ROOM_FOR_BUTTONS {
             ui.menu_button("Details", |ui| ui.label(self.services.computing_on()));
             self.recorder.buttons(ui, &mut self.services, bar_bottom);
         } else {
             let more = ui.menu_button("☰", |ui| {
                 ui.set_max_width(240.0);
-                ui.horizontal(appearance::buttons);
+                if width < ROOM_FOR_APPEARANCE {
+                    ui.horizontal(appearance::buttons);
+                }
                 self.recorder.buttons(ui, &mut self.services, bar_bottom);
                 widgets::note(ui, &self.services.computing_on());
             });

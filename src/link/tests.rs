@@ -31,7 +31,9 @@ fn every_shipped_scene_and_some_random_ones_come_back_whole() {
     let shipped = shipped::SCENES
         .iter()
         .map(|(_, text)| Scene::parse(text).unwrap());
-    for scene in shipped.chain((0..5).map(|seed| random_scene(seed, 0.5, 60))) {
+    for scene in shipped
+        .chain((0..5).map(|seed| Scene::parse(&random_scene(seed, 0.5, 60).to_toml()).unwrap()))
+    {
         let back = scene_in(there_and_back(&Opening::Sheet(Some(scene.clone().into()))));
         assert_eq!(back.to_toml(), scene.to_toml());
     }

@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
-PATIENCE_S = 240
+PATIENCE_S = int(os.environ.get("PATIENCE_S", 240))
 
 # WebGL 2 in software, and no traffic of the browser's own.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
@@ -34,10 +34,12 @@ new PerformanceObserver((tasks) => {
 """
 
 
-def launch(playwright, with_webgpu):
+def launch(playwright, with_webgpu, density=1):
     program = os.environ.get("CHROMIUM") or shutil.which("google-chrome") or shutil.which("chromium")
     assert program, "the tests need Chromium or Chrome: put it on the path, or name it in CHROMIUM"
-    return playwright.chromium.launch(executable_path=program, args=FLAGS + WITH_WEBGPU * with_webgpu)
+    # A density that is only emulated leaves a canvas's size in device pixels as it was, which no real screen does.
+    flags = [*FLAGS, *WITH_WEBGPU * with_webgpu, f"--force-device-scale-factor={density}"]
+    return playwright.chromium.launch(executable_path=program, args=flags)
 
 
 @contextlib.contextmanager
@@ -133,8 +135,7 @@ class Tab:
             self.settle()
 
     def type_into(self, name, text):
-        fields = [one for one in self.controls() if one["name"] == name]
-        _, top, right, bottom = fields[-1]["box"]
+        _, top, right, bottom = self.find(f"^{name}$")["box"]
         # The field follows its label.
         self.page.mouse.click(right + 30, (top + bottom) / 2)
         self.settle()
@@ -148,21 +149,18 @@ class Tab:
         points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(places)]
         self.devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
-    def stroke(self, *shares):
-        """From one place on the sheet to the next, each from 0 to 1."""
-        first, *rest = [self.place("The sheet", *share) for share in shares]
+    def stroke(self, start, end):
+        """From one place on the sheet to another, each from 0 to 1."""
+        start, end = self.place("The sheet", *start), self.place("The sheet", *end)
         if self.touch:
-            self.fingers("Start", first)
-            for at in rest:
-                self.fingers("Move", at)
-                self.settle(2)
-            self.fingers("End")
+            # The browser times this itself. A wait between the press and the move would make it a hold.
+            way = {"x": start[0], "y": start[1], "xDistance": end[0] - start[0], "yDistance": end[1] - start[1]}
+            self.devtools.send("Input.synthesizeScrollGesture", {**way, "gestureSourceType": "touch"})
         else:
-            self.page.mouse.move(*first)
+            self.page.mouse.move(*start)
             self.page.mouse.down()
-            for at in rest:
-                self.page.mouse.move(*at)
-                self.settle(2)
+            self.page.mouse.move(*end)
+            self.settle(2)
             self.page.mouse.up()
         self.settle()
 

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import subprocess
@@ -9,9 +10,9 @@ from playwright.sync_api import sync_playwright
 
 @pytest.fixture(scope="session")
 def browsers():
-    """With WebGPU on a software adapter, and with none."""
+    """One of each kind that is asked for."""
     with sync_playwright() as playwright:
-        yield {with_webgpu: launch(playwright, with_webgpu) for with_webgpu in [True, False]}
+        yield functools.cache(functools.partial(launch, playwright))
 
 
 @pytest.fixture(scope="session")
@@ -26,8 +27,8 @@ def new_tab(browsers, base):
     """Opens first visits. None may log an error, or ask for anything outside its own folder."""
     tabs = []
 
-    def open_one(with_webgpu=True, base=base, **screen):
-        tabs.append(Tab(browsers[with_webgpu], base, **screen))
+    def open_one(with_webgpu=True, base=base, density=1, **screen):
+        tabs.append(Tab(browsers(with_webgpu, density), base, density=density, **screen))
         return tabs[-1]
 
     yield open_one

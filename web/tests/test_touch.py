@@ -3,19 +3,25 @@
 import pytest
 
 
-def test_a_finger_draws_a_hold_reads_and_a_pinch_zooms(new_tab, fieldtrial, scene):
+def test_a_finger_draws_a_hold_reads_and_a_pinch_zooms(new_tab, fieldtrial, scene, tmp_path):
     tab = new_tab(size=(820, 1180), touch=True, density=2).open(fieldtrial("link", scene)["link"])
-    blank = tab.state_hash()
+    assert tab.page.evaluate("document.querySelector('canvas').width") == 1640
+
+    def what_was_done():
+        return tab.download(tmp_path, "File", "Export as a scene…").read_text()
+
     tab.press("water")
-    tab.stroke((0.6, 0.6), (0.7, 0.6), (0.8, 0.6))
-    drawn = tab.state_hash()
-    assert drawn != blank
+    tab.stroke((0.6, 0.6), (0.8, 0.6))
+    drawn = what_was_done()
+    assert 'material = "water"' in drawn
 
     x, y = tab.place("The sheet", 0.7, 0.6)
     tab.fingers("Start", (x, y))
-    assert float(tab.read(r"([\d.]+) mm deep")) > 0.1
-    tab.page.wait_for_timeout(700)
+    tab.page.wait_for_timeout(1000)
+    tab.settle(6)
+    tab.fingers("Move", (x - 30, y))
     tab.settle()
+    assert float(tab.read(r"([\d.]+) mm deep")) > 0.1
     tab.fingers("End")
 
     left, _, right, _ = tab.find("^The sheet$")["box"]
@@ -28,7 +34,7 @@ def test_a_finger_draws_a_hold_reads_and_a_pinch_zooms(new_tab, fieldtrial, scen
     tab.settle()
     new_left, _, new_right, _ = tab.find("^The sheet$")["box"]
     assert (new_right - new_left) / (right - left) == pytest.approx(54 / 50, abs=0.02)
-    assert tab.state_hash() == drawn
+    assert what_was_done() == drawn
 
 
 def test_two_thumbs_fly_the_rocket_on_a_phone(new_tab):

@@ -30,10 +30,8 @@ impl State {
 pub(super) struct Task(Rc<RefCell<State>>);
 
 impl Task {
-    pub fn start(work: impl AsyncFnOnce() -> Result<()> + 'static) -> Self {
-        let state = Rc::new(RefCell::new(State::Running(Box::pin(async {
-            work().await
-        }))));
+    pub fn start<F: Future<Output = Result<()>> + 'static>(work: impl FnOnce() -> F) -> Self {
+        let state = Rc::new(RefCell::new(State::Running(Box::pin(work()))));
         let theirs = state.clone();
         // A future that wakes itself is polled again before the browser may draw, so each poll
         // first waits its turn.

@@ -32,10 +32,10 @@ pub(super) struct Background<T> {
 }
 
 impl<T: Send + 'static> Background<T> {
-    pub fn start(
-        value: T,
-        work: impl AsyncFnOnce(&Shared<T>) -> Result<()> + Send + 'static,
-    ) -> Self {
+    pub fn start<F>(value: T, work: impl FnOnce(Arc<Shared<T>>) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<()>> + 'static,
+    {
         let shared = Arc::new(Shared {
             value: Mutex::new(value),
             stopped: AtomicBool::new(false),
@@ -43,7 +43,7 @@ impl<T: Send + 'static> Background<T> {
         let theirs = shared.clone();
         Self {
             shared,
-            task: Some(Task::start(async move || work(&theirs).await)),
+            task: Some(Task::start(move || work(theirs))),
         }
     }
 

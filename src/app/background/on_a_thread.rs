@@ -8,7 +8,9 @@ use crate::gpu::block_on;
 pub(super) struct Task(JoinHandle<Result<()>>);
 
 impl Task {
-    pub fn start(work: impl AsyncFnOnce() -> Result<()> + Send + 'static) -> Self {
+    pub fn start<F: Future<Output = Result<()>>>(
+        work: impl FnOnce() -> F + Send + 'static,
+    ) -> Self {
         Self(std::thread::spawn(move || block_on(work())))
     }
 

@@ -96,7 +96,7 @@ impl Proving {
     pub fn choose_the_best_of(&mut self, services: &Services, evolution: Evolution) {
         let engine = services.background.clone();
         let arrive = self.arrivals.0.clone();
-        self.choosing = Some(Background::start((), async move |shared| {
+        self.choosing = Some(Background::start((), move |shared| async move {
             let flyer = &mut Flyer::new(&engine);
             let go_on = &mut |_| shared.go_on();
             let champion = evolution

@@ -93,7 +93,7 @@ impl Run {
         }
         let engine = engine.clone();
         let mut evolution = self.evolution.clone();
-        let job = Background::start(Bred::default(), async move |shared| {
+        let job = Background::start(Bred::default(), move |shared| async move {
             let mut flyer = Flyer::new(&engine);
             let settings = evolution.settings;
             let mut latest = None;

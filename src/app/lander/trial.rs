@@ -35,7 +35,7 @@ impl Trial {
     pub fn start(engine: &Engine, series: Series, pilot: &Pilot, worlds: u64) -> Self {
         let engine = engine.clone();
         let crew = Crew::from(pilot);
-        let job = Background::start(Findings::default(), async move |shared| {
+        let job = Background::start(Findings::default(), move |shared| async move {
             let listener = &mut |flights, failures: &[Listed]| {
                 let mut findings = shared.lock();
                 findings.flights += flights;

@@ -124,7 +124,6 @@ impl Page {
             let moved = {
                 let mut app = page.app.borrow_mut();
                 app.services.screen = None;
-                app.sharing = None;
                 app.take_the_twin(&why).and_then(|()| app.keep(true))
             };
             let reopened = match early_failures {

@@ -35,7 +35,7 @@ pub(super) struct BatchView {
 fn start(services: &Services, job: sweep::RaceSweep, from: SoFar) -> Background<SoFar> {
     let engine = services.background.clone();
     let mut done = from.tally.trials();
-    Background::start(from, async move |shared| {
+    Background::start(from, move |shared| async move {
         while done < job.trials && shared.go_on() {
             // The first trials go a few at a time, so that the running plot has their points too.
             let until = match done {

@@ -48,7 +48,7 @@ fn range_of(setting: &Setting) -> String {
 
 fn start(services: &Services, job: sweep::RaceSweep) -> Background<Drawn> {
     let engine = services.background.clone();
-    Background::start(None, async move |shared| {
+    Background::start(None, move |shared| async move {
         for job in ROUNDS.map(|trials| sweep::RaceSweep {
             trials,
             ..job.clone()

@@ -99,7 +99,7 @@ impl Autosave {
         if let Some(save) = self.coming.take_if(|save| save.is_ready()) {
             let save = self.latest.insert(Arc::new(save.wait()?)).clone();
             self.set_the_earlier_aside(&path)?;
-            let job = Background::start((), async move |_| save.write(&path));
+            let job = Background::start((), move |_| async move { save.write(&path) });
             self.writing = Some(job);
             if let Some(mut job) = self.writing.take_if(|_| closing) {
                 job.wait()?;

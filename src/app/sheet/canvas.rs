@@ -341,6 +341,10 @@ impl Canvas {
         gesture.path_mm.dedup();
         let pointer = response
             .hover_pos()
+            .or(self
+                .finger
+                .reading_at(ui)
+                .filter(|&point| on_top(point) && reachable.contains(point)))
             .filter(|&point| canvas_state.paper.contains(point))
             .map(|point| canvas_state.mm(point));
         let cursor = self

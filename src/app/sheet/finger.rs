@@ -6,6 +6,8 @@ use egui::{Event, PointerButton, Pos2, TouchPhase, Ui};
 /// A finger that stays within so many points for so long is asking what lies there.
 const STILL_POINTS: f32 = 8.0;
 const HOLD_S: f64 = 0.5;
+/// On a slow machine, one frame can last that long before the first movement is heard of.
+const HOLD_FRAMES: u64 = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Finger {
@@ -15,6 +17,7 @@ pub(super) enum Finger {
     Undecided {
         at: Pos2,
         since_s: f64,
+        since_frame: u64,
     },
     Drawing {
         at: Pos2,
@@ -33,6 +36,12 @@ fn button(pos: Pos2, pressed: bool) -> Event {
 }
 
 impl Finger {
+    /// egui takes a long touch for a right click, after which nothing is hovered.
+    pub fn reading_at(self, ui: &Ui) -> Option<Pos2> {
+        ui.input(|input| input.pointer.latest_pos())
+            .filter(|_| self == Self::Looking)
+    }
+
     /// This frame's events, as a mouse would have made them to do the same to the sheet.
     pub fn events(&mut self, ui: &Ui) -> Vec<Event> {
         let (raw, now_s, is_pinching, is_touched) = ui.input(|input| {
@@ -53,6 +62,7 @@ impl Finger {
             )
         };
         let has_landed = raw.iter().any(begins);
+        let frame = ui.ctx().cumulative_frame_nr();
         let mut events = Vec::new();
         if is_pinching && let Self::Drawing { at } = std::mem::replace(self, Self::Looking) {
             events.push(button(at, false));
@@ -68,6 +78,7 @@ impl Finger {
                     *self = Self::Undecided {
                         at: pos,
                         since_s: now_s,
+                        since_frame: frame,
                     };
                 }
                 (Self::Undecided { at, .. }, &Event::PointerMoved(to)) => {
@@ -95,7 +106,13 @@ impl Finger {
                 *self = Self::Up;
             }
             _ if !is_touched => *self = Self::Up,
-            Self::Undecided { since_s, .. } if now_s - since_s >= HOLD_S => *self = Self::Looking,
+            Self::Undecided {
+                since_s,
+                since_frame,
+                ..
+            } if now_s - since_s >= HOLD_S && frame - since_frame >= HOLD_FRAMES => {
+                *self = Self::Looking
+            }
             Self::Undecided { .. } => ui.ctx().request_repaint(),
             _ => {}
         }

@@ -149,7 +149,7 @@ impl Repeats {
             self.seeds as usize,
             arms.clone(),
         );
-        let job = Background::start(vec![Vec::new(); arms.len()], async move |shared| {
+        let job = Background::start(vec![Vec::new(); arms.len()], move |shared| async move {
             while shared.go_on() {
                 let counts = Vec::from_iter(shared.lock().iter().map(Vec::len).enumerate());
                 let Some((arm, done)) = counts

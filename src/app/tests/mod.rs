@@ -78,6 +78,11 @@ impl Window {
     fn wait_for(&mut self, text: &str) -> String {
         for _ in 0..8000 {
             self.0.step();
+            // A check compiles kernels, which may take a minute.
+            while self.0.state().checks[self.0.state().tab].is_some() {
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                self.0.step();
+            }
             if let Some(node) = self.0.query_all_by_label_contains(text).next() {
                 return node.accesskit_node().label().or(node.value()).unwrap();
             }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use glam::{DVec2, IVec2};
 
-use super::batch::SheetBatch;
 use super::state::SheetState;
 use super::stirring::{Cells, stir};
 use crate::error::Result;
@@ -90,14 +89,13 @@ fn erased_homes(eraser: (usize, Cover), surface: Surface) -> Vec<Cover> {
 }
 
 impl Chores {
-    /// Starts to fetch what those before the batch's next step need.
-    pub fn due(batch: &SheetBatch) -> Option<Self> {
-        let grid = &batch.grid;
+    /// Starts to fetch what those before step `now` need.
+    pub fn due(sheets: &[SheetState], grid: &Grid, now: i32, device: &dyn Device) -> Option<Self> {
         let mut list = Vec::new();
         let mut tiles = BTreeSet::new();
         let mut ants = 0..0;
-        for (number, sheet) in batch.sheets.iter().enumerate() {
-            for chore in sheet.chores_before(grid, batch.now) {
+        for (number, sheet) in sheets.iter().enumerate() {
+            for chore in sheet.chores_before(grid, now) {
                 match &chore {
                     Chore::Stir { cover, .. } => {
                         tiles.extend(cover.tiles().map(|tile| grid.tiles_of(number).start + tile))
@@ -109,8 +107,7 @@ impl Chores {
         }
         (!list.is_empty()).then(|| Self {
             list,
-            fetched: Cells::fetch(&*batch.device, grid, Vec::from_iter(tiles))
-                .zip(batch.device.ants(ants)),
+            fetched: Cells::fetch(device, grid, Vec::from_iter(tiles)).zip(device.ants(ants)),
         })
     }
 
@@ -119,12 +116,17 @@ impl Chores {
     }
 
     /// Gives the stamps that must come first in the next step.
-    pub fn finish(self, batch: &mut SheetBatch) -> Result<Vec<Stamp>> {
+    pub fn finish(
+        self,
+        sheets: &[SheetState],
+        grid: &Grid,
+        now: i32,
+        device: &mut dyn Device,
+    ) -> Result<Vec<Stamp>> {
         let (mut cells, mut ants) = self.fetched.wait()?;
-        let (grid, now, device) = (&batch.grid, batch.now, &mut *batch.device);
         let mut stamps = Vec::new();
         for (number, chore) in &self.list {
-            let sheet = &batch.sheets[*number];
+            let sheet = &sheets[*number];
             let surface = sheet.tables.surface(&sheet.scene, grid, sheet.number);
             match chore {
                 Chore::Stir {

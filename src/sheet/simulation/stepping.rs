@@ -58,7 +58,7 @@ impl SheetBatch {
         let end = until.min(self.next_meeting());
         let has_senses_due = self.has_larger_animals() && first % SENSE_STEPS == 0;
         if self.chores.is_none() {
-            self.chores = Chores::due(self);
+            self.chores = Chores::due(&self.sheets, &self.grid, first, &*self.device);
         }
         if let Some(chores) = &self.chores {
             chores.readiness().await;
@@ -69,7 +69,7 @@ impl SheetBatch {
 
         // Nothing is awaited from here on.
         let mut first_stamps = match self.chores.take() {
-            Some(chores) => chores.finish(self)?,
+            Some(chores) => chores.finish(&self.sheets, &self.grid, first, &mut *self.device)?,
             None => Vec::new(),
         };
         for sheet in &mut self.sheets {

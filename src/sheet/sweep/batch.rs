@@ -97,7 +97,11 @@ impl Batch {
 pub(super) fn side_by_side(engine: &Engine, scene: &Scene) -> Result<usize> {
     let bytes = grid_for(std::slice::from_ref(scene))?.bytes();
     let fitting = match &engine.gpu {
-        Some(gpu) if gpu.is_hardware() => gpu.max_buffer_bytes.min(1 << 30) / bytes,
+        Some(gpu) if gpu.is_hardware() => {
+            // Where memory is shared, as in a browser, the rest of the program needs most of it.
+            let spare = (gpu.free_bytes)(&gpu.device).map_or(u64::MAX, |free| free / 4);
+            gpu.max_buffer_bytes.min(1 << 30).min(spare) / bytes
+        }
         _ => ((128 << 20) / bytes).min(4 * rayon::current_num_threads() as u64),
     };
     Ok(fitting.max(1) as usize)

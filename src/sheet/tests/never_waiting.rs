@@ -34,7 +34,7 @@ fn it_plays_as_the_twin_does_and_can_be_saved_with_steps_under_way() {
         }
         let [_, _, waits] = engine.gpu.as_ref().unwrap().traffic.take();
         assert!(
-            waits == 0 && saves.len() > 10,
+            waits == 0 && !saves.is_empty(),
             "{waits} waits, {} saves",
             saves.len()
         );

@@ -79,7 +79,7 @@ impl ContestView {
         let mut runs = self.runs();
         runs.iter_mut()
             .for_each(|runs| runs.truncate(self.colonies as usize));
-        self.job = Some(Background::start(runs.clone(), async move |shared| {
+        self.job = Some(Background::start(runs.clone(), move |shared| async move {
             contest
                 .run(&engine, wanted, &mut runs, &|| shared.go_on(), |runs| {
                     *shared.lock() = runs.to_vec()
