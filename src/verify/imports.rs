@@ -106,3 +106,30 @@ fn no_lab_imports_another_and_what_they_share_imports_none() {
         }
     }
 }
+
+/// They compile for a browser, and end the page there when they are called.
+#[test]
+fn nothing_that_a_browser_runs_uses_the_standard_clock_or_threads() {
+    let mut modules = BTreeMap::new();
+    read_modules(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+        &[],
+        &mut modules,
+    );
+    let missing = Regex::new(r"std::time::[^;]*(Instant|SystemTime)|std::thread").unwrap();
+    // The last waits only for a virus scanner, on Windows.
+    let native = [
+        "bench",
+        "cli",
+        "python",
+        "verify",
+        "app native",
+        "app background on_a_thread",
+        "files output",
+    ];
+    for (module, code) in modules {
+        let name = module.join(" ");
+        let is_native = native.iter().any(|native| name.starts_with(native));
+        assert!(is_native || !missing.is_match(&code), "{name}");
+    }
+}

@@ -58,6 +58,11 @@ def serving(folder):
             server.shutdown()
 
 
+def is_an_error(said):
+    """The program's errors, and WebGL's, come to the console as warnings."""
+    return said.type == "error" or said.text.startswith(("ERROR", "WebGL: INVALID"))
+
+
 class Tab:
     def __init__(self, browser, base, size=(1280, 720), touch=False, density=1):
         self.base = base
@@ -76,7 +81,7 @@ class Tab:
         self.page = self.context.new_page()
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        self.page.on("console", lambda said: is_an_error(said) and self.errors.append(said.text))
         self.devtools = self.context.new_cdp_session(self.page)
 
     def open(self, link="", device="auto"):

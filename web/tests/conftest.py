@@ -53,11 +53,14 @@ def fieldtrial(tmp_path):
 
 @pytest.fixture
 def scene(tmp_path):
-    """A small sheet that waits at its start, with work for the host as well as for the device."""
+    """A small sheet that waits at its start, with work for the host as well as for the device.
+
+    It is square, since WebGL may take such a sheet's images for the faces of a cube.
+    """
     path = tmp_path / "small.toml"
     path.write_text("""
         format = 1
-        size_mm = [48, 32]
+        size_mm = [48, 48]
         cell_mm = 1
         probe = [{ name = "A", at_mm = [14, 16] }]
         action = [

@@ -120,3 +120,25 @@ def test_a_batch_goes_on_while_the_page_gets_no_frames(new_tab):
     assert count() == before
     tab.page.evaluate("held.splice(0).forEach((draw) => draw())")
     assert count() > before + 10_000
+
+
+def test_every_page_and_every_job_of_the_window_starts(new_tab, tmp_path):
+    tab = new_tab(with_webgpu=False, size=(1100, 700)).open("#race")
+    tab.press("Who wins where")
+    tab.find("trials a cell")
+    picture = Image.open(tab.download(tmp_path, "Save picture…")).convert("L")
+    # Its title is lettered.
+    assert picture.crop((0, 0, picture.width, 45)).getextrema()[0] < 100
+    tab.press("Forward speed", "Record")
+    tab.find("^Stop recording$")
+    tab.settle(20)
+    assert Image.open(tab.download(tmp_path, "Stop recording")).format == "GIF"
+
+    tab.follow("#scene=lesson-fizz")
+    tab.press("Play")
+    tab.pause()
+    tab.press("Record this reading", "What if", "Keep this run", "Repeat")
+    tab.find(r"^[1-9]\d* (of 100 )?seeds")
+    tab.press("Gallery", "Sources", "Experiments")
+    tab.pause()
+    tab.press("Heat ladder", "Cabbage strip", "Titration", "Double bridge", "Stop counting")

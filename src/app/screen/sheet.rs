@@ -155,7 +155,9 @@ impl Screen {
     ) -> Result<SheetPicture> {
         let grid = *simulation.grid();
         let blurs = blurs(&grid, simulation.scene().cell_mm, view as i32);
-        let size = [grid.width, grid.height, IMAGE_OUTLINES + 1].map(|side| side as u32);
+        // OpenGL takes a square texture for a cube if its layers are a multiple of six.
+        let layer_count = (IMAGE_OUTLINES + 1) | 1;
+        let size = [grid.width, grid.height, layer_count].map(|side| side as u32);
         let same_view = old.as_mut().filter(|old| old.scale.view == view);
         let (old_scale, mut coming_scale) = same_view.map_or(Default::default(), |old| {
             (Some(old.scale), std::mem::take(&mut old.coming_scale))

@@ -134,7 +134,7 @@ impl SourcesPage {
             .resizable(false)
             .frame(widgets::panel_frame(ui))
             .show(ui, |ui| {
-                ui.horizontal(|ui| {
+                ui.horizontal_wrapped(|ui| {
                     for (part, name) in [
                         (Part::Sources, "All sources"),
                         (Part::Changed, "Play beside life"),
@@ -147,6 +147,9 @@ impl SourcesPage {
                             self.part = part;
                             self.only = None;
                         }
+                    }
+                    if widgets::is_phone(ui) {
+                        ui.end_row();
                     }
                     let label = ui.label("Search");
                     if ui

@@ -5,7 +5,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use clap::ValueEnum;
-use egui::{Align, Layout, Ui};
+use egui::{Align, Key, Layout, Ui};
 
 use super::canvas::Canvas;
 use super::live::Live;
@@ -27,6 +27,16 @@ const PATIENCE: Duration = Duration::from_millis(30);
 const FIRST_EVERY_S: f64 = 0.5;
 /// Past this, every other row is dropped.
 const MAX_ROWS: usize = 4000;
+
+/// Each one's name and key, in the order of `View`.
+const VIEWS: [(&str, Key); 6] = [
+    ("Paper", Key::Num1),
+    ("Heat", Key::Num2),
+    ("pH", Key::Num3),
+    ("Scent", Key::Num4),
+    ("Dust", Key::Num5),
+    ("Wind", Key::Num6),
+];
 
 pub(super) struct Stage {
     pub simulation: Simulation,
@@ -247,32 +257,6 @@ impl Stage {
         }
     }
 
-    fn view_buttons(&mut self, ui: &mut Ui, is_allowed: impl Fn(View) -> bool) {
-        let keys = [
-            egui::Key::Num1,
-            egui::Key::Num2,
-            egui::Key::Num3,
-            egui::Key::Num4,
-            egui::Key::Num5,
-            egui::Key::Num6,
-        ];
-        for ((&view, name), key) in View::value_variants()
-            .iter()
-            .zip(["Paper", "Heat", "pH", "Scent", "Dust", "Wind"])
-            .zip(keys)
-        {
-            if !is_allowed(view) {
-                continue;
-            }
-            let button = ui
-                .selectable_label(self.canvas.view == view, name)
-                .on_hover_text(format!("Key {}", key.name()));
-            if button.clicked() || widgets::shortcut(ui, egui::Modifiers::NONE, key) {
-                self.canvas.view = view;
-            }
-        }
-    }
-
     /// The strip over the sheet: views, zoom and the clock. `if_slow` is shown beside the true
     /// speed.
     pub fn strip(&mut self, ui: &mut Ui, services: &Services, if_slow: impl FnOnce(&mut Ui)) {
@@ -289,17 +273,32 @@ impl Stage {
             .show(ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
+                    let has_room = ui.available_width() >= 490.0;
+                    let views = || {
+                        View::value_variants()
+                            .iter()
+                            .zip(VIEWS)
+                            .filter(|(view, _)| is_allowed(**view))
+                    };
+                    for (&view, (_, key)) in views() {
+                        if widgets::shortcut(ui, egui::Modifiers::NONE, key) {
+                            self.canvas.view = view;
+                        }
+                    }
                     let mut choices = |ui: &mut Ui| {
-                        self.view_buttons(ui, is_allowed);
+                        for (&view, (name, key)) in views() {
+                            ui.selectable_value(&mut self.canvas.view, view, name)
+                                .on_hover_text(format!("Key {}", key.name()));
+                        }
                         ui.separator();
                         self.canvas.zoom_buttons(ui);
                         if let Some(screen) = &services.screen {
                             ui.menu_button("Detail", |ui| choose_detail(ui, &screen.detail));
                         }
                     };
-                    match widgets::is_phone(ui) {
-                        true => _ = ui.menu_button("View", choices),
-                        false => choices(ui),
+                    match has_room {
+                        true => choices(ui),
+                        false => _ = ui.menu_button("View", choices),
                     }
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         ui.spacing_mut().item_spacing.x = 8.0;

@@ -27,6 +27,11 @@ pub(super) fn themed(ui: &Ui, light: u32, dark: u32) -> Color32 {
 }
 
 pub(super) fn set_style(context: &egui::Context) {
+    // Only the typewriter font has arrows, which a chemistry lesson needs.
+    let mut fonts = egui::FontDefinitions::default();
+    let usual = fonts.families.entry(egui::FontFamily::Proportional);
+    usual.or_default().push("Hack".into());
+    context.set_fonts(fonts);
     context.options_mut(|options| options.fallback_theme = egui::Theme::Light);
     context.all_styles_mut(|style| {
         let pick = |light: u32, dark: u32| hex(if style.visuals.dark_mode { dark } else { light });
@@ -101,7 +106,7 @@ pub(super) fn page<R>(
     name: impl std::hash::Hash + std::fmt::Debug,
     contents: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let scroll = egui::ScrollArea::vertical()
+    let scroll = egui::ScrollArea::new([is_upright(ui), true])
         .id_salt(name)
         .auto_shrink(false);
     egui::CentralPanel::default()

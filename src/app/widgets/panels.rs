@@ -144,6 +144,8 @@ fn in_the_drawer<R>(ui: &mut Ui, page: Page, contents: impl FnOnce(&mut Ui) -> R
     ui.data_mut(|data| data.insert_temp(id, drawer));
     let ui = &mut ui.new_child(builder.max_rect(place));
     ui.set_clip_rect(place.expand2(vec2(4.0, 0.0)));
+    // With no pointer to hover, a bar that is always there is the only sign of more.
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
     let scroll = egui::ScrollArea::both().auto_shrink(false);
     steady(ui, |ui| scroll.show(ui, contents).inner)
 }

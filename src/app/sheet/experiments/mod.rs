@@ -207,13 +207,16 @@ impl Experiments {
         let experiment = &mut self.all[self.chosen];
         let height = listing(self.chosen).4.min(0.62 * ui.available_height());
         widgets::lower_panel(ui, (widgets::Edge::Right, "Results"), height, |ui| {
-            let scroll = egui::ScrollArea::vertical().auto_shrink(false);
-            let readouts = |ui: &mut Ui| {
-                // They are drawn for a tablet at the least. A phone scrolls across them.
-                ui.set_width(ui.available_width().max(600.0));
-                experiment.readouts(ui, &mut self.stage)
-            };
-            scroll.show(ui, readouts).inner
+            let mut readouts = |ui: &mut Ui| experiment.readouts(ui, &mut self.stage);
+            if widgets::is_phone(ui) {
+                // They are drawn for a tablet at the least, and the drawer scrolls across them.
+                ui.set_width(620.0);
+                return readouts(ui);
+            }
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, readouts)
+                .inner
         })?;
         self.stage.strip(ui, services, |_| {});
         let (canvas_state, gesture) = self.stage.canvas.listen(ui, &self.stage.simulation);

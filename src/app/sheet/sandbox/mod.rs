@@ -139,12 +139,18 @@ impl Sandbox {
         let is_untouched = opened.actions == played.actions
             && opened.probes == played.probes
             && opened.changes == played.changes;
-        let mut scenes = vec![("The sheet as it was opened", opened)];
+        let mut scenes = Vec::new();
         if !is_untouched {
             let laid_out = played.clone().set_up_at(self.stage.simulation.now());
-            scenes.insert(0, ("A replay of all that was done", played));
-            scenes.insert(1, ("What is laid out now, as a start", laid_out));
+            let is_a_lesson =
+                self.sides.is_preparing() || played.notes.lesson != Default::default();
+            scenes.push(("A replay of all that was done", played));
+            scenes.insert(
+                usize::from(!is_a_lesson),
+                ("What is laid out now, as a start", laid_out),
+            );
         }
+        scenes.push(("The sheet as it was opened", opened));
         scenes
     }
 
@@ -278,16 +284,26 @@ impl Sandbox {
         let Some(path) = self.autosave.earlier().cloned() else {
             return Ok(());
         };
-        let wanted = widgets::card(ui, canvas_state.table, "autosave", false, |ui| {
+        let offer = |ui: &mut Ui| {
             ui.label("The sheet that you last played with was kept.");
             ui.horizontal(|ui| {
                 [
-                    ui.button("Go on with it").clicked(),
+                    ui.add(egui::Button::new("Go on with it").selected(true))
+                        .clicked(),
                     ui.button("Not now").clicked(),
                 ]
             })
             .inner
-        });
+        };
+        // After a reload the fresh lesson looks like the pupil's own, and one tap would replace theirs.
+        let wanted = match cfg!(target_family = "wasm") {
+            true => {
+                egui::Modal::new("autosave".into())
+                    .show(ui.ctx(), offer)
+                    .inner
+            }
+            false => widgets::card(ui, canvas_state.table, "autosave", false, offer),
+        };
         self.is_offering_autosave = wanted == [false; 2];
         if wanted[0] {
             self.open(services, &Start::open(&path)?)
@@ -315,6 +331,9 @@ impl Sandbox {
         let cell_mm = self.stage.simulation.scene().cell_mm;
         let mut coarser = false;
         self.stage.strip(ui, services, |ui| {
+            if ui.available_width() < 110.0 {
+                return;
+            }
             let help = format!(
                 "Play it all again in cells of {} mm, which is about four times as quick",
                 2.0 * cell_mm
