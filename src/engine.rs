@@ -88,7 +88,7 @@ impl Engine {
     /// The same device, in slices short enough to leave room for frames.
     pub(crate) fn beside_a_window(self) -> Self {
         // A device that is not waited for is heard from only once a frame.
-        let slice = Duration::from_millis(if self.can_wait() { 6 } else { 12 });
+        let slice = Duration::from_millis(if self.can_wait() { 6 } else { 20 });
         Self { slice, ..self }
     }
 

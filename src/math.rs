@@ -65,13 +65,13 @@ pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
 
 // These have the names and the order that WGSL gives them, so that a rule reads the same in both.
 
-/// a × b + c, rounded once.
+/// a × b + c, rounded once where the processor can.
 #[inline(always)]
 pub(crate) fn fma(a: f32, b: f32, c: f32) -> f32 {
-    // WebAssembly has no such instruction, and the library's stand-in cannot be vectorised. An f64
-    // holds the product exactly, so this differs about once in 2²⁹ sums, and then in the last bit.
+    // WebAssembly has no such instruction, and the library's stand-in cannot be vectorised. So it
+    // rounds twice there, as WGSL allows a GPU to.
     if cfg!(target_family = "wasm") {
-        return (f64::from(a) * f64::from(b) + f64::from(c)) as f32;
+        return a * b + c;
     }
     a.mul_add(b, c)
 }

@@ -24,10 +24,13 @@ def base():
 
 @pytest.fixture
 def new_tab(browsers, base):
-    """Opens first visits. None may log an error, or ask for anything outside its own folder."""
+    """Opens first visits. None may log an error, or ask for anything outside its own folder.
+
+    Drawing in software is what takes the time, so by default they have a quarter of the pixels.
+    """
     tabs = []
 
-    def open_one(with_webgpu=True, base=base, density=1, **screen):
+    def open_one(with_webgpu=True, base=base, density=0.5, **screen):
         tabs.append(Tab(browsers(with_webgpu, density), base, density=density, **screen))
         return tabs[-1]
 

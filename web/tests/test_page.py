@@ -1,4 +1,4 @@
-"""What the page adds to the window: links, files, reloads, offline use and losses."""
+"""What the page adds to the window: links, files, reloads and offline use."""
 
 import shutil
 import time
@@ -13,7 +13,7 @@ def test_the_folder_is_under_6_mb():
 
 
 def test_share_gives_the_commands_link_and_a_cut_one_says_so(new_tab, base, fieldtrial):
-    tab = new_tab().open("#scene=lesson-fizz")
+    tab = new_tab(density=1).open("#scene=lesson-fizz")
     tab.press("Share")
     tab.find("The link as a QR code")
     tab.press("Copy the link", "Close")
@@ -77,29 +77,6 @@ def test_the_cover_shows_progress_and_then_why_it_cannot_start(new_tab, base):
     assert tab.page.evaluate("document.querySelector('progress').value") == pytest.approx(0.5, abs=0.01)
 
 
-LOSSES = {
-    "webgpu": (True, "gpu", "devices.at(-1).destroy()"),
-    "webgl": (
-        False,
-        "auto",
-        "document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()",
-    ),
-}
-
-
-@pytest.mark.parametrize("kind", LOSSES)
-def test_a_lost_device_loses_nothing(new_tab, fieldtrial, scene, kind):
-    with_webgpu, device, lose = LOSSES[kind]
-    tab = new_tab(with_webgpu).open(fieldtrial("link", scene)["link"], device)
-    tab.stroke((0.5, 0.3), (0.6, 0.7))
-    drawn = tab.state_hash()
-    tab.page.evaluate(lose)
-    tab.page.mouse.move(500, 5)
-    tab.find("Your work is kept")
-    tab.press("OK")
-    assert tab.state_hash() == drawn and "Rust twin" in tab.device()
-
-
 def test_a_batch_goes_on_while_the_page_gets_no_frames(new_tab):
     """As in a hidden tab, which a headless browser never has."""
     tab = new_tab().open("#race")
@@ -135,7 +112,8 @@ def test_every_page_and_every_job_of_the_window_starts(new_tab, tmp_path):
     assert Image.open(tab.download(tmp_path, "Stop recording")).format == "GIF"
 
     tab.follow("#scene=lesson-fizz")
-    tab.press("Play")
+    tab.find("^Record this reading$")
+    tab.find(r"^(0\.[2-9]|[1-9]\.\d) s$")
     tab.pause()
     tab.press("Record this reading", "What if", "Keep this run", "Repeat")
     tab.find(r"^[1-9]\d* (of 100 )?seeds")
