@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
-PATIENCE_S = int(os.environ.get("PATIENCE_S", 240))
+PATIENCE_S = int(os.environ.get("PATIENCE_S", "240"))
 
 # WebGL 2 in software, and no traffic of the browser's own.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
