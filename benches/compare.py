@@ -107,6 +107,18 @@ def neural(ours, software):
         row("neural lander WGSL in software, steps/s", ours.rate(line, "flight_steps", software), "JAX", jax, "1")
 
 
+def models(ours, software):
+    for name, trials in [("ruin", "1e7"), ("option", "2e6")]:
+        rate = ours.rate(f"model run {name} --trials {trials}", "trials", software)
+        row(f"the {name} model in software, trials/s", rate, "plain Numba", peer("models.py", name), "3")
+    plain_race = "model run race --set wind=0 --set persistence=0 --set fox=false --trials 1e6"
+    rate, built_in = (ours.rate(line, "trials", software) for line in [plain_race, "race run --trials 2e6"])
+    row("the race as a model in software, trials/s", rate, "the built-in race", built_in, "0.33")
+    rate = ours.rate("model sweep ruin --vary win_chance=0.485:0.49499:0.00001 --trials 1e4", 1e7, software)
+    one_batch = ours.rate("model run ruin --trials 1e7", "trials", software)
+    row("a model's sweep in software, trials/s", rate, "one batch", one_batch, "0.7")
+
+
 def sheet(ours):
     bare = max(peer("heat.py", "numba"), peer("heat.py", "jax"))
     row("sheet twin, heat, cell steps/s", ours.bench("sheet-heat", "cpu")["per_s"], "bare conduction", bare, "0.033")
@@ -167,6 +179,8 @@ def main():
             print(f"round {number + 1} of {asked.rounds}", file=sys.stderr)
             rollouts(ours, software)
             neural(ours, software)
+            if software:
+                models(ours, software)
             sheet(ours)
             scaling(ours)
             if real:

@@ -6,7 +6,7 @@
 #
 # Add --cpus-per-task=N for the twin, or --gpus-per-task=1 for GPUs. fieldtrial takes the card that Slurm names in
 # CUDA_VISIBLE_DEVICES; with `--device nvidia`, a shard that cannot reach it fails instead of taking the twin.
-# To survive a requeue, give each shard of a race or a sweep its own checkpoint: put
+# To survive a requeue, give each shard of a race, a model or a sweep its own checkpoint: put
 # --checkpoint "$shard.checkpoint" after "$@" below.
 # If `merge` names a missing shard, run just that one again: SHARDS=8 sbatch --array=3 ...
 #

@@ -101,6 +101,18 @@ fn counts_ranges_and_shards() {
     });
 }
 
+/// Whatever naga accepts alone, it must accept when it has been rewritten and joined to the engine.
+#[test]
+fn models() {
+    let examples = crate::model::examples::EXAMPLES.map(|(_, text)| text);
+    cases(1500, |random| {
+        let text = mutated(random, &examples);
+        if let Err(error) = crate::model::Model::parse("m", &text) {
+            assert!(!error.to_string().contains("_own"), "{error}\n{text}");
+        }
+    });
+}
+
 #[test]
 fn configs_pilots_and_tables() {
     let row = "0.5;0,25;1;0;0.1;0.2;0.3;0.4;0.5;0.6;0.7;0.8;0.9;0.1;0.2\r\n";

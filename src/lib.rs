@@ -33,6 +33,8 @@ pub mod lander;
 mod lanes;
 mod link;
 mod math;
+#[cfg(not(target_family = "wasm"))]
+mod model;
 mod numbers;
 mod opening;
 mod plot;

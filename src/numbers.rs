@@ -133,6 +133,28 @@ pub(crate) fn percent_with_interval(share: f64, [low, high]: [f64; 2]) -> String
     format!("{share} (95% interval {low} to {high})")
 }
 
+/// A number of any size, to so many significant digits.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    match rounded(value, digits) {
+        0.0 => "0".into(),
+        value if (1e-4..1e10).contains(&value.abs()) => value.to_string(),
+        value => format!("{value:e}"),
+    }
+}
+
+/// A value and the ends of its interval, each down to the second digit of the interval's width.
+pub(crate) fn with_interval(value: f64, [low, high]: [f64; 2]) -> [String; 3] {
+    let last_digit = (high - low).log10().floor() - 1.0;
+    [value, low, high].map(|x| {
+        let digits = (x.abs().log10().floor() - last_digit + 1.0).clamp(1.0, 15.0) as usize;
+        match last_digit {
+            _ if low == high => significant(x, 8),
+            -9.0..0.0 => format!("{x:.*}", -last_digit as usize),
+            _ => significant(x, digits.max(1)),
+        }
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! What the window is asked to open, by name, by a file or by a link.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::brief::Brief;
 use crate::error::{Result, plain_name};
@@ -14,7 +14,11 @@ use crate::sheet::data::own::{KINDS, OwnMaterials};
 use crate::sheet::save::{Start, is_save};
 use crate::sheet::scene::shipped;
 
-pub(crate) const LABS: [&str; 3] = ["Race", "Lander", "Sheet"];
+/// A browser runs no models: their compiler would make its download too large.
+pub(crate) const LABS: &[&str] = match cfg!(target_family = "wasm") {
+    true => &["Race", "Lander", "Sheet"],
+    false => &["Race", "Lander", "Sheet", "Model"],
+};
 
 const RACE_LESSON: &str = include_str!("../assets/lessons/lesson-race.toml");
 const LANDER_LESSON: &str = include_str!("../assets/lessons/lesson-lander.toml");
@@ -35,6 +39,8 @@ pub(crate) enum Opening {
     Race(Choices),
     Lander(LanderOpening),
     Sheet(Option<Start>),
+    /// A file, or an example's name.
+    Model(PathBuf),
 }
 
 /// What is left out stays as it is.
@@ -71,7 +77,8 @@ impl Opening {
         match tab {
             0 => Self::Race(Choices::default()),
             1 => Self::Lander(LanderOpening::default()),
-            _ => Self::Sheet(None),
+            2 => Self::Sheet(None),
+            _ => Self::Model("ruin".into()),
         }
     }
 
@@ -80,6 +87,7 @@ impl Opening {
             Self::Race(_) => 0,
             Self::Lander(_) => 1,
             Self::Sheet(_) => 2,
+            Self::Model(_) => 3,
         }
     }
 
@@ -88,7 +96,7 @@ impl Opening {
         let brief = match self {
             Self::Race(choices) => &choices.brief,
             Self::Lander(opening) => &opening.brief,
-            Self::Sheet(_) => return None,
+            Self::Sheet(_) | Self::Model(_) => return None,
         };
         Some(brief).filter(|brief| **brief != Brief::default())
     }
@@ -99,6 +107,7 @@ impl Opening {
             Self::Race(choices) => choices.seed = seed.or(choices.seed),
             Self::Lander(opening) => opening.seed = seed.or(opening.seed),
             Self::Sheet(start) => *start = start.take().map(|start| start.seeded(seed)),
+            Self::Model(_) => {}
         }
         self
     }
@@ -107,7 +116,7 @@ impl Opening {
         match &mut self {
             Self::Race(choices) => choices.brief = brief.clone(),
             Self::Lander(opening) => opening.brief = brief.clone(),
-            Self::Sheet(_) => {}
+            Self::Sheet(_) | Self::Model(_) => {}
         }
         self
     }
@@ -122,7 +131,7 @@ impl Opening {
     }
 
     /// A scene or a save, or else a blank sheet, with files of materials added.
-    pub fn with_materials(what: Option<&Path>, files: &[std::path::PathBuf]) -> Result<Self> {
+    pub fn with_materials(what: Option<&Path>, files: &[PathBuf]) -> Result<Self> {
         let scene = what.filter(|what| !what.as_os_str().eq_ignore_ascii_case("sheet"));
         let start = Start::open_with(
             scene.unwrap_or("blank".as_ref()),
@@ -148,6 +157,9 @@ impl Opening {
         let name = plain_name(&what.to_string_lossy());
         if !files::is_file(what) && LESSONS.iter().any(|(listed, _)| *listed == name) {
             return Self::of_lesson(&name);
+        }
+        if let Some(model) = Self::of_model(what)? {
+            return Ok(model);
         }
         if !files::is_file(what) || is_save(what) {
             return sheet();
@@ -186,6 +198,21 @@ impl Opening {
             files::load(what, Config::parse).map(Self::from)
         } else {
             files::load(what, Self::of_race)
+        }
+    }
+
+    /// A mistake in the file is left for the window to show, where it can be mended.
+    fn of_model(what: &Path) -> Result<Option<Self>> {
+        #[cfg(not(target_family = "wasm"))]
+        if files::may_be_a_name(what)
+            && crate::model::examples::named(&what.to_string_lossy()).is_ok()
+        {
+            return Ok(Some(Self::Model(what.into())));
+        }
+        let ending = what.extension().unwrap_or_default();
+        match ending.eq_ignore_ascii_case("wgsl") {
+            true => files::load(what, |_| Ok(Some(Self::Model(what.into())))),
+            false => Ok(None),
         }
     }
 

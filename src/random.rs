@@ -23,6 +23,7 @@ shared_consts! {
     FOR_SENSORS: u32 = 6;
     FOR_SAMPLES: u32 = 7;
     FOR_FORCES: u32 = 8;
+    FOR_MODELS: u32 = 9;
 }
 
 pub(crate) fn wgsl(source: Source) -> Source {

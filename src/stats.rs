@@ -48,8 +48,11 @@ pub(crate) fn median95(mut values: Vec<f64>) -> (f64, Option<[f64; 2]>) {
 }
 
 /// Student's t for a two-sided 95% interval: the Cornish–Fisher series (Abramowitz and Stegun
-/// 26.7.5), which is within 0.1% from 4 degrees of freedom on.
+/// 26.7.5), which is within 0.1% from 4 degrees of freedom on, and their table 26.10 below that.
 fn t95(freedom: f64) -> f64 {
+    if let Some(&tabled) = [12.706, 4.303, 3.182].get((freedom as usize).wrapping_sub(1)) {
+        return tabled;
+    }
     let z2 = Z95 * Z95;
     let terms = [
         (z2 + 1.0) / 4.0,
@@ -62,6 +65,13 @@ fn t95(freedom: f64) -> f64 {
             .iter()
             .rev()
             .fold(0.0, |sum, term| (sum + term) / freedom))
+}
+
+/// The 95% interval of the mean of at least two values, from the sample's standard deviation.
+pub(crate) fn mean95(mean: f64, deviation: f64, count: u64) -> [f64; 2] {
+    let n = count as f64;
+    let half = t95(n - 1.0) * deviation / n.sqrt();
+    [mean - half, mean + half]
 }
 
 /// What some repeats of one measurement showed.
@@ -79,10 +89,9 @@ impl Spread {
         let mean = values.iter().sum::<f64>() / n;
         let squares = values.iter().map(|value| (value - mean).powi(2));
         let deviation = (squares.sum::<f64>() / (n - 1.0)).sqrt();
-        let half = t95(n - 1.0) * deviation / n.sqrt();
         (values.len() >= 5).then_some(Self {
             mean,
-            interval95: [mean - half, mean + half],
+            interval95: mean95(mean, deviation, values.len() as u64),
             deviation,
         })
     }

@@ -9,6 +9,8 @@ mod file_request;
 mod lander;
 mod lessons;
 #[cfg(not(target_family = "wasm"))]
+mod model;
+#[cfg(not(target_family = "wasm"))]
 mod native;
 #[cfg(target_family = "wasm")]
 mod page;
@@ -77,22 +79,26 @@ trait Lab {
     fn move_to(&mut self, services: &Services) -> Result<()>;
 }
 
+/// A model has a device of its own, which its job checks.
 const CHECKS: [&Check; 3] = [
     &crate::race::CHECK,
     &crate::lander::CHECK,
     &crate::sheet::CHECK,
 ];
 
+/// One for each kind of [`Opening`].
+const TABS: usize = 4;
+
 struct App {
     services: Services,
     tab: usize,
     /// A lab is set up, and its kernels are compiled, when it is first shown.
-    labs: [Option<Box<dyn Lab>>; 3],
+    labs: [Option<Box<dyn Lab>>; TABS],
     /// What each lab is to open, once the check of a device that cannot be waited for has ended.
-    checks: [Option<(Opening, Background<()>)>; 3],
+    checks: [Option<(Opening, Background<()>)>; TABS],
     seed: Option<u64>,
     /// The lesson that each lab was opened with, if it does not keep that itself.
-    briefs: [(Brief, lessons::Instructions); 3],
+    briefs: [(Brief, lessons::Instructions); TABS],
     recorder: recorder::Recorder,
     sharing: Option<sharing::Sharing>,
     /// The screenshot to take, and how many frames have had nothing left to do.
@@ -111,8 +117,8 @@ impl App {
         Self {
             services,
             tab: 0,
-            labs: [None, None, None],
-            checks: [None, None, None],
+            labs: Default::default(),
+            checks: Default::default(),
             seed,
             briefs: Default::default(),
             recorder: Default::default(),
@@ -126,9 +132,10 @@ impl App {
     fn open_lab(&mut self, opening: Opening) -> Result<()> {
         let tab = opening.tab();
         let engine = self.services.engine.clone();
-        if !engine.can_wait() && !CHECKS[tab].is_decided(&engine) {
+        let check = CHECKS.get(tab).copied();
+        if let Some(check) = check.filter(|it| !engine.can_wait() && !it.is_decided(&engine)) {
             // The verdict stays with the device, where `vet` will find it.
-            let check = move |_| async move { CHECKS[tab].verdict(&engine).await.or(Ok(())) };
+            let check = move |_| async move { check.verdict(&engine).await.or(Ok(())) };
             let job = match self.checks[tab].take() {
                 Some((_, job)) => job,
                 None => Background::start((), check),
@@ -137,7 +144,7 @@ impl App {
             return Ok(());
         }
         self.checks[tab] = None;
-        if let Err(doubt) = CHECKS[tab].vet(&self.services.engine) {
+        if let Some(Err(doubt)) = check.map(|check| check.vet(&self.services.engine)) {
             self.take_the_twin(&doubt)?;
         }
         self.labs[tab] = Some(match opening {
@@ -147,6 +154,14 @@ impl App {
             }
             Opening::Sheet(start) => {
                 Box::new(sheet::SheetLab::new(&self.services, start, self.seed)?)
+            }
+            #[cfg(not(target_family = "wasm"))]
+            Opening::Model(path) => Box::new(model::ModelLab::new(path, self.seed)),
+            #[cfg(target_family = "wasm")]
+            Opening::Model(_) => {
+                return Err(Error::input(
+                    "a model runs in the fieldtrial program, and not in a browser".into(),
+                ));
             }
         });
         Ok(())

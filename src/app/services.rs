@@ -91,8 +91,20 @@ impl Services {
     /// A button that copies the command which repeats what is on screen.
     pub fn command_button(&mut self, ui: &mut Ui, label: &str, command: &str) {
         let command = format!("{command} --device {}", self.device_flag);
-        if ui.button(label).on_hover_text(&command).clicked() {
-            ui.ctx().copy_text(command.clone());
+        self.copy_button(ui, label, &command);
+    }
+
+    /// The same for a model, which takes the best adapter where the labs take the twin.
+    pub fn adapter_command_button(&mut self, ui: &mut Ui, label: &str, command: &str) {
+        match self.background.gpu {
+            Some(_) => self.command_button(ui, label, command),
+            None => self.copy_button(ui, label, command),
+        }
+    }
+
+    fn copy_button(&mut self, ui: &mut Ui, label: &str, command: &str) {
+        if ui.button(label).on_hover_text(command).clicked() {
+            ui.ctx().copy_text(command.into());
             self.say(format!("Copied: {command}"));
         }
     }

@@ -42,6 +42,7 @@ impl App {
         }
         let filmed = self.recorder.film(ui, &mut self.services);
         let lab = self.labs[self.tab].as_mut();
+        let lab = lab.filter(|_| LABS[self.tab] != "Model");
         let share = ui
             .add_enabled(lab.is_some(), egui::Button::new("Share"))
             .on_hover_text("A link that opens this somewhere else");
@@ -58,7 +59,7 @@ impl App {
 
     pub(super) fn top_bar(&mut self, ui: &mut Ui) -> Result<()> {
         let width = ui.available_width();
-        let has_pages = self.tab > 0;
+        let has_pages = ["Lander", "Sheet"].contains(&LABS[self.tab]);
         if width < ROOM_FOR_NAME {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 6.0;
@@ -72,7 +73,7 @@ impl App {
                 );
                 ui.add_space(8.0);
             }
-            for (number, name) in LABS.into_iter().enumerate() {
+            for (number, name) in LABS.iter().copied().enumerate() {
                 ui.selectable_value(&mut self.tab, number, RichText::new(name).size(17.0));
             }
             if has_pages && width >= ROOM_FOR_PAGES {

@@ -12,8 +12,8 @@ use crate::opening::Opening;
 
 #[derive(clap::Args, Default)]
 pub(super) struct App {
-    /// race, lander or sheet; a scene, a save, a pilot or a race's config; a shipped scene's name;
-    /// or a link
+    /// race, lander, sheet or model; a scene, a save, a pilot, a config or a model's .wgsl; the name
+    /// of one that is shipped; or a link
     #[arg(value_name = "LAB|FILE|LINK")]
     what: Option<PathBuf>,
     /// Add a file of your own materials to the sheet; repeat it for more

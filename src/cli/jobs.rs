@@ -78,6 +78,21 @@ impl Session {
         self.start(check, state, checkpointer)
     }
 
+    /// The same for `--per-trial`, whose rows no checkpoint holds. So one that is there is set aside.
+    pub fn start_for_every_trial<J: Job>(
+        &self,
+        check: &Check,
+        state: JobState<J>,
+        resumable: &Resumable,
+        kind: &'static str,
+    ) -> Result<(Runner<J>, Progress)> {
+        let checkpointer = resumable.checkpointer(kind);
+        checkpointer.take_over(None, |_| {
+            Err::<(), _>(bad!("--per-trial needs every trial run again"))
+        })?;
+        self.start(check, state, checkpointer)
+    }
+
     /// Opens the device and starts the clock.
     pub fn start<J: Job>(
         &self,

@@ -7,6 +7,7 @@ mod devices;
 mod jobs;
 mod lander;
 mod link;
+mod model;
 mod paths;
 mod race;
 mod report;
@@ -31,8 +32,8 @@ use crate::gpu::choice::Choice;
 use session::{Common, Ended, Session};
 use surroundings::{Surroundings, Terminal};
 
-/// Three simulation labs on the GPU: a race, a lander and a sheet of paper. Without a command,
-/// opens the window.
+/// Three simulation labs on the GPU: a race, a lander and a sheet of paper; and models of your own.
+/// Without a command, opens the window.
 #[derive(Parser)]
 #[command(name = "fieldtrial", version, max_term_width = 110)]
 struct Cli {
@@ -56,6 +57,9 @@ enum Command {
     /// Paper with heat, liquids, chemistry, powders, air, fire and animals
     #[command(subcommand)]
     Sheet(sheet::Command),
+    /// Run your own model, written in WGSL
+    #[command(subcommand)]
+    Model(model::Command),
     /// Print a link that holds a scene, a race or a pilot, for the browser or the window to open
     Link(link::Link),
     /// What the sheet's figures rest on, and how far each is from life
@@ -108,6 +112,7 @@ fn run(cli: Cli, surroundings: Arc<dyn Surroundings>) -> Result<Ended> {
         Some(Command::Lander(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Sheet(command)) => with_advice(&session, command.run(&session)),
         Some(Command::Verify(command)) => with_advice(&session, command.run(&session)),
+        Some(Command::Model(command)) => command.run(&session),
         Some(Command::Link(command)) => command.run(&session),
         Some(Command::Sources(command)) => command.run(&session),
         Some(Command::Bench(command)) => with_advice(&session, command.run(&session)),

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::session::is_closed_pipe;
+use super::session::{Progress, is_closed_pipe};
 use crate::error::Result;
 use crate::files::NewFile;
+use crate::gpu::block_on;
+use crate::job::{Job, Runner};
 
 /// If it cannot be written, the totals are still worth finishing, so the error waits for the end.
 pub(super) struct RowFile<'a>(Result<Option<NewFile<'a>>>);
@@ -22,6 +24,25 @@ impl<'a> RowFile<'a> {
             && let Err(why) = file.write(text().as_bytes())
         {
             self.0 = Err(why);
+        }
+    }
+
+    /// Runs a job, with the `rows` of each slice, and says whether it got to the end.
+    pub fn follow<J: Job>(
+        &mut self,
+        runner: &mut Runner<J>,
+        progress: &Progress,
+        rows: impl Fn(&Runner<J>) -> String,
+    ) -> Result<bool> {
+        loop {
+            let before = runner.state.left().start;
+            let is_going_on = block_on(runner.advance(&mut |work| progress.go_on(work)))?;
+            if runner.state.left().start > before {
+                self.add(|| rows(runner));
+            }
+            if !is_going_on || self.has_lost_its_reader() {
+                return Ok(runner.state.is_finished());
+            }
         }
     }
 

@@ -79,11 +79,9 @@ impl Session {
 
     /// The engine for a lab's job, or a shard of one, once that lab's `check` has vouched for it.
     pub fn engine_for(&self, check: &Check, shard: Option<Shard>) -> Result<Engine> {
-        check.trusted(
-            &self
-                .surroundings
-                .engine(&self.device(), shard.map_or(0, Shard::place))?,
-        )
+        let choice = check.choice(self.device())?;
+        let place = shard.map_or(0, Shard::place);
+        check.trusted(&self.surroundings.engine(&choice, place)?)
     }
 
     pub fn seed(&self) -> u64 {
@@ -241,6 +239,12 @@ impl Heading {
             is_whole: true,
             failures: Vec::new(),
         }
+    }
+
+    /// Bad input that showed only once the work had begun.
+    pub fn take_bad_input(&mut self) -> Result<()> {
+        let found = self.failures.pop_if(|why| matches!(why, Error::Input(_)));
+        found.map_or(Ok(()), Err)
     }
 
     /// Notes a failure after the work, such as a full disk, without losing the result or the other

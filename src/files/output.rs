@@ -158,6 +158,8 @@ impl Draft {
             place,
         } = self;
         file.sync_all()?;
+        // A browser's file has nothing to close.
+        #[cfg_attr(target_family = "wasm", allow(clippy::drop_non_drop))]
         drop(file);
         patiently(is_held_by_a_scanner, || std::fs::rename(&name, &place))?;
         name.disable_cleanup(true);

@@ -40,12 +40,14 @@ impl Gpu {
             ..wgpu::ShaderRuntimeChecks::checked()
         };
         // SAFETY: the shaders are our own, and all their loops end. Their indices are still
-        // checked. A constant that has been made wrong could spoil a loop, so that keeps every
-        // check.
+        // checked. A user's model keeps every check, and so does a constant that has been made
+        // wrong, which could spoil a loop.
         #[allow(unsafe_code)]
         match self.wrong_constant {
-            None => unsafe { self.device.create_shader_module_trusted(module, checks) },
-            Some(_) => self.device.create_shader_module(module),
+            None if source.is_ours() => unsafe {
+                self.device.create_shader_module_trusted(module, checks)
+            },
+            _ => self.device.create_shader_module(module),
         }
     }
 
@@ -73,8 +75,14 @@ impl Gpu {
             .kernels
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut variant = source.variant.clone();
+        // There is no end to the models that a user may try, so only the latest is kept.
+        if !source.is_ours() {
+            variant = source.text(None);
+            kernels.retain(|(name, kept, _), _| *name != source.name || *kept == variant);
+        }
         let kernel = kernels
-            .entry((source.name, source.variant.clone(), entry))
+            .entry((source.name, variant, entry))
             .or_insert_with(|| self.compile(source, entry, bindings));
         self.check().map(|()| kernel.clone())
     }

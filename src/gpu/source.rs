@@ -99,6 +99,8 @@ pub(crate) struct Source {
     /// Tells apart the modules of one name whose text is made for a job.
     pub variant: String,
     pub layouts: Vec<Layout>,
+    /// Text that is not ours. It comes first, where WGSL wants its directives.
+    users: Option<String>,
     /// Name, type and value.
     constants: Vec<(String, String, String)>,
     code: String,
@@ -110,9 +112,21 @@ impl Source {
             name,
             variant: String::new(),
             layouts: Vec::new(),
+            users: None,
             constants: Vec::new(),
             code: String::new(),
         }
+    }
+
+    pub fn of_a_user(name: &'static str, text: String) -> Self {
+        Self {
+            users: Some(text),
+            ..Self::new(name)
+        }
+    }
+
+    pub fn is_ours(&self) -> bool {
+        self.users.is_none()
     }
 
     pub fn variant(self, variant: String) -> Self {
@@ -169,7 +183,7 @@ impl Source {
 
     /// The whole module, with one constant replaced if asked.
     pub fn text(&self, wrong: Option<&(String, String)>) -> String {
-        let mut text = String::new();
+        let mut text = self.users.clone().unwrap_or_default();
         for (name, kind, value) in &self.constants {
             let value = wrong
                 .filter(|wrong| wrong.0 == *name)

@@ -5,6 +5,7 @@
 //! slice. The command line drives it with `block_on`; a browser can poll it between frames.
 
 pub(crate) mod checkpoint;
+pub(crate) mod grid;
 pub(crate) mod merge;
 mod runner;
 pub(crate) mod shard;

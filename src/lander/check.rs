@@ -23,6 +23,7 @@ use crate::trust::{Check, Comparison, Depth};
 
 pub(crate) const CHECK: Check = Check {
     lab: "lander",
+    twin_runs_jobs: true,
     compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 

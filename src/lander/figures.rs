@@ -9,8 +9,9 @@ use super::score::{OUTCOMES, Score};
 use super::sweep::Axis;
 use super::task::{SPACING_M, Task};
 use super::world::World;
-use crate::error::{Result, bad};
-use crate::plot::{BLUE, Chart, Figure, GREEN, GREY, HeatMap, ORANGE, PURPLE, Panel, tick};
+use crate::error::Result;
+use crate::plot::grid::{self, GridAxis};
+use crate::plot::{BLUE, Chart, Figure, GREEN, GREY, HeatMap, ORANGE, PURPLE, Panel};
 use crate::stats::wilson95;
 
 /// Fitness, and the share that lands, by generation. A long history is shown as means of
@@ -138,14 +139,7 @@ pub(crate) fn comparison(rows: &[Row]) -> Figure {
 
 /// Each combination of the third and later axes gets a map of its own.
 pub(crate) fn check_sweep_can_be_drawn(vary: &[Axis]) -> Result<()> {
-    const MOST_MAPS: usize = 12;
-    match vary.iter().skip(2).map(|axis| axis.values.len()).product() {
-        ..=MOST_MAPS => Ok(()),
-        maps => Err(bad!(
-            "the plot would need {maps} maps, one for each value of the third and later settings, \
-             but can have at most {MOST_MAPS}"
-        )),
-    }
+    grid::check_maps(vary.iter().map(|axis| axis.values.len()))
 }
 
 /// A curve for one axis, and maps for more.
@@ -156,51 +150,28 @@ pub(crate) fn sweep(vary: &[Axis], points: &[(Conditions, Score)]) -> Figure {
         .map(|axis| axis.condition.name.replace('-', " "))
         .collect();
     let title = format!("Landings by {}", names.join(" and "));
-    let [x, y, others @ ..] = vary else {
-        let along = vary[0].condition;
-        let mut points: Vec<_> = points
-            .iter()
-            .map(|(at, score)| (along.get(*at), score))
-            .collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let band = points.iter().map(|(x, score)| {
-            let [low, high] = wilson95(score.landed(), score.flights());
-            [*x, 100.0 * low, 100.0 * high]
-        });
-        let curve = points
-            .iter()
-            .map(|(x, score)| [*x, 100.0 * score.landing_rate()]);
-        let chart = Chart::new(along.label(), LANDED).including(&[0.0, 100.0]);
-        let chart = chart
-            .band("95% interval", GREEN, band)
-            .line("", GREEN, curve);
-        return Figure::of_charts(title, [chart]);
-    };
-
-    let axes = [x, y].map(|axis| {
-        let mut values = axis.values.clone();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        values
+    let axes = Vec::from_iter(vary.iter().map(|axis| GridAxis {
+        name: axis.condition.name,
+        label: axis.condition.label(),
+        values: &axis.values,
+    }));
+    let estimates = points.iter().map(|(_, score)| {
+        let interval = wilson95(score.landed(), score.flights()).map(|end| 100.0 * end);
+        (Some(100.0 * score.landing_rate()), Some(interval))
     });
-    let maps: usize = others.iter().map(|axis| axis.values.len()).product();
-    let map = |(number, (first, _)): (usize, &(Conditions, Score))| {
-        let mut values = vec![None; axes[0].len() * axes[1].len()];
-        for (at, score) in points[number..].iter().step_by(maps) {
-            let column = axes[0].partition_point(|&value| value < x.condition.get(*at));
-            let row = axes[1].partition_point(|&value| value < y.condition.get(*at));
-            values[column * axes[1].len() + row] = Some(100.0 * score.landing_rate());
-        }
-        let mut labels = [x.condition.label(), y.condition.label(), LANDED.into()];
-        for Axis { condition, .. } in others {
-            labels[0] += &format!(", at {} {}", condition.name, tick(condition.get(*first)));
-        }
-        let mut map = HeatMap::new(labels, axes.clone(), values);
-        map.scale = [0.0, 100.0];
-        map.line = map.contour(50.0);
-        map.line_name = "half land".into();
-        Panel::HeatMap(map)
+    if let [axis] = &axes[..] {
+        let curve = grid::curve(axis, LANDED, GREEN, estimates);
+        return Figure::of_charts(title, [curve.including(&[0.0, 100.0])]);
+    }
+    let rates = Vec::from_iter(estimates.map(|(rate, _)| rate));
+    let panel = |map: HeatMap| {
+        Panel::HeatMap(HeatMap {
+            scale: [0.0, 100.0],
+            line: map.contour(50.0),
+            line_name: "half land".into(),
+            ..map
+        })
     };
-    let panels = points.iter().take(maps).enumerate().map(map).collect();
+    let panels = Vec::from_iter(grid::maps(&axes, LANDED, &rates).into_iter().map(panel));
     Figure { title, panels }
 }

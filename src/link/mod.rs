@@ -23,8 +23,8 @@ const KINDS: [&str; 3] = ["race", "lander", "scene"];
 const FORM_FEED: char = '\u{c}';
 
 /// The files that say the same as `opening`.
-fn text_of(opening: &Opening) -> String {
-    match opening {
+fn text_of(opening: &Opening) -> Result<String> {
+    Ok(match opening {
         Opening::Race(choices) => choices.to_toml(),
         Opening::Lander(lander) => {
             let config = format!(
@@ -40,12 +40,13 @@ fn text_of(opening: &Opening) -> String {
         }
         Opening::Sheet(Some(start)) => start.clone().scene().to_toml(),
         Opening::Sheet(None) => shipped::SCENES[0].1.into(),
-    }
+        Opening::Model(_) => return Err(bad!("a link cannot hold a model; send its file")),
+    })
 }
 
 /// What follows the `#`. A save gives its scene, which plays to the same state.
 pub(crate) fn fragment_of(opening: &Opening) -> Result<String> {
-    let text = text_of(opening);
+    let text = text_of(opening)?;
     let too_long =
         || bad!("this is too long for a link, which may have 1,000,000 letters; send it as a file");
     if text.len() as u64 > MAX_TOML_MB * 1_000_000 {

@@ -177,6 +177,7 @@ fn links_of_format_1_open_as_the_files_that_they_were_made_from() {
     for name in ["scene", "race", "pilot"] {
         let link = std::fs::read_to_string(format!("tests/data/links-1/{name}.txt")).unwrap();
         let file = Opening::of(format!("tests/data/format-1/{name}.toml").as_ref()).unwrap();
-        assert_eq!(text_of(&open(&link).unwrap()), text_of(&file), "{name}");
+        let [opened, file] = [open(&link).unwrap(), file].map(|it| text_of(&it).unwrap());
+        assert_eq!(opened, file, "{name}");
     }
 }

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::{Bitmap, Chart, Figure, HeatMap, Panel, Rgb, Shape, extent, tick};
+use super::{Bitmap, Chart, Figure, HeatMap, Panel, Rgb, Shape, extent, tick, tick_within};
 use crate::error::{Result, bad};
 use crate::files;
 
@@ -122,7 +122,16 @@ fn axes<'a, B: DrawingBackend>(
     [x, y]: [[f64; 2]; 2],
     labels: [&str; 2],
     [log_x, log_y]: [bool; 2],
+    categories: &[String],
 ) -> Drawn<B, Axes<'a, B>> {
+    let across = |&value: &f64| match categories {
+        [] if log_x => tick(10f64.powf(value).round()),
+        [] => tick_within(value, x),
+        names => names
+            .get(value.round() as usize)
+            .cloned()
+            .unwrap_or_default(),
+    };
     let mut builder = ChartBuilder::on(area);
     builder
         .margin(18 * FINE)
@@ -131,7 +140,7 @@ fn axes<'a, B: DrawingBackend>(
     let mut axes = builder.build_cartesian_2d(x[0]..x[1], y[0]..y[1])?;
     axes.configure_mesh()
         .max_light_lines(0)
-        .x_labels(if log_x {
+        .x_labels(if log_x || !categories.is_empty() {
             (x[1] - x[0]) as usize + 2
         } else {
             11
@@ -146,12 +155,12 @@ fn axes<'a, B: DrawingBackend>(
         .set_all_tick_mark_size(4 * FINE)
         .label_style(text(17))
         .axis_desc_style(text(20))
-        .x_label_formatter(&|&x| tick(if log_x { 10f64.powf(x).round() } else { x }))
-        .y_label_formatter(&|&y| {
+        .x_label_formatter(&across)
+        .y_label_formatter(&|&value| {
             if log_y {
-                format!("1e{}", tick(y))
+                format!("1e{}", tick(value))
             } else {
-                tick(y)
+                tick_within(value, y)
             }
         })
         .x_desc(labels[0])
@@ -206,6 +215,7 @@ fn draw_chart<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>) ->
         spans,
         [&chart.x_label, &chart.y_label],
         [chart.log_x, chart.log_y],
+        &chart.categories,
     )?;
     let dash = 7 * FINE as i32;
     for (mark, outline) in chart.marks.iter().zip(&outlines) {
@@ -286,6 +296,7 @@ fn draw_heat<B: DrawingBackend>(map: &HeatMap, area: &DrawingArea<B, Shift>) -> 
         [extent(xs.clone()), extent(ys.clone())],
         [&map.labels[0], &map.labels[1]],
         [false; 2],
+        &[],
     )?;
     let cell = |(i, j): (usize, usize)| {
         Some(Rectangle::new(
@@ -326,7 +337,7 @@ fn draw_heat<B: DrawingBackend>(map: &HeatMap, area: &DrawingArea<B, Shift>) -> 
         .label_style(text(17))
         .axis_desc_style(text(20))
         .set_all_tick_mark_size(4 * FINE);
-    mesh.y_label_formatter(&|&y| tick(y))
+    mesh.y_label_formatter(&|&y| tick_within(y, [low, high]))
         .y_desc(&map.labels[2])
         .draw()?;
     let level = |k: u32| low + (high - low) * f64::from(k) / 100.0;

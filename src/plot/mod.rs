@@ -1,6 +1,7 @@
 //! Figures as plain data. The same figure is drawn into a file here, and on screen by the window.
 
 mod file;
+pub(crate) mod grid;
 mod heat;
 mod legend;
 #[cfg(target_family = "wasm")]
@@ -59,6 +60,8 @@ pub(crate) struct Chart {
     pub log_y: bool,
     /// Whether y is a count, whose axis in the window has only whole numbers.
     pub counts: bool,
+    /// If there are any, a file's x axis has these at 0, 1, 2…, and no numbers.
+    pub categories: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -181,12 +184,27 @@ pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
         .unwrap_or([0.0, 1.0])
 }
 
-/// A number on an axis, without the noise of binary fractions.
+/// A number of an everyday size, without the noise of binary fractions.
 pub(crate) fn tick(value: f64) -> String {
-    let value = crate::numbers::rounded(value, 7);
+    tick_within(value, [value, value + 1e-3f64.max(value.abs())])
+}
+
+/// The same on an axis that runs from `low` to `high`, however short that is or far from 0.
+pub(crate) fn tick_within(value: f64, [low, high]: [f64; 2]) -> String {
+    let lengths = (value / (high - low)).abs();
+    let digits = (3.0 + lengths.log10()).clamp(7.0, 15.0) as usize;
+    let value = crate::numbers::rounded(value, digits.max(7));
     match value.abs() {
-        ..1e-12 => "0".into(),
+        _ if lengths < 1e-9 || value == 0.0 => "0".into(),
         1e-6..1e7 => value.to_string(),
         _ => format!("{value:e}"),
     }
+}
+
+#[cfg(test)]
+#[test]
+fn ticks_tell_values_apart_at_any_scale() {
+    assert_eq!([tick(0.1 + 0.2), tick(1e-17)], ["0.3", "0"]);
+    assert_eq!(tick_within(2e-20, [0.0, 1e-19]), "2e-20");
+    assert_eq!(tick_within(1e6 + 0.002, [1e6, 1e6 + 0.01]), "1000000.002");
 }

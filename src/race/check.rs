@@ -18,6 +18,7 @@ const ON_AN_EDGE: f64 = 0.005;
 
 pub(crate) const CHECK: Check = Check {
     lab: "race",
+    twin_runs_jobs: true,
     compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 

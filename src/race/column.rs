@@ -5,6 +5,7 @@ use super::sweep::RaceSweep;
 use super::tally::{Summary, Tally};
 use crate::error::{Result, bad, find_name, plain_name};
 use crate::files::table::{Row, Table};
+use crate::job::grid::Grid;
 use crate::numbers::{MAX_POINTS, parse_switch};
 use crate::plot::{Chart, Figure, GREY, HeatMap, ORANGE, Panel, extent, tick};
 

@@ -60,7 +60,7 @@ impl Default for Settings {
 /// Wherever two things are kept for the racers, they are in this order.
 pub(crate) const RACERS: [&str; 2] = ["tortoise", "hare"];
 pub(crate) const MAX_STEPS: f64 = 1e6;
-pub(crate) const MAX_TRIALS: u64 = 1_000_000_000_000_000;
+pub(crate) use crate::job::grid::MAX_TRIALS;
 pub(crate) const DEFAULT_TRIALS: u64 = 500;
 
 /// One racer's share of the settings.

@@ -1,9 +1,4 @@
-//! A job of trials over a grid of settings, and its totals so far. A plain run is a grid of one
-//! point.
-//!
-//! The job's trials are numbered point by point. A shard is a stretch of those numbers, and a
-//! checkpoint is the finished beginning of one. Every point uses trials 0, 1, 2… of the same seed,
-//! so curves are smooth.
+//! The race over a [grid](crate::job::grid) of settings, as a job.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -13,12 +8,13 @@ use serde_json::{Map, Value, json};
 
 use super::batch::Batch;
 use super::piece::Scored;
-use super::settings::{DEFAULT_TRIALS, MAX_TRIALS, Setting, Settings};
+use super::settings::{DEFAULT_TRIALS, Setting, Settings};
 use super::tally::{Summary, Tally};
 use super::times::Quantiles;
 use crate::engine::Engine;
 use crate::error::{Error, Result, bad, within};
 use crate::files::table::flat;
+use crate::job::grid::{self, Grid};
 use crate::job::{Job, JobState, Watch};
 use crate::numbers::{MAX_POINTS, parse_switch, parse_values};
 
@@ -100,10 +96,6 @@ impl Default for RaceSweep {
 }
 
 impl RaceSweep {
-    pub fn summary(&self, point: usize, tally: &Tally) -> Summary {
-        tally.summary_with(&self.point(point), &self.quantiles)
-    }
-
     pub fn points(&self) -> usize {
         self.vary.iter().map(|axis| axis.values.len()).product()
     }
@@ -116,22 +108,6 @@ impl RaceSweep {
             number /= axis.values.len();
         }
         settings
-    }
-
-    /// The points that a stretch of the job touches, each with its trials in that stretch.
-    fn pieces(&self, stretch: Range<u64>) -> impl Iterator<Item = (usize, Range<u64>)> + use<> {
-        let each = self.trials;
-        let points = if stretch.is_empty() {
-            0..0
-        } else {
-            stretch.start / each..stretch.end.div_ceil(each)
-        };
-        points.map(move |n| {
-            (
-                n as usize,
-                stretch.start.saturating_sub(n * each)..(stretch.end - n * each).min(each),
-            )
-        })
     }
 
     pub fn batch(&self, engine: &Engine, stretch: Range<u64>) -> Batch<'static> {
@@ -165,6 +141,8 @@ impl RaceSweep {
     }
 }
 
+pub(crate) type Totals = grid::Totals<Tally, Summary>;
+
 pub(crate) struct RaceWorker {
     pub batch: Batch<'static>,
     /// What the last call of `advance` ran.
@@ -180,17 +158,8 @@ impl Job for RaceSweep {
     const WORK: &str = "trials";
 
     fn check(&self) -> Result<()> {
-        within("trials", self.trials, 1..=MAX_TRIALS)?;
-        let points = self.vary.iter().fold(1usize, |points, axis| {
-            points.saturating_mul(axis.values.len())
-        });
-        within("the number of points in the sweep", points, 1..=MAX_POINTS)?;
-        if u128::from(self.trials) * points as u128 > MAX_TRIALS.into() {
-            return Err(bad!(
-                "trials is {} at each of {points} points, but at most 1e15 are allowed in all",
-                self.trials
-            ));
-        }
+        let lengths = self.vary.iter().map(|axis| axis.values.len());
+        let points = grid::check_size(self.trials, lengths)?;
         for (n, axis) in self.vary.iter().enumerate() {
             if self.vary[..n]
                 .iter()
@@ -226,7 +195,7 @@ impl Job for RaceSweep {
     }
 
     fn units_in(&self, totals: &Totals) -> u64 {
-        totals.done.end.saturating_sub(totals.done.start)
+        totals.units()
     }
 
     fn add(&self, totals: &mut Totals, trials: Range<u64>, more: Totals) -> Result<()> {
@@ -265,102 +234,35 @@ impl Job for RaceSweep {
     }
 }
 
-/// A point keeps its histograms only while trials may be added, so that a large sweep stays small.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(clippy::large_enum_variant, reason = "nearly all points are whole")]
-enum Point {
-    Whole(Summary),
-    Open(Tally),
-}
+impl Grid for RaceSweep {
+    type Tally = Tally;
+    type Summary = Summary;
 
-/// The results of a stretch of a job.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Totals {
-    pub done: Range<u64>,
-    points: Vec<Point>,
-}
-
-impl Totals {
-    pub fn starting_at(start: u64) -> Self {
-        Self {
-            done: start..start,
-            points: Vec::new(),
-        }
+    fn trials(&self) -> u64 {
+        self.trials
     }
 
-    /// Adds the trials that come next in the job, all of one point.
-    pub fn add(&mut self, job: &RaceSweep, tally: &Tally) {
-        let point = (self.done.end / job.trials) as usize;
-        let goes_on = !self.done.end.is_multiple_of(job.trials);
-        let mut sum = match self.points.pop_if(|_| goes_on) {
-            Some(Point::Open(sum)) => sum,
-            _ => Tally::default(),
-        };
-        sum.add(tally);
-        self.done.end += tally.trials();
-        let closes = sum.trials() == job.trials && !job.vary.is_empty();
-        self.points.push(if closes {
-            Point::Whole(job.summary(point, &sum))
-        } else {
-            Point::Open(sum)
-        });
+    fn is_a_sweep(&self) -> bool {
+        !self.vary.is_empty()
     }
 
-    /// Adds the totals of `stretch`, which comes next in the job. They come from a file, so they
-    /// are checked.
-    pub fn extend(&mut self, job: &RaceSweep, stretch: Range<u64>, next: Self) -> Result<()> {
-        let wrong = || bad!("its totals do not add up to its trials");
-        if next.done != stretch
-            || stretch.start != self.done.end
-            || job.pieces(stretch.clone()).count() != next.points.len()
-        {
-            return Err(wrong());
-        }
-        for ((number, trials), point) in job.pieces(stretch).zip(next.points) {
-            let count = trials.end - trials.start;
-            let settings = job.point(number);
-            match point {
-                Point::Open(tally) if tally.trials() == count && tally.is_possible(&settings) => {
-                    self.add(job, &tally)
-                }
-                Point::Whole(ref summary)
-                    if summary.trials == count && count == job.trials && !job.vary.is_empty() =>
-                {
-                    if !summary.is_possible(&settings, &job.quantiles) {
-                        return Err(bad!(
-                            "its point {} has figures that no trials can give",
-                            number + 1
-                        ));
-                    }
-                    self.points.push(point);
-                    self.done.end += count;
-                }
-                _ => return Err(wrong()),
-            }
-        }
-        Ok(())
+    fn trials_in(tally: &Tally) -> u64 {
+        tally.trials()
     }
 
-    /// Each point that has any trials, by its number.
-    pub fn summaries<'a>(
-        &'a self,
-        job: &'a RaceSweep,
-    ) -> impl Iterator<Item = (usize, Summary)> + 'a {
-        ((self.done.start / job.trials) as usize..)
-            .zip(&self.points)
-            .map(|(number, point)| match point {
-                Point::Whole(summary) => (number, summary.clone()),
-                Point::Open(tally) => (number, job.summary(number, tally)),
-            })
+    fn add_tally(tally: &mut Tally, more: &Tally) {
+        tally.add(more);
     }
 
-    /// The tally of a job that varies nothing.
-    pub fn tally(&self) -> Tally {
-        if let Some(Point::Open(tally)) = self.points.first() {
-            tally.clone()
-        } else {
-            Tally::default()
-        }
+    fn summary(&self, point: usize, tally: &Tally) -> Summary {
+        tally.summary_with(&self.point(point), &self.quantiles)
+    }
+
+    fn is_possible_tally(&self, point: usize, tally: &Tally) -> bool {
+        tally.is_possible(&self.point(point))
+    }
+
+    fn is_possible_summary(&self, point: usize, summary: &Summary) -> bool {
+        summary.trials == self.trials && summary.is_possible(&self.point(point), &self.quantiles)
     }
 }

@@ -11,6 +11,7 @@ use crate::trust::{Check, Comparison, Depth, on_both};
 
 pub(crate) const CHECK: Check = Check {
     lab: "sheet",
+    twin_runs_jobs: true,
     compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 

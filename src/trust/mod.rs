@@ -11,7 +11,8 @@ use std::pin::Pin;
 use std::sync::PoisonError;
 
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad};
+use crate::gpu::choice::Choice;
 use crate::gpu::{Gpu, block_on};
 use crate::numbers::rounded;
 pub(crate) use comparison::{Comparison, on_both};
@@ -39,12 +40,27 @@ type Comparing<'a> = Pin<Box<dyn Future<Output = Result<Vec<Comparison>>> + 'a>>
 /// One lab's comparisons with its twin.
 pub(crate) struct Check {
     pub lab: &'static str,
+    /// If not, the twin serves only for this comparison.
+    pub twin_runs_jobs: bool,
     pub compare: Compare,
 }
 
 impl Check {
     pub async fn run(&self, device: &Engine, seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
         (self.compare)(&[device.clone(), Engine::twin()], seed, depth).await
+    }
+
+    /// What a value of `--device` means for this lab.
+    pub fn choice(&self, asked: Choice) -> Result<Choice> {
+        match asked {
+            Choice::Auto if !self.twin_runs_jobs => Ok(Choice::Best),
+            Choice::Twin if !self.twin_runs_jobs => Err(bad!(
+                "the device is cpu, which means the twin, and a {} has none. Leave it to auto: \
+                 without a GPU, that takes a software adapter, which runs on the processor",
+                self.lab
+            )),
+            asked => Ok(asked),
+        }
     }
 
     /// The engine for this lab's jobs: `engine` if it can be trusted, or else the twin if the

@@ -10,6 +10,7 @@ use crate::trust::{Check, Comparison, Depth};
 
 pub(super) const CHECK: Check = Check {
     lab: "basics",
+    twin_runs_jobs: true,
     compare: |engines, seed, depth| Box::pin(compare(engines, seed, depth)),
 };
 

@@ -93,7 +93,7 @@ fn no_imports_go_in_a_circle() {
 
 #[test]
 fn no_lab_imports_another_and_what_they_share_imports_none() {
-    let labs = ["race", "lander", "sheet"];
+    let labs = ["race", "lander", "sheet", "model"];
     let above_the_labs = ["app", "bench", "cli", "link", "opening", "python", "verify"];
     for (module, imported) in imports_among_siblings() {
         if module.len() == 1 && !above_the_labs.contains(&module[0].as_str()) {

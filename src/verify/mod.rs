@@ -22,6 +22,7 @@ pub(crate) enum Part {
     Race,
     Lander,
     Sheet,
+    Model,
 }
 
 impl Part {
@@ -31,6 +32,7 @@ impl Part {
             Self::Race => &crate::race::CHECK,
             Self::Lander => &crate::lander::CHECK,
             Self::Sheet => &crate::sheet::CHECK,
+            Self::Model => &crate::model::CHECK,
         };
         crate::gpu::block_on(check.run(device, seed, Depth::Full))
     }
@@ -48,7 +50,8 @@ pub(crate) fn sources() -> Vec<Source> {
         .into_iter()
         .chain(labs.map(|source| source()))
         .chain(crate::lander::gpu::sources())
-        .chain(sheets);
+        .chain(sheets)
+        .chain(crate::model::sources());
     #[cfg(feature = "app")]
     let sources = sources.chain(crate::app::sources());
     sources.collect()

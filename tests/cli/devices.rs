@@ -77,6 +77,7 @@ fn verify_fails_when_a_kernel_is_given_a_wrong_constant() {
         ("race", "FOR_RACE=2"),
         ("lander", "GRAVITY=9.8"),
         ("sheet", "FULL_DEPTH=11999000"),
+        ("model", "FOR_MODELS=1"),
     ] {
         let result = parsed(
             &Folder::new().run(&format!(

@@ -13,6 +13,7 @@ mod lander;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod model;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod provenance;

@@ -54,9 +54,12 @@ fn every_command_in_the_manual_runs() {
         let text = std::fs::read_to_string(&page).unwrap();
         let blocks = || text.split("```").skip(1).step_by(2);
         // A file's first line is its name, as a comment.
-        for (name, contents) in
-            blocks().filter_map(|block| block.strip_prefix("toml\n# ")?.split_once('\n'))
-        {
+        for (name, contents) in blocks().filter_map(|block| {
+            let named = block
+                .strip_prefix("toml\n# ")
+                .or(block.strip_prefix("wgsl\n// "));
+            named?.split_once('\n')
+        }) {
             folder.write(name, contents);
         }
         for block in blocks().filter_map(|block| block.strip_prefix("sh\n")) {

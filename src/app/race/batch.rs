@@ -7,11 +7,10 @@ use crate::app::services::Services;
 use crate::app::widgets::{self, charts};
 use crate::error::Result;
 use crate::numbers::{grouped, percent_with_interval, rounded};
-use crate::plot::{Chart, ORANGE};
+use crate::plot::ORANGE;
 use crate::race::settings::{MAX_TRIALS, USUAL_TRIALS};
 use crate::race::tally::{Finishers, Tally};
 use crate::race::{Settings, figures, sweep};
-use crate::stats::wilson95;
 
 const EARLY_TRIALS: u64 = 20_000;
 
@@ -231,21 +230,8 @@ impl BatchView {
             .copied()
             .chain([(done, summary.hare_wins)])
             .filter(|&(trials, _)| trials > 0);
-        let band = points.clone().map(|(trials, wins)| {
-            let [low, high] = wilson95(wins, trials);
-            [(trials as f64).log10(), 100.0 * low, 100.0 * high]
-        });
-        let line = points
-            .map(|(trials, wins)| [(trials as f64).log10(), 100.0 * wins as f64 / trials as f64]);
-        let narrowing = Chart {
-            log_x: true,
-            ..Chart::new("trials so far", "hare's wins (%)")
-        }
-        .band("", ORANGE, band)
-        .line("", ORANGE, line)
-        .including(&[0.0, 100.0]);
         let shown = [
-            narrowing,
+            charts::narrowing("hare's wins (%)", ORANGE, points),
             figures::histogram(&settings, &so_far.tally, 1),
             figures::histogram(&settings, &so_far.tally, 0),
         ];

@@ -7,6 +7,7 @@ mod lander;
 mod layout;
 mod lessons;
 mod measuring;
+mod model;
 mod race;
 mod sandbox;
 mod sharing;

@@ -5,7 +5,8 @@ use egui_plot::{AxisHints, FilledArea, GridInput, GridMark, Legend, Line, LineSt
 
 use super::pen::Pen;
 use super::rgb;
-use crate::plot::{Chart, HeatMap, Shape, extent, tick};
+use crate::plot::{Chart, HeatMap, Rgb, Shape, extent, tick, tick_within};
+use crate::stats::wilson95;
 
 /// Marks at 1, 2 or 5 times a power of ten: at least `least` apart, and `room` times the plot's
 /// finest spacing.
@@ -37,7 +38,7 @@ pub(in crate::app) fn chart(ui: &mut Ui, chart: &Chart, height: f32, x_includes:
             .label(egui::RichText::new(label).small())
             .label_spacing(4.0..=8.0);
         hints
-            .formatter(|mark, _| tick(mark.value))
+            .formatter(|mark, ends| tick_within(mark.value, [*ends.start(), *ends.end()]))
             .tick_label_font(FontId::proportional(11.5))
     };
     let mut plot = Plot::new((&chart.x_label, &chart.y_label))
@@ -120,6 +121,28 @@ pub(in crate::app) fn chart(ui: &mut Ui, chart: &Chart, height: f32, x_includes:
             }
         }
     });
+}
+
+/// A rate and its interval, as trials come in. `counts` are of trials, and of hits among them.
+pub(in crate::app) fn narrowing(
+    label: &str,
+    colour: Rgb,
+    counts: impl Iterator<Item = (u64, u64)> + Clone,
+) -> Chart {
+    let band = counts.clone().map(|(trials, hits)| {
+        let [low, high] = wilson95(hits, trials);
+        [(trials as f64).log10(), 100.0 * low, 100.0 * high]
+    });
+    let line =
+        counts.map(|(trials, hits)| [(trials as f64).log10(), 100.0 * hits as f64 / trials as f64]);
+    let chart = Chart {
+        log_x: true,
+        ..Chart::new("trials so far", label)
+    };
+    chart
+        .band("", colour, band)
+        .line("", colour, line)
+        .including(&[0.0, 100.0])
 }
 
 /// A bar of `colours` from left to right, with values written at their places from 0 to 1.

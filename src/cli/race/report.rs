@@ -8,6 +8,7 @@ use crate::cli::paths::Paths;
 use crate::cli::session::*;
 use crate::error::{Result, bad};
 use crate::job::JobState;
+use crate::job::grid::Grid;
 use crate::numbers::{grouped, percent_with_interval};
 use crate::race::column::{Column, WIN_RATE};
 use crate::race::settings::RACERS;

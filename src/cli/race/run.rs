@@ -9,10 +9,10 @@ use crate::cli::jobs::Resumable;
 use crate::cli::row_file::RowFile;
 use crate::cli::session::{Ended, Session};
 use crate::error::{Result, bad};
-use crate::gpu::block_on;
 use crate::job::JobState;
 use crate::job::shard::Shard;
 use crate::numbers::parse_count;
+use crate::race::CHECK;
 use crate::race::piece::Scored;
 use crate::race::sweep::{Axis, RaceSweep};
 
@@ -101,29 +101,18 @@ impl Shared {
         paths.resuming(&self.resumable).check(session)?;
         self.outputs.check(&state.job)?;
 
-        let (mut runner, progress) = if per_trial.is_some() {
-            let checkpointer = self.resumable.checkpointer(kind);
-            checkpointer.take_over(None, |_| {
-                Err::<(), _>(bad!("--per-trial needs every trial run again"))
-            })?;
-            session.start(&crate::race::CHECK, state, checkpointer)?
-        } else {
-            session.resume(&crate::race::CHECK, state, &self.resumable, kind)?
+        let (mut runner, progress) = match per_trial {
+            Some(_) => session.start_for_every_trial(&CHECK, state, &self.resumable, kind)?,
+            None => session.resume(&CHECK, state, &self.resumable, kind)?,
         };
         let mut rows = RowFile::create(per_trial.as_deref(), "trial,tortoise_s,hare_s,outcome");
         if per_trial.is_some() {
             runner.worker.batch.keep_records();
         }
-        let mut work = || loop {
-            let is_going_on = block_on(runner.advance(&mut |trials| progress.go_on(trials)))?;
-            for scored in std::mem::take(&mut runner.worker.last_slice) {
-                rows.add(|| trial_rows(&runner.state.job, &scored));
-            }
-            if !is_going_on || rows.has_lost_its_reader() {
-                return Ok(runner.state.is_finished());
-            }
-        };
-        let whole = work();
+        let whole = rows.follow(&mut runner, &progress, |runner| {
+            let slice = runner.worker.last_slice.iter();
+            slice.map(|it| trial_rows(&runner.state.job, it)).collect()
+        });
         let is_sound = whole.is_ok();
         let heading = progress.finish(runner.state.job.seed, &runner.state.job.settings, whole);
         let heading = heading

@@ -1,0 +1,24 @@
+//! The models that are shipped.
+
+use crate::error::{Result, find_name};
+
+macro_rules! shipped {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../assets/models/", $name, ".wgsl")))),*]
+    };
+}
+
+/// Each one's name and text.
+pub(crate) const EXAMPLES: [(&str, &str); 5] =
+    shipped!["ruin", "birthday", "epidemic", "option", "race"];
+
+pub(crate) fn named(name: &str) -> Result<(&'static str, &'static str)> {
+    Ok(EXAMPLES[find_name("example", name, EXAMPLES.map(|(name, _)| name))?])
+}
+
+/// What the comment on its first lines says.
+pub(crate) fn about(text: &str) -> String {
+    let lines = text.lines().map_while(|line| line.strip_prefix("//"));
+    let paragraph = lines.map(str::trim).take_while(|line| !line.is_empty());
+    Vec::from_iter(paragraph).join(" ")
+}
