@@ -119,6 +119,12 @@ pub(crate) fn grouped(count: u64) -> String {
     Vec::from_iter(thousands).join(",")
 }
 
+/// As in `1 trial` and `2,000 trials`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(count))
+}
+
 /// `value` to so many significant digits.
 pub(crate) fn rounded(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)

@@ -48,7 +48,7 @@ pub(crate) fn median95(mut values: Vec<f64>) -> (f64, Option<[f64; 2]>) {
 }
 
 /// Student's t for a two-sided 95% interval: the Cornish–Fisher series (Abramowitz and Stegun
-/// 26.7.5), which is within 0.1% from 4 degrees of freedom on, and their table 26.10 below that.
+/// 26.7.5), which is within 0.1% from 4 degrees of freedom on, and tabled values below that.
 fn t95(freedom: f64) -> f64 {
     if let Some(&tabled) = [12.706, 4.303, 3.182].get((freedom as usize).wrapping_sub(1)) {
         return tabled;

@@ -1,7 +1,7 @@
 // An SIR epidemic, one infection or recovery at a time: how often does it die out early?
 //
-// In a large population, it dies out with a chance of (1 / r0)^first_cases if r0 is over 1 (Whittle,
-// 1955). This is Gillespie's method: each step draws the wait for the next event, and which it is.
+// In a large population, it dies out with a chance of (1 / r0)^first_cases if r0 is over 1.
+// This is Gillespie's method: each step draws the wait for the next event, and which it is.
 
 override r0: f32 = 2.0; // people whom one case infects, while all can catch it
 override population: u32 = 1000; // people

@@ -3,7 +3,12 @@
 
 // The step is always worked out, and kept only if it was due. So the generator may run ahead, and
 // `kept` is where it really stands.
-fn try_step(state: ptr<function, MODELS_STATE>, walk: ptr<function, Walk>, kept: ptr<function, vec4u>, stop: u32) {
+fn try_step(
+    state: ptr<function, MODELS_STATE>,
+    walk: ptr<function, Walk>,
+    kept: ptr<function, vec4u>,
+    stop: u32,
+) {
     var next = *state;
     let goes_on = advance(&next);
     if walk.is_going & (walk.steps < stop) {
@@ -13,7 +18,12 @@ fn try_step(state: ptr<function, MODELS_STATE>, walk: ptr<function, Walk>, kept:
     }
 }
 
-fn walk_on(state: ptr<function, MODELS_STATE>, walk: ptr<function, Walk>, max_steps: u32, turns: u32) {
+fn walk_on(
+    state: ptr<function, MODELS_STATE>,
+    walk: ptr<function, Walk>,
+    max_steps: u32,
+    turns: u32,
+) {
     let first = walk.steps;
     let stop = first + min(max_steps - first, turns - min(turns_taken, turns));
     var kept = generator;

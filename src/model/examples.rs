@@ -16,9 +16,10 @@ pub(crate) fn named(name: &str) -> Result<(&'static str, &'static str)> {
     Ok(EXAMPLES[find_name("example", name, EXAMPLES.map(|(name, _)| name))?])
 }
 
-/// What the comment on its first lines says.
+/// What the comment on its first lines says, other than the file's name.
 pub(crate) fn about(text: &str) -> String {
     let lines = text.lines().map_while(|line| line.strip_prefix("//"));
-    let paragraph = lines.map(str::trim).take_while(|line| !line.is_empty());
+    let lines = lines.map(str::trim).skip_while(|it| it.ends_with(".wgsl"));
+    let paragraph = lines.take_while(|line| !line.is_empty());
     Vec::from_iter(paragraph).join(" ")
 }

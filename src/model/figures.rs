@@ -2,15 +2,38 @@
 
 use super::fields::{Field, Scalar};
 use super::grid::ModelSweep;
-use super::summary::Summary;
+use super::summary::{Spread, Summary, left_out};
 use super::tally::{Bin, Tally, Total, Values};
 use crate::error::{Result, bad, find_name};
-use crate::numbers::grouped;
+use crate::numbers::counted;
 use crate::plot::grid::{self, Estimate, GridAxis, MAX_PANELS};
 use crate::plot::{BLUE, Chart, Figure, GREEN, ORANGE, PURPLE, Panel, Rgb};
 
 pub(crate) fn colour(outcome: usize) -> Rgb {
     [ORANGE, BLUE, GREEN, PURPLE][outcome % 4]
+}
+
+/// The unit in which to draw values up to `largest`, and what it adds to their label. Plotters finds
+/// no ticks on a tiny axis, and a huge one's would be long.
+fn unit_for(largest: f64) -> (f64, String) {
+    let power = largest.log10().floor() as i32;
+    match largest == 0.0 || (-4..7).contains(&power) {
+        true => (1.0, String::new()),
+        false => (10f64.powi(power), format!(" (× 1e{power})")),
+    }
+}
+
+/// For a title.
+fn unless_all_finished(unfinished: u64) -> String {
+    match unfinished {
+        0 => String::new(),
+        _ => format!(", leaving out {}", counted(unfinished, "unfinished trial")),
+    }
+}
+
+/// For a label.
+fn unless_all_finite(not_finite: u64) -> &'static str {
+    if not_finite > 0 { ", where finite" } else { "" }
 }
 
 /// Bars of equal width.
@@ -107,7 +130,19 @@ pub(crate) fn histogram(fields: &[Field], tally: &Tally, outcome: usize) -> Char
                 counts: vec![(finished - count) as f64, 0.0, count as f64],
             })
         }
-        Total::Values(values) => Bars::of(values),
+        Total::Values(values) => {
+            let [least, greatest] = values.range().unwrap_or_default();
+            let (unit, ending) = unit_for(least.abs().max(greatest.abs()));
+            chart.x_label += &(ending + unless_all_finite(values.not_finite));
+            if Spread::of(values).is_blurred() {
+                chart.x_label += " (too far from 0 for finer bars)";
+            }
+            Bars::of(values).map(|bars| Bars {
+                start: bars.start / unit,
+                width: bars.width / unit,
+                ..bars
+            })
+        }
     };
     let Some(bars) = bars.filter(|_| finished > 0) else {
         return chart;
@@ -124,13 +159,16 @@ pub(crate) fn histogram(fields: &[Field], tally: &Tally, outcome: usize) -> Char
 /// Of the first dozen outcomes.
 pub(crate) fn histograms(job: &ModelSweep, tally: &Tally) -> Figure {
     let fields = &job.model.outcomes;
-    let title = format!(
-        "{}: {} trials",
-        job.model.title(),
-        grouped(tally.finished())
-    );
+    let trials = counted(tally.finished(), "trial");
+    let left_out = unless_all_finished(tally.unfinished);
+    let title = format!("{}: {trials}{left_out}", job.model.title());
     let shown = 0..fields.len().min(MAX_PANELS);
     Figure::of_charts(title, shown.map(|it| histogram(fields, tally, it)))
+}
+
+fn scaled((value, interval): Estimate, factor: f64) -> Estimate {
+    let times = |value: f64| value * factor;
+    (value.map(times), interval.map(|ends| ends.map(times)))
 }
 
 /// What a sweep's plot shows.
@@ -170,9 +208,8 @@ impl Quantity {
         match self {
             &Self::Outcome(number) => {
                 let is_a_share = job.model.outcomes[number].scalar == Scalar::Bool;
-                let scaled = |value: f64| if is_a_share { 100.0 * value } else { value };
-                let (value, interval) = summary.outcomes[number].estimate();
-                (value.map(scaled), interval.map(|ends| ends.map(scaled)))
+                let factor = if is_a_share { 100.0 } else { 1.0 };
+                scaled(summary.outcomes[number].estimate(), factor)
             }
             Self::Column(name) => (job.row(*point, summary)[name].as_f64(), None),
         }
@@ -211,10 +248,19 @@ pub(crate) fn sweep(
         || (0..fitting).map(Quantity::Outcome).collect(),
         |quantity| vec![quantity],
     );
+    let (unfinished, not_finite) = left_out(points.iter().map(|(_, it)| it.clone()));
     let mut panels = Vec::new();
     for (number, quantity) in quantities.iter().enumerate() {
-        let label = quantity.label(job);
-        let estimates = points.iter().map(|point| quantity.at(job, point));
+        let estimates = Vec::from_iter(points.iter().map(|point| quantity.at(job, point)));
+        let sizes = estimates
+            .iter()
+            .filter_map(|&(value, _)| value.map(f64::abs));
+        let (unit, ending) = unit_for(sizes.fold(0.0, f64::max));
+        let estimates = estimates.into_iter().map(|it| scaled(it, 1.0 / unit));
+        let mut label = quantity.label(job) + &ending;
+        if let &Quantity::Outcome(number) = quantity {
+            label += unless_all_finite(not_finite[number]);
+        }
         if let [axis] = &axes[..] {
             let curve = grid::curve(axis, &label, colour(number), estimates);
             panels.push(Panel::Chart(curve));
@@ -226,5 +272,6 @@ pub(crate) fn sweep(
     }
     let names = Vec::from_iter(axes.iter().map(|axis| axis.name));
     let title = format!("{} by {}", job.model.title(), names.join(" and "));
+    let title = title + &unless_all_finished(unfinished);
     Figure { title, panels }
 }

@@ -3,10 +3,11 @@
 use naga::{Block, Module, Statement};
 
 use super::mistakes::File;
+use super::tokens::tokens;
 use crate::error::Result;
 use crate::numbers::grouped;
 
-pub(super) const MAX_SOURCE_BYTES: usize = 200_000;
+const MAX_SOURCE_BYTES: usize = 200_000;
 pub(super) const MAX_SETTINGS: usize = 256;
 /// Both count single values.
 pub(super) const MAX_STATE: usize = 4096;
@@ -16,6 +17,36 @@ const MAX_VALUE_BYTES: u32 = 65_536;
 /// Drivers write out every call in full, so a few dozen functions that each call the next twice would
 /// never finish compiling. This counts expressions, and the words of local variables.
 const MAX_INLINED: u64 = 200_000;
+
+/// naga follows a chain of operators, or of `else if`, by recursion, and would overflow its stack.
+const MAX_CHAIN: usize = 500;
+
+/// What must hold before naga reads it.
+pub(super) fn check_text(file: File) -> Result<()> {
+    if file.text.len() > MAX_SOURCE_BYTES {
+        return Err(file.mistake("it is too long: a model may be 200 kB"));
+    }
+    let mut operators = 0;
+    // For each open brace, the `else`s so far in its present chain.
+    let mut branches = vec![0];
+    for [before, token] in tokens(file.text).array_windows() {
+        let depth = token.depth.min(MAX_CHAIN);
+        branches.resize(depth + 1, 0);
+        match token.text {
+            ";" | "," | "{" => operators = 0,
+            "if" if before.text != "else" => branches[depth] = 0,
+            "else" => branches[depth] += 1,
+            sign => operators += usize::from("+-*/%&|^<>".contains(sign)),
+        }
+        if operators.max(branches.iter().sum()) > MAX_CHAIN {
+            let why = "this is too long: an expression may have 500 operators, and a chain 500 \
+                       `else if`s; split it";
+            let span = naga::Span::new(token.start as u32, token.end() as u32);
+            return Err(file.mistake_at(span, why));
+        }
+    }
+    Ok(())
+}
 
 /// Every statement, at any depth.
 fn statements(block: &Block) -> Vec<(&Statement, naga::Span)> {

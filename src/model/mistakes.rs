@@ -6,6 +6,7 @@ use std::fmt::Display;
 use naga::Span;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
+use super::hints::{explained, nearest_word};
 use crate::error::{Error, Result, abridged, bad};
 
 /// A model's text, and what to call it.
@@ -13,19 +14,6 @@ use crate::error::{Error, Result, abridged, bad};
 pub(super) struct File<'a> {
     pub name: &'a str,
     pub text: &'a str,
-}
-
-/// naga's validator names values and types by its own numbers, so its commonest complaints get some
-/// plain words too.
-fn explained(message: String) -> String {
-    let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
-    if says(&["`return` expression None"]) {
-        message + "; the function must end with a `return`"
-    } else if says(&["match the", "can't work with", "not a boolean"]) {
-        message + "; the types differ, and WGSL converts only when told, as by f32(x) or i32(x)"
-    } else {
-        message
-    }
 }
 
 impl File<'_> {
@@ -63,14 +51,28 @@ impl File<'_> {
         )
     }
 
-    pub fn syntax_mistake(&self, error: &naga::front::wgsl::ParseError) -> Error {
+    /// `supplied` are the names that it may use without declaring them.
+    pub fn syntax_mistake(
+        &self,
+        error: &naga::front::wgsl::ParseError,
+        supplied: &[&str],
+    ) -> Error {
         let ours = error.labels().find(|&(span, _)| self.holds(span));
         let (span, label) = ours.unwrap_or_default();
         let is_news =
             |remark: &&str| !error.message().contains(remark) && !remark.starts_with("expected");
         let remarks = [label].into_iter().chain(error.notes()).filter(is_news);
         let remarks: String = remarks.map(|remark| format!("; {remark}")).collect();
-        self.mistake_at(span, format!("{}{remarks}", error.message()))
+        let marked = span.to_range().and_then(|bytes| self.text.get(bytes));
+        let unknown = marked.filter(|_| error.message().starts_with("no definition"));
+        let message = error.message();
+        self.mistake_at(
+            span,
+            match unknown.and_then(|word| nearest_word(word, self.text, supplied)) {
+                Some(nearest) => format!("{message}; the nearest is `{nearest}`"),
+                None => explained(format!("{message}{remarks}")),
+            },
+        )
     }
 
     /// It must be valid with none of the extensions that some GPUs lack.

@@ -8,6 +8,7 @@ pub(crate) mod fields;
 pub(crate) mod figures;
 mod gpu;
 mod grid;
+mod hints;
 mod limits;
 mod mistakes;
 mod program;

@@ -8,7 +8,7 @@ use naga::{AddressSpace, Function, Handle, Module, Type, TypeInner};
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Field, Shape};
-use super::limits::{self, MAX_OUTCOMES, MAX_SOURCE_BYTES, MAX_STATE};
+use super::limits::{self, MAX_OUTCOMES, MAX_STATE};
 use super::mistakes::File;
 use super::settings::Settings;
 use super::{examples, shader, tokens};
@@ -52,7 +52,8 @@ fn parse_alone(file: File) -> Result<Module> {
         // With a brace left open, the parser runs on into the stand-ins.
         let is_the_users = error.labels().any(|(span, _)| file.holds(span));
         let without = (!is_the_users).then(|| naga::front::wgsl::parse_str(file.text).err());
-        file.syntax_mistake(&without.flatten().unwrap_or(error))
+        let error = without.flatten().unwrap_or(error);
+        file.syntax_mistake(&error, &SUPPLIED.map(|(name, _)| name))
     })
 }
 
@@ -110,9 +111,7 @@ impl Model {
         // So that one model is the same job on every system.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = File { name, text: &text };
-        if text.len() > MAX_SOURCE_BYTES {
-            return Err(file.mistake("it is too long: a model may be 200 kB"));
-        }
+        limits::check_text(file)?;
         let module = parse_alone(file)?;
         limits::check_declarations(file, &module)?;
         file.validate(&module)?;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Field, Scalar};
 use super::tally::{Tally, Total, Values};
-use crate::numbers::{percent_with_interval, with_interval};
+use crate::numbers::{percent_with_interval, significant, with_interval};
 use crate::stats::{mean95, share, wilson95};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub(crate) struct Summary {
 }
 
 impl Spread {
-    fn of(values: &Values) -> Self {
+    pub(super) fn of(values: &Values) -> Self {
         let [mean, sd] = values.mean_and_deviation();
         let [p05, median, p95] = values.percentiles([5, 50, 95]);
         let range = values.range();
@@ -58,6 +58,30 @@ impl Spread {
             p95,
             not_finite: values.not_finite,
         }
+    }
+
+    /// The least value, the three percentiles and the greatest, as text. The ends have the digits that
+    /// tell them apart, but a percentile has earned only four.
+    pub fn places(&self) -> [String; 5] {
+        let ratio = self.mean.zip(self.sd).map(|(mean, sd)| (mean / sd).abs());
+        let needed = (4.0 + ratio.unwrap_or_default().log10()) as usize;
+        let end = |value: f64| match value.fract() == 0.0 && value.abs() < 1e10 {
+            true => value.to_string(),
+            false => significant(value, needed.clamp(4, 7)),
+        };
+        let [min, max] = [self.min, self.max].map(|value| value.map(end));
+        let percentile = |value: f64| match [self.min, self.max].contains(&Some(value)) {
+            true => end(value),
+            false => significant(value, 4),
+        };
+        let [p05, median, p95] = [self.p05, self.median, self.p95].map(|it| it.map(percentile));
+        [min, p05, median, p95, max].map(|text| text.unwrap_or("-".into()))
+    }
+
+    /// Whether it lies so far from 0 that a bin is as wide as its standard deviation.
+    pub fn is_blurred(&self) -> bool {
+        let is_narrow = |(mean, sd): (f64, f64)| sd > 0.0 && sd < mean.abs() / 512.0;
+        self.mean.zip(self.sd).is_some_and(is_narrow)
     }
 }
 
@@ -115,4 +139,20 @@ impl Summary {
         };
         self.outcomes.len() == fields.len() && self.outcomes.iter().zip(fields).all(fits)
     }
+}
+
+/// Over any number of points: the unfinished trials, and each outcome's values that are not finite.
+pub(crate) fn left_out(summaries: impl Iterator<Item = Summary>) -> (u64, Vec<u64>) {
+    let mut unfinished = 0;
+    let mut not_finite = Vec::new();
+    for summary in summaries {
+        unfinished += summary.unfinished;
+        not_finite.resize(summary.outcomes.len(), 0);
+        for (count, figures) in not_finite.iter_mut().zip(&summary.outcomes) {
+            if let Figures::Spread(spread) = figures {
+                *count += spread.not_finite;
+            }
+        }
+    }
+    (unfinished, not_finite)
 }

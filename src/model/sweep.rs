@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::files::checksum;
 use crate::job::{Job, JobState, Watch, grid};
 
+/// Values in a state. The time that lavapipe 22 takes grows as their square.
+const SLOW_TO_COMPILE: usize = 200;
+
 pub(crate) type Totals = grid::Totals<Tally, Summary>;
 
 pub(crate) struct ModelWorker {
@@ -71,6 +74,10 @@ impl Job for ModelSweep {
     }
 
     async fn start(state: &JobState<Self>, engine: &Engine) -> Result<ModelWorker> {
+        let is_software = !engine.info().kind.is_hardware();
+        if is_software && state.job.model.state.len() > SLOW_TO_COMPILE {
+            log::warn!("a software driver may take minutes to compile so large a state");
+        }
         Ok(ModelWorker {
             batch: Batch::new(engine, &state.job, state.left()).await?,
             last_slice: Vec::new(),

@@ -196,7 +196,7 @@ impl Values {
         let binned: u128 = self.octaves.values().map(Octave::count).sum();
         let is_octave = |key: &i32| (1..=LAST_OCTAVE + 1).contains(&key.unsigned_abs());
         let has_extremes = self.extremes.is_some_and(|[low, high]| low <= high);
-        binned + u128::from(self.zeros) + u128::from(self.not_finite) == trials.into()
+        binned + u128::from(self.zeros) + u128::from(self.not_finite) == u128::from(trials)
             && self.octaves.keys().all(is_octave)
             && has_extremes == (binned > 0)
     }
@@ -276,7 +276,8 @@ impl Values {
                 below >= rank
             })?;
             let [least, greatest] = self.range()?;
-            Some(edges[0].midpoint(edges[1]).clamp(least, greatest))
+            let [low, high] = edges.map(|edge| edge.clamp(least, greatest));
+            Some(low.midpoint(high))
         })
     }
 }

@@ -127,6 +127,7 @@ fn axes<'a, B: DrawingBackend>(
     let across = |&value: &f64| match categories {
         [] if log_x => tick(10f64.powf(value).round()),
         [] => tick_within(value, x),
+        _ if value.fract() != 0.0 => String::new(),
         names => names
             .get(value.round() as usize)
             .cloned()

@@ -1,7 +1,7 @@
 //! A quantity over the grid of a sweep. Its values come point by point, with the last axis changing
 //! fastest, and may stop early.
 
-use super::{Chart, HeatMap, Rgb, extent, tick};
+use super::{Chart, HeatMap, Rgb, Shape, extent, tick};
 use crate::error::{Result, bad};
 
 pub(crate) const MAX_PANELS: usize = 12;
@@ -42,9 +42,12 @@ pub(crate) fn curve(
     let band = Vec::from_iter(band);
     let line = points.iter().filter_map(|&(x, (y, _))| Some([x, y?]));
     let name = if band.is_empty() { "" } else { "95% interval" };
+    // A few points must not pass for a smooth curve.
+    let dots = line.clone().filter(|_| points.len() <= 12).collect();
     Chart::new(&axis.label, label)
         .band(name, colour, band)
         .line("", colour, line)
+        .mark("", colour, Shape::Dots(dots))
 }
 
 /// Over the first two of at least two axes: one for each choice of the others, all on one scale.

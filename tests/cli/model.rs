@@ -161,7 +161,7 @@ fn bad_input_is_refused_by_name() {
             "set and varied",
         ),
         (
-            "sweep dice.wgsl --vary sides=2,3 --plot p.png --column fra",
+            "sweep dice.wgsl --vary sides=2,3 --plot p.png --column farr",
             "\"far\"",
         ),
     ] {
@@ -198,6 +198,20 @@ fn two_adapters_are_compared_trial_by_trial() {
         .env("WGPU_BACKEND", "vulkan")
         .env("CUDA_VISIBLE_DEVICES", "");
     assert!(complaint(&alone.output().unwrap(), 1).contains("needs two adapters"));
+}
+
+#[test]
+fn a_sweep_says_what_it_leaves_out() {
+    let folder = Folder::new();
+    folder.write(
+        "odd.wgsl",
+        DICE.replace("random_normal()", "sqrt(random_normal())"),
+    );
+    let output = folder.run("model sweep odd.wgsl --vary sides=2,3 --max-steps 2 --plot p.svg");
+    let table = String::from_utf8(output.stdout).unwrap();
+    assert!(table.contains("still going after 2 steps") && table.contains("Left out of far: "));
+    let plot = folder.read("p.svg");
+    assert!(plot.contains("unfinished trials") && plot.contains("mean of far, where finite"));
 }
 
 #[test]

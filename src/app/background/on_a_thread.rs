@@ -11,7 +11,10 @@ impl Task {
     pub fn start<F: Future<Output = Result<()>>>(
         work: impl FnOnce() -> F + Send + 'static,
     ) -> Self {
-        Self(std::thread::spawn(move || block_on(work())))
+        // As much stack as the command line has, which compiling a user's model may need.
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        let started = thread.spawn(move || block_on(work()));
+        Self(started.expect("the system starts a thread"))
     }
 
     pub fn is_finished(&self) -> bool {

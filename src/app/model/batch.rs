@@ -1,6 +1,9 @@
 //! A model's batch beside the window, which starts again whenever its job changes.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::app::background::Background;
 use crate::app::services::Services;
@@ -12,6 +15,7 @@ use crate::model::batch::Batch;
 use crate::model::sweep::ModelSweep;
 use crate::model::tally::Tally;
 
+const PATIENCE: Duration = Duration::from_secs(5);
 /// The first trials go a few at a time, so that the running plots have their points too.
 const EARLY_TRIALS: u64 = 10_000;
 
@@ -79,6 +83,8 @@ impl OwnDevice {
 pub(super) struct Running {
     device: OwnDevice,
     work: Option<Background<SoFar>>,
+    /// When the work was told to make way for another job.
+    superseded: Option<Instant>,
     /// The latest that has any trials, which may be of an earlier job.
     pub shown: Option<SoFar>,
     /// Why the present job ended early.
@@ -117,6 +123,7 @@ impl Running {
         let like = services.background.gpu.clone();
         let mut done = so_far.tally.trials;
         self.failure = None;
+        self.superseded = None;
         self.work = Some(Background::start(so_far, move |shared| async move {
             job.check()?;
             let engine = device.engine(like.as_deref())?;
@@ -148,7 +155,7 @@ impl Running {
             self.failure = Some(why.to_string());
         }
         let so_far = work.lock();
-        let is_the_job = so_far.job == *job;
+        let is_the_job = so_far.job == *job && self.superseded.is_none();
         // Histograms of a handful of trials would flicker while a slider moves.
         let is_worth_showing = so_far.tally.trials >= EARLY_TRIALS / 10 || !work.is_running();
         if so_far.tally.trials > 0 && (is_worth_showing || self.shown.is_none()) {
@@ -157,7 +164,16 @@ impl Running {
         drop(so_far);
         match (is_the_job, work.is_running()) {
             (true, _) => {}
-            (false, true) => work.stop(),
+            (false, true) => {
+                work.stop();
+                let is_another_model = work.lock().job.model != job.model;
+                // A driver that is compiling cannot be stopped, so it is left to it.
+                let waited = self.superseded.get_or_insert_with(Instant::now).elapsed();
+                if is_another_model && waited > PATIENCE {
+                    self.device = OwnDevice::default();
+                    self.start(services, job);
+                }
+            }
             (false, false) => self.start(services, job),
         }
     }

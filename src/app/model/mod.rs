@@ -174,15 +174,15 @@ impl ModelLab {
         let shown = self.running.shown.as_ref().filter(|it| it.job == job);
         let tally = shown.map(|shown| shown.tally.clone());
         let done = tally.as_ref().map_or(0, |tally| tally.trials);
+        let mut button = |label| {
+            let button = egui::Button::new(label).min_size([140.0, 0.0].into());
+            ui.add(button).clicked()
+        };
         if self.running.is_running() {
-            if ui.button("Stop").clicked() {
-                self.running.stop();
-            }
+            button("Stop").then(|| self.running.stop());
         } else if done < job.trials {
-            if ui.button("Go on").clicked() {
-                self.running.start(services, &job);
-            }
-        } else if ui.button("Ten times as many").clicked() {
+            button("Go on").then(|| self.running.start(services, &job));
+        } else if button("Ten times as many") {
             self.trials = (10 * self.trials).min(MAX_TRIALS);
         }
         let Some(tally) = tally else { return };
@@ -211,18 +211,21 @@ impl ModelLab {
                 ui.add(egui::Label::new(RichText::new(trouble).monospace()).selectable(true));
             });
         }
-        match self.running.shown.as_ref().filter(|_| self.model.is_some()) {
-            Some(so_far) => {
-                // What is left of an earlier job is there only to keep the page still.
-                let is_current = self.job().is_some_and(|job| so_far.leads_to(&job));
-                if trouble.is_some() || !is_current {
-                    ui.multiply_opacity(if trouble.is_some() { 0.35 } else { 0.75 });
-                }
-                results::show(ui, so_far)
-            }
-            None if trouble.is_none() => _ = ui.weak("No trial has ended yet."),
-            None => {}
+        let Some(job) = self.job() else { return };
+        let shown = self.running.shown.as_ref();
+        let is_current = shown.is_some_and(|so_far| so_far.leads_to(&job));
+        if trouble.is_none() {
+            ui.heading(match shown {
+                Some(so_far) if is_current => results::heading(so_far),
+                _ if self.running.is_running() => "Compiling, and running the first trials…".into(),
+                _ => "Stopped".into(),
+            });
         }
+        // What is left of an earlier job is there only to keep the page still.
+        if trouble.is_some() || !is_current {
+            ui.multiply_opacity(0.4);
+        }
+        shown.into_iter().for_each(|it| results::show(ui, it));
     }
 }
 

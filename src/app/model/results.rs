@@ -6,7 +6,7 @@ use super::batch::SoFar;
 use crate::app::widgets::{self, charts};
 use crate::model::figures;
 use crate::model::summary::{Figures, Summary};
-use crate::numbers::{grouped, significant};
+use crate::numbers::{counted, grouped, significant};
 use crate::plot::Chart;
 
 /// In points.
@@ -14,29 +14,27 @@ const LEAST_WIDTH: f32 = 340.0;
 const HEIGHTS: [f32; 2] = [150.0, 420.0];
 const CAPTION_HEIGHT: f32 = 78.0;
 
-/// A bool's rate, and its interval as that narrows.
+/// A bool's rate, and its interval as that narrows. The earliest trials drop out, so the scale closes
+/// in on any rate, however small.
 fn narrowing(so_far: &SoFar, outcome: usize) -> Chart {
-    let history = so_far.history.iter();
+    let first = so_far.tally.finished() / 1000;
+    let history = so_far.history.iter().filter(|(trials, _)| *trials >= first);
     let counts = history.filter_map(|(trials, counts)| Some((*trials, counts[outcome]?)));
     let label = format!("{} (%)", so_far.job.model.outcomes[outcome].name);
-    charts::narrowing(&label, figures::colour(outcome), counts)
+    charts::narrowing(&label, figures::colour(outcome), counts).including(&[])
 }
 
 fn details(figures: &Figures) -> String {
     match figures {
         Figures::Share(share) => format!("true in {}", grouped(share.count)),
         Figures::Spread(it) => {
-            let named = [
-                ("median", it.median),
-                ("sd", it.sd),
-                ("min", it.min),
-                ("max", it.max),
-            ];
-            let known = named
-                .into_iter()
-                .filter_map(|(name, value)| Some(format!("{name} {}", significant(value?, 4))));
-            let odd = (it.not_finite > 0).then(|| format!("{} not finite", grouped(it.not_finite)));
-            Vec::from_iter(odd.into_iter().chain(known)).join("  ·  ")
+            let [min, _, median, _, max] = it.places();
+            let sd = it.sd.map_or("-".into(), |sd| significant(sd, 4));
+            let not_finite = match it.not_finite {
+                0 => String::new(),
+                count => format!("{} not finite  ·  ", grouped(count)),
+            };
+            format!("{not_finite}median {median}  ·  sd {sd}  ·  min {min}  ·  max {max}")
         }
     }
 }
@@ -51,7 +49,7 @@ fn outcome(ui: &mut Ui, so_far: &SoFar, number: usize, figures: &Figures, height
     let room = egui::Rect::from_min_size(ui.cursor().min, [ui.available_width(), height].into());
     match figures {
         _ if !ui.is_rect_visible(room) => _ = ui.allocate_space(room.size()),
-        Figures::Share(_) => charts::chart(ui, &narrowing(so_far, number), height, &[1.0, 2.0]),
+        Figures::Share(_) => charts::chart(ui, &narrowing(so_far, number), height, &[]),
         Figures::Spread(_) => {
             let chart = figures::histogram(fields, &so_far.tally, number);
             charts::chart(ui, &chart, height, &[])
@@ -59,16 +57,20 @@ fn outcome(ui: &mut Ui, so_far: &SoFar, number: usize, figures: &Figures, height
     }
 }
 
+pub(super) fn heading(so_far: &SoFar) -> String {
+    let trials = counted(so_far.tally.trials, "trial");
+    match so_far.tally.unfinished {
+        0 => trials,
+        count => format!(
+            "{trials}, leaving out {} still going after {}",
+            grouped(count),
+            counted(so_far.job.max_steps, "step")
+        ),
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, so_far: &SoFar) {
     let summary = Summary::of(&so_far.tally);
-    ui.horizontal_wrapped(|ui| {
-        ui.heading(format!("{} trials", grouped(summary.trials)));
-        if summary.unfinished > 0 {
-            let [count, steps] = [summary.unfinished, so_far.job.max_steps].map(grouped);
-            let text = format!("{count} were still going after {steps} steps, and are left out");
-            ui.colored_label(ui.visuals().warn_fg_color, text);
-        }
-    });
     ui.separator();
     let count = summary.outcomes.len();
     let fitting = ((ui.available_width() / LEAST_WIDTH) as usize).max(1);

@@ -10,10 +10,10 @@ use crate::error::{Result, bad};
 use crate::job::JobState;
 use crate::model::fields::Field;
 use crate::model::figures::{self, Quantity};
-use crate::model::summary::{Figures, Summary};
+use crate::model::summary::{Figures, Summary, left_out};
 use crate::model::sweep::ModelSweep;
 use crate::model::tally::{Bin, Tally, Total};
-use crate::numbers::{grouped, significant, with_interval};
+use crate::numbers::{counted, grouped, significant, with_interval};
 
 pub(super) const KINDS: [&str; 2] = ["model run shard", "model sweep shard"];
 
@@ -127,7 +127,7 @@ impl Outputs {
                 .with_list("points", rows())
                 .with(shard_fields())
         };
-        session.report(heading, json, || note + &sweep_table(job, points()))
+        session.report(heading, json, || note + &sweep_table(job, points))
     }
 }
 
@@ -165,6 +165,26 @@ pub(super) fn estimate_cells(figures: &Figures) -> Vec<String> {
     }
 }
 
+/// A line for each kind, after a line break.
+fn what_is_left_out(job: &ModelSweep, summaries: impl Iterator<Item = Summary>) -> String {
+    let (unfinished, not_finite) = left_out(summaries);
+    let mut notes = String::new();
+    if unfinished > 0 {
+        notes += &format!(
+            "\nLeft out: {} still going after {} (--max-steps).",
+            counted(unfinished, "trial"),
+            counted(job.max_steps, "step")
+        );
+    }
+    for (Field { name, .. }, count) in job.model.outcomes.iter().zip(not_finite) {
+        if count > 0 {
+            let trials = counted(count, "trial");
+            notes += &format!("\nLeft out of {name}: {trials} in which it is not finite.");
+        }
+    }
+    notes
+}
+
 fn run_table(job: &ModelSweep, summary: &Summary) -> String {
     let mut shares = vec![row!["", "rate", "95% interval", "count"]];
     let mut numbers = vec![row![
@@ -178,47 +198,37 @@ fn run_table(job: &ModelSweep, summary: &Summary) -> String {
         "95%",
         "max"
     ]];
-    let mut notes = String::new();
+    let mut notes = what_is_left_out(job, [summary.clone()].into_iter());
     for (Field { name, .. }, figures) in job.model.outcomes.iter().zip(&summary.outcomes) {
         let line = [row![name], estimate_cells(figures)].concat();
         match figures {
             Figures::Share(share) => shares.push([line, row![grouped(share.count)]].concat()),
             Figures::Spread(it) => {
-                let cell =
-                    |digits| move |x: Option<f64>| x.map_or("-".into(), |x| significant(x, digits));
-                // The ends get enough digits to tell them apart. A percentile has earned only four.
-                let spread = it
-                    .mean
-                    .zip(it.sd)
-                    .map_or(1.0, |(mean, sd)| (mean / sd).abs());
-                let digits = ((4.0 + spread.log10()) as usize).clamp(4, 10);
-                let [min, max] = [it.min, it.max].map(cell(digits));
-                let [p05, median, p95] = [it.p05, it.median, it.p95].map(cell(4));
-                let places = [min, p05, median, p95, max];
-                numbers.push([line, row![cell(4)(it.sd)], places.into()].concat());
-                if it.not_finite > 0 {
-                    let count = grouped(it.not_finite);
-                    notes += &format!("\n{name} is not finite in {count}, which are left out.");
+                let sd = it.sd.map_or("-".into(), |sd| significant(sd, 4));
+                numbers.push([line, row![sd], it.places().into()].concat());
+                if it.is_blurred() {
+                    notes += &format!(
+                        "\n{name}'s percentiles are within 0.1%, which is coarse beside its spread. \
+                         For finer ones, subtract a round figure in `finish`."
+                    );
                 }
             }
         }
-    }
-    if summary.unfinished > 0 {
-        notes += &format!(
-            "\n{} were still going after {} steps (--max-steps), and are left out.",
-            grouped(summary.unfinished),
-            grouped(job.max_steps)
-        );
     }
     let tables = [shares, numbers].into_iter().filter(|rows| rows.len() > 1);
     let tables: String = tables
         .map(|rows| format!("\n\n{}", whole_columns(&rows)))
         .collect();
     let gap = if notes.is_empty() { "" } else { "\n" };
-    format!("{} trials{tables}{gap}{notes}", grouped(summary.trials))
+    format!("{}{tables}{gap}{notes}", counted(summary.trials, "trial"))
 }
 
-fn sweep_table(job: &ModelSweep, points: impl Iterator<Item = (usize, Summary)>) -> String {
+fn sweep_table<P: Iterator<Item = (usize, Summary)>>(
+    job: &ModelSweep,
+    points: impl Fn() -> P,
+) -> String {
+    let notes = what_is_left_out(job, points().map(|(_, summary)| summary));
+    let gap = if notes.is_empty() { "" } else { "\n" };
     let fields = &job.model.outcomes;
     // Intervals would make a wider table than a terminal has room for.
     let cells_each = if fields.len() <= 2 { 2 } else { 1 };
@@ -239,8 +249,8 @@ fn sweep_table(job: &ModelSweep, points: impl Iterator<Item = (usize, Summary)>)
             .collect()
     };
     format!(
-        "{} trials at each point; each outcome's rate or mean\n\n{}",
-        grouped(job.trials),
-        columns([header].into_iter().chain(points.map(line)))
+        "{} at each point; each outcome's rate or mean\n\n{}{gap}{notes}",
+        counted(job.trials, "trial"),
+        columns([header].into_iter().chain(points().map(line)))
     )
 }

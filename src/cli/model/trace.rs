@@ -13,7 +13,7 @@ use crate::gpu::block_on;
 use crate::job::grid::MAX_TRIALS;
 use crate::model::fields::{Field, Scalar, headings};
 use crate::model::trace;
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{counted, parse_count};
 
 /// The state's values that the table shows.
 const MAX_COLUMNS: usize = 10;
@@ -82,10 +82,10 @@ impl Trace {
                 Vec::from_iter(named.map(|it| format!("{} {}", it.0.name, briefly(it)))).join(", ")
             });
             format!(
-                "Trial {}, after {} steps: {ending}\n\n{}\n\n--out and --json give every step and \
+                "Trial {}, after {}: {ending}\n\n{}\n\n--out and --json give every step and \
                  every value.",
                 self.trial,
-                grouped(steps as u64),
+                counted(steps as u64, "step"),
                 columns([header.collect()].into_iter().chain(lines))
             )
         };

@@ -263,8 +263,8 @@ impl Slice {
             .map(|(setting, &value)| format!(", {}={}", setting.name, setting.scalar.text(value)))
             .collect();
         Ok(bad!(
-            "{}:{}: this loop, or one around it, does not end: the loops within one step may go \
-             round {} times in all. For longer work, let `advance` do one turn of the outer loop \
+            "{}:{}: this loop does not end, or is too long: the loops within one step may go \
+             round {} times in all, and ran out here. For longer work, let `advance` do one turn of the outer loop \
              (trial {trial}{settings})",
             model.name,
             line[0],

@@ -10,9 +10,9 @@ fn example(name: &str, trials: u64, settings: &str) -> Summary {
     summary
 }
 
-/// Feller, volume 1, chapter 14, equations 2.4 and 3.4.
+/// The classical solutions of the two difference equations.
 #[test]
-fn the_gambler_is_ruined_as_often_and_as_soon_as_feller_says() {
+fn the_gambler_is_ruined_as_often_and_as_soon_as_the_formulas_say() {
     for (p, goal, stake) in [(0.49f64, 20, 10), (0.55, 30, 3)] {
         let settings = format!("win_chance={p} goal={goal} stake={stake}");
         let found = example("ruin", 1_000_000, &settings);
@@ -61,7 +61,7 @@ fn final_sizes(population: usize, first_cases: usize, r0: f64) -> Vec<f64> {
 }
 
 #[test]
-fn an_epidemic_dies_out_as_its_markov_chain_and_whittle_say() {
+fn an_epidemic_dies_out_as_its_markov_chain_and_a_branching_process_say() {
     for (r0, first_cases) in [(2.0f64, 1), (3.0, 2)] {
         let found = example(
             "epidemic",
@@ -86,11 +86,11 @@ fn options_cost_what_black_and_scholes_say() {
     usual.assert_estimates(1, 5.5735, 0.0);
     // N(d₂), with d₂ = (0.05 − 0.2² / 2) / 0.2.
     usual.assert_estimates(2, 0.5596, 0.0);
-    // Hull's worked example, in Options, Futures, and Other Derivatives.
+    // The formula gives 4.759 and 0.809 for these.
     let settings = "spot=42 strike=40 interest=0.1 years=0.5 steps=1";
-    let hulls = example("option", 2_000_000, settings);
-    hulls.assert_estimates(0, 4.76, 0.005);
-    hulls.assert_estimates(1, 0.81, 0.005);
+    let other = example("option", 2_000_000, settings);
+    other.assert_estimates(0, 4.76, 0.005);
+    other.assert_estimates(1, 0.81, 0.005);
 }
 
 const PLAIN: &str = "wind=0 persistence=0 fox=false";

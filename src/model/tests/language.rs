@@ -48,6 +48,26 @@ fn a_mistake_is_placed_by_the_users_own_line_and_column() {
 }
 
 #[test]
+fn a_habit_from_python_or_c_is_answered_with_what_to_write() {
+    for (advance, advice) in [
+        ("return s.sum > 0.0 ? true : false;", "select(b, a, c)"),
+        ("return true and false;", "&&"),
+        ("# a comment", "//"),
+        ("float a = 1.0; return true;", "`var` or `let`"),
+        ("return s.sum ** 2 > 1.0;", "pow(x, y)"),
+        ("return s.sum ^ 2 > 1.0;", "pow(x, y)"),
+        ("return s.sum * s.count > 1.0;", "f32(x)"),
+        ("s.count += 0.5; return true;", "f32(x)"),
+        ("let a: f64 = 1.0; return true;", "f32, i32 and u32"),
+        ("s.count += 1u;", "end with a `return`"),
+        ("return random() < 0.5;", "the nearest is `random_"),
+        ("let total = 1; return totl > 0;", "the nearest is `total`"),
+    ] {
+        assert_refused(&counting(advance), "m.wgsl:", advice);
+    }
+}
+
+#[test]
 fn a_function_that_is_missing_or_misshapen_is_named() {
     let whole = counting("return false;");
     for name in ["start", "advance", "finish"] {
@@ -88,6 +108,10 @@ fn a_model_past_a_limit_is_refused() {
     let many = text("return false;", "a: array<f32, 65>", "return Outcome();");
     assert_refused(&many, "m.wgsl: ", "to 64");
     assert_refused(&(" ".repeat(200_000) + &whole), "m.wgsl: ", "200 kB");
+    let sum = format!("s.count = s.count{}; return false;", " + 1u".repeat(501));
+    assert_refused(&counting(&sum), "m.wgsl:5:", "500 operators");
+    let chain = format!("if s.count > 0u {{}}{}", " else if true {}".repeat(5000));
+    assert_refused(&counting(&chain), "m.wgsl:5:", "`else if`");
     let doubling = (1..60).map(|n| format!("fn g{n}() {{ g{0}(); g{0}(); }}\n", n - 1));
     let doubling = format!("{whole}fn g0() {{}}\n{}", String::from_iter(doubling));
     assert_refused(&doubling, "m.wgsl:", "too large");

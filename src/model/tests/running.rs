@@ -2,8 +2,10 @@
 
 use super::{job, run, text, trials_of, try_to_run};
 use crate::engine::Engine;
+use crate::gpu::adapters::Adapters;
 use crate::gpu::block_on;
 use crate::model::CHECK;
+use crate::model::compare::Comparing;
 use crate::model::examples::named;
 use crate::model::sweep::ModelSweep;
 use crate::model::trace::Trace;
@@ -13,6 +15,36 @@ use crate::trust::Depth;
 fn the_engine_agrees_with_the_twin_of_its_probe() {
     let comparisons = block_on(CHECK.run(&Engine::test_gpu(), 9, Depth::Short)).unwrap();
     assert!(comparisons.iter().all(|it| it.passed), "{comparisons:?}");
+}
+
+#[test]
+fn a_comparison_finds_the_trials_that_a_faulty_adapter_gets_wrong() {
+    let mut faulty = Adapters::find().open(0).unwrap();
+    faulty.wrong_constant = Some(("LN_2".into(), "0.8".into()));
+    let engines = [Engine::test_gpu(), Engine::on(faulty.into())];
+    let finish = "let is_rare = random_uniform() < 0.1;
+        return Outcome(is_rare, select(1.0, 1e3 * random_normal(), is_rare));";
+    let job = job(
+        &text("return false;", "is_rare: bool, z: f32", finish),
+        5000,
+        "",
+    );
+    let mut comparing = block_on(Comparing::new(&engines, &job)).unwrap();
+    assert!(block_on(comparing.finish(&mut |_| true)).unwrap());
+    let found = &comparing.differences;
+    assert_eq!(
+        (found.trials, &found.by_outcome[..]),
+        (5000, &[0, found.differing][..])
+    );
+    // The fault spares a logarithm of over √½, which is 29% of them.
+    assert!(
+        found.differing.abs_diff(354) < 4 * 18,
+        "{}",
+        found.differing
+    );
+    let trials = trials_of(&job);
+    let is_rare = |&trial: &u64| trials[trial as usize].as_ref().unwrap()[0] == 1.0;
+    assert!(found.first_differing.iter().all(is_rare));
 }
 
 #[test]
