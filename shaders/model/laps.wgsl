@@ -1,21 +1,15 @@
 // Does what steps.wgsl does, for a small model with no loops on a software driver. There, a turn of
-// a loop costs as much as such a model's step, so each turn takes eight.
+// a loop costs as much as such a model's step, so each turn takes a lap of eight.
 
-// The step is always worked out, and kept only if it was due. So the generator may run ahead, and
-// `kept` is where it really stands.
-fn try_step(
-    state: ptr<function, MODELS_STATE>,
-    walk: ptr<function, Walk>,
-    kept: ptr<function, vec4u>,
-    stop: u32,
-) {
+// The step is always worked out, and kept only if the trial was going. So the generator runs on past
+// the trial's end, where nothing reads it.
+fn try_step(state: ptr<function, MODELS_STATE>, is_going: bool) -> bool {
     var next = *state;
     let goes_on = advance(&next);
-    if walk.is_going & (walk.steps < stop) {
+    if is_going {
         *state = next;
-        *kept = generator;
-        *walk = Walk(goes_on, walk.steps + 1u);
     }
+    return is_going & goes_on;
 }
 
 fn walk_on(
@@ -26,17 +20,20 @@ fn walk_on(
 ) {
     let first = walk.steps;
     let stop = first + min(max_steps - first, turns - min(turns_taken, turns));
-    var kept = generator;
-    while walk.is_going & (walk.steps < stop) {
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
-        try_step(state, walk, &kept, stop);
+    while walk.is_going & (walk.steps + 8u <= stop) {
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.is_going = try_step(state, walk.is_going);
+        walk.steps += 8u;
     }
-    generator = kept;
+    while walk.is_going & (walk.steps < stop) {
+        walk.is_going = try_step(state, walk.is_going);
+        walk.steps += 1u;
+    }
     turns_taken += walk.steps - first;
 }

@@ -120,7 +120,12 @@ fn run(share: Share, thread: u32, lane: u32) {
             if is_going {
                 records[cursor] = 1u;
             } else {
+                let of_the_steps = generator;
+                // `finish` has a stream of its own, so the last step need not leave one in order.
+                generator = stream(seed, FOR_MODELS, add_wide(first_trial, place), 1u);
                 record_outcome(state);
+                // So that a compiler can leave that stream out, if `finish` draws nothing.
+                generator = of_the_steps;
             }
             need = NEEDS_START;
             place += select(0u, MODEL_THREADS, runaway_line == 0u);

@@ -111,7 +111,7 @@ impl Batch {
             max_steps: job.max_steps as u32,
             trials_per_thread: 1,
             turns_per_round: TURNS_PER_ROUND,
-            returning: Returning::Smaller,
+            returning: Returning::Quicker,
         };
         warm_up(&compiled, plan).await?;
         Ok(Self {

@@ -37,8 +37,8 @@ pub(super) struct Binned {
 }
 
 impl Binned {
-    /// Of a finite number other than 0.
-    fn of(value: f64) -> Self {
+    /// Copies of a finite number other than 0.
+    fn of(value: f64, count: u64) -> Self {
         let bits = value.abs().to_bits();
         let power = (bits >> 52) as i32 - 1023;
         let digits = (bits >> 21) as u32 | 1 << 31;
@@ -47,9 +47,9 @@ impl Binned {
             is_negative: value < 0.0,
             octave: (power + UNIT_OCTAVE as i32) as u32,
             bin: (digits >> REST_BITS) % BINS,
-            count: 1,
-            rests: rest,
-            squares: rest * rest,
+            count,
+            rests: rest * u128::from(count),
+            squares: rest * rest * u128::from(count),
         }
     }
 }
@@ -146,17 +146,32 @@ pub(crate) struct Values {
 impl Values {
     pub(super) fn of_words(words: &[u32], scalar: Scalar) -> Self {
         let mut values = Self::default();
-        for value in words.iter().map(|&word| scalar.value(word)) {
-            if value == 0.0 {
-                values.zeros += 1;
-            } else if value.is_finite() {
-                values.widen([value; 2]);
-                values.add_binned(Binned::of(value));
-            } else {
-                values.not_finite += 1;
+        // Most integers are small, and those are quickest counted first.
+        let mut small = [0u32; 2 * BINS as usize];
+        for &word in words {
+            match small
+                .get_mut(word as usize)
+                .filter(|_| scalar != Scalar::Float)
+            {
+                Some(count) => *count += 1,
+                None => values.add_copies(scalar.value(word), 1),
             }
         }
+        for (value, &count) in (0..).zip(&small).filter(|(_, count)| **count > 0) {
+            values.add_copies(f64::from(value), count.into());
+        }
         values
+    }
+
+    fn add_copies(&mut self, value: f64, count: u64) {
+        if value == 0.0 {
+            self.zeros += count;
+        } else if value.is_finite() {
+            self.widen([value; 2]);
+            self.add_binned(Binned::of(value, count));
+        } else {
+            self.not_finite += count;
+        }
     }
 
     pub(super) fn widen(&mut self, [low, high]: [f64; 2]) {

@@ -73,6 +73,12 @@ fn shards_equal_one_run_and_a_sweeps_point_equals_a_run_and_compiles_nothing() {
         let merged = folder.json(&format!("model merge {files} --plot merged.svg"));
         assert_eq!(numbers(merged), numbers(folder.json(job)));
     }
+    // On hardware the steps go one at a time, and the device adds up.
+    let mut as_hardware = folder.command(&format!("{run} --json"));
+    as_hardware.env("FIELDTRIAL_AS_HARDWARE", "1");
+    let as_hardware = parsed(&as_hardware.output().unwrap(), 0);
+    assert_eq!(numbers(as_hardware), numbers(folder.json(run)));
+
     let mut logged = folder.command(&format!("{sweep} --json"));
     let output = logged.env("RUST_LOG", "fieldtrial=debug").output().unwrap();
     assert_eq!(

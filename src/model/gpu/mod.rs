@@ -42,8 +42,9 @@ pub(crate) struct Scored {
 /// What comes back from the device.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Returning {
-    /// The totals, unless the trials are so few that their records are smaller.
-    Smaller,
+    /// The totals, unless the trials are so few that their records are smaller, or the device is the
+    /// processor, on which the host's own code adds them up sooner than a shader.
+    Quicker,
     Records,
     Totals,
 }
@@ -155,7 +156,10 @@ impl Slice {
                 two: 2,
             },
             adds_up_there: match plan.returning {
-                Returning::Smaller => pieces.len() * totals::words(&model.outcomes) < record_words,
+                Returning::Quicker => {
+                    gpu.is_hardware()
+                        && pieces.len() * totals::words(&model.outcomes) < record_words
+                }
                 returning => returning == Returning::Totals,
             },
             groups: shares.len() as u32,
