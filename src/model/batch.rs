@@ -23,6 +23,8 @@ const SHARE_OF_A_ROUND: f64 = 0.25;
 /// workgroups in one row.
 const MAX_BUFFER_WORDS: u64 = 1 << 24;
 const MAX_GROUPS: u64 = 1 << 13;
+/// Pieces times outcomes. Each has histograms of about 50 kB on the host, however few its trials.
+const MAX_TOTALS: usize = 1024;
 /// After a slice has needed a second round, so many are run one at a time.
 const SLICES_RUN_ALONE: u32 = 16;
 
@@ -52,6 +54,7 @@ impl Cutter {
         let mut pieces = Vec::new();
         while groups_left > 0
             && trials_left > 0
+            && pieces.len() * self.job.model.outcomes.len() < MAX_TOTALS
             && let Some((point, trials)) = self.job.pieces(self.left.clone()).next()
         {
             let count = (trials.end - trials.start)

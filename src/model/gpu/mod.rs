@@ -268,8 +268,8 @@ impl Slice {
             .collect();
         Ok(bad!(
             "{}:{}: this loop does not end, or is too long: the loops within one step may go \
-             round {} times in all, and ran out here. For longer work, let `advance` do one turn of the outer loop \
-             (trial {trial}{settings})",
+             round {} times in all, and ran out here. For longer work, let `advance` do one turn \
+             of the outer loop (trial {trial}{settings})",
             model.name,
             line[0],
             grouped(MAX_TURNS.into()),
