@@ -13,7 +13,7 @@ use crate::gpu::{Effort, Pending, Slices};
 use crate::job::grid::Grid;
 
 /// A thread's calls and turns of loops in one dispatch.
-pub(super) const TURNS_PER_ROUND: u32 = 4096;
+const TURNS_PER_ROUND: u32 = 4096;
 /// Being started and recorded costs a trial about this many turns.
 const TURNS_TO_START: f64 = 40.0;
 /// A thread is given trials for this share of a round. So however long they turn out to be, a
@@ -190,7 +190,11 @@ impl Batch {
 async fn warm_up(compiled: &Compiled, plan: Plan) -> Result<()> {
     let plan = Plan {
         turns_per_round: 0,
-        returning: Returning::Totals,
+        // Only hardware will need the kernel that adds up.
+        returning: match compiled.gpu.is_hardware() {
+            true => Returning::Totals,
+            false => Returning::Records,
+        },
         ..plan
     };
     let piece = Piece {

@@ -100,8 +100,7 @@ async fn compare(device: &Engine, seed: u64, depth: Depth) -> Result<Vec<Compari
         let mut ours = Vec::new();
         while let Some(slice) = batch.next().await? {
             for scored in slice {
-                let places = 0..scored.tally.trials as usize;
-                ours.extend(places.map(|place| scored.records.outcomes(&model.outcomes, place)));
+                ours.extend(scored.records.outcomes(&model.outcomes));
             }
         }
         let theirs = Vec::from_iter((0..trials).map(|trial| twin(&job, most_steps, trial)));

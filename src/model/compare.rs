@@ -103,9 +103,8 @@ impl Comparing {
             let behind = &mut self.sides[usize::from(!self.sides[0].waiting.is_empty())];
             for scored in behind.batch.next().await?.unwrap_or_default() {
                 behind.tally.add(&scored.tally);
-                let trial = |place| scored.records.outcomes(&self.job.model.outcomes, place);
-                let places = 0..scored.tally.trials as usize;
-                behind.waiting.extend(places.map(trial));
+                let trials = scored.records.outcomes(&self.job.model.outcomes);
+                behind.waiting.extend(trials);
             }
             let deviation = |figures: Figures| match figures {
                 Figures::Spread(spread) => spread.sd.unwrap_or_default(),

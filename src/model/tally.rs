@@ -13,11 +13,15 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// Each outcome's value in one of them, unless that is unfinished.
-    pub fn outcomes(&self, fields: &[Field], place: usize) -> Option<Vec<f64>> {
-        let planes = fields.iter().zip(&self.planes[1..]);
-        let values = planes.map(|(field, plane)| field.scalar.value(plane[place]));
-        (self.planes[0][place] == 0).then(|| values.collect())
+    /// For each trial, its outcomes' values, unless it is unfinished. Where no records came back,
+    /// there are none.
+    pub fn outcomes(&self, fields: &[Field]) -> impl Iterator<Item = Option<Vec<f64>>> {
+        let unfinished = self.planes.first().into_iter().flatten();
+        unfinished.enumerate().map(|(place, &is_unfinished)| {
+            let planes = fields.iter().zip(&self.planes[1..]);
+            let values = planes.map(|(field, plane)| field.scalar.value(plane[place]));
+            (is_unfinished == 0).then(|| values.collect())
+        })
     }
 }
 

@@ -80,7 +80,7 @@ impl Trace {
         }
         if self.has_ended {
             let scored = self.slice.fetch_records().await?;
-            self.outcomes = scored[0].records.outcomes(&model.outcomes, 0);
+            self.outcomes = scored[0].records.outcomes(&model.outcomes).next().flatten();
         } else if self.words.len() > MAX_VALUES {
             return Err(bad!(
                 "this trace is too long: it may hold {} values, so give --max-steps {} or fewer",

@@ -192,8 +192,8 @@ pub(crate) fn tick(value: f64) -> String {
 /// The same on an axis that runs from `low` to `high`, however short that is or far from 0.
 pub(crate) fn tick_within(value: f64, [low, high]: [f64; 2]) -> String {
     let lengths = (value / (high - low)).abs();
-    let digits = (3.0 + lengths.log10()).clamp(7.0, 15.0) as usize;
-    let value = crate::numbers::rounded(value, digits.max(7));
+    let digits = ((3.0 + lengths.log10()) as usize).clamp(7, 15);
+    let value = crate::numbers::rounded(value, digits);
     match value.abs() {
         _ if lengths < 1e-9 || value == 0.0 => "0".into(),
         1e-6..1e7 => value.to_string(),

@@ -121,8 +121,7 @@ fn header(fields: &[Field]) -> String {
 
 fn trial_rows(fields: &[Field], scored: &Scored) -> String {
     let mut text = String::new();
-    for (place, trial) in scored.trials.clone().enumerate() {
-        let outcomes = scored.records.outcomes(fields, place);
+    for (trial, outcomes) in scored.trials.clone().zip(scored.records.outcomes(fields)) {
         _ = write!(text, "{trial},");
         for (number, field) in fields.iter().enumerate() {
             text.extend(outcomes.as_ref().map(|all| field.scalar.text(all[number])));

@@ -48,8 +48,7 @@ fn try_to_run(job: &ModelSweep, each: bool) -> Result<(Tally, Vec<Option<Vec<f64
     while let Some(slice) = block_on(batch.next())? {
         for scored in slice {
             tally.add(&scored.tally);
-            let places = (0..scored.tally.trials as usize).filter(|_| each);
-            trials.extend(places.map(|place| scored.records.outcomes(fields, place)));
+            trials.extend(scored.records.outcomes(fields).filter(|_| each));
         }
     }
     Ok((tally, trials))

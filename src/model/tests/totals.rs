@@ -96,9 +96,7 @@ fn totals_on_the_device_describe(members: &str, values: &str) -> bool {
     };
     for (there, here) in there.iter().zip(block_on(slice.fetch_records()).unwrap()) {
         assert_eq!(there.tally, here.tally);
-        let places = 0..here.tally.trials as usize;
-        let trials = places.filter_map(|place| here.records.outcomes(&job.model.outcomes, place));
-        let trials = Vec::from_iter(trials);
+        let trials = Vec::from_iter(here.records.outcomes(&job.model.outcomes).flatten());
         for (outcome, total) in there.tally.outcomes.iter().enumerate() {
             let all = Vec::from_iter(trials.iter().map(|trial| trial[outcome]));
             match total {
