@@ -78,7 +78,13 @@ pub(crate) fn draw(state: &mut Stream) -> u32 {
 
 #[inline(always)]
 pub(crate) fn between(state: &mut Stream, low: f32, high: f32) -> f32 {
-    low + (high - low) * ((draw(state) >> 8) as i32 as f32 / 16_777_216.0)
+    spread_between(draw(state), low, high)
+}
+
+/// The same, from a number that has been drawn.
+#[inline(always)]
+pub(crate) fn spread_between(drawn: u32, low: f32, high: f32) -> f32 {
+    low + (high - low) * ((drawn >> 8) as i32 as f32 / 16_777_216.0)
 }
 
 /// The length of a pair of normals (Box–Muller), from one draw. It reaches 6.6 standard deviations.

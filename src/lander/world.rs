@@ -4,8 +4,11 @@
 use super::conditions::{Conditions, LONGEST_FLIGHT_S};
 use super::task::{GRAVITY, SPACING_M, STEPS_PER_SECOND, Task};
 use crate::gpu::{shared_consts, shared_struct};
-use crate::math::{fma, max, min, select};
-use crate::random::{FOR_FORCES, FOR_SENSORS, FOR_WORLDS, Stream, between, draw, mul_wide, stream};
+use crate::lanes::Lanes;
+use crate::math::{clamp, fma, max, min, select};
+use crate::random::{
+    FOR_FORCES, FOR_SENSORS, FOR_WORLDS, Stream, between, draw, mul_wide, spread_between, stream,
+};
 
 shared_consts! {
     WIDTH_M: f32 = 120.0;
@@ -60,19 +63,56 @@ impl Series {
         self.conditions.into()
     }
 
-    #[inline(always)]
     pub fn world(self, number: u64) -> World {
         let task = self.task();
-        let start = |purpose| stream(self.seed, purpose, number, self.purpose as u32);
-        let mut world = make_world(start(FOR_WORLDS), task);
-        world.forces = draw_forces(start(FOR_FORCES), task);
-        world
+        let mut state = self.start(FOR_WORLDS, number);
+        let draws = std::array::from_fn(|_| draw(&mut state));
+        make_world(
+            &draws,
+            draw_forces(self.start(FOR_FORCES, number), task),
+            task,
+        )
+    }
+
+    /// The same for up to `WORLDS_AT_ONCE` of them, whose random numbers are drawn side by side.
+    #[inline(always)]
+    pub fn add_worlds(self, numbers: &[u64], worlds: &mut Vec<World>) {
+        let task = self.task();
+        let mut each = [0; WORLDS_AT_ONCE];
+        each[..numbers.len()].copy_from_slice(numbers);
+        let mut states = Lanes::<Stream, 4, WORLDS_AT_ONCE>::new();
+        let mut forces = Lanes::<Forces, 2, WORLDS_AT_ONCE>::new();
+        for (lane, &number) in each.iter().enumerate() {
+            states.set(lane, self.start(FOR_WORLDS, number));
+            forces.set(lane, draw_forces(self.start(FOR_FORCES, number), task));
+        }
+        let mut side_by_side = [[0; WORLDS_AT_ONCE]; MAX_DRAWS];
+        let side_by_side = &mut side_by_side[..DRAWS_BEFORE_GUSTS + gusts_of(task)];
+        for drawn in side_by_side.iter_mut() {
+            for (lane, word) in drawn.iter_mut().enumerate() {
+                let mut state = states.get(lane);
+                *word = draw(&mut state);
+                states.set(lane, state);
+            }
+        }
+        let mut draws = [0; MAX_DRAWS];
+        for lane in 0..numbers.len() {
+            for (word, drawn) in draws.iter_mut().zip(side_by_side.iter()) {
+                *word = drawn[lane];
+            }
+            worlds.push(make_world(&draws, forces.get(lane), task));
+        }
+    }
+
+    #[inline(always)]
+    fn start(self, purpose: u32, number: u64) -> Stream {
+        stream(self.seed, purpose, number, self.purpose as u32)
     }
 
     /// Where the sensors' errors come from. Every pilot meets the same ones in a world.
     #[inline(always)]
     pub fn sensor_stream(self, number: u64) -> Stream {
-        stream(self.seed, FOR_SENSORS, number, self.purpose as u32)
+        self.start(FOR_SENSORS, number)
     }
 }
 
@@ -97,6 +137,37 @@ shared_struct! {
 /// One for each second of the longest flight, and one for its end.
 const GUSTS: usize = LONGEST_FLIGHT_S as usize + 1;
 
+/// A world takes its random numbers in this order: 3 for its pad and side, 4 for each of 4 peaks, the
+/// roughness of each point, 2 for the launch, 1 for the steady wind, and the gusts.
+const DRAWS_BEFORE_GUSTS: usize = 3 + 4 * 4 + POINTS as usize + 3;
+const MAX_DRAWS: usize = DRAWS_BEFORE_GUSTS + GUSTS;
+pub(crate) const WORLDS_AT_ONCE: usize = 64;
+
+#[inline(always)]
+fn gusts_of(task: Task) -> usize {
+    (task.max_steps / STEPS_PER_SECOND) as usize + 1
+}
+
+/// The random numbers of a world that are not yet used.
+struct Draws<'a>(&'a [u32]);
+
+impl<'a> Draws<'a> {
+    #[inline(always)]
+    fn take<const COUNT: usize>(&mut self) -> &'a [u32; COUNT] {
+        let (taken, rest) = self
+            .0
+            .split_first_chunk()
+            .expect("a world has enough draws");
+        self.0 = rest;
+        taken
+    }
+
+    #[inline(always)]
+    fn between(&mut self, [low, high]: [f32; 2]) -> f32 {
+        spread_between(self.take::<1>()[0], low, high)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct World {
     pub site: Site,
@@ -110,9 +181,9 @@ pub(crate) struct World {
 
 /// A triangle on y = 0: its top, and the slopes of its flanks.
 #[inline(always)]
-fn draw_peak(state: &mut Stream, x: [f32; 2], y: [f32; 2], flank: [f32; 2]) -> [f32; 4] {
-    let [top_x, top_y, left, right] =
-        [x, y, flank, flank].map(|[low, high]| between(state, low, high));
+fn draw_peak(draws: &mut Draws, x: [f32; 2], y: [f32; 2], flank: [f32; 2]) -> [f32; 4] {
+    let (top_x, top_y) = (draws.between(x), draws.between(y));
+    let (left, right) = (draws.between(flank), draws.between(flank));
     [top_x, top_y, top_y / left, top_y / right]
 }
 
@@ -122,21 +193,27 @@ fn peak_height(peak: [f32; 4], x: f32) -> f32 {
 }
 
 #[inline(always)]
-fn make_world(mut start: Stream, task: Task) -> World {
-    let state = &mut start;
-    let mirrored = draw(state) >> 31 == 1;
-    let pad_point = (FIRST_PAD_POINT + mul_wide(draw(state), PAD_POINTS)[1]) as usize;
+fn make_world(draws: &[u32; MAX_DRAWS], forces: Forces, task: Task) -> World {
+    let draws = &mut Draws(draws);
+    let &[for_side, for_pad] = draws.take();
+    let mirrored = for_side >> 31 == 1;
+    let pad_point = (FIRST_PAD_POINT + mul_wide(for_pad, PAD_POINTS)[1]) as usize;
     let pad_x = pad_point as f32 * SPACING_M;
     // As the ridge sinks to nothing, so do the pad's mound and the roughness.
     let relief = min(task.ridge, 1.0);
-    let pad_y = PLAIN_M + relief * (between(state, PAD_Y_M[0], PAD_Y_M[1]) - PLAIN_M);
-    let ridge = draw_peak(state, RIDGE_X_M, RIDGE_Y_M, RIDGE_FLANK_M);
-    let hills =
-        [(); 3].map(|()| draw_peak(state, [0.0, pad_x - HILLS_SHORT_M], HILL_Y_M, HILL_FLANK_M));
-    let mut ground: [f32; POINTS as usize] =
-        std::array::from_fn(|_| between(state, 0.0, relief * ROUGH_M));
-    for (point, height) in (0i16..).zip(&mut ground) {
-        let x = f32::from(point) * SPACING_M;
+    let pad_y = PLAIN_M + relief * (draws.between(PAD_Y_M) - PLAIN_M);
+    let ridge = draw_peak(draws, RIDGE_X_M, RIDGE_Y_M, RIDGE_FLANK_M);
+    let mut hills = [[0.0; 4]; 3];
+    for hill in &mut hills {
+        *hill = draw_peak(draws, [0.0, pad_x - HILLS_SHORT_M], HILL_Y_M, HILL_FLANK_M);
+    }
+
+    // With three spare points, the loop fills whole vectors.
+    let mut roughness = [0; 64];
+    roughness[..POINTS as usize].copy_from_slice(draws.take::<{ POINTS as usize }>());
+    let mut heights = [0.0; 64];
+    for (point, height) in heights.iter_mut().enumerate() {
+        let x = point as i32 as f32 * SPACING_M;
         let off_pad = (x - pad_x).abs() - task.level_half_m;
         let mound = pad_y * (1.0 - off_pad / MOUND_FLANK_M);
         let hills = max(
@@ -145,8 +222,11 @@ fn make_world(mut start: Stream, task: Task) -> World {
         );
         let peaks = task.ridge * max(peak_height(ridge, x), hills);
         let outline = max(peaks, max(mound, PLAIN_M));
-        *height = select(outline + *height, pad_y, off_pad <= 0.0);
+        let rough = spread_between(roughness[point], 0.0, relief * ROUGH_M);
+        *height = select(outline + rough, pad_y, off_pad <= 0.0);
     }
+    let mut ground: [f32; POINTS as usize] =
+        *heights.first_chunk().expect("there are spare points");
     if mirrored {
         ground.reverse();
     }
@@ -165,21 +245,22 @@ fn make_world(mut start: Stream, task: Task) -> World {
 
     let mut world = World {
         site: Site::default(),
-        forces: Forces::default(),
+        forces,
         ground,
         ahead,
         winds: [0.0; GUSTS],
     };
-    let from_side = between(state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
+    let from_side = draws.between(LAUNCH_X_M);
     let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
-    let by_ridge = task.ridge * ridge[1] + between(state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
+    let by_ridge = task.ridge * ridge[1] + draws.between(LAUNCH_Y_M);
     let launch_y = max(
         by_ridge,
         terrain(world.stretch_at(launch_x), launch_x)[0] + LAUNCH_CLEAR_M,
     );
-    let steady = between(state, -task.steady_m_s, task.steady_m_s);
-    let seconds = (task.max_steps / STEPS_PER_SECOND) as usize;
-    world.winds[..=seconds].fill_with(|| steady + between(state, -task.gust_m_s, task.gust_m_s));
+    let steady = draws.between([-task.steady_m_s, task.steady_m_s]);
+    for (wind, &drawn) in world.winds[..gusts_of(task)].iter_mut().zip(draws.0) {
+        *wind = steady + spread_between(drawn, -task.gust_m_s, task.gust_m_s);
+    }
     world.site = Site {
         pad_x: centre as f32 * SPACING_M,
         pad_y,
@@ -204,15 +285,35 @@ impl World {
     /// highest point from there to the pad.
     #[inline(always)]
     pub fn stretch_at(&self, x: f32) -> [f32; 4] {
-        let point = ((x * (1.0 / SPACING_M)) as i32).clamp(0, POINTS as i32 - 2) as usize;
-        let slope = (self.ground[point + 1] - self.ground[point]) * (1.0 / SPACING_M);
+        let point = point_at(x);
+        stretch_from(point, self.heights_from(point))
+    }
+
+    /// Those of a stretch's two ends, and the highest from there to the pad.
+    #[inline(always)]
+    pub fn heights_from(&self, point: u32) -> [f32; 3] {
+        let point = point.min(POINTS - 2) as usize;
         [
-            point as f32 * SPACING_M,
             self.ground[point],
-            slope,
+            self.ground[point + 1],
             self.ahead[point],
         ]
     }
+}
+
+/// The point at which the stretch under `x` starts.
+#[inline(always)]
+pub(crate) fn point_at(x: f32) -> u32 {
+    // A cast would not be vectorised. Adding 2²³ leaves a whole number in the low bits.
+    const SHIFTER: f32 = 8_388_608.0;
+    let point = clamp((x * (1.0 / SPACING_M)).floor(), 0.0, (POINTS - 2) as f32);
+    (point + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits())
+}
+
+#[inline(always)]
+pub(crate) fn stretch_from(point: u32, [at_start, at_end, ahead]: [f32; 3]) -> [f32; 4] {
+    let slope = (at_end - at_start) * (1.0 / SPACING_M);
+    [point as i32 as f32 * SPACING_M, at_start, slope, ahead]
 }
 
 /// The ground under `x`, and the highest ground from there to the pad.

@@ -148,11 +148,7 @@ impl Tally {
                 .iter()
                 .map(|record| record.steps[racer])
                 .filter(|&steps| steps >= 0.0);
-            let mut bins: Vec<u32> = finishers.map(|steps| bin(&courses[racer], steps)).collect();
-            bins.sort_unstable();
-            bins.chunk_by(u32::eq)
-                .map(|same| (same[0], same.len() as u64))
-                .collect()
+            counted(finishers.map(|steps| bin(&courses[racer], steps)).collect())
         });
         Self { outcomes, times }
     }
@@ -256,6 +252,50 @@ impl Tally {
     }
 }
 
+/// Each of these bins, in order, with how often it occurs.
+fn counted(mut bins: Vec<u32>) -> Vec<(u32, u64)> {
+    let (Some(&first), Some(&last)) = (bins.iter().min(), bins.iter().max()) else {
+        return Vec::new();
+    };
+    // A counter for every bin between them is quicker than sorting, unless nearly all stay empty.
+    let span = (last - first + 1) as usize;
+    if span > 8 * bins.len() {
+        bins.sort_unstable();
+        let same = bins.chunk_by(u32::eq);
+        return same.map(|same| (same[0], same.len() as u64)).collect();
+    }
+    let mut counts = vec![0u64; span];
+    for bin in bins {
+        counts[(bin - first) as usize] += 1;
+    }
+    (first..)
+        .zip(counts)
+        .filter(|&(_, count)| count > 0)
+        .collect()
+}
+
 fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn bins_are_counted_alike_whether_they_lie_close_or_far_apart(
+            close in prop::collection::vec(0..40u32, 0..60),
+            spread in 1..100u32,
+        ) {
+            let bins = Vec::from_iter(close.iter().map(|bin| 7 + bin * spread));
+            let mut expected = BTreeMap::new();
+            bins.iter().for_each(|&bin| *expected.entry(bin).or_insert(0) += 1);
+            prop_assert_eq!(counted(bins), Vec::from_iter(expected));
+        }
+    }
 }

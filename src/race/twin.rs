@@ -16,6 +16,7 @@ use crate::random::{draw, normal_radius};
 const LANES: usize = 512;
 
 type Walkers = Lanes<Walker, { size_of::<Walker>() / 4 }, LANES>;
+type Records = Lanes<Record, { size_of::<Record>() / 4 }, LANES>;
 
 /// Walkers in lanes, and whose trial each is.
 struct Field {
@@ -112,12 +113,12 @@ impl Field {
 }
 
 vectorised! {
-    /// Walks one racer through the trials from `first` on, one for each of `ends`.
-    fn walk(course: &Course, seed: u64, first: u64, racer: u32, ends: &mut [[Walker; 2]]) {
+    /// Walks one racer through the trials from `first` on, and leaves them in `ends`.
+    fn walk(course: &Course, seed: u64, first: u64, count: usize, racer: u32, ends: &mut Walkers) {
         let course = &course.clone();
         let mut far = Field::empty();
         let mut near = Field::empty();
-        far.active = ends.len().min(LANES);
+        far.active = count.min(LANES);
         far.owners = std::array::from_fn(|i| i as u16);
         for i in far.lanes.covering(far.active) {
             far.lanes.set(
@@ -148,20 +149,31 @@ vectorised! {
             near.take_turns(course, TURNS_PER_LOOK, stride);
             near.sift(
                 |walker| is_walking(course, walker),
-                |owner, walker| ends[usize::from(owner)][racer as usize] = walker,
+                |owner, walker| ends.set(usize::from(owner), Walker { stream: [0; 4], ..walker }),
             );
+        }
+    }
+}
+
+vectorised! {
+    fn judge_all(courses: &[Course; 2], ends: &[Walkers; 2], count: usize, records: &mut Records) {
+        let courses = &courses.clone();
+        for i in ends[0].covering(count) {
+            records.set(i, judge(courses, &[ends[0].get(i), ends[1].get(i)]));
         }
     }
 }
 
 fn trials(courses: &[Course; 2], seed: u64, range: Range<u64>) -> Vec<Record> {
     let mut records = Vec::with_capacity((range.end - range.start) as usize);
-    let mut ends = [[Walker::default(); 2]; LANES];
+    let mut ends = [Walkers::new(), Walkers::new()];
+    let mut judged = Records::new();
     for first in range.clone().step_by(LANES) {
-        let ends = &mut ends[..(range.end - first).min(LANES as u64) as usize];
-        walk(&courses[0], seed, first, 0, ends);
-        walk(&courses[1], seed, first, 1, ends);
-        records.extend(ends.iter().map(|walkers| judge(courses, walkers)));
+        let count = (range.end - first).min(LANES as u64) as usize;
+        walk(&courses[0], seed, first, count, 0, &mut ends[0]);
+        walk(&courses[1], seed, first, count, 1, &mut ends[1]);
+        judge_all(courses, &ends, count, &mut judged);
+        records.extend((0..count).map(|i| judged.get(i)));
     }
     records
 }
@@ -170,7 +182,7 @@ fn trials(courses: &[Course; 2], seed: u64, range: Range<u64>) -> Vec<Record> {
 pub(super) fn score(seed: u64, pieces: Vec<Piece>, keep_records: bool) -> Vec<Scored> {
     let total: u64 = pieces.iter().map(Piece::count).sum();
     let chunk = (total as usize / (4 * rayon::current_num_threads()))
-        .clamp(1, 16 * LANES)
+        .clamp(1, 64 * LANES)
         .next_multiple_of(64);
     let score_piece = |piece: Piece| {
         let firsts: Vec<u64> = piece.trials.clone().step_by(chunk).collect();

@@ -100,3 +100,17 @@ fn worlds_differ_by_use_and_past_32_bits() {
         1e-4,
     );
 }
+
+#[test]
+fn worlds_that_are_drawn_side_by_side_are_those_drawn_alone() {
+    let series = Series::unseen(11, crate::lander::Weather::Fair);
+    let numbers = [5, 0, u64::MAX, 1 << 40, 6];
+    let mut worlds = Vec::new();
+    series.add_worlds(&numbers, &mut worlds);
+    assert_eq!(worlds.len(), numbers.len());
+    for (world, number) in worlds.iter().zip(numbers) {
+        let alone = series.world(number);
+        assert_eq!((world.site, world.forces), (alone.site, alone.forces));
+        assert_eq!((world.ground, world.winds), (alone.ground, alone.winds));
+    }
+}

@@ -7,8 +7,10 @@ use crate::lander::fitness::{fitness, points};
 use crate::lander::flight_set::{FlightSet, Frame};
 use crate::lander::physics::*;
 use crate::lander::senses::{Errors, Reading, Senses, feel, misread};
-use crate::lander::task::{SPACING_M, STEPS_PER_SECOND, Task};
-use crate::lander::world::{Forces, Site, WIDTH_M, World, terrain};
+use crate::lander::task::{STEPS_PER_SECOND, Task};
+use crate::lander::world::{
+    Forces, Site, WIDTH_M, WORLDS_AT_ONCE, World, point_at, stretch_from, terrain,
+};
 use crate::lanes::{Lanes, each_flagged};
 use crate::random::{Stream, normal_pair};
 
@@ -57,7 +59,8 @@ struct Fleet<'a, P> {
     controls: PerLane![Controls],
     nearest_squared: PerLane![f32],
     /// The ground under each, and this second's winds, which spare a look into its world.
-    stretches: PerLane![[f32; 4]],
+    points: PerLane![u32],
+    heights: PerLane![[f32; 3]],
     gusts: PerLane![[f32; 2]],
 
     // What one stage of a step hands to the next.
@@ -82,7 +85,8 @@ impl<'a, P: Pilots> Fleet<'a, P> {
             sensor_streams: Lanes::new(),
             controls: Lanes::new(),
             nearest_squared: Lanes::new(),
-            stretches: Lanes::new(),
+            points: Lanes::new(),
+            heights: Lanes::new(),
             gusts: Lanes::new(),
             normals: std::array::from_fn(|_| Lanes::new()),
             leverages: Lanes::new(),
@@ -96,7 +100,10 @@ impl<'a, P: Pilots> Fleet<'a, P> {
             fleet.forces.set(lane, world.forces);
             fleet.truths.set(lane, at_launch);
             fleet.nearest_squared.set(lane, 1e9);
-            fleet.look_around(lane);
+            let point = point_at(at_launch.rocket.x);
+            fleet.points.set(lane, point);
+            fleet.heights.set(lane, world.heights_from(point));
+            fleet.look_down(lane);
             if task.sensor_noise > 0.0 {
                 let start = set.series.sensor_stream(set.world_of(flights.start + lane));
                 fleet.sensor_streams.set(lane, start);
@@ -189,22 +196,35 @@ impl<'a, P: Pilots> Fleet<'a, P> {
     #[inline(always)]
     fn look_down(&mut self, lane: usize) -> f32 {
         let mut truth = self.truths.get(lane);
-        let [ground, highest] = terrain(self.stretches.get(lane), truth.rocket.x);
+        let stretch = stretch_from(self.points.get(lane), self.heights.get(lane));
+        let [ground, highest] = terrain(stretch, truth.rocket.x);
         truth.senses.above = truth.rocket.y - highest;
         self.truths.set(lane, truth);
         ground
     }
 
-    /// The same, over whichever stretch it has come to.
+    /// Fetches the ground for the few lanes that have come to a new stretch.
     #[inline(always)]
-    fn look_around(&mut self, lane: usize) -> f32 {
-        let (_, world) = self.owners[lane];
-        let stretch = world.stretch_at(self.truths.get(lane).rocket.x);
-        self.stretches.set(lane, stretch);
-        self.look_down(lane)
+    fn follow_ground(&mut self) {
+        let mut has_moved = [0; LANES];
+        for n in self.lanes() {
+            let point = point_at(self.truths.get(n).rocket.x);
+            has_moved[n] = u8::from(point != self.points.get(n));
+            self.points.set(n, point);
+        }
+        each_flagged(
+            &has_moved,
+            self.in_the_air,
+            #[inline(always)]
+            |lane| {
+                let (_, world) = self.owners[lane];
+                self.heights
+                    .set(lane, world.heights_from(self.points.get(lane)));
+            },
+        );
     }
 
-    /// Gives a 1 for the few lanes that need more: those over a new stretch, or at their end.
+    /// Gives a 1 for the lanes that have touched the ground or left the map.
     #[inline(always)]
     fn find_strays(&mut self) -> [u8; LANES] {
         let mut strays = [0; LANES];
@@ -216,8 +236,7 @@ impl<'a, P: Pilots> Fleet<'a, P> {
             let nearest = self.nearest_squared.get(n).to_bits().min(miss);
             self.nearest_squared.set(n, f32::from_bits(nearest));
             let ground = self.look_down(n);
-            let from_x = self.stretches.get(n)[0];
-            strays[n] = u8::from(!is_over(rocket, ground, from_x, SPACING_M));
+            strays[n] = u8::from(!is_over(rocket, ground, 0.0, WIDTH_M));
         }
         strays
     }
@@ -261,7 +280,8 @@ impl<'a, P: Pilots> Fleet<'a, P> {
         self.sensor_streams.copy(last, lane);
         self.controls.copy(last, lane);
         self.nearest_squared.copy(last, lane);
-        self.stretches.copy(last, lane);
+        self.points.copy(last, lane);
+        self.heights.copy(last, lane);
         self.gusts.copy(last, lane);
         Ending {
             flight: flight as u32,
@@ -282,8 +302,10 @@ pub(super) fn fly_fleet<P: Pilots>(
     film: &mut [Frame],
 ) -> Vec<Ending> {
     let mut worlds = Vec::with_capacity(LANES);
-    for flight in flights.clone().take(set.world_count()) {
-        worlds.push(set.series.world(set.world_of(flight)));
+    let firsts = flights.clone().take(set.world_count());
+    for numbers in Vec::from_iter(firsts.map(|flight| set.world_of(flight))).chunks(WORLDS_AT_ONCE)
+    {
+        set.series.add_worlds(numbers, &mut worlds);
     }
     let mut endings = vec![Ending::default(); flights.len()];
     let mut fleet = Fleet::<P>::new(set, flights.clone(), &worlds);
@@ -302,6 +324,7 @@ pub(super) fn fly_fleet<P: Pilots>(
             fleet.decide();
         }
         fleet.advance(step_of_second);
+        fleet.follow_ground();
         let strays = fleet.find_strays();
 
         let is_filmed = set
@@ -314,11 +337,8 @@ pub(super) fn fly_fleet<P: Pilots>(
             fleet.in_the_air,
             #[inline(always)]
             |lane| {
-                let ground = fleet.look_around(lane);
+                let ground = fleet.look_down(lane);
                 let rocket = fleet.truths.get(lane).rocket;
-                if !is_for_all && is_over(rocket, ground, 0.0, WIDTH_M) {
-                    return;
-                }
                 let (flight, world) = fleet.owners[lane];
                 let outcome = ending(rocket, world.site, fleet.task, ground, steps);
                 if let Some(every) = set.film_every.filter(|_| is_filmed || outcome != FLYING) {
