@@ -81,7 +81,7 @@ def rollouts(ours, software):
     plain, tuned = max(peer("race.py", "numba"), peer("race.py", "jax", 2**16)), peer("race_tuned.py", "numba")
     twin = ours.rate("race run --trials 4e6", "trials", "cpu")
     row("race twin, trials/s", twin, "plain", plain, "16")
-    row("race twin, trials/s", twin, "tuned", tuned, "over 1; aim for 2")
+    row("race twin, trials/s", twin, "tuned", tuned, "2")
     row("sweep twin, trials/s", ours.rate(sweep, 1e6, "cpu"), "one batch", twin, "0.7")
     if software:
         wgsl = ours.rate("race run --trials 2e6", "trials", software)
@@ -92,7 +92,7 @@ def rollouts(ours, software):
     plain, tuned = max(peer("lander.py", "numba"), peer("lander.py", "jax")), peer("lander_tuned.py", "numba")
     twin = ours.rate("lander evaluate --worlds 4e5", "flight_steps", "cpu")
     row("lander twin, steps/s", twin, "plain", plain, "5")
-    row("lander twin, steps/s", twin, "tuned", tuned, "over 1")
+    row("lander twin, steps/s", twin, "tuned", tuned, "1.3")
     if software:
         wgsl = ours.rate("lander evaluate --worlds 2e5", "flight_steps", software)
         row("lander WGSL in software, steps/s", wgsl, "plain", plain, "3")
@@ -102,7 +102,7 @@ def rollouts(ours, software):
 def neural(ours, software):
     jax = max(peer("lander_neural.py", "jax", flights) for flights in [2**11, 2**13, 2**15])
     line = "lander evaluate --controller neural --worlds 2e5"
-    row("neural lander twin, steps/s", ours.rate(line, "flight_steps", "cpu"), "JAX", jax, "3")
+    row("neural lander twin, steps/s", ours.rate(line, "flight_steps", "cpu"), "JAX", jax, "5")
     if software:
         row("neural lander WGSL in software, steps/s", ours.rate(line, "flight_steps", software), "JAX", jax, "1")
 
@@ -119,14 +119,29 @@ def models(ours, software):
     row("a model's sweep in software, trials/s", rate, "one batch", one_batch, "0.7")
 
 
-def sheet(ours):
+def sheet(ours, software):
     bare = max(peer("heat.py", "numba"), peer("heat.py", "jax"))
-    row("sheet twin, heat, cell steps/s", ours.bench("sheet-heat", "cpu")["per_s"], "bare conduction", bare, "0.033")
-    row("sheet twin, all, cell steps/s", ours.bench("sheet-all", "cpu")["per_s"], "bare conduction", bare, "0.0067")
+    for job, name, target in [("sheet-heat", "heat", "0.033"), ("sheet-all", "all", "0.0059")]:
+        twin = ours.bench(job, "cpu")["per_s"]
+        row(f"sheet twin, {name}, cell steps/s", twin, "bare conduction", bare, target)
+        if software:
+            wgsl = ours.bench(job, software)["per_s"]
+            row(f"sheet WGSL in software, {name}, cell steps/s", wgsl, "the twin", twin, "0.125")
+    row("ants on the twin, ant steps/s", ours.bench("ants", "cpu")["per_s"], "bare conduction", bare, "0.005")
     full, small = (ours.scene(scene_text("small", ("[80, 60]", size)))[0] for size in ["[310, 230]", "[80, 60]"])
     row("a small scene on the full sheet, s", full["elapsed_s"], "on 80 × 60 mm", small["elapsed_s"], "1.5 at most")
     _, memory = ours.scene(scene_text("all", ("seconds = 30", "seconds = 0.1")))
     row("the default sheet, all awake, MB", memory, "the limit", 400, "1 at most")
+
+
+def shipped_scenes(ours):
+    """The one that plays slowest, as simulated seconds in a second."""
+    paces = {}
+    for path in sorted((HERE.parent / "assets" / "scenes").glob("*.toml")):
+        result, _ = output([ours.program, "sheet", "run", path.stem, "--device", "cpu", "--json"])
+        paces[path.stem] = result["t_s"] / result["elapsed_s"]
+    slowest = min(paces, key=paces.get)
+    row(f"the slowest shipped scene on the twin, {slowest}", paces[slowest], "real time", 1, "1")
 
 
 def scaling(ours):
@@ -181,10 +196,11 @@ def main():
             neural(ours, software)
             if software:
                 models(ours, software)
-            sheet(ours)
+            sheet(ours, software)
             scaling(ours)
             if real:
                 hardware(ours, real)
+        shipped_scenes(ours)
     finally:
         print(f"{os.cpu_count()} cores; {', '.join(one['name'] for one in adapters)}\n")
         print("| job | ours | beside | which is | ratio | target |\n|---|---|---|---|---|---|")

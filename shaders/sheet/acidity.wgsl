@@ -41,20 +41,20 @@ fn net_charge(ph: i32, solution: i32, scale: i32) -> i32 {
     return charge;
 }
 
-// The step of pH at which the charges balance best, by bisection. The pH seldom moves far in a
-// step, so the last answer and its neighbour are tried first.
+// The step of pH at which the charges balance best. The pH seldom moves far in a step, so the
+// search goes out from the last answer in growing strides, and bisects once it has overshot.
 fn solve_ph() -> i32 {
     if held(ION) == 0 {
         return MAX_PH / 2;
     }
     let solution = solution_mass();
     let scale = charge_scale(solution);
-    let last_ph = load(PH);
     var low = -1;
     var high = MAX_PH + 1;
     var error_at_low = SATURATED;
     var error_at_high = SATURATED;
-    var guess = last_ph;
+    var guess = load(PH);
+    var stride = 1;
     while high - low > 1 {
         let charge = net_charge(guess, solution, scale);
         let is_too_low = charge > 0;
@@ -62,8 +62,9 @@ fn solve_ph() -> i32 {
         error_at_low = select(error_at_low, charge, is_too_low);
         high = select(guess, high, is_too_low);
         error_at_high = select(-charge, error_at_high, is_too_low);
-        let beside_last = last_ph + negate_if(1, !is_too_low);
-        guess = select((low + high) >> 1, beside_last, guess == last_ph);
+        let middle = (low + high) >> 1;
+        guess = clamp(middle, guess - stride, guess + stride);
+        stride = min(4 * stride, MAX_PH);
     }
     return select(high, low, error_at_low < error_at_high);
 }

@@ -7,10 +7,15 @@ fn place_on(level: AirLevel, across: i32, down: i32) -> i32 {
     return level.start + down * level.stride + across;
 }
 
+// Cells over `air_side`, without a division, which is slow on every device.
+fn in_air_cells(cells: i32) -> i32 {
+    return cells * grid.per_air_side / AIR_SIDE_SCALE;
+}
+
 // Of the air cell over a cell.
 fn place_above(x: i32, y: i32) -> i32 {
-    let row = y / grid.air_side;
-    return grid.air.start + row * grid.air.stride + x / grid.air_side;
+    let row = in_air_cells(y);
+    return grid.air.start + row * grid.air.stride + in_air_cells(x);
 }
 
 // From one place to the next along an axis.

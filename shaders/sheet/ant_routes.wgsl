@@ -18,8 +18,7 @@ fn stage(ant: ptr<function, Ant>, landmarks: i32) -> i32 {
     if landmarks == 0 {
         return spot_at(ant.home_x, ant.home_y);
     }
-    let last = landmarks - 1;
-    return ant.route[last];
+    return landmark(ant, landmarks - 1);
 }
 
 // Where it would head to go home, along an axis.
@@ -35,7 +34,7 @@ fn is_wall_at(x: i32, y: i32) -> bool {
 
 // Whether there is any wall under the air cell over a place on the sheet.
 fn is_wall_near(x: i32, y: i32) -> bool {
-    return read_air(WALL_BELOW, place_above(x >> 12, y >> 12)) != 0;
+    return sheet.may_have_walls && read_air(WALL_BELOW, place_above(x >> 12, y >> 12)) != 0;
 }
 
 // How many cells of the straight way between two spots come before a wall, counted along its
@@ -46,7 +45,7 @@ fn cells_to_wall(start: i32, end: i32) -> i32 {
     let cells = max(abs(across), abs(down)) >> 12;
     var gone = 0;
     var is_stopped = false;
-    while !is_stopped && gone < cells {
+    while sheet.may_have_walls && !is_stopped && gone < cells {
         let x = middle_of(start, 0) + across / cells * gone;
         let y = middle_of(start, 1) + down / cells * gone;
         let stride = min(grid.air_side, cells - gone);
@@ -93,8 +92,7 @@ fn pay_out_route(ant: ptr<function, Ant>, here: i32) {
     }
     let past_corner = spot_along(last, ant.looked_back, to_corner + ((2 * params.ants.touch) >> 12));
     let will_do = is_in_view(last, past_corner) && is_in_view(past_corner, here);
-    let next = ant.landmarks;
-    ant.route[next] = select(ant.looked_back, past_corner, will_do);
+    set_next_landmark(ant, select(ant.looked_back, past_corner, will_do));
     ant.landmarks += 1;
 }
 

@@ -56,6 +56,11 @@ fn share_of(a: i32, share: i32, noise: i32) -> i32 {
     return negate_if(narrowed(add_wide(product, u32(noise)), 28u), a < 0);
 }
 
+// a / b for a positive b. A rule says this where b differs from cell to cell.
+fn divided(a: i32, b: i32) -> i32 {
+    return a / b;
+}
+
 // a × 2^bits / b for a positive b, to 1 part in 15,000, by one 32-bit division.
 fn div_shift(a: i32, b: i32, bits: i32) -> i32 {
     let up = 31 - bit_length(abs(a));

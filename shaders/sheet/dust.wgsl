@@ -46,7 +46,7 @@ fn slide(face: i32, inward: i32, size: i32) {
         return;
     }
     let noise = giver_noise(face, inward, STREAM_SLIDING);
-    advect(giver, POWDER, div_shift(moved, pile, 28), noise, (face ^ inward) * (PARTS / 8));
+    advect(giver, taker, POWDER, div_shift(moved, pile, 28), noise, (face ^ inward) * (PARTS / 8));
 }
 
 // A sandpile: powder slides wherever the slope is steeper than its angle of repose. The slope is
@@ -74,7 +74,7 @@ fn slide_powders() {
         // time.
         let holding = div_shift(stable_fall - (stable_fall >> 3), rough_length(fall, sideways), 12);
         let moved = mul_shift(fall, max(4096 - holding, 0), 12) / 7;
-        for (var inward = 0; inward < 2; inward++) {
+        for (var inward = 0; inward < WAYS; inward++) {
             slide(face, inward, negate_if(moved, inward == 1));
         }
     }

@@ -64,11 +64,16 @@ fn has_wind_brought_flame() -> bool {
     let is_by_corner = turn < div_shift(min(abs(wind_x), abs(wind_y)), major, 8);
     let from_x = select(0, negate_if(1, wind_x > 0), is_across || is_by_corner);
     let from_y = select(0, negate_if(1, wind_y > 0), !is_across || is_by_corner);
-    var gone = 0;
+    var upwind = 0;
     for (var face = 0; face < 8; face++) {
-        if from_x == face_x(face) && from_y == face_y(face) {
-            gone = gone_from(face);
-        }
+        let is_upwind = from_x == face_x(face) && from_y == face_y(face);
+        upwind |= select(0, bit(face), is_upwind);
+    }
+    // Only the face whose bit is set. A compiler would read all eight at once, into registers.
+    var gone = 0;
+    for (var rest = upwind; rest != 0; rest &= rest - 1) {
+        let face = first_component(rest, 0);
+        gone = gone_from(face);
     }
     let hurried = mul_shift(speed - params.front.calm, params.front.downwind, 16);
     let pace = mul_shift(pace_of_grain(), 256 + min(hurried, 1 << 16), 8);

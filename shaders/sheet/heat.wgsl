@@ -58,8 +58,10 @@ fn outside_conductance(temperature: i32, capacity: i32, flags: i32, is_boiling: 
 
 // Newton's law of cooling, for one step: Q = G · (T_outside − T).
 fn heat_from_outside(conductance: i32, temperature: i32, flags: i32) -> i32 {
-    let plate = load(PLATE_TEMPERATURE);
-    let outside = select(ROOM_TEMPERATURE, plate, has(flags, ON_PLATE));
+    var outside = ROOM_TEMPERATURE;
+    if has(flags, ON_PLATE) {
+        outside = load(PLATE_TEMPERATURE);
+    }
     let noise = dither(STREAM_CONTACT);
     return heat_flow(conductance, outside - temperature, noise);
 }

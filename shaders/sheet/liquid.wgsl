@@ -53,24 +53,22 @@ fn share_poured(giver: Site, flow: i32, liquid: i32) -> i32 {
 }
 
 // Water carries all that is dissolved in it, and its bubbles.
-fn carry_solution(giver: Site, share: i32, noise: i32, start: i32) {
+fn carry_solution(giver: Site, taker: Site, share: i32, noise: i32, start: i32) {
     for (var phase = SOLUTE; phase < FAT; phase++) {
-        advect(giver, phase, share, noise, start);
+        advect(giver, taker, phase, share, noise, start);
     }
     if load_at(giver, FOAM) != 0 {
         let foam = portion(load_at(giver, FOAM), share, noise, start);
-        add_pending(FOAM, negate_if(foam, giver == cell.site));
+        move_across(taker, FOAM, foam);
     }
 }
 
-// What crosses a face, outward or `inward`. `speed` is the pool's, that way.
-fn pour(face: i32, inward: i32, liquid: i32, speed: i32) {
+// What crosses a face, outward or `inward`. `speed` is the pool's, that way, and `mixing` is
+// the same both ways.
+fn pour(face: i32, inward: i32, liquid: i32, speed: i32, mixing: i32) {
     let giver = select(cell.site, neighbour(face), inward == 1);
     let taker = select(neighbour(face), cell.site, inward == 1);
-    var flow = wicking_flow(giver, taker, liquid);
-    if liquid == 0 {
-        flow += mixing_flow(giver, taker);
-    }
+    var flow = wicking_flow(giver, taker, liquid) + mixing;
     if speed > 0 {
         flow += mul_shift(depth_over_sill(face, inward, liquid), speed, 23);
     }
@@ -83,9 +81,9 @@ fn pour(face: i32, inward: i32, liquid: i32, speed: i32) {
     let share = clamp(share_poured(giver, flow, liquid), 0, parts * (UNITY / PARTS));
     let noise = giver_noise(face, inward, STREAM_POURING);
     if liquid == 0 {
-        carry_solution(giver, share, noise, start);
+        carry_solution(giver, taker, share, noise, start);
     } else {
-        advect(giver, FAT, share, noise, start);
+        advect(giver, taker, FAT, share, noise, start);
     }
 }
 
@@ -108,8 +106,12 @@ fn pour_liquid(liquid: i32) {
         let other = neighbour(face);
         if is_on_sheet(other) {
             let speed = pool_speed(face, liquid);
-            for (var inward = 0; inward < 2; inward++) {
-                pour(face, inward, liquid, negate_if(speed, inward == 1));
+            var mixing = 0;
+            if liquid == 0 {
+                mixing = mixing_flow(cell.site, other);
+            }
+            for (var inward = 0; inward < WAYS; inward++) {
+                pour(face, inward, liquid, negate_if(speed, inward == 1), mixing);
             }
             let parts = start_of_part(old_outflows, face + 1) - start_of_part(old_outflows, face);
             used += clamp((speed + UNITY / PARTS - 1) >> 21, 0, parts);

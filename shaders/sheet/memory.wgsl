@@ -12,6 +12,7 @@ struct Tables {
 @group(0) @binding(COUNTERS_BINDING) var<storage, read_write> counters: array<atomic<i32>>;
 // What the host has sent to this pass, and room for its answer.
 @group(0) @binding(MESSAGE_BINDING) var<storage, read_write> message_words: array<i32>;
+@group(0) @binding(ANTS_BINDING) var<storage, read_write> ants: array<Ant>;
 // The cells and their pending changes lie in as many banks as they need. src/sheet/gpu/banks.rs
 // writes their bindings, and `cells_word`, `set_cells_word`, `pending_word` and `set_pending_word`.
 
@@ -26,6 +27,8 @@ struct SheetData {
     // The step for which what is disturbed must wake: this one until its tiles are scheduled, and
     // the next one after that.
     wake_step: i32,
+    // Where the host knows that there are none, ants need not look for any.
+    may_have_walls: bool,
 }
 
 struct Cell {
@@ -102,21 +105,37 @@ fn amount(id: Id) -> i32 {
     return load(tables[sheet.number].properties[id].plane);
 }
 
+// Only the planes from `FIRST_PENDING_PLANE` on have pending changes.
 fn pending(plane: Plane) -> i32 {
-    return pending_word(cell.site, plane);
+    return pending_word(cell.tile * grid.pending_stride + cell.local, plane - FIRST_PENDING_PLANE);
+}
+
+fn set_pending(plane: Plane, value: i32) {
+    let first = cell.tile * grid.pending_stride + cell.local;
+    set_pending_word(first, plane - FIRST_PENDING_PLANE, value);
 }
 
 fn add_pending(plane: Plane, change: i32) {
-    set_pending_word(cell.site, plane, pending(plane) + change);
+    set_pending(plane, pending(plane) + change);
 }
 
 fn or_pending(plane: Plane, bits: i32) {
-    set_pending_word(cell.site, plane, pending(plane) | bits);
+    set_pending(plane, pending(plane) | bits);
+}
+
+// An amount goes over a face, between this cell and a neighbour. Each of them books its own side.
+fn move_across(taker: Site, plane: Plane, size: i32) {
+    add_pending(plane, select(-size, size, taker == cell.site));
+}
+
+// Both of them mark what has gone over it.
+fn mark_across(taker: Site, plane: Plane, bits: i32) {
+    or_pending(plane, bits);
 }
 
 fn take_pending(plane: Plane) -> i32 {
     let value = pending(plane);
-    set_pending_word(cell.site, plane, 0);
+    set_pending(plane, 0);
     return value;
 }
 
@@ -166,11 +185,46 @@ fn inbox_address(x: i32, y: i32, word: InboxWord) -> i32 {
 
 // Where an inbox has the mass of a fat, or of something aloft.
 fn inbox_mass_word(id: Id) -> InboxWord {
-    return FIXED_INBOX_WORDS + tables[sheet.number].properties[id].plane - grid.first_flying_plane;
+    return FIXED_INBOX_WORDS + tables[sheet.number].properties[id].place - grid.first_flying_place;
 }
 
 fn inbox_mask_word(phase: Phase) -> InboxWord {
     return grid.inbox_words - 2 + phase - FAT;
+}
+
+// An ant's route. It is seldom needed, so it stays in the buffer and takes no registers.
+
+// Of this thread's ant, in `ants`.
+var<private> ant_place: i32;
+
+fn landmark(ant: ptr<function, Ant>, number: i32) -> i32 {
+    return ants[ant_place].route[number];
+}
+
+fn set_next_landmark(ant: ptr<function, Ant>, spot: i32) {
+    ants[ant_place].route[ant.landmarks] = spot;
+}
+
+// Writes back all else that a step can change.
+fn store_ant(ant: Ant) {
+    let stored = &ants[ant_place];
+    stored.x = ant.x;
+    stored.y = ant.y;
+    stored.heading = ant.heading;
+    stored.on_trail = ant.on_trail;
+    stored.paces = ant.paces;
+    stored.task = ant.task;
+    stored.load = ant.load;
+    stored.rich = ant.rich;
+    stored.pause = ant.pause;
+    stored.delivered = ant.delivered;
+    stored.eaten_low = ant.eaten_low;
+    stored.eaten_high = ant.eaten_high;
+    stored.skirting = ant.skirting;
+    stored.edge = ant.edge;
+    stored.met_edge_at = ant.met_edge_at;
+    stored.looked_back = ant.looked_back;
+    stored.landmarks = ant.landmarks;
 }
 
 // Tables and messages.
@@ -194,7 +248,7 @@ var<workgroup> survey_record: array<atomic<i32>, MAX_RECORD_WORDS>;
 
 // The first of a component's two sums.
 fn component_sum(id: Id) -> Sum {
-    return FIXED_SUMS + 2 * (tables[sheet.number].properties[id].plane - FIXED_PLANES);
+    return FIXED_SUMS + 2 * tables[sheet.number].properties[id].place;
 }
 
 fn add_to_sum(sum: Sum, value: i32) {

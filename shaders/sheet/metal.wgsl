@@ -23,8 +23,7 @@ fn derive_metal() {
     let conductance = of_foil(FOIL_CONDUCTANCES);
     store(METAL_CONDUCTANCE, conductance);
     if conductance != 0 {
-        let history = record_address(HISTORY_REGION, cell.tile);
-        or_counter(history, HAS_HELD_METAL);
+        note_history(HAS_HELD_METAL);
     }
 }
 

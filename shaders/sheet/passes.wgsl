@@ -2,8 +2,6 @@
 // physics here. The air's, which follow the stamps, are in air_passes.wgsl.
 // src/sheet/twin/passes.rs has a processor's.
 
-@group(0) @binding(ANTS_BINDING) var<storage, read_write> ants: array<Ant>;
-
 fn group_of(group_id: vec3u) -> i32 {
     return i32(group_number(group_id));
 }
@@ -199,12 +197,12 @@ fn ant_pass(
     @builtin(workgroup_id) group_id: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let number = number_of(group_id, thread);
-    if number < grid.ants {
-        var ant = ants[number];
+    ant_place = number_of(group_id, thread);
+    if ant_place < grid.ants {
+        var ant = ants[ant_place];
         enter_sheet(ant.sheet);
         walk(&ant);
-        ants[number] = ant;
+        store_ant(ant);
     }
 }
 
@@ -222,8 +220,8 @@ fn sense_pass(
     }
 }
 
-// A workgroup sums one patch, each thread taking four of its cells.
-@compute @workgroup_size(GROUP_CELLS)
+// A workgroup sums one patch, each thread taking two of its cells.
+@compute @workgroup_size(SURVEY_THREADS)
 fn survey_pass(
     @builtin(workgroup_id) group_id: vec3u,
     @builtin(local_invocation_index) thread: u32,
@@ -233,14 +231,14 @@ fn survey_pass(
     let lane = i32(thread);
     if number < patches {
         let cover = LIST_START + number * PATCH_WORDS;
-        for (var local = lane; local < TILE_CELLS; local += GROUP_CELLS) {
+        for (var local = lane; local < TILE_CELLS; local += SURVEY_THREADS) {
             enter_cell(message(cover + PATCH_TILE), local);
             survey(cover);
         }
     }
     workgroupBarrier();
     let record = LIST_START + patches * PATCH_WORDS + number * grid.record_words;
-    for (var word = lane; number < patches && word < grid.record_words; word += GROUP_CELLS) {
+    for (var word = lane; number < patches && word < grid.record_words; word += SURVEY_THREADS) {
         message_words[record + word] = atomicLoad(&survey_record[word]);
     }
 }

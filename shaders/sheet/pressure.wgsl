@@ -86,7 +86,7 @@ fn relax_pressure(sweep: Sweep, pair: i32, down: i32) {
     let place = place_on(level, across, down);
     let around = openings_around(level, place);
     let openings = around + i32(read_work(OPENING_UP, place) != 0);
-    let change = residual(level, place) / max(openings, 1);
+    let change = divided(residual(level, place), max(openings, 1));
     let pressure = clamp(read_work(PRESSURE, place) + change, -MAX_PRESSURE, MAX_PRESSURE);
     write_work(PRESSURE, place, select(pressure, 0, around == 0));
 }

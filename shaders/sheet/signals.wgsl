@@ -11,6 +11,11 @@ fn wake_air(step_number: i32, layers: i32) {
     or_counter(flags + (step_number & 1), layers);
 }
 
+// Adds to the `TileHistory` of the cell's tile.
+fn note_history(bits: i32) {
+    or_counter(record_address(HISTORY_REGION, cell.tile), bits);
+}
+
 // Of the events of one kind in a tile, the earliest is kept, and of those the one in the first
 // cell.
 fn announce(event: GridEvent) {

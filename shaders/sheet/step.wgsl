@@ -27,9 +27,13 @@ fn schedule() -> i32 {
         }
     }
     write_counter(own_flags + ((sheet.now + 1) & 1), 0);
+    if has(layers, MATTER_AWAKE) {
+        note_history(HAS_WOKEN_MATTER);
+    }
     if has(layers, HEAT_AWAKE) {
         let history = read_counter(record_address(HISTORY_REGION, cell.tile));
         layers |= select(0, METALLIC, has(history, HAS_HELD_METAL));
+        layers |= select(0, MAY_HOLD_MATTER, has(history, HAS_WOKEN_MATTER));
     }
     return layers | select(0, WINDY, layers != 0 && is_windy());
 }
@@ -58,11 +62,14 @@ fn flags_after_step(flags: i32) -> i32 {
 fn is_bare(layers: i32) -> bool {
     let harmless_flags = FOIL | WALL | LOW_WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED;
     let flags = without(load(FLAGS), harmless_flags) | pending(FLAGS);
-    var anything = flags | crumb_claim();
-    for (var phase = 0; phase < SHEET; phase++) {
-        anything |= held(phase);
-        if has(layers, MATTER_AWAKE) {
-            anything |= pending(MASKS + phase);
+    var anything = flags;
+    if has(layers, MAY_HOLD_MATTER) {
+        anything |= crumb_claim();
+        for (var phase = 0; phase < SHEET; phase++) {
+            anything |= held(phase);
+            if has(layers, MATTER_AWAKE) {
+                anything |= pending(MASKS + phase);
+            }
         }
     }
     return anything == 0 && !has(layers, CONSTANTS_CHANGED);
@@ -71,7 +78,7 @@ fn is_bare(layers: i32) -> bool {
 // All of `settle` for bare paper, which most awake cells are. Says whether that was enough.
 //
 // Its loss follows its temperature at the step's start, as conduction does; together they take
-// less than it has.
+// less than it has. Its speed is that of the memory, so it touches no plane without need.
 fn settle_bare(layers: i32) -> bool {
     let params = &tables[sheet.number].params;
     if !is_bare(layers) {
@@ -93,10 +100,13 @@ fn settle_bare(layers: i32) -> bool {
     }
     take_pending(ENERGY);
     store(ENERGY, energy);
-    store(FLAGS, flags_after_step(flags));
     store(TEMPERATURE, temperature);
-    let peak = max(load(PEAK_TEMPERATURE), temperature);
-    store(PEAK_TEMPERATURE, peak);
+    if flags_after_step(flags) != flags {
+        store(FLAGS, flags_after_step(flags));
+    }
+    if temperature > load(PEAK_TEMPERATURE) {
+        store(PEAK_TEMPERATURE, temperature);
+    }
     let from_plate = heat_from_plate(from_outside, flags);
     book(ENERGY_ADDED, from_plate);
     book(ENERGY_LEFT, from_plate - from_outside);
@@ -199,7 +209,6 @@ fn settle(layers: i32) {
     let peak = max(load(PEAK_TEMPERATURE), load(TEMPERATURE));
     store(PEAK_TEMPERATURE, peak);
     if held(POWDER) != 0 || held(ALOFT) != 0 {
-        let history = record_address(HISTORY_REGION, cell.tile);
-        or_counter(history, HAS_HELD_POWDER);
+        note_history(HAS_HELD_POWDER);
     }
 }

@@ -22,8 +22,8 @@ fn portion(size: i32, share: i32, noise: i32, start: i32) -> i32 {
 }
 
 // Advection: a share of each component of a phase crosses a face, with its sensible heat. Either
-// this cell is the giver, or it takes from the giver.
-fn advect(giver: Site, phase: Phase, share: i32, noise: i32, start: i32) {
+// the giver or the taker is this cell.
+fn advect(giver: Site, taker: Site, phase: Phase, share: i32, noise: i32, start: i32) {
     let mask = load_at(giver, MASKS + phase);
     if mask == 0 {
         return;
@@ -33,16 +33,15 @@ fn advect(giver: Site, phase: Phase, share: i32, noise: i32, start: i32) {
         let id = first_component(rest, phase);
         let component = &tables[sheet.number].properties[id];
         let mass = portion(load_at(giver, component.plane), share, noise, start);
-        let change = negate_if(mass, giver == cell.site);
-        add_pending(component.plane, change);
+        move_across(taker, component.plane, mass);
         if phase != ION {
-            energy += sensible_heat(id, change, load_at(giver, TEMPERATURE));
+            energy += sensible_heat(id, mass, load_at(giver, TEMPERATURE));
         }
     }
     if phase != ION {
-        add_pending(ENERGY, energy);
+        move_across(taker, ENERGY, energy);
     }
-    or_pending(MASKS + phase, mask);
+    mark_across(taker, MASKS + phase, mask);
     keep_awake(HEAT_AWAKE | MATTER_AWAKE);
 }
 

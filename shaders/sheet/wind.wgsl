@@ -125,9 +125,13 @@ fn wind_at(x: i32, y: i32, axis: i32, is_sharp: bool) -> i32 {
     let upper_right = read_work(plane, upper + 1);
     let lower_left = read_work(plane, lower);
     let lower_right = read_work(plane, lower + 1);
-    if !is_sharp || !is_in_the_open(from_faces_x >> 16, from_faces_y >> 16, axis) {
-        let in_upper = linear(upper_left, upper_right, part_x);
-        return linear(in_upper, linear(lower_left, lower_right, part_x), part_y);
+    let in_upper = linear(upper_left, upper_right, part_x);
+    let straight = linear(in_upper, linear(lower_left, lower_right, part_x), part_y);
+    if !is_sharp {
+        return straight;
+    }
+    if !is_in_the_open(from_faces_x >> 16, from_faces_y >> 16, axis) {
+        return straight;
     }
     let before = cubic_in_row(plane, upper - grid.air.stride, part_x);
     let first = cubic_in_row(plane, upper, part_x);
@@ -154,17 +158,19 @@ fn wind_upwind(across: i32, down: i32, axis: i32) -> i32 {
     var travel_x = travel_at(x, y, 0);
     var travel_y = travel_at(x, y, 1);
     let substeps = min(1 + (max(abs(travel_x), abs(travel_y)) >> 16), MAX_GAS_SUBSTEPS);
-    for (var substep = 0; substep < substeps; substep++) {
+    var substep = 0;
+    while substep < substeps {
         if substep > 0 {
             travel_x = travel_at(x, y, 0);
             travel_y = travel_at(x, y, 1);
         }
-        let back_x = x - clamp(travel_x / substeps, -AIR_CELL, AIR_CELL);
+        let back_x = x - clamp(divided(travel_x, substeps), -AIR_CELL, AIR_CELL);
         let next_x = clamp(back_x, -AIR_CELL, (level.across + 1) * AIR_CELL - 1);
         x = select(next_x, x, is_solid(place_on(level, next_x >> 16, y >> 16)));
-        let back_y = y - clamp(travel_y / substeps, -AIR_CELL, AIR_CELL);
+        let back_y = y - clamp(divided(travel_y, substeps), -AIR_CELL, AIR_CELL);
         let next_y = clamp(back_y, -AIR_CELL, (level.down + 1) * AIR_CELL - 1);
         y = select(next_y, y, is_solid(place_on(level, x >> 16, next_y >> 16)));
+        substep += 1;
     }
     return wind_at(x, y, axis, true);
 }

@@ -7,7 +7,7 @@
 @group(0) @binding(QUEUE_WORDS_BINDING) var<storage, read_write> queue_words: array<atomic<i32>>;
 
 fn enter_sheet(number: i32) {
-    sheet = SheetData(number, clock.now, clock.now + 1);
+    sheet = SheetData(number, clock.now, clock.now + 1, true);
 }
 
 fn move_to(x: i32, y: i32) {

@@ -32,8 +32,8 @@ const LAW_OPERATIONS: f64 = 75.0;
 const ROCKET_OPERATIONS_PER_STEP: f64 = 90.0;
 const OBSERVATION_OPERATIONS: f64 = 55.0;
 const TANH_OPERATIONS: f64 = 12.0;
-/// What the two passes must read and write of a cell of bare paper: 24 words.
-const BARE_BYTES_PER_STEP: f64 = 96.0;
+/// What the two passes must read and write of a cell of bare paper: 15 words.
+const BARE_BYTES_PER_STEP: f64 = 60.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]

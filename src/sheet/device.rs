@@ -83,6 +83,8 @@ pub(crate) trait Device: Send {
 
     fn set_tile(&mut self, tile: i32, words: &[i32]);
 
+    fn set_inbox(&mut self, tile: i32, words: &[i32]);
+
     fn set_counters(&mut self, start: i32, words: &[i32]);
 
     fn copy_counters(&mut self, from: Range<i32>, to: i32);

@@ -16,7 +16,10 @@ shared_struct! {
     /// Rates are shares of `UNITY` for each step, and "× 2ⁿ" marks other fixed points. A threshold
     /// that is never reached is `SATURATED`.
     struct Properties {
+        /// A device that leaves out unused planes has another; `place` is the same everywhere.
         plane: Plane,
+        /// In the catalogue.
+        place: i32,
         tags: i32,
 
         // For each unit of mass, × 2¹⁶.
@@ -202,6 +205,7 @@ impl Reader<'_> {
         let smothering = |g_m2| fixed(1.0 / (g_m2 * MASS_PER_G_M2), 28);
         let mut properties = Properties {
             plane: component.plane,
+            place: component.plane.0 - FIXED_PLANES,
             tags: tag_bits(&component.row.tags)?,
             retention: fixed(self.figure("holds_times").unwrap_or(0.0), 16),
             smothering: self.figure("smothers_g_m2").map_or(0, smothering),

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::bindings::FIXED_BINDINGS;
+use super::room::Room;
 use crate::gpu::{Gpu, Transfer};
 use crate::sheet::layout::*;
 
@@ -67,7 +68,11 @@ pub(super) fn wgsl(banks: usize) -> String {
 pub(super) struct Banks {
     pub cells: Vec<wgpu::Buffer>,
     pub pending: Vec<wgpu::Buffer>,
-    planes: usize,
+    /// For each of the host's planes, the device's.
+    planes: Vec<Plane>,
+    /// From one tile to the next within a bank, in words.
+    pub tile_stride: usize,
+    pub pending_stride: usize,
 }
 
 fn tile_stride(planes: usize, banks: usize) -> usize {
@@ -75,7 +80,7 @@ fn tile_stride(planes: usize, banks: usize) -> usize {
 }
 
 impl Banks {
-    /// The fewest that hold a grid, if the device can bind so many.
+    /// The fewest that hold a grid with every component, if the device can bind so many.
     pub fn needed(gpu: &Gpu, grid: &Grid) -> Option<usize> {
         let storage_buffers = gpu.device.limits().max_storage_buffers_per_shader_stage as usize;
         let bindable = storage_buffers.saturating_sub(OTHER_STORAGE_BUFFERS) / 2;
@@ -84,83 +89,96 @@ impl Banks {
         (1..=bindable.min(MAX_BANKS)).find(|&banks| bytes(banks) <= gpu.max_buffer_bytes)
     }
 
-    pub fn new(gpu: &Gpu, grid: &Grid, banks: usize) -> Self {
-        let planes = grid.planes as usize;
-        let words = grid.tiles() as usize * tile_stride(planes, banks);
-        let all = |label| {
+    pub fn new(gpu: &Gpu, grid: &Grid, room: &Room, banks: usize) -> Self {
+        let pending_stride = tile_stride((room.count() - FIRST_PENDING_PLANE) as usize, banks);
+        let tile_stride = tile_stride(room.count() as usize, banks);
+        let all = |label, stride| {
             (0..banks)
-                .map(|_| gpu.zeroed::<i32>(label, words))
+                .map(|_| gpu.zeroed::<i32>(label, grid.tiles() as usize * stride))
                 .collect()
         };
         Self {
-            cells: all("cells"),
-            pending: all("pending changes"),
-            planes,
+            cells: all("cells", tile_stride),
+            pending: all("pending changes", pending_stride),
+            planes: room.planes().to_vec(),
+            tile_stride,
+            pending_stride,
         }
     }
 
-    /// In words, within one bank.
-    pub fn tile_stride(&self) -> usize {
-        tile_stride(self.planes, self.cells.len())
+    /// The same cells, with a room's new planes after their old ones. Between steps nothing is
+    /// pending.
+    pub fn grown(&self, gpu: &Gpu, grid: &Grid, room: &Room) -> Self {
+        let grown = Self::new(gpu, grid, room, self.cells.len());
+        let [old_bytes, new_bytes] = [self, &grown].map(|banks| 4 * banks.tile_stride as u64);
+        gpu.encode("make room for new components", |encoder| {
+            for (old, new) in self.cells.iter().zip(&grown.cells) {
+                for tile in 0..grid.tiles() as u64 {
+                    encoder.copy_buffer_to_buffer(
+                        old,
+                        tile * old_bytes,
+                        new,
+                        tile * new_bytes,
+                        old_bytes,
+                    );
+                }
+            }
+        });
+        grown
     }
 
-    /// `words` are whole tiles as the host has them, from `first_tile` on.
+    /// The bank of one of the device's planes, and where it starts in a tile there.
+    fn place_of(&self, Plane(plane): Plane) -> (usize, usize) {
+        let (plane, banks) = (plane as usize, self.cells.len());
+        (plane % banks, plane / banks * PLANE_LENGTH)
+    }
+
+    /// `words` are whole tiles as the host has them, from `first_tile` on. There must be room for
+    /// all that they hold.
     pub fn write(&self, gpu: &Gpu, first_tile: i32, words: &[i32]) {
-        let start = 4 * first_tile as u64 * self.tile_stride() as u64;
-        for (bank, buffer) in self.cells.iter().enumerate() {
-            let mut share = Vec::with_capacity(words.len());
-            for tile in words.chunks(self.planes * PLANE_LENGTH) {
-                let its_planes = tile
-                    .chunks(PLANE_LENGTH)
-                    .skip(bank)
-                    .step_by(self.cells.len());
-                its_planes.for_each(|plane| share.extend_from_slice(plane));
-                share.resize(share.len().next_multiple_of(self.tile_stride()), 0);
+        let tiles = words.chunks(self.planes.len() * PLANE_LENGTH);
+        let mut shares = vec![vec![0; tiles.len() * self.tile_stride]; self.cells.len()];
+        for (number, tile) in tiles.enumerate() {
+            let planes = self.planes.iter().zip(tile.chunks(PLANE_LENGTH));
+            for (&plane, words) in planes.filter(|&(&plane, _)| Room::is_kept(plane)) {
+                let (bank, start) = self.place_of(plane);
+                shares[bank][number * self.tile_stride + start..][..PLANE_LENGTH]
+                    .copy_from_slice(words);
             }
+        }
+        let start = 4 * first_tile as u64 * self.tile_stride as u64;
+        for (buffer, share) in self.cells.iter().zip(shares) {
             gpu.queue
                 .write_buffer(buffer, start, bytemuck::cast_slice(&share));
         }
     }
 
-    /// Starts to read one plane of each tile, without its padding.
+    /// Starts to read one of the host's planes of each tile, without its padding.
     pub fn fetch_plane(
         &self,
         gpu: &Arc<Gpu>,
-        Plane(plane): Plane,
+        plane: Plane,
         tiles: Range<i32>,
     ) -> Transfer<Vec<i32>> {
-        let banks = self.cells.len();
+        let (bank, in_tile) = self.place_of(self.planes[plane.0 as usize]);
         let part = |tile: i32| {
-            let first = tile as usize * self.tile_stride() + plane as usize / banks * PLANE_LENGTH;
-            let start = 4 * first as u64;
-            (
-                &self.cells[plane as usize % banks],
-                start..start + 4 * TILE_CELLS as u64,
-            )
+            let start = 4 * (tile as usize * self.tile_stride + in_tile) as u64;
+            (&self.cells[bank], start..start + 4 * TILE_CELLS as u64)
         };
         gpu.transfer(&Vec::from_iter(tiles.map(part)))
     }
 
     /// Starts to read whole tiles, as the host has them.
     pub fn fetch(&self, gpu: &Arc<Gpu>, tiles: Range<i32>) -> Transfer<Vec<i32>> {
-        let banks = self.cells.len();
-        let planes = self.planes;
-        let stride = self.tile_stride();
+        let stride = self.tile_stride;
         let bytes = 4 * stride as u64 * tiles.start as u64..4 * stride as u64 * tiles.end as u64;
-        let parts: Vec<_> = self
-            .cells
-            .iter()
-            .map(|buffer| (buffer, bytes.clone()))
-            .collect();
+        let parts = Vec::from_iter(self.cells.iter().map(|buffer| (buffer, bytes.clone())));
+        let places = Vec::from_iter(self.planes.iter().map(|&plane| self.place_of(plane)));
         gpu.transfer(&parts).map(move |by_bank: Vec<i32>| {
-            if banks == 1 {
-                return by_bank;
-            }
-            let mut words = Vec::with_capacity(by_bank.len());
+            let mut words = Vec::with_capacity(tiles.len() * places.len() * PLANE_LENGTH);
             for tile in 0..tiles.len() {
-                for plane in 0..planes {
-                    let start = (plane % banks * tiles.len() + tile) * stride
-                        + plane / banks * PLANE_LENGTH;
+                for (bank, in_tile) in &places {
+                    let start = (bank * tiles.len() + tile) * stride + in_tile;
                     words.extend_from_slice(&by_bank[start..][..PLANE_LENGTH]);
                 }
             }

@@ -5,6 +5,7 @@ mod banks;
 mod bindings;
 mod passes;
 mod queues;
+pub(super) mod room;
 pub(crate) mod shaders;
 mod stamps;
 
@@ -15,7 +16,8 @@ use super::device::{
     BarePaper, Device, MAX_STEPS_PER_RUN, Painted, Part, StepsTaken, load_of_wind,
 };
 use super::layout::*;
-use super::rules::Tables;
+use super::rules::memory::components;
+use super::rules::{Params, Tables};
 use super::scene::stamps::Stamp;
 use crate::error::{Result, bad};
 use crate::gpu::{Gpu, Source, Transfer, UNIFORM_SLOT_BYTES, USUAL_USAGES};
@@ -23,12 +25,13 @@ use banks::Banks;
 pub(crate) use banks::MAX_BANKS;
 use passes::{BoundPass, Pass, groups_for};
 use queues::{GROUPS_PER_TILE, QUEUES_PER_RUN, Queue, WINDY_QUEUE, WorkItem};
+use room::Room;
 
 /// Until a submission, every write keeps a copy of its own, so one follows each so many tiles.
 const TILES_PER_SUBMISSION: i32 = 256;
 
 /// Of the shader's `Tables`.
-const TABLES_BYTES: usize = size_of::<super::rules::Params>()
+const TABLES_BYTES: usize = size_of::<Params>()
     + IDS as usize * size_of::<super::data::properties::Properties>()
     + MAX_CURVE_WORDS as usize * size_of::<i32>();
 
@@ -47,12 +50,13 @@ struct Buffers {
 
 pub(crate) struct OnGpu {
     gpu: Arc<Gpu>,
-    /// With the banks' `tile_stride`.
+    /// With the banks' strides.
     grid: Grid,
     source: Source,
     buffers: Buffers,
+    room: Room,
     banks: Banks,
-    /// Those of every step, each with its workgroups.
+    /// Those of every step, each with its workgroups. They are bound again after the banks have grown.
     air_passes: Vec<(BoundPass, u32)>,
     /// The two of each substep, for as many as have been needed.
     metal_passes: Vec<[BoundPass; 2]>,
@@ -70,6 +74,14 @@ pub(crate) struct Needs {
 
 fn bytes(words: Range<i32>) -> Range<u64> {
     4 * words.start as u64..4 * words.end as u64
+}
+
+fn with_strides(grid: Grid, banks: &Banks) -> Grid {
+    Grid {
+        tile_stride: banks.tile_stride as i32,
+        pending_stride: banks.pending_stride as i32,
+        ..grid
+    }
 }
 
 impl Buffers {
@@ -109,6 +121,7 @@ impl OnGpu {
     ) -> Result<Self> {
         let too_large = || grid.too_large_for(&gpu.name());
         let counters_fit = 4 * grid.counter_words() as u64 <= gpu.max_buffer_bytes;
+        // It must fit whatever is put on it later.
         let fits_memory = (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() <= free);
         let bank_count = Banks::needed(gpu, &grid)
             .filter(|_| counters_fit && fits_memory)
@@ -117,11 +130,9 @@ impl OnGpu {
         // Running out of memory here spoils nothing else, so it is an error of its own, and not the
         // device's.
         let shortage = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let banks = Banks::new(gpu, &grid, bank_count);
-        let grid = Grid {
-            tile_stride: banks.tile_stride() as i32,
-            ..grid
-        };
+        let room = Room::new(&grid, tables);
+        let banks = Banks::new(gpu, &grid, &room, bank_count);
+        let grid = with_strides(grid, &banks);
         let buffers = Buffers::new(gpu, &grid);
         let shortage = shortage.pop();
         // Where the answer cannot be waited for, a shortage spoils the first step instead.
@@ -133,6 +144,7 @@ impl OnGpu {
             grid,
             source: source(bank_count),
             buffers,
+            room,
             banks,
             air_passes: Vec::new(),
             metal_passes: Vec::new(),
@@ -183,6 +195,29 @@ impl OnGpu {
         }
     }
 
+    fn make_room_for(&mut self, components: impl IntoIterator<Item = Id>) {
+        if !self.room.admit(components) {
+            return;
+        }
+        self.banks = self.banks.grown(&self.gpu, &self.grid, &self.room);
+        self.grid = with_strides(self.grid, &self.banks);
+        self.gpu.write(&self.buffers.grid, &[self.grid]);
+        (0..self.grid.sheets as usize).for_each(|sheet| self.write_properties(sheet));
+        self.air_passes.clear();
+        self.metal_passes.clear();
+        log::debug!("the sheet has grown to {} planes", self.room.count());
+    }
+
+    fn write_properties(&self, sheet: usize) {
+        let start = sheet * TABLES_BYTES + size_of::<Params>();
+        let properties = self.room.properties(sheet);
+        self.gpu.queue.write_buffer(
+            &self.buffers.tables,
+            start as u64,
+            bytemuck::cast_slice(&properties),
+        );
+    }
+
     fn counters_at(&self, addresses: Range<i32>) -> (&wgpu::Buffer, Range<u64>) {
         (&self.buffers.counters, bytes(addresses))
     }
@@ -215,6 +250,7 @@ impl Device for OnGpu {
     }
 
     fn run(&mut self, steps: Vec<Vec<Stamp>>, metal_substeps: i32) -> Result<Transfer<StepsTaken>> {
+        self.make_room_for(steps.iter().flatten().flat_map(Stamp::components));
         self.submit_steps(&steps, metal_substeps as usize)?;
         let used = (
             &self.buffers.tile_queues,
@@ -275,10 +311,22 @@ impl Device for OnGpu {
     }
 
     fn set_tile(&mut self, tile: i32, words: &[i32]) {
+        self.make_room_for(self.room.held_in(words));
         self.banks.write(&self.gpu, tile, words);
         if (tile + 1) % TILES_PER_SUBMISSION == 0 {
             self.gpu.queue.submit([]);
         }
+    }
+
+    fn set_inbox(&mut self, tile: i32, words: &[i32]) {
+        // It ends with the masks of what is on its way.
+        for (phase, word) in (FAT..POWDER).zip(self.grid.inbox_words - 2..) {
+            let arriving = plane_of(words, Plane(word))
+                .iter()
+                .fold(0, |bits, mask| bits | mask);
+            self.make_room_for(components(arriving, phase));
+        }
+        self.set_counters(self.grid.records(INBOX_REGION, tile..tile + 1).start, words);
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {
@@ -301,9 +349,11 @@ impl Device for OnGpu {
     }
 
     fn set_tables(&mut self, sheet: usize, tables: &Tables) {
+        self.room.set_properties(sheet, &tables.properties);
+        let properties = self.room.properties(sheet);
         let parts: [&[u8]; 3] = [
             bytemuck::bytes_of(&tables.params),
-            bytemuck::cast_slice(&tables.properties),
+            bytemuck::cast_slice(&properties),
             bytemuck::cast_slice(&tables.curves),
         ];
         let start = (sheet * TABLES_BYTES) as u64;

@@ -225,6 +225,9 @@ impl OnGpu {
         steps: &[Vec<Stamp>],
         metal_substeps: usize,
     ) -> Result<()> {
+        if self.air_passes.is_empty() {
+            self.air_passes = self.bind_air()?;
+        }
         for substep in self.metal_passes.len()..metal_substeps {
             let number = self.gpu.upload("substep", &[substep as i32]);
             let passes = [

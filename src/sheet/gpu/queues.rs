@@ -22,6 +22,8 @@ shared_table! {
 shared_consts! {
     GROUP_CELLS: i32 = 64;
     GROUPS_PER_TILE: i32 = TILE_CELLS / GROUP_CELLS;
+    /// With fewer, a survey's records would fill a GPU's shared memory before its threads fill it.
+    SURVEY_THREADS: i32 = 128;
     QUEUES_PER_RUN: i32 = MAX_STEPS_PER_RUN * QUEUE_KINDS;
     QUEUE_WORDS: i32 = size_of::<Queue>() as i32 / 4;
 }

@@ -23,7 +23,7 @@ const MAX_STAMPS_PER_TILE: usize = 64;
 /// Something that several threads overwrite.
 #[derive(PartialEq, Eq, Hash)]
 enum SharedWords {
-    Wind { column: i32, row: i32 },
+    Wind { sheet: i32, column: i32, row: i32 },
     Scent { tile: i32 },
 }
 
@@ -33,16 +33,15 @@ fn overwritten(grid: &Grid, stamp: &Stamp) -> Vec<(SharedWords, [i32; 2])> {
     match stamp.get(STAMP_TOOL) {
         TOOL_FAN => {
             let wind = [stamp.get(STAMP_WIND_X), stamp.get(STAMP_WIND_Y)];
-            let air_cells =
-                tiles
-                    .map(|tile| grid.air_over_tile(tile))
-                    .flat_map(|[columns, rows]| {
-                        rows.flat_map(move |row| {
-                            columns
-                                .clone()
-                                .map(move |column| SharedWords::Wind { column, row })
-                        })
-                    });
+            let air_cells = tiles.flat_map(|tile| {
+                let sheet = tile / grid.tiles_per_sheet;
+                let [columns, rows] = grid.air_over_tile(tile);
+                rows.flat_map(move |row| {
+                    columns
+                        .clone()
+                        .map(move |column| SharedWords::Wind { sheet, column, row })
+                })
+            });
             air_cells.map(|words| (words, wind)).collect()
         }
         tool @ (TOOL_SCENT | TOOL_WIPE) => tiles

@@ -103,6 +103,8 @@ shared_table! {
 shared_consts! {
     GASES: i32 = 3;
     AIR_RIM: i32 = 2;
+    /// Just fine enough to divide exactly, to an air cell past the edge of the largest sheet.
+    AIR_SIDE_SCALE: i32 = 1 << 18;
     /// Faces' winds are finer than others by this, since friction changes them by very little in a
     /// step.
     FACE_PER_WIND: i32 = 512;

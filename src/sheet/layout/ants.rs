@@ -3,7 +3,8 @@
 use crate::gpu::{Source, shared_consts, shared_struct, shared_table};
 
 shared_struct! {
-    /// Places are in subcells. `shaders/view/ants.wgsl` reads the first twelve words.
+    /// Places are in subcells. `shaders/view/sheet/ants.wgsl` reads the first twelve words, and
+    /// `store_ant` in `memory.wgsl` lists the fields that change.
     struct Ant {
         x: i32,
         y: i32,

@@ -1,7 +1,7 @@
 //! Fixed-point arithmetic that gives the same bits on every device.
 //!
 //! `arithmetic.wgsl` has the same functions and gives the same values, which `verify` checks. Here
-//! they are written so that they compile to vector instructions, and never panic.
+//! they never panic. `twin/arithmetic.rs` has the dearer ones again, for vector instructions.
 
 use super::units::{SATURATED, UNITY};
 
@@ -39,10 +39,7 @@ pub(crate) fn count_bits(bits: i32) -> i32 {
 /// How many bits a number that is not negative needs.
 #[inline(always)]
 pub(crate) fn bit_length(a: i32) -> i32 {
-    // Vectors count bits only in floating point. Without the bit under its highest, a number
-    // cannot round up to the next power of two.
-    let exponent = ((a & !(a >> 1)) as f32).to_bits() as i32 >> 23;
-    exponent.max(126) - 126
+    32 - a.leading_zeros() as i32
 }
 
 #[inline(always)]
@@ -68,59 +65,38 @@ pub(crate) fn shift(a: i32, bits: i32) -> i32 {
     negate_if(if bits < 0 { down } else { up } as i32, a < 0)
 }
 
-/// A two-word number over 2^bits. Vectors would spend more on whole 64-bit numbers.
 #[inline(always)]
-fn narrowed(high: u32, low: u32, bits: i32) -> i32 {
-    (high.min((1 << bits) - 1) << (32 - bits) | low >> bits).min(SATURATED as u32) as i32
-}
-
-#[inline(always)]
-fn high_word(a: u32, b: u32) -> u32 {
-    ((u64::from(a) * u64::from(b)) >> 32) as u32
+fn saturated(wide: i64) -> i32 {
+    wide.clamp((-SATURATED).into(), SATURATED.into()) as i32
 }
 
 /// a × b / 2^bits, rounded toward 0 and saturated, for `bits` from 1 to 31.
 #[inline(always)]
 pub(crate) fn mul_shift(a: i32, b: i32, bits: i32) -> i32 {
-    let size = a.unsigned_abs();
-    let factor = b.unsigned_abs();
-    negate_if(
-        narrowed(high_word(size, factor), size.wrapping_mul(factor), bits),
-        (a ^ b) < 0,
-    )
+    saturated(i64::from(a) * i64::from(b) / (1 << bits))
 }
 
 /// a × share / `UNITY`, by stochastic rounding: with `noise` from 0 to `UNITY`, it is right on
 /// average, however small.
 #[inline(always)]
 pub(crate) fn share_of(a: i32, share: i32, noise: i32) -> i32 {
-    let size = a.unsigned_abs();
-    let low = size.wrapping_mul(share as u32);
-    let rounding = ((low & (UNITY as u32 - 1)).wrapping_add(noise as u32) >> 28) as i32;
-    let rounded = narrowed(high_word(size, share as u32), low, 28) + rounding;
-    negate_if(rounded.min(SATURATED), a < 0)
+    let wide = u64::from(a.unsigned_abs()) * u64::from(share as u32) + u64::from(noise as u32);
+    negate_if(saturated((wide / UNITY as u64) as i64), a < 0)
 }
 
-/// The size of a in 31 bits, b in 16 at most, and by how many bits that has raised their quotient.
+/// a / b for a positive b. A rule says this where b differs from cell to cell.
 #[inline(always)]
-pub(crate) fn normalised(a: i32, b: i32) -> [i32; 3] {
-    let up = (31 - bit_length(abs(a))) & 31;
-    let down = (bit_length(b) - 16).max(0) & 31;
-    [abs(a) << up, (b >> down).max(1), up + down]
-}
-
-/// Vectors divide only in floating point. Adding 1.5 × 2⁵² rounds to a whole number, and leaves it
-/// in the low bits.
-#[inline(always)]
-pub(crate) fn quotient(top: i32, bottom: i32) -> i32 {
-    ((f64::from(top) + 0.5) / f64::from(bottom) - 0.5 + 6_755_399_441_055_744.0).to_bits() as i32
+pub(crate) fn divided(a: i32, b: i32) -> i32 {
+    a / b
 }
 
 /// a × 2^bits / b for a positive b, to 1 part in 15,000, by one 32-bit division.
 #[inline(always)]
 pub(crate) fn div_shift(a: i32, b: i32, bits: i32) -> i32 {
-    let [top, bottom, raised] = normalised(a, b);
-    negate_if(shift(quotient(top, bottom), bits - raised), a < 0)
+    let up = (31 - bit_length(abs(a))) & 31;
+    let down = (bit_length(b) - 16).max(0);
+    let quotient = (a.unsigned_abs() << up) / (b as u32 >> down).max(1);
+    negate_if(shift(quotient as i32, bits - up - down), a < 0)
 }
 
 /// a × b modulo a positive number, where the product fits 32 bits without a sign.

@@ -4,7 +4,8 @@ use super::planes::TILE_CELLS;
 use crate::gpu::{Source, shared_consts, shared_table};
 
 shared_table! {
-    /// A region has a record for each sheet, tile or animal. `Grid::new` sizes them.
+    /// A region has a record for each sheet, tile or animal. `Grid::new` sizes them. The twin's
+    /// passes of the scent and the air see only their own regions, and those before them.
     typed Region: REGIONS {
         /// For each sheet, its `AirWakeFlags`: a word for even steps and one for odd.
         AIR_WAKE_REGION,
@@ -18,14 +19,14 @@ shared_table! {
         EVENT_REGION,
         /// For each sheet, the ants' visits to each probe.
         VISIT_REGION,
+        /// For each sheet, the greatest sum of an air cell's two faces' speeds in this step.
+        FASTEST_WIND_REGION,
         /// For each tile, `ScentWords`.
         SCENT_REGION,
         /// For each sheet, each `AirPlane`.
         AIR_REGION,
         /// For each sheet, each `WorkPlane`.
         AIR_WORK_REGION,
-        /// For each sheet, the greatest sum of an air cell's two faces' speeds in this step.
-        FASTEST_WIND_REGION,
         /// For each tile, a plane for each `InboxWord`.
         INBOX_REGION,
         /// For each larger animal, `SlotWords`.

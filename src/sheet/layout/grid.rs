@@ -29,20 +29,25 @@ shared_struct! {
         tiles_per_sheet: i32,
         sheets: i32,
         planes: i32,
-        /// From one tile to the next in a buffer of cells.
+        /// From one tile to the next in a buffer of cells, and in one of pending changes.
         tile_stride: i32,
+        pending_stride: i32,
         /// Cells along the side of an air cell.
         air_side: i32,
+        /// `AIR_SIDE_SCALE` over that, rounded up.
+        per_air_side: i32,
         /// In an `AirPlane`, and in a `WorkPlane`.
         air_places: i32,
         work_places: i32,
-        /// That of the first component that can be thrown or blown.
-        first_flying_plane: Plane,
+        /// In the catalogue, of the first component that can be thrown or blown.
+        first_flying_place: i32,
         inbox_words: i32,
         /// Of a survey's record.
         record_words: i32,
         ants: i32,
-        padding: i32,
+        padding_1: i32,
+        padding_2: i32,
+        padding_3: i32,
     }
 }
 
@@ -82,7 +87,9 @@ impl Grid {
             sheets,
             planes,
             tile_stride: planes * PLANE_WORDS,
+            pending_stride: planes * PLANE_WORDS,
             air_side,
+            per_air_side: covering(AIR_SIDE_SCALE, air_side),
             air,
             air_places: air.end(),
             work_places: air
@@ -90,7 +97,7 @@ impl Grid {
                 .into_iter()
                 .map(AirLevel::end)
                 .fold(0, i32::max),
-            first_flying_plane: Plane(FIXED_PLANES + components_before(FAT)),
+            first_flying_place: components_before(FAT),
             inbox_words: FIXED_INBOX_WORDS + flying_components + 2,
             record_words: RECORD_SUMS + 2 * (FIXED_SUMS + 2 * components_before(PHASES)),
             ..Self::default()
@@ -114,10 +121,10 @@ impl Grid {
             (LEDGER_REGION, self.tiles(), 2 * ACCOUNTS),
             (EVENT_REGION, self.tiles(), GRID_EVENTS),
             (VISIT_REGION, self.sheets, MAX_PROBES),
+            (FASTEST_WIND_REGION, self.sheets, 1),
             (SCENT_REGION, self.tiles(), SCENT_WORDS),
             (AIR_REGION, self.sheets, AIR_PLANES * self.air_places),
             (AIR_WORK_REGION, self.sheets, WORK_PLANES * self.work_places),
-            (FASTEST_WIND_REGION, self.sheets, 1),
             (INBOX_REGION, self.tiles(), self.inbox_words * PLANE_WORDS),
             (SLOT_REGION, slots, SLOT_WORDS),
         ];
@@ -179,19 +186,16 @@ impl Grid {
         self.air.across * self.air.down
     }
 
-    /// The air cells over a tile: their columns, and their rows among those of all the sheets.
+    /// The air cells over a tile: their columns and their rows.
     pub fn air_over_tile(&self, tile: i32) -> [Range<i32>; 2] {
-        let sheet = tile / self.tiles_per_sheet;
         let on_sheet = tile % self.tiles_per_sheet;
         let over = |tile: i32, cells: i32| {
             let last_cell = (tile * TILE_SIDE + TILE_SIDE).min(cells) - 1;
             tile * TILE_SIDE / self.air_side..last_cell / self.air_side + 1
         };
-        let rows = over(on_sheet / self.tiles_across, self.height);
-        let first_row = sheet * self.air.down;
         [
             over(on_sheet % self.tiles_across, self.width),
-            first_row + rows.start..first_row + rows.end,
+            over(on_sheet / self.tiles_across, self.height),
         ]
     }
 
@@ -213,7 +217,7 @@ impl Grid {
         IMAGES_START as usize + image as usize * self.image_words()
     }
 
-    /// The memory that its cells, their pending changes and its counters reserve.
+    /// The most memory that its cells, their pending changes and its counters can take.
     pub fn bytes(&self) -> u64 {
         4 * (2 * self.tiles() as u64 * self.tile_words() as u64 + self.counter_words() as u64)
     }

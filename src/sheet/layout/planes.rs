@@ -1,7 +1,7 @@
 //! What a cell holds. A plane is one number of every cell; the sheet is stored tile by tile, and a
 //! tile plane by plane.
 //!
-//! Saves know planes by name, so a plane may go anywhere in its table. They know flags, tags and
+//! Saves know planes by name, so a plane may go anywhere in its part of the table. They know flags, tags and
 //! layers by their bits, so a new one of those goes last.
 
 use crate::gpu::{Source, shared_consts, shared_table};
@@ -31,9 +31,7 @@ shared_table! {
 shared_table! {
     /// After these fixed planes comes one for each component's amount.
     typed Plane: FIXED_PLANES {
-        // State.
-        ENERGY,
-        FLAGS,
+        // State that only the cell itself changes.
         /// How far the fire's front would have gone in still air since it lit this cell, in 1/65,536
         /// cells.
         FRONT,
@@ -47,21 +45,13 @@ shared_table! {
         WALL_BUILT,
         /// Of a `LOW_WALL`, as a depth.
         WALL_HEIGHT,
-        /// The gas in its bubbles, as a depth.
-        FOAM,
         /// What its `FOIL` is made of, as a place in the curves of foils.
         FOIL_OF,
         /// The mass of all that actions have added.
         ADDED,
-        // From here on, each of water's planes is followed by fat's.
-        /// A pool's speeds at its right face and its bottom one; see `stored_speed`.
-        WATER_SPEEDS,
-        FAT_SPEEDS,
-        /// `INLAND`, and the parts of it that its faces took; see `start_of_part`.
-        WATER_OUTFLOWS,
-        FAT_OUTFLOWS,
 
-        // What `derive_planes` works out from the state, so that neighbours need not.
+        // What `derive_planes` works out from the state, so that neighbours need not. Each of
+        // water's planes, here and below, is followed by fat's.
         /// Heat capacity: energy for each kelvin, × 16.
         CAPACITY,
         TEMPERATURE,
@@ -93,6 +83,18 @@ shared_table! {
         SMELL,
         /// The tags of all that there is enough of to notice.
         TAGS,
+
+        // State that flows change. Only these, and the components, have pending changes.
+        ENERGY,
+        FLAGS,
+        /// The gas in its bubbles, as a depth.
+        FOAM,
+        /// A pool's speeds at its right face and its bottom one; see `stored_speed`.
+        WATER_SPEEDS,
+        FAT_SPEEDS,
+        /// `INLAND`, and the parts of it that its faces took; see `start_of_part`.
+        WATER_OUTFLOWS,
+        FAT_OUTFLOWS,
         /// For each phase, a bit for each component that is here. A cell costs what it holds.
         MASKS[PHASES],
     }
@@ -163,6 +165,8 @@ shared_table! {
         WINDY,
         /// Heat is awake, and the tile has had metal. This wakes nothing either.
         METALLIC,
+        /// Likewise for anything besides its paper.
+        MAY_HOLD_MATTER,
     }
 }
 
@@ -172,6 +176,8 @@ shared_table! {
         /// A wind must wake it.
         HAS_HELD_POWDER,
         HAS_HELD_METAL,
+        /// Whatever comes to a tile wakes its matter, so without this it holds only paper.
+        HAS_WOKEN_MATTER,
     }
 }
 
@@ -181,6 +187,8 @@ shared_consts! {
     /// From one plane of a tile to the next. Without the padding, a cell's planes would fight over
     /// a few sets of the cache.
     PLANE_WORDS: i32 = TILE_CELLS + 32;
+
+    FIRST_PENDING_PLANE: i32 = ENERGY.0;
 
     IDS_PER_PHASE: i32 = 32;
     IDS: i32 = IDS_PER_PHASE * PHASES;
@@ -199,8 +207,10 @@ shared_consts! {
     FLAMES: i32 = PAPER_ALIGHT | OPEN_FLAME | IN_FLAME;
     FLAGS_OF_ONE_STEP: i32 = ON_PLATE | UNDER_LID | IN_FLAME | STRUCK | COVERED
         | BY_OPEN_FLAME | BY_ANY_FLAME | FRONT_ARRIVES;
-    ALL_LAYERS: i32 = ALL_WAKE_FLAGS & !(CONSTANTS_CHANGED | WINDY | METALLIC);
+    ALL_LAYERS: i32 = ALL_WAKE_FLAGS & !(CONSTANTS_CHANGED | WINDY | METALLIC | MAY_HOLD_MATTER);
 
+    /// A cell works out what crosses a face outward, and then what crosses it inward.
+    WAYS: i32 = 2;
     /// The faces of a cell each take from their own parts of it, of which there are so many.
     PARTS: i32 = 128;
     /// Conduction may take the rest of its heat.

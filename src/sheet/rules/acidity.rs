@@ -40,20 +40,20 @@ pub(super) fn net_charge(cell: &Cell, ph: i32, solution: i32, scale: i32) -> i32
     return charge;
 }
 
-/// The step of pH at which the charges balance best, by bisection. The pH seldom moves far in a
-/// step, so the last answer and its neighbour are tried first.
+/// The step of pH at which the charges balance best. The pH seldom moves far in a step, so the
+/// search goes out from the last answer in growing strides, and bisects once it has overshot.
 pub(crate) fn solve_ph(cell: &Cell) -> i32 {
     if held(cell, ION) == 0 {
         return MAX_PH / 2;
     }
     let solution = solution_mass(cell);
     let scale = charge_scale(cell, solution);
-    let last_ph = load(cell, PH);
     let mut low = -1;
     let mut high = MAX_PH + 1;
     let mut error_at_low = SATURATED;
     let mut error_at_high = SATURATED;
-    let mut guess = last_ph;
+    let mut guess = load(cell, PH);
+    let mut stride = 1;
     while high - low > 1 {
         let charge = net_charge(cell, guess, solution, scale);
         let is_too_low = charge > 0;
@@ -61,8 +61,9 @@ pub(crate) fn solve_ph(cell: &Cell) -> i32 {
         error_at_low = select(error_at_low, charge, is_too_low);
         high = select(guess, high, is_too_low);
         error_at_high = select(-charge, error_at_high, is_too_low);
-        let beside_last = last_ph + negate_if(1, !is_too_low);
-        guess = select((low + high) >> 1, beside_last, guess == last_ph);
+        let middle = (low + high) >> 1;
+        guess = clamp(middle, guess - stride, guess + stride);
+        stride = min(4 * stride, MAX_PH);
     }
     return select(high, low, error_at_low < error_at_high);
 }

@@ -10,11 +10,17 @@ pub(crate) fn place_on(level: AirLevel, across: i32, down: i32) -> i32 {
     return level.start + down * level.stride + across;
 }
 
+/// Cells over `air_side`, without a division, which is slow on every device.
+#[inline(always)]
+pub(crate) fn in_air_cells(sheet: &SheetData, cells: i32) -> i32 {
+    return cells * sheet.grid.per_air_side / AIR_SIDE_SCALE;
+}
+
 /// Of the air cell over a cell.
 #[inline(always)]
 pub(crate) fn place_above(sheet: &SheetData, x: i32, y: i32) -> i32 {
-    let row = y / sheet.grid.air_side;
-    return sheet.grid.air.start + row * sheet.grid.air.stride + x / sheet.grid.air_side;
+    let row = in_air_cells(sheet, y);
+    return sheet.grid.air.start + row * sheet.grid.air.stride + in_air_cells(sheet, x);
 }
 
 /// From one place to the next along an axis.

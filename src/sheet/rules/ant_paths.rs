@@ -85,6 +85,7 @@ pub(super) fn to_its_side(ant: &Ant, angle: i32) -> i32 {
 
 /// Whether a pace at this angle leads nowhere worse. The way there is tried too, so that no thin or
 /// diagonal wall is stepped over.
+#[inline(always)]
 pub(super) fn can_pace(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let params = sheet.params;
     let across = cosine(sheet, angle, params.ants.pace);

@@ -23,8 +23,7 @@ fn stage(ant: &Ant, landmarks: i32) -> i32 {
     if landmarks == 0 {
         return spot_at(ant.home_x, ant.home_y);
     }
-    let last = landmarks - 1;
-    return ant.route[last as usize];
+    return landmark(ant, landmarks - 1);
 }
 
 /// Where it would head to go home, along an axis.
@@ -46,7 +45,8 @@ fn is_wall_at(sheet: &SheetData, x: i32, y: i32) -> bool {
 /// Whether there is any wall under the air cell over a place on the sheet.
 #[inline(always)]
 pub(super) fn is_wall_near(sheet: &SheetData, x: i32, y: i32) -> bool {
-    return read_air(sheet, WALL_BELOW, place_above(sheet, x >> 12, y >> 12)) != 0;
+    return sheet.may_have_walls
+        && read_air(sheet, WALL_BELOW, place_above(sheet, x >> 12, y >> 12)) != 0;
 }
 
 /// How many cells of the straight way between two spots come before a wall, counted along its
@@ -57,7 +57,7 @@ fn cells_to_wall(sheet: &SheetData, start: i32, end: i32) -> i32 {
     let cells = max(abs(across), abs(down)) >> 12;
     let mut gone = 0;
     let mut is_stopped = false;
-    while !is_stopped && gone < cells {
+    while sheet.may_have_walls && !is_stopped && gone < cells {
         let x = middle_of(start, 0) + across / cells * gone;
         let y = middle_of(start, 1) + down / cells * gone;
         let stride = min(sheet.grid.air_side, cells - gone);
@@ -108,8 +108,7 @@ fn pay_out_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
         to_corner + ((2 * params.ants.touch) >> 12),
     );
     let will_do = is_in_view(sheet, last, past_corner) && is_in_view(sheet, past_corner, here);
-    let next = ant.landmarks;
-    ant.route[next as usize] = select(ant.looked_back, past_corner, will_do);
+    set_next_landmark(ant, select(ant.looked_back, past_corner, will_do));
     ant.landmarks += 1;
 }
 
@@ -135,6 +134,7 @@ pub(super) fn distance_to_go(ant: &Ant) -> i32 {
 }
 
 /// Keeps its route up to date, after a pace.
+#[inline(always)]
 pub(super) fn look_back(sheet: &SheetData, ant: &mut Ant) {
     let params = sheet.params;
     let before = ant.landmarks;

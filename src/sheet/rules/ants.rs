@@ -61,6 +61,7 @@ fn ant_noise(sheet: &SheetData, ant: &Ant, stream: Stream) -> i32 {
 
 /// The mean scent under a feeler. It sweeps its whole length, so a narrow trail is not stepped
 /// over, but it does not reach through a wall.
+#[inline(always)]
 fn smell_ahead(sheet: &SheetData, ant: &Ant, angle: i32) -> i32 {
     let params = sheet.params;
     let mut sum = 0;
@@ -85,6 +86,7 @@ fn smell_ahead(sheet: &SheetData, ant: &Ant, angle: i32) -> i32 {
 /// Weber's law, as Perna measured it: an ant turns in proportion to (R − L) / (R + L), so a faint
 /// trail holds it as well as a strong one. Ours have a third feeler in the middle. One that loses
 /// its trail stops to feel about.
+#[inline(always)]
 fn follow_trail(sheet: &SheetData, ant: &mut Ant) -> i32 {
     let params = sheet.params;
     let left = smell_ahead(sheet, ant, ant.heading - params.ants.feeler_angle);
@@ -121,6 +123,7 @@ fn pull_toward(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> i32 {
 }
 
 /// The turn that its task makes of the trail's.
+#[inline(always)]
 fn turn_for_task(sheet: &SheetData, ant: &Ant, by_trail: i32) -> i32 {
     let back_x = homeward(ant, 0);
     let back_y = homeward(ant, 1);
@@ -138,6 +141,7 @@ fn turn_for_task(sheet: &SheetData, ant: &Ant, by_trail: i32) -> i32 {
 }
 
 /// It gives way if another is just ahead.
+#[inline(always)]
 fn turn_for_crowd(sheet: &SheetData, ant: &Ant) -> i32 {
     let params = sheet.params;
     let x = (ant.x + cosine(sheet, ant.heading, params.ants.body_length)) >> 12;
@@ -152,6 +156,7 @@ fn turn_for_crowd(sheet: &SheetData, ant: &Ant) -> i32 {
 }
 
 /// A correlated random walk, steered by trail, task and crowd.
+#[inline(always)]
 fn steer(sheet: &SheetData, ant: &mut Ant) -> i32 {
     let params = sheet.params;
     let by_trail = follow_trail(sheet, ant);
@@ -210,6 +215,7 @@ fn deliver_crumb(ant: &mut Ant) {
 
 /// It lays most on its way home, and more for a sweet food (Beckers). While it searches it marks
 /// only new, open ground, or a crowd would wear a trail to nowhere and mill on it.
+#[inline(always)]
 fn lay_trail(sheet: &SheetData, ant: &Ant, scent: i32) {
     let params = sheet.params;
     let is_exploring = ant.edge == 0 && ant.on_trail == 0;
@@ -222,12 +228,14 @@ fn lay_trail(sheet: &SheetData, ant: &Ant, scent: i32) {
     add_to_counter(sheet, scent + SCENT_MARKS, laid);
 }
 
+#[inline(always)]
 fn is_near(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> bool {
     let params = sheet.params;
     return max(abs(x - ant.x), abs(y - ant.y)) <= params.ants.door;
 }
 
 /// What it does at the end of a pace: lay, hand in a crumb, or ask for one.
+#[inline(always)]
 fn arrive(sheet: &SheetData, ant: &mut Ant) {
     let x = ant.x >> 12;
     let y = ant.y >> 12;
@@ -267,6 +275,7 @@ fn is_in_probe(sheet: &SheetData, probe: Curve, x: i32, y: i32) -> bool {
 }
 
 /// Counts a visit to each probe that a pace to x and y enters.
+#[inline(always)]
 fn count_visits(sheet: &SheetData, ant: &Ant, x: i32, y: i32) {
     let params = sheet.params;
     for number in 0..params.probes {
@@ -309,6 +318,7 @@ fn leaves_edge(sheet: &SheetData, ant: &Ant, wanted: i32) -> bool {
 }
 
 /// The heading of its next pace: the one that it wants, or along an edge. `NONE` if it takes none.
+#[inline(always)]
 fn choose_heading(sheet: &SheetData, ant: &mut Ant, wanted: i32) -> i32 {
     let params = sheet.params;
     let mut heading = wanted;
@@ -336,6 +346,7 @@ fn choose_heading(sheet: &SheetData, ant: &mut Ant, wanted: i32) -> i32 {
 }
 
 /// One ant's step.
+#[inline(always)]
 pub(crate) fn walk(sheet: &SheetData, ant: &mut Ant) {
     let params = sheet.params;
     if sheet.now < ant.leaves {

@@ -89,6 +89,7 @@ fn slide(cell: &mut Cell, face: i32, inward: i32, size: i32) {
     advect(
         cell,
         giver,
+        taker,
         POWDER,
         div_shift(moved, pile, 28),
         noise,
@@ -125,7 +126,7 @@ pub(super) fn slide_powders(cell: &mut Cell) {
             12,
         );
         let moved = mul_shift(fall, max(4096 - holding, 0), 12) / 7;
-        for inward in 0..2 {
+        for inward in 0..WAYS {
             slide(cell, face, inward, negate_if(moved, inward == 1));
         }
     }

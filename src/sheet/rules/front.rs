@@ -96,11 +96,15 @@ fn has_wind_brought_flame(cell: &Cell) -> bool {
     let is_by_corner = turn < div_shift(min(abs(wind_x), abs(wind_y)), major, 8);
     let from_x = select(0, negate_if(1, wind_x > 0), is_across || is_by_corner);
     let from_y = select(0, negate_if(1, wind_y > 0), !is_across || is_by_corner);
-    let mut gone = 0;
+    let mut upwind = 0;
     for face in 0..8 {
-        if from_x == face_x(face) && from_y == face_y(face) {
-            gone = gone_from(cell, face);
-        }
+        let is_upwind = from_x == face_x(face) && from_y == face_y(face);
+        upwind |= select(0, bit(face), is_upwind);
+    }
+    // Only the face whose bit is set. A compiler would read all eight at once, into registers.
+    let mut gone = 0;
+    for face in components(upwind, 0) {
+        gone = gone_from(cell, face);
     }
     let hurried = mul_shift(speed - params.front.calm, params.front.downwind, 16);
     let pace = mul_shift(pace_of_grain(cell), 256 + min(hurried, 1 << 16), 8);

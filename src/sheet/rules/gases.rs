@@ -28,7 +28,6 @@ layer! {
 }
 
 /// Enough that the fastest wind takes no more from an air cell than it has (Courant's condition).
-#[inline(always)]
 pub(crate) fn gas_substeps(sheet: &SheetData) -> i32 {
     let params = sheet.params;
     let fastest = read_counter(
@@ -40,14 +39,12 @@ pub(crate) fn gas_substeps(sheet: &SheetData) -> i32 {
     return select(1, needed, is_windy(sheet) && fastest > params.wind.calm);
 }
 
-#[inline(always)]
 fn place_beyond(level: AirLevel, place: i32, face: i32) -> i32 {
     return place + face_x(face) + face_y(face) * level.stride;
 }
 
 /// The share of an air cell that the wind takes out over a face in a substep, of `AIR_CELL`.
 /// `travel` is the substep's part of that constant.
-#[inline(always)]
 fn blown_out(sheet: &SheetData, place: i32, face: i32, travel: i32) -> i32 {
     let is_backward = has(face, 1);
     let of_face = select(
@@ -65,7 +62,6 @@ fn blown_out(sheet: &SheetData, place: i32, face: i32, travel: i32) -> i32 {
 /// The rise of a gas from an air cell's middle to a face. It is the mean slope, kept so that no new
 /// peak or dip appears (van Leer's monotonised central limiter). Without it, fluxes would blur a
 /// curl of smoke away.
-#[inline(always)]
 fn rise_to_face(sheet: &SheetData, plane: AirPlane, place: i32, face: i32) -> i32 {
     let own = read_air(sheet, plane, place);
     let behind = place_beyond(sheet.grid.air, place, face ^ 1);
@@ -79,7 +75,6 @@ fn rise_to_face(sheet: &SheetData, plane: AirPlane, place: i32, face: i32) -> i3
 }
 
 /// What an air cell gives of one gas over each face, by wind and by Fick's law.
-#[inline(always)]
 fn give_gas(sheet: &SheetData, sweep: Sweep, place: i32, gas: i32, substeps: i32) {
     let params = sheet.params;
     let travel = params.wind.travel / substeps;
@@ -120,7 +115,6 @@ fn give_gas(sheet: &SheetData, sweep: Sweep, place: i32, gas: i32, substeps: i32
     }
 }
 
-#[inline(always)]
 pub(crate) fn give_gases(sheet: &SheetData, sweep: Sweep, across: i32, down: i32, substeps: i32) {
     let place = place_on(sweep.level, across, down);
     for gas in 0..GASES {
@@ -135,7 +129,6 @@ pub(crate) fn give_gases(sheet: &SheetData, sweep: Sweep, across: i32, down: i32
 }
 
 /// `low` is an account's low plane.
-#[inline(always)]
 fn book_gas(sheet: &SheetData, low: AirPlane, place: i32, size: i32) {
     if size != 0 {
         let sum = read_air(sheet, low, place) + size;
@@ -150,7 +143,6 @@ fn book_gas(sheet: &SheetData, low: AirPlane, place: i32, size: i32) {
 }
 
 /// What fades of a gas in a step, or rises over a flame.
-#[inline(always)]
 fn faded_gas(sheet: &SheetData, place: i32, gas: i32, size: i32) -> i32 {
     let params = sheet.params;
     let fading = select(
@@ -168,7 +160,6 @@ fn faded_gas(sheet: &SheetData, place: i32, gas: i32, size: i32) -> i32 {
 
 /// A substep's part of what the cells under an air cell give off. What smells goes on smelling;
 /// smoke and steam are given once.
-#[inline(always)]
 fn fresh_gas(sheet: &SheetData, sweep: Sweep, place: i32, gas: i32, substeps: i32) -> i32 {
     let source = read_air(sheet, SMOKE_SOURCE + gas, place);
     if source == 0 {
@@ -184,7 +175,6 @@ fn fresh_gas(sheet: &SheetData, sweep: Sweep, place: i32, gas: i32, substeps: i3
 }
 
 /// What an air cell gives of a gas over the sheet's edge.
-#[inline(always)]
 fn gas_over_edge(sheet: &SheetData, across: i32, down: i32, gas: i32) -> i32 {
     let place = place_on(sheet.grid.air, across, down);
     let mut lost = 0;
@@ -197,7 +187,6 @@ fn gas_over_edge(sheet: &SheetData, across: i32, down: i32, gas: i32) -> i32 {
 }
 
 /// Says whether the air cell has had anything to do.
-#[inline(always)]
 pub(crate) fn take_gases(
     sheet: &SheetData,
     sweep: Sweep,

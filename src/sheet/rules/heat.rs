@@ -98,8 +98,10 @@ pub(super) fn heat_from_outside(
     temperature: i32,
     flags: i32,
 ) -> i32 {
-    let plate = load(cell, PLATE_TEMPERATURE);
-    let outside = select(ROOM_TEMPERATURE, plate, has(flags, ON_PLATE));
+    let mut outside = ROOM_TEMPERATURE;
+    if has(flags, ON_PLATE) {
+        outside = load(cell, PLATE_TEMPERATURE);
+    }
     let noise = dither(cell, STREAM_CONTACT);
     return heat_flow(conductance, outside - temperature, noise);
 }

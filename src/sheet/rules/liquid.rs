@@ -92,24 +92,22 @@ fn share_poured(cell: &Cell, giver: Site, flow: i32, liquid: i32) -> i32 {
 }
 
 /// Water carries all that is dissolved in it, and its bubbles.
-fn carry_solution(cell: &mut Cell, giver: Site, share: i32, noise: i32, start: i32) {
+fn carry_solution(cell: &mut Cell, giver: Site, taker: Site, share: i32, noise: i32, start: i32) {
     for phase in SOLUTE..FAT {
-        advect(cell, giver, phase, share, noise, start);
+        advect(cell, giver, taker, phase, share, noise, start);
     }
     if load_at(cell, giver, FOAM) != 0 {
         let foam = portion(load_at(cell, giver, FOAM), share, noise, start);
-        add_pending(cell, FOAM, negate_if(foam, giver == cell.site));
+        move_across(cell, taker, FOAM, foam);
     }
 }
 
-/// What crosses a face, outward or `inward`. `speed` is the pool's, that way.
-fn pour(cell: &mut Cell, face: i32, inward: i32, liquid: i32, speed: i32) {
+/// What crosses a face, outward or `inward`. `speed` is the pool's, that way, and `mixing` is
+/// the same both ways.
+fn pour(cell: &mut Cell, face: i32, inward: i32, liquid: i32, speed: i32, mixing: i32) {
     let giver = select(cell.site, neighbour(cell, face), inward == 1);
     let taker = select(neighbour(cell, face), cell.site, inward == 1);
-    let mut flow = wicking_flow(cell, giver, taker, liquid);
-    if liquid == 0 {
-        flow += mixing_flow(cell, giver, taker);
-    }
+    let mut flow = wicking_flow(cell, giver, taker, liquid) + mixing;
     if speed > 0 {
         flow += mul_shift(depth_over_sill(cell, face, inward, liquid), speed, 23);
     }
@@ -126,9 +124,9 @@ fn pour(cell: &mut Cell, face: i32, inward: i32, liquid: i32, speed: i32) {
     );
     let noise = giver_noise(cell, face, inward, STREAM_POURING);
     if liquid == 0 {
-        carry_solution(cell, giver, share, noise, start);
+        carry_solution(cell, giver, taker, share, noise, start);
     } else {
-        advect(cell, giver, FAT, share, noise, start);
+        advect(cell, giver, taker, FAT, share, noise, start);
     }
 }
 
@@ -151,8 +149,19 @@ pub(super) fn pour_liquid(cell: &mut Cell, liquid: i32) {
         let other = neighbour(cell, face);
         if is_on_sheet(cell, other) {
             let speed = pool_speed(cell, face, liquid);
-            for inward in 0..2 {
-                pour(cell, face, inward, liquid, negate_if(speed, inward == 1));
+            let mut mixing = 0;
+            if liquid == 0 {
+                mixing = mixing_flow(cell, cell.site, other);
+            }
+            for inward in 0..WAYS {
+                pour(
+                    cell,
+                    face,
+                    inward,
+                    liquid,
+                    negate_if(speed, inward == 1),
+                    mixing,
+                );
             }
             let parts = start_of_part(old_outflows, face + 1) - start_of_part(old_outflows, face);
             used += clamp((speed + UNITY / PARTS - 1) >> 21, 0, parts);

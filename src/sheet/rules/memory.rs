@@ -30,6 +30,8 @@ pub(crate) struct SheetData<'a> {
     /// The step for which what is disturbed must wake: this one until its tiles are scheduled, and
     /// the next one after that.
     pub wake_step: i32,
+    /// Where the host knows that there are none, ants need not look for any.
+    pub may_have_walls: bool,
 }
 
 impl<'a> SheetData<'a> {
@@ -51,6 +53,7 @@ impl<'a> SheetData<'a> {
             number,
             now,
             wake_step: now + 1,
+            may_have_walls: true,
         }
     }
 }
@@ -250,6 +253,16 @@ pub(crate) fn or_pending(cell: &mut Cell, plane: Plane, bits: i32) {
     cell.pending[place_in_tile(cell, plane)] |= bits;
 }
 
+/// An amount goes over a face, between this cell and a neighbour. Each of them books its own side.
+pub(crate) fn move_across(cell: &mut Cell, taker: Site, plane: Plane, size: i32) {
+    add_pending(cell, plane, if taker == cell.site { size } else { -size });
+}
+
+/// Both of them mark what has gone over it.
+pub(crate) fn mark_across(cell: &mut Cell, _taker: Site, plane: Plane, bits: i32) {
+    or_pending(cell, plane, bits);
+}
+
 pub(crate) fn take_pending(cell: &mut Cell, plane: Plane) -> i32 {
     std::mem::take(&mut cell.pending[place_in_tile(cell, plane)])
 }
@@ -311,12 +324,23 @@ pub(crate) fn inbox_address(sheet: &SheetData, x: i32, y: i32, word: InboxWord) 
 /// Where an inbox has the mass of a fat, or of something aloft.
 #[inline(always)]
 pub(crate) fn inbox_mass_word(sheet: &SheetData, id: Id) -> InboxWord {
-    InboxWord(FIXED_INBOX_WORDS + properties(sheet, id).plane.0 - sheet.grid.first_flying_plane.0)
+    InboxWord(FIXED_INBOX_WORDS + properties(sheet, id).place - sheet.grid.first_flying_place)
 }
 
 #[inline(always)]
 pub(crate) fn inbox_mask_word(sheet: &SheetData, phase: Phase) -> InboxWord {
     InboxWord(sheet.grid.inbox_words - 2 + phase - FAT)
+}
+
+// An ant's route.
+
+#[inline(always)]
+pub(crate) fn landmark(ant: &Ant, number: i32) -> i32 {
+    ant.route[number as usize]
+}
+
+pub(crate) fn set_next_landmark(ant: &mut Ant, spot: i32) {
+    ant.route[ant.landmarks as usize] = spot;
 }
 
 // Tables and messages.
@@ -350,7 +374,7 @@ pub(crate) fn components(mut mask: i32, phase: Phase) -> impl Iterator<Item = Id
 
 /// The first of a component's two sums.
 pub(crate) fn component_sum(sheet: &SheetData, id: Id) -> Sum {
-    Sum(FIXED_SUMS + 2 * (properties(sheet, id).plane.0 - FIXED_PLANES))
+    Sum(FIXED_SUMS + 2 * properties(sheet, id).place)
 }
 
 pub(crate) fn add_to_sum(cell: &mut Cell, sum: Sum, value: i32) {

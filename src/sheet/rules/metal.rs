@@ -6,6 +6,7 @@
 
 use super::place::{face_x, face_y, load_beside};
 use super::prelude::*;
+use super::signals::note_history;
 
 layer! {
     params MetalParams(units) {
@@ -33,8 +34,7 @@ pub(super) fn derive_metal(cell: &mut Cell) {
     let conductance = of_foil(cell, FOIL_CONDUCTANCES);
     store(cell, METAL_CONDUCTANCE, conductance);
     if conductance != 0 {
-        let history = record_address(cell, HISTORY_REGION, cell.tile);
-        or_counter(cell, history, HAS_HELD_METAL);
+        note_history(cell, HAS_HELD_METAL);
     }
 }
 

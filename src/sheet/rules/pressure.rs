@@ -11,7 +11,6 @@ use super::air::{by_flames, is_on_level, pace_along, place_on, read_air, read_wo
 use super::prelude::*;
 
 /// The wind that pressure adds at a cell's left or top face. Both its cells reckon it alike.
-#[inline(always)]
 pub(super) fn driven_through(sheet: &SheetData, level: AirLevel, place: i32, axis: i32) -> i32 {
     let before = read_work(sheet, PRESSURE, place - pace_along(level, axis));
     let fall = before - read_work(sheet, PRESSURE, place);
@@ -19,7 +18,6 @@ pub(super) fn driven_through(sheet: &SheetData, level: AirLevel, place: i32, axi
     return opening * clamp(fall, -MAX_PRESSURE_FALL, MAX_PRESSURE_FALL);
 }
 
-#[inline(always)]
 fn openings_around(sheet: &SheetData, level: AirLevel, place: i32) -> i32 {
     let sides = read_work(sheet, OPENING_X, place) + read_work(sheet, OPENING_X, place + 1);
     let bottom = read_work(sheet, OPENING_Y, place + level.stride);
@@ -27,7 +25,6 @@ fn openings_around(sheet: &SheetData, level: AirLevel, place: i32) -> i32 {
 }
 
 /// The net inflow that is left at the present pressures.
-#[inline(always)]
 fn residual(sheet: &SheetData, level: AirLevel, place: i32) -> i32 {
     let left = driven_through(sheet, level, place, 0);
     let right = driven_through(sheet, level, place + 1, 0);
@@ -39,7 +36,6 @@ fn residual(sheet: &SheetData, level: AirLevel, place: i32) -> i32 {
 
 /// The net inflow without pressure, less what rises out over a flame. Less rises where the
 /// pressure is low, so a fire that is walled in draws nothing from its sides.
-#[inline(always)]
 pub(crate) fn find_surplus(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let params = sheet.params;
     let place = place_on(sweep.level, across, down);
@@ -62,7 +58,6 @@ pub(crate) fn find_surplus(sheet: &SheetData, sweep: Sweep, across: i32, down: i
 
 /// A coarse cell's equation is the sum of its four fine ones, halved to keep its size (Galerkin's
 /// coarsening). Openings round up, so that no narrow way is lost.
-#[inline(always)]
 pub(crate) fn coarsen_openings(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let fine = sweep.other;
     let place = place_on(sweep.level, across, down);
@@ -93,7 +88,6 @@ pub(crate) fn coarsen_openings(sheet: &SheetData, sweep: Sweep, across: i32, dow
 
 /// Gauss–Seidel, on the cells of one colour of a chessboard: each takes the pressure that leaves it
 /// no residual. `pair` counts a row's cells in twos.
-#[inline(always)]
 pub(crate) fn relax_pressure(sheet: &SheetData, sweep: Sweep, pair: i32, down: i32) {
     let level = sweep.level;
     let across = 2 * pair + ((down + sweep.round) & 1);
@@ -103,7 +97,7 @@ pub(crate) fn relax_pressure(sheet: &SheetData, sweep: Sweep, pair: i32, down: i
     let place = place_on(level, across, down);
     let around = openings_around(sheet, level, place);
     let openings = around + i32::from(read_work(sheet, OPENING_UP, place) != 0);
-    let change = residual(sheet, level, place) / max(openings, 1);
+    let change = divided(residual(sheet, level, place), max(openings, 1));
     let pressure = clamp(
         read_work(sheet, PRESSURE, place) + change,
         -MAX_PRESSURE,
@@ -112,7 +106,6 @@ pub(crate) fn relax_pressure(sheet: &SheetData, sweep: Sweep, pair: i32, down: i
     write_work(sheet, PRESSURE, place, select(pressure, 0, around == 0));
 }
 
-#[inline(always)]
 fn residual_if_any(sheet: &SheetData, level: AirLevel, across: i32, down: i32) -> i32 {
     if !is_on_level(level, across, down) {
         return 0;
@@ -122,7 +115,6 @@ fn residual_if_any(sheet: &SheetData, level: AirLevel, across: i32, down: i32) -
 }
 
 /// Hands the finer level's residual to this one, which starts from no pressure.
-#[inline(always)]
 pub(crate) fn restrict_surplus(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let upper_left = residual_if_any(sheet, sweep.other, 2 * across, 2 * down);
     let upper_right = residual_if_any(sheet, sweep.other, 2 * across + 1, 2 * down);
@@ -137,7 +129,6 @@ pub(crate) fn restrict_surplus(sheet: &SheetData, sweep: Sweep, across: i32, dow
 /// Adds the coarser level's pressure. That is level over each of its cells, and so finds only half
 /// of a smooth error. Any factor under 2 may make up for this, and the cycles still converge among
 /// any walls (Braess).
-#[inline(always)]
 pub(crate) fn correct_pressure(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let place = place_on(sweep.level, across, down);
     let coarse = read_work(

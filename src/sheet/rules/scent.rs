@@ -19,14 +19,21 @@ layer! {
     streams {}
 }
 
-/// Water, fine powder and fire destroy a trail. All four cells are in this tile, and one past the
-/// sheet's edge has no flags.
-#[inline(always)]
-fn is_scrubbed(cell: &Cell) -> bool {
+/// One of the `ScentWords` of the scent cell that holds this cell.
+fn read_scent(cell: &Cell, word: i32) -> i32 {
+    return read_counter(cell, scent_address(cell, cell.x, cell.y) + word);
+}
+
+fn write_scent(cell: &Cell, word: i32, value: i32) {
+    write_counter(cell, scent_address(cell, cell.x, cell.y) + word, value);
+}
+
+/// All four cells are in this tile, and one past the sheet's edge has no flags.
+fn flags_under_scent(cell: &Cell) -> i32 {
     let below = cell.site + TILE_SIDE;
     let upper_flags = load_at(cell, cell.site, FLAGS) | load_at(cell, cell.site + 1, FLAGS);
     let lower_flags = load_at(cell, below, FLAGS) | load_at(cell, below + 1, FLAGS);
-    return has(upper_flags | lower_flags, SCRUBBED | PAPER_ALIGHT);
+    return upper_flags | lower_flags;
 }
 
 /// Anything that comes to lie on a trail wipes it, whether it is poured, slides or flows there. Ants
@@ -42,25 +49,24 @@ pub(super) fn bury_trail(cell: &Cell, depth: i32) {
 }
 
 /// A trail evaporates exponentially, with the mean life that Beckers measured, and takes the ants'
-/// new marks. The top left cell of each scent cell runs this.
-#[inline(always)]
+/// new marks. Water, fine powder and fire destroy it. The top left cell of each scent cell runs this.
 pub(crate) fn fade_scent(cell: &mut Cell) {
     let params = cell.params;
-    let scent = scent_address(cell, cell.x, cell.y);
-    let before = read_counter(cell, scent + SCENT_STRENGTH);
-    let arriving = read_counter(cell, scent + ANTS_ARRIVING);
-    if (before | arriving | read_counter(cell, scent + ANTS_PRESENT)) == 0 {
+    let before = read_scent(cell, SCENT_STRENGTH);
+    let arriving = read_scent(cell, ANTS_ARRIVING);
+    if (before | arriving | read_scent(cell, ANTS_PRESENT)) == 0 {
         return;
     }
-    let marks = read_counter(cell, scent + SCENT_MARKS);
+    let marks = read_scent(cell, SCENT_MARKS);
     // It borrows a stream that has nothing to do with trails; another would change every result.
     let noise = dither(cell, STREAM_MIST_BURNING);
     let faded = before - share_of(before, params.scent.fading, noise);
     let strength = min(faded + mul_shift(marks, params.scent.laying, 6), FULL_SCENT);
-    let is_gone = is_scrubbed(cell) || (strength < params.scent.faintest && marks == 0);
-    write_counter(cell, scent + SCENT_STRENGTH, select(strength, 0, is_gone));
-    write_counter(cell, scent + SCENT_MARKS, 0);
-    write_counter(cell, scent + ANTS_ARRIVING, 0);
-    write_counter(cell, scent + ANTS_PRESENT, arriving);
+    let is_scrubbed = has(flags_under_scent(cell), SCRUBBED | PAPER_ALIGHT);
+    let is_gone = is_scrubbed || (strength < params.scent.faintest && marks == 0);
+    write_scent(cell, SCENT_STRENGTH, select(strength, 0, is_gone));
+    write_scent(cell, SCENT_MARKS, 0);
+    write_scent(cell, ANTS_ARRIVING, 0);
+    write_scent(cell, ANTS_PRESENT, arriving);
     keep_awake(cell, SCENT_AWAKE);
 }

@@ -16,6 +16,12 @@ pub(crate) fn wake_air(sheet: &SheetData, step_number: i32, layers: i32) {
     or_counter(sheet, flags + (step_number & 1), layers);
 }
 
+/// Adds to the `TileHistory` of the cell's tile.
+#[inline(always)]
+pub(crate) fn note_history(cell: &Cell, bits: i32) {
+    or_counter(cell, record_address(cell, HISTORY_REGION, cell.tile), bits);
+}
+
 /// Of the events of one kind in a tile, the earliest is kept, and of those the one in the first
 /// cell.
 pub(super) fn announce(cell: &Cell, event: GridEvent) {

@@ -30,7 +30,7 @@ use super::liquid::pour_liquid;
 use super::matter::{add, open_cell, temperature_now};
 use super::place::{face_x, face_y};
 use super::prelude::*;
-use super::signals::wind_gain;
+use super::signals::{note_history, wind_gain};
 use super::solutions::balance_solution;
 use super::transport::receive;
 use super::vapour::{boil, evaporate, flash};
@@ -49,9 +49,13 @@ pub(crate) fn schedule(cell: &Cell) -> i32 {
         }
     }
     write_counter(cell, own_flags + ((cell.now + 1) & 1), 0);
+    if has(layers, MATTER_AWAKE) {
+        note_history(cell, HAS_WOKEN_MATTER);
+    }
     if has(layers, HEAT_AWAKE) {
         let history = read_counter(cell, record_address(cell, HISTORY_REGION, cell.tile));
         layers |= select(0, METALLIC, has(history, HAS_HELD_METAL));
+        layers |= select(0, MAY_HOLD_MATTER, has(history, HAS_WOKEN_MATTER));
     }
     return layers | select(0, WINDY, layers != 0 && is_windy(cell));
 }
@@ -80,11 +84,14 @@ fn flags_after_step(flags: i32) -> i32 {
 fn is_bare(cell: &Cell, layers: i32) -> bool {
     let harmless_flags = FOIL | WALL | LOW_WALL | ON_PLATE | UNDER_LID | STRUCK | COVERED;
     let flags = without(load(cell, FLAGS), harmless_flags) | pending(cell, FLAGS);
-    let mut anything = flags | crumb_claim(cell);
-    for phase in 0..SHEET {
-        anything |= held(cell, phase);
-        if has(layers, MATTER_AWAKE) {
-            anything |= pending(cell, MASKS + phase);
+    let mut anything = flags;
+    if has(layers, MAY_HOLD_MATTER) {
+        anything |= crumb_claim(cell);
+        for phase in 0..SHEET {
+            anything |= held(cell, phase);
+            if has(layers, MATTER_AWAKE) {
+                anything |= pending(cell, MASKS + phase);
+            }
         }
     }
     return anything == 0 && !has(layers, CONSTANTS_CHANGED);
@@ -93,7 +100,7 @@ fn is_bare(cell: &Cell, layers: i32) -> bool {
 /// All of `settle` for bare paper, which most awake cells are. Says whether that was enough.
 ///
 /// Its loss follows its temperature at the step's start, as conduction does; together they take
-/// less than it has.
+/// less than it has. Its speed is that of the memory, so it touches no plane without need.
 pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     let params = cell.params;
     if !is_bare(cell, layers) {
@@ -115,10 +122,13 @@ pub(crate) fn settle_bare(cell: &mut Cell, layers: i32) -> bool {
     }
     take_pending(cell, ENERGY);
     store(cell, ENERGY, energy);
-    store(cell, FLAGS, flags_after_step(flags));
     store(cell, TEMPERATURE, temperature);
-    let peak = max(load(cell, PEAK_TEMPERATURE), temperature);
-    store(cell, PEAK_TEMPERATURE, peak);
+    if flags_after_step(flags) != flags {
+        store(cell, FLAGS, flags_after_step(flags));
+    }
+    if temperature > load(cell, PEAK_TEMPERATURE) {
+        store(cell, PEAK_TEMPERATURE, temperature);
+    }
     let from_plate = heat_from_plate(from_outside, flags);
     book(cell, ENERGY_ADDED, from_plate);
     book(cell, ENERGY_LEFT, from_plate - from_outside);
@@ -217,7 +227,6 @@ pub(crate) fn settle(cell: &mut Cell, layers: i32) {
     let peak = max(load(cell, PEAK_TEMPERATURE), load(cell, TEMPERATURE));
     store(cell, PEAK_TEMPERATURE, peak);
     if held(cell, POWDER) != 0 || held(cell, ALOFT) != 0 {
-        let history = record_address(cell, HISTORY_REGION, cell.tile);
-        or_counter(cell, history, HAS_HELD_POWDER);
+        note_history(cell, HAS_HELD_POWDER);
     }
 }

@@ -37,10 +37,11 @@ pub(crate) fn portion(size: i32, share: i32, noise: i32, start: i32) -> i32 {
 }
 
 /// Advection: a share of each component of a phase crosses a face, with its sensible heat. Either
-/// this cell is the giver, or it takes from the giver.
+/// the giver or the taker is this cell.
 pub(super) fn advect(
     cell: &mut Cell,
     giver: Site,
+    taker: Site,
     phase: Phase,
     share: i32,
     noise: i32,
@@ -54,16 +55,15 @@ pub(super) fn advect(
     for id in components(mask, phase) {
         let component = properties(cell, id);
         let mass = portion(load_at(cell, giver, component.plane), share, noise, start);
-        let change = negate_if(mass, giver == cell.site);
-        add_pending(cell, component.plane, change);
+        move_across(cell, taker, component.plane, mass);
         if phase != ION {
-            energy += sensible_heat(cell, id, change, load_at(cell, giver, TEMPERATURE));
+            energy += sensible_heat(cell, id, mass, load_at(cell, giver, TEMPERATURE));
         }
     }
     if phase != ION {
-        add_pending(cell, ENERGY, energy);
+        move_across(cell, taker, ENERGY, energy);
     }
-    or_pending(cell, MASKS + phase, mask);
+    mark_across(cell, taker, MASKS + phase, mask);
     keep_awake(cell, HEAT_AWAKE | MATTER_AWAKE);
 }
 

@@ -52,19 +52,16 @@ layer! {
 }
 
 /// Whether the air cell before a face, or the one after it, is on the sheet.
-#[inline(always)]
 fn is_face(level: AirLevel, across: i32, down: i32, axis: i32) -> bool {
     return is_on_level(level, across, down) || is_on_level(level, across - 1 + axis, down - axis);
 }
 
-#[inline(always)]
 fn has_fan(sheet: &SheetData, place: i32) -> bool {
     return read_work(sheet, FAN_STEP, place) == sheet.now + 1;
 }
 
 /// A face of a wall is shut. A fan gives way to pressure only a little, so it blows as it is told
 /// unless something is in its way.
-#[inline(always)]
 pub(crate) fn open_faces(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let place = place_on(sweep.level, across, down);
     for axis in 0..2 {
@@ -90,7 +87,6 @@ pub(crate) fn open_faces(sheet: &SheetData, sweep: Sweep, across: i32, down: i32
 ///
 /// A strong shear breaks into eddies that are too small for the grid. They act as more viscosity
 /// (Prandtl's mixing length), which is why a fast jet widens.
-#[inline(always)]
 fn friction(
     sheet: &SheetData,
     across: i32,
@@ -118,7 +114,6 @@ fn friction(
 }
 
 /// Viscosity, by explicit differences, and the table's drag.
-#[inline(always)]
 pub(crate) fn slow_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let params = sheet.params;
     let place = place_on(sweep.level, across, down);
@@ -137,14 +132,12 @@ pub(crate) fn slow_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32)
 }
 
 /// `part` is of `AIR_CELL`.
-#[inline(always)]
 fn linear(first: i32, second: i32, part: i32) -> i32 {
     return first + mul_shift(second - first, part, 16);
 }
 
 /// Lagrange's cubic through four evenly spaced winds, between the middle two.
 /// It is the straight line, less a bow for their second differences.
-#[inline(always)]
 fn cubic(before: i32, first: i32, second: i32, after: i32, part: i32) -> i32 {
     let first_bend = before - 2 * first + second;
     let second_bend = first - 2 * second + after;
@@ -153,7 +146,6 @@ fn cubic(before: i32, first: i32, second: i32, after: i32, part: i32) -> i32 {
     return linear(first, second, part) - mul_shift(bend, bow, 24);
 }
 
-#[inline(always)]
 fn cubic_in_row(sheet: &SheetData, plane: WorkPlane, place: i32, part: i32) -> i32 {
     let before = read_work(sheet, plane, place - 1);
     let after = read_work(sheet, plane, place + 2);
@@ -162,7 +154,6 @@ fn cubic_in_row(sheet: &SheetData, plane: WorkPlane, place: i32, part: i32) -> i
 }
 
 /// Whether the four faces from a place on are open, with room on the sheet for those around them.
-#[inline(always)]
 fn is_in_the_open(sheet: &SheetData, across: i32, down: i32, axis: i32) -> bool {
     let level = sheet.grid.air;
     if !is_face(level, across - 1, down - 1, axis) || !is_face(level, across + 2, down + 2, axis) {
@@ -187,7 +178,6 @@ fn is_in_the_open(sheet: &SheetData, across: i32, down: i32, axis: i32) -> bool 
 /// Straight lines between the faces would blur an eddy away in a few turns, so what is carried
 /// `is_sharp`, and takes cubics. Those are kept within the four nearest faces, so that no wind
 /// grows, and are not drawn through a wall.
-#[inline(always)]
 fn wind_at(sheet: &SheetData, x: i32, y: i32, axis: i32, is_sharp: bool) -> i32 {
     let plane = SLOWED_X + axis;
     let from_faces_x = x - axis * (AIR_CELL / 2);
@@ -200,9 +190,13 @@ fn wind_at(sheet: &SheetData, x: i32, y: i32, axis: i32, is_sharp: bool) -> i32 
     let upper_right = read_work(sheet, plane, upper + 1);
     let lower_left = read_work(sheet, plane, lower);
     let lower_right = read_work(sheet, plane, lower + 1);
-    if !is_sharp || !is_in_the_open(sheet, from_faces_x >> 16, from_faces_y >> 16, axis) {
-        let in_upper = linear(upper_left, upper_right, part_x);
-        return linear(in_upper, linear(lower_left, lower_right, part_x), part_y);
+    let in_upper = linear(upper_left, upper_right, part_x);
+    let straight = linear(in_upper, linear(lower_left, lower_right, part_x), part_y);
+    if !is_sharp {
+        return straight;
+    }
+    if !is_in_the_open(sheet, from_faces_x >> 16, from_faces_y >> 16, axis) {
+        return straight;
     }
     let before = cubic_in_row(sheet, plane, upper - sheet.grid.air.stride, part_x);
     let first = cubic_in_row(sheet, plane, upper, part_x);
@@ -214,7 +208,6 @@ fn wind_at(sheet: &SheetData, x: i32, y: i32, axis: i32, is_sharp: bool) -> i32 
 }
 
 /// How far the air at a point goes along an axis in a step.
-#[inline(always)]
 fn travel_at(sheet: &SheetData, x: i32, y: i32, axis: i32) -> i32 {
     let params = sheet.params;
     return mul_shift(wind_at(sheet, x, y, axis, false), params.wind.travel, 24);
@@ -223,7 +216,6 @@ fn travel_at(sheet: &SheetData, x: i32, y: i32, axis: i32) -> i32 {
 /// Semi-Lagrangian advection: the wind that will reach a face is the one that is now a step
 /// upwind. The way there is traced in substeps of one air cell at most, and stops at a wall. Past
 /// the sheet's edge the air is still.
-#[inline(always)]
 fn wind_upwind(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
     let level = sheet.grid.air;
     let mut x = across * AIR_CELL + axis * (AIR_CELL / 2);
@@ -234,32 +226,33 @@ fn wind_upwind(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
         1 + (max(abs(travel_x), abs(travel_y)) >> 16),
         MAX_GAS_SUBSTEPS,
     );
-    for substep in 0..substeps {
+    let mut substep = 0;
+    while substep < substeps {
         if substep > 0 {
             travel_x = travel_at(sheet, x, y, 0);
             travel_y = travel_at(sheet, x, y, 1);
         }
-        let back_x = x - clamp(travel_x / substeps, -AIR_CELL, AIR_CELL);
+        let back_x = x - clamp(divided(travel_x, substeps), -AIR_CELL, AIR_CELL);
         let next_x = clamp(back_x, -AIR_CELL, (level.across + 1) * AIR_CELL - 1);
         x = select(
             next_x,
             x,
             is_solid(sheet, place_on(level, next_x >> 16, y >> 16)),
         );
-        let back_y = y - clamp(travel_y / substeps, -AIR_CELL, AIR_CELL);
+        let back_y = y - clamp(divided(travel_y, substeps), -AIR_CELL, AIR_CELL);
         let next_y = clamp(back_y, -AIR_CELL, (level.down + 1) * AIR_CELL - 1);
         y = select(
             next_y,
             y,
             is_solid(sheet, place_on(level, x >> 16, next_y >> 16)),
         );
+        substep += 1;
     }
     return wind_at(sheet, x, y, axis, true);
 }
 
 /// A flame's plume is turbulent, which one layer of air cannot be by itself. So flames push it at
 /// random, in patches, and pressure turns the pushes into eddies.
-#[inline(always)]
 fn stirring(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
     let params = sheet.params;
     let strength = by_flames(
@@ -285,7 +278,6 @@ fn stirring(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
 
 /// The wind of the fan on either side of a face, or the mean of the two. At its rim a fast fan is
 /// gusty, so its jet wavers and sheds eddies.
-#[inline(always)]
 fn fan_wind(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
     let params = sheet.params;
     let place = place_on(sheet.grid.air, across, down);
@@ -310,7 +302,6 @@ fn fan_wind(sheet: &SheetData, across: i32, down: i32, axis: i32) -> i32 {
     return wind + signed_noise(nearest_share(excess, params.wind.gustiness), noise);
 }
 
-#[inline(always)]
 pub(crate) fn carry_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let place = place_on(sweep.level, across, down);
     for axis in 0..2 {
@@ -327,7 +318,6 @@ pub(crate) fn carry_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32
 
 /// The projection: u ← u − ∇p. The result waits among the slowed winds until it is known whether
 /// all of it is calm.
-#[inline(always)]
 pub(crate) fn project_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let place = place_on(sweep.level, across, down);
     let mut speeds = 0;
@@ -345,7 +335,7 @@ pub(crate) fn project_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i
 }
 
 /// Wind may lift what lies asleep under it.
-fn wake_dust_under(sheet: &SheetData, across: i32, down: i32) {
+pub(crate) fn wake_dust_under(sheet: &SheetData, across: i32, down: i32) {
     let side = sheet.grid.air_side;
     let end_column = (min(across * side + side, sheet.grid.width) + 15) >> 4;
     let end_row = (min(down * side + side, sheet.grid.height) + 15) >> 4;
@@ -361,7 +351,6 @@ fn wake_dust_under(sheet: &SheetData, across: i32, down: i32) {
 
 /// Keeps the new wind and its pressure, and tells the sheet. Drag alone would never quite stop the
 /// air, so it is stopped here once it is calm everywhere.
-#[inline(always)]
 pub(crate) fn publish_wind(sheet: &SheetData, sweep: Sweep, across: i32, down: i32) {
     let params = sheet.params;
     let place = place_on(sweep.level, across, down);

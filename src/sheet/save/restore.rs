@@ -115,8 +115,8 @@ impl SheetBatch {
         state.events = snapshot.events.restore()?;
         state.has_new_constants = !snapshot.is_derived;
         state.skip_to(&self.grid, snapshot.step, &mut *self.device)?;
-        self.load_tiles(number, snapshot, &renumbering)?;
-        self.load_regions(number, snapshot)?;
+        let with_matter = self.load_tiles(number, snapshot, &renumbering)?;
+        self.load_regions(number, snapshot, &with_matter)?;
         if snapshot.regions.contains_key(OLD_AIR) {
             self.migrate_motion(number, snapshot)?;
         } else {
@@ -159,12 +159,13 @@ impl SheetBatch {
         Ok(())
     }
 
+    /// Gives those that hold more than paper.
     fn load_tiles(
         &mut self,
         number: usize,
         snapshot: &Snapshot,
         renumbering: &Renumbering,
-    ) -> Result<()> {
+    ) -> Result<Vec<i32>> {
         let Snapshot { scene, tiles, .. } = snapshot;
         let is_on_sheet = |tile: &i32| (0..self.grid.tiles_per_sheet).contains(tile);
         if !(tiles.is_sorted_by(|a, b| a < b) && tiles.iter().all(is_on_sheet)) {
@@ -177,6 +178,7 @@ impl SheetBatch {
             inbox_planes(&scene.catalogue),
             tiles.len(),
         )?;
+        let mut with_matter = Vec::new();
         for &tile in tiles {
             let words = cells.next_tile(renumbering)?;
             // Rules use it as an index.
@@ -186,19 +188,33 @@ impl SheetBatch {
             {
                 return Err(bad!("its tile {tile} holds what no sheet can"));
             }
+            let inbox = inboxes.next_tile(renumbering)?;
+            let has_any = |words: &[i32]| words.iter().any(|&word| word != 0);
+            if has_any(&inbox) || (0..SHEET).any(|phase| has_any(plane_of(&words, MASKS + phase))) {
+                with_matter.push(tile);
+            }
             let tile = self.grid.tiles_of(number).start + tile;
             self.device.set_tile(tile, &words);
-            let inbox = self.grid.records(INBOX_REGION, tile..tile + 1);
-            self.device
-                .set_counters(inbox.start, &inboxes.next_tile(renumbering)?);
+            self.device.set_inbox(tile, &inbox);
         }
-        Ok(())
+        Ok(with_matter)
     }
 
-    fn load_regions(&mut self, number: usize, snapshot: &Snapshot) -> Result<()> {
+    fn load_regions(
+        &mut self,
+        number: usize,
+        snapshot: &Snapshot,
+        with_matter: &[i32],
+    ) -> Result<()> {
         for (region, name) in REGION_NAMES {
             let addresses = self.grid.sheet_region(region, number);
-            let words = snapshot.region_words(name, addresses.len())?;
+            let mut words = snapshot.region_words(name, addresses.len())?;
+            if region == HISTORY_REGION {
+                // Older saves do not say.
+                for &tile in with_matter {
+                    words[tile as usize] |= HAS_WOKEN_MATTER;
+                }
+            }
             if region == EVENT_REGION
                 && !words.iter().all(|word| (0..=EARLIEST_EVENT).contains(word))
             {

@@ -40,6 +40,12 @@ impl Stamp {
         self.0[word as usize]
     }
 
+    /// Those that it adds.
+    pub fn components(&self) -> impl Iterator<Item = Id> {
+        let doses = (0..self.get(STAMP_DOSES)).filter(|_| self.get(STAMP_TOOL) == TOOL_ADD);
+        doses.map(|dose| self.get(STAMP_WORDS + dose * DOSE_WORDS + DOSE_ID))
+    }
+
     /// Each patch's tile, and where its words start. The tiles are in order.
     pub fn patches(&self) -> impl Iterator<Item = (i32, i32)> {
         let first = STAMP_WORDS + self.get(STAMP_DOSES) * DOSE_WORDS;

@@ -18,41 +18,48 @@ const STIRRED_PHASES: [Phase; 5] = [SOLUTE, ION, FAT, POWDER, SOLID];
 /// In cells a step. A pool runs no faster than this in any case.
 const FASTEST_CURRENT: f64 = 0.5;
 
-/// Some tiles, one after another. A cell is known by the place of its first word.
+/// A cell, as its run of tiles and the place of its first word there.
+type Place = (usize, usize);
+
+/// Some tiles, in runs that follow each other on the sheet.
 pub(super) struct Cells {
-    words: Vec<i32>,
-    /// Where each tile's begin.
-    starts: BTreeMap<i32, usize>,
+    runs: Vec<Vec<i32>>,
+    /// Of each tile's first cell.
+    starts: BTreeMap<i32, Place>,
 }
 
 impl Cells {
     /// The tiles must be in order.
     pub fn fetch(device: &dyn Device, grid: &Grid, tiles: Vec<i32>) -> Transfer<Self> {
-        let rows = tiles.chunk_by(|a, b| a + 1 == *b);
-        let rows = rows.map(|row| device.fetch(Part::Tiles(row[0]..row[0] + row.len() as i32)));
-        let rows = Transfer::all(rows);
-        let starts = BTreeMap::from_iter(tiles.into_iter().zip((0..).step_by(grid.tile_words())));
-        rows.map(|rows| Self {
-            words: rows.concat(),
-            starts,
-        })
+        let mut starts = BTreeMap::new();
+        let mut runs = Vec::new();
+        for run in tiles.chunk_by(|a, b| a + 1 == *b) {
+            let words = (0..).step_by(grid.tile_words());
+            starts.extend(
+                run.iter()
+                    .zip(words)
+                    .map(|(&tile, word)| (tile, (runs.len(), word))),
+            );
+            runs.push(device.fetch(Part::Tiles(run[0]..run[0] + run.len() as i32)));
+        }
+        Transfer::all(runs).map(|runs| Self { runs, starts })
     }
 
     pub fn write_back(&self, device: &mut dyn Device, grid: &Grid) {
-        for (&tile, &start) in &self.starts {
-            device.set_tile(tile, &self.words[start..][..grid.tile_words()]);
+        for (&tile, &(run, start)) in &self.starts {
+            device.set_tile(tile, &self.runs[run][start..][..grid.tile_words()]);
         }
     }
 
-    fn get(&self, cell: usize, plane: Plane) -> i32 {
-        self.words[cell + (plane.0 * PLANE_WORDS) as usize]
+    fn get(&self, (run, word): Place, plane: Plane) -> i32 {
+        self.runs[run][word + (plane.0 * PLANE_WORDS) as usize]
     }
 
-    fn set(&mut self, cell: usize, plane: Plane, value: i32) {
-        self.words[cell + (plane.0 * PLANE_WORDS) as usize] = value;
+    fn set(&mut self, (run, word): Place, plane: Plane, value: i32) {
+        self.runs[run][word + (plane.0 * PLANE_WORDS) as usize] = value;
     }
 
-    fn sum(&self, puddle: &[usize], plane: Plane) -> i64 {
+    fn sum(&self, puddle: &[Place], plane: Plane) -> i64 {
         puddle
             .iter()
             .map(|&cell| i64::from(self.get(cell, plane)))
@@ -60,7 +67,7 @@ impl Cells {
     }
 
     /// Gives each cell the same, to within a unit.
-    fn level(&mut self, puddle: &[usize], plane: Plane) {
+    fn level(&mut self, puddle: &[Place], plane: Plane) {
         let total = self.sum(puddle, plane);
         let count = puddle.len() as i64;
         let mut owed = 0;
@@ -73,7 +80,7 @@ impl Cells {
     }
 
     /// Spreads all that lies in a puddle evenly over it, at one temperature.
-    fn mix(&mut self, puddle: &[usize], surface: Surface) {
+    fn mix(&mut self, puddle: &[Place], surface: Surface) {
         let mut capacities = Vec::from_iter(
             puddle
                 .iter()
@@ -88,7 +95,7 @@ impl Cells {
                 .for_each(|&cell| self.set(cell, MASKS + phase, mask));
             for id in components(mask, phase) {
                 let component = &surface.properties[id as usize];
-                let capacity_in = |cells: &Self, cell: usize| {
+                let capacity_in = |cells: &Self, cell: Place| {
                     (i64::from(cells.get(cell, component.plane)) * i64::from(component.capacity))
                         >> 20
                 };
@@ -122,13 +129,13 @@ impl Cells {
 
 /// The sets of covered cells that hold something and are joined by their sides. A wall parts them,
 /// and one without any liquid is left out.
-fn puddles(cells: &Cells, covered: &[(IVec2, usize)], surface: Surface) -> Vec<Vec<usize>> {
-    let is_stirred = |&(_, cell): &(IVec2, usize)| {
+fn puddles(cells: &Cells, covered: &[(IVec2, Place)], surface: Surface) -> Vec<Vec<Place>> {
+    let is_stirred = |&(_, cell): &(IVec2, Place)| {
         cells.get(cell, FLAGS) & WALL == 0 && cells.get(cell, DEPTH) > 0
     };
     let water = surface.properties[WATER as usize].plane;
-    let is_wet = |&cell: &usize| cells.get(cell, water) > 0 || cells.get(cell, FAT_DEPTH) > 0;
-    let mut unclaimed: HashMap<IVec2, usize> = covered.iter().copied().filter(is_stirred).collect();
+    let is_wet = |&cell: &Place| cells.get(cell, water) > 0 || cells.get(cell, FAT_DEPTH) > 0;
+    let mut unclaimed: HashMap<IVec2, Place> = covered.iter().copied().filter(is_stirred).collect();
     let mut puddles = Vec::new();
     for &(first, _) in covered {
         let mut puddle = Vec::new();
@@ -154,11 +161,8 @@ pub(super) fn stir(cells: &mut Cells, cover: &Cover, current_mm_s: DVec2, surfac
     let first_tile = grid.tiles_of(surface.number as usize).start;
     let covered = Vec::from_iter(cover.cells(grid).map(|at| {
         let [tile, local] = [at / TILE_SIDE, at % TILE_SIDE];
-        (
-            at,
-            cells.starts[&(first_tile + tile.y * grid.tiles_across + tile.x)]
-                + (local.y * TILE_SIDE + local.x) as usize,
-        )
+        let (run, start) = cells.starts[&(first_tile + tile.y * grid.tiles_across + tile.x)];
+        (at, (run, start + (local.y * TILE_SIDE + local.x) as usize))
     }));
     let cells_a_step = current_mm_s * DT_S / surface.scene.cell_mm;
     let speed =

@@ -8,13 +8,16 @@ use glam::DVec2;
 use super::{TestSheet, text};
 use crate::engine::Engine;
 use crate::gpu::adapters::Adapters;
-use crate::sheet::layout::seconds_at;
+use crate::sheet::device::Part;
+use crate::sheet::gpu::room::Room;
+use crate::sheet::layout::*;
 use crate::sheet::measure::census::CensusUnderWay;
 use crate::sheet::measure::series::Series;
+use crate::sheet::rules::Tables;
 use crate::sheet::scene::area::Area;
 use crate::sheet::scene::random::random_scene;
 use crate::sheet::scene::{Probe, Scene, Tool};
-use crate::sheet::simulation::Simulation;
+use crate::sheet::simulation::{Simulation, grid_for};
 use crate::testing::assert_near;
 
 #[test]
@@ -159,4 +162,76 @@ fn a_sheet_is_refused_before_it_is_made_where_running_out_of_memory_would_go_unr
         "{refusal}"
     );
     assert!(open("size_mm = [20, 20]").is_ok());
+}
+
+/// What the buffers of a sheet's cells, their pending changes and its counters take.
+fn bytes_for_a_cell(materials: &[&str]) -> f64 {
+    let scene = Scene::parse("format = 1").unwrap();
+    let grid = grid_for(std::slice::from_ref(&scene)).unwrap();
+    let mut room = Room::new(&grid, &[Tables::of(&scene).unwrap()]);
+    for name in materials {
+        room.admit([scene.catalogue.id(name).unwrap()]);
+    }
+    let planes = 2 * room.count() - FIRST_PENDING_PLANE;
+    let words = (grid.tiles() * planes * PLANE_WORDS) as usize + grid.counter_words();
+    4.0 * words as f64 / f64::from(grid.width * grid.height)
+}
+
+#[test]
+fn a_device_keeps_planes_only_for_what_a_sheet_can_come_to_hold() {
+    let [blank, sandy, wet] = [&[][..], &["sand"], &["sand", "water"]].map(bytes_for_a_cell);
+    assert!(
+        blank < sandy && sandy < wet && wet < 600.0,
+        "{blank}, {sandy}, {wet}"
+    );
+    println!("{blank}, {sandy}, {wet}");
+}
+
+/// A product without a plane would land in the one that all absent components share. Each sheet here
+/// has one material alone, so that no other makes room for its products.
+#[test]
+fn whatever_the_rules_make_of_a_material_has_a_plane() {
+    let catalogue = Scene::parse("format = 1").unwrap().catalogue;
+    for material in &catalogue.materials {
+        let add = |name: &str, at_s| format!("0.003 {name}; [4, 4]; 3; at_s = {at_s}");
+        let heat = |celsius, at_s| {
+            format!(
+                "hotplate; [4, 4]; 9; celsius = {celsius}; at_s = {at_s}; until_s = {}",
+                at_s + 0.3
+            )
+        };
+        let dry = [
+            add(&material.name, 0.0),
+            "fan; [4, 4]; 9; wind_mm_s = [900, 0]; until_s = 0.05".into(),
+            heat(-30, 0.0),
+            heat(190, 0.3),
+            heat(500, 0.6),
+        ];
+        let wet = [
+            add(&material.name, 0.0),
+            add("water", 0.0),
+            heat(60, 0.0),
+            heat(190, 0.3),
+            heat(500, 0.6),
+        ];
+        for actions in [dry, wet] {
+            let actions = actions.each_ref().map(String::as_str);
+            let scene = Scene::parse(&text("size_mm = [8, 8]", &actions)).unwrap();
+            let grid = grid_for(std::slice::from_ref(&scene)).unwrap();
+            let mut room = Room::new(&grid, &[Tables::of(&scene).unwrap()]);
+            let mut sheet = TestSheet::of(&Engine::twin(), scene);
+            for step in 1..=54 {
+                sheet.0.run_to(step, &mut |_| true).unwrap();
+                let tile = sheet
+                    .0
+                    .sheet()
+                    .device
+                    .fetch(Part::Tiles(0..1))
+                    .wait()
+                    .unwrap();
+                let has_grown = room.admit(room.held_in(&tile));
+                assert!(step == 1 || !has_grown, "{} in step {step}", material.name);
+            }
+        }
+    }
 }

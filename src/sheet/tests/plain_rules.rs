@@ -3,61 +3,13 @@
 use super::exactness::{end_of, state_of};
 use crate::engine::Engine;
 use crate::gpu::block_on;
-use crate::sheet::layout::arithmetic::has;
-use crate::sheet::layout::*;
-use crate::sheet::rules::memory::Cell;
-use crate::sheet::rules::{self, Tables, metal, scent, stamp, step};
+use crate::sheet::layout::{Grid, GridShape};
+use crate::sheet::rules::air::in_air_cells;
+use crate::sheet::rules::memory::SheetData;
+use crate::sheet::rules::{self, Tables};
 use crate::sheet::scene::random::random_scene;
 use crate::sheet::simulation::{SheetBatch, grid_for};
-use crate::sheet::twin::{TilePasses, Twin};
-
-struct CellByCell;
-
-fn each_cell(mut cell: Cell, mut rule: impl FnMut(&mut Cell)) {
-    for local in 0..TILE_CELLS {
-        if cell.enter(local) {
-            rule(&mut cell);
-        }
-    }
-    cell.sign_off();
-}
-
-impl TilePasses for CellByCell {
-    fn stamp(&self, first: Cell, cover: i32) {
-        each_cell(first, |cell| stamp::apply_stamp(cell, 0, cover));
-    }
-
-    fn conduct_in_metal(&self, first: Cell, substep: i32) -> bool {
-        each_cell(first, |cell| metal::conduct_in_metal(cell, substep));
-        true
-    }
-
-    fn warm_metal(&self, first: Cell) {
-        each_cell(first, metal::warm_metal);
-    }
-
-    fn flow(&self, first: Cell, layers: i32) {
-        each_cell(first, |cell| {
-            if has(layers, SCENT_AWAKE) && !has(cell.x | cell.y, 1) {
-                scent::fade_scent(cell);
-            }
-            if has(layers, HEAT_AWAKE) {
-                step::flow_heat(cell);
-            }
-            if has(layers, HEAT_AWAKE) && has(layers, MATTER_AWAKE) {
-                step::flow_matter(cell);
-            }
-        });
-    }
-
-    fn settle(&self, first: Cell, layers: i32) {
-        each_cell(first, |cell| {
-            if !step::settle_bare(cell, layers) {
-                step::settle(cell, layers);
-            }
-        });
-    }
-}
+use crate::sheet::twin::{CellByCell, Twin};
 
 /// Only the plain rules are checked for overflow, so this also shows that nothing wraps.
 #[test]
@@ -88,5 +40,30 @@ fn no_two_processes_share_a_stream_of_random_numbers() {
     streams.sort_by_key(|(_, numbers)| numbers.start);
     for [(name, numbers), (next_name, next)] in streams.array_windows() {
         assert!(numbers.end <= next.start, "{name} and {next_name}");
+    }
+}
+
+#[test]
+fn multiplying_finds_the_air_cell_that_dividing_would() {
+    let scene = random_scene(1, 1.0, 1);
+    let tables = Tables::of(&scene).unwrap();
+    for air_side in 1..=64 {
+        let shape = GridShape {
+            cells: [16, 16],
+            sheets: 1,
+            air_side,
+            components: [1; _],
+            slots: 0,
+        };
+        let grid = Grid::new(&shape).unwrap();
+        let sheet = SheetData::new(&grid, &tables, &[], 0, 0);
+        // Dust looks an air cell past each edge of the largest sheet.
+        for cells in -air_side..4096 + air_side {
+            assert_eq!(
+                in_air_cells(&sheet, cells),
+                cells / air_side,
+                "{cells} / {air_side}"
+            );
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::memory::prefetch;
 use super::neighbours::Side;
 use super::per_cell::*;
 use super::strip::Strip;
+use crate::math::vectorised;
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory;
 
@@ -127,7 +128,19 @@ pub(super) fn look_up(
     curve: Curve,
     places: &PerCell<i32>,
 ) -> PerCell<i32> {
-    per_cell!(|n| memory::look_up(strip, curve, places.at(n) & on.word(n)))
+    gather_entries(&strip.tables.curves[curve.0 as usize..], on, places)
+}
+
+vectorised! {
+    fn gather_entries(entries: &[i32], on: &Mask, places: &PerCell<i32>) -> PerCell<i32> {
+        // In a pool that is well mixed, all the cells want the same.
+        if let Some(place) = places.common_to(on) {
+            return PerCell::all(entries[place as usize]);
+        }
+        // With an index that cannot fail, the loop becomes a vector's gather.
+        let last = entries.len().checked_sub(1).expect("no curve is empty");
+        per_cell!(|n| entries[((places.at(n) & on.word(n)) as u32 as usize).min(last)])
+    }
 }
 
 pub(super) fn message(strip: &Strip, on: &Mask, words: &PerCell<i32>) -> PerCell<i32> {
@@ -135,7 +148,10 @@ pub(super) fn message(strip: &Strip, on: &Mask, words: &PerCell<i32>) -> PerCell
 }
 
 pub(super) fn read_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>) -> PerCell<i32> {
-    per_cell!(|n| memory::read_counter(strip, addresses.at(n) & on.word(n)))
+    let mut values = PerCell::zeros();
+    on.cells()
+        .for_each(|n| values.set(n, memory::read_counter(strip, addresses.at(n))));
+    values
 }
 
 pub(super) fn write_counter(

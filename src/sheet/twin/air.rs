@@ -1,160 +1,171 @@
-//! The air's sweeps. A GPU steps all of the gases; on the twin that would cost a small scene more
-//! than the scene itself, so it keeps track of where they are.
+//! The air's sweeps, in strips of 64 places that follow each other in a plane. One thread has all of
+//! a sheet's air: its sweeps are too many and too short to share.
+//!
+//! A GPU steps all of the gases. On the twin that would cost a small scene more than the scene
+//! itself, so it keeps track of the strips that have any.
+
+use std::cell::RefCell;
 
 use rayon::prelude::*;
 
+use super::arithmetic::divided;
+use super::per_cell::*;
+use super::strip::{OwnCounters, Strip};
+use super::{Shared, vector};
 use crate::math::vectorised;
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
-use crate::sheet::rules::memory::SheetData;
-use crate::sheet::rules::{gases, pressure, wind};
-
-/// Fewer air cells than this are not worth another thread.
-const CELLS_PER_TASK: i32 = 500;
-
-/// Air cells of one row.
-type Span = std::ops::Range<i32>;
-
-fn joined(a: Span, b: Span) -> Span {
-    match (a.is_empty(), b.is_empty()) {
-        (true, _) => b,
-        (_, true) => a,
-        _ => a.start.min(b.start)..a.end.max(b.end),
-    }
-}
+use crate::sheet::rules::gases::gas_substeps;
+use crate::sheet::rules::memory::{Cell, SheetData};
 
 /// The air of all the sheets.
-pub(super) struct Air {
+pub(crate) struct Air {
     wind_sweeps: Vec<Sweep>,
-    /// For each row of each sheet, where there may be any gas.
-    disturbed: Vec<Span>,
+    /// For each strip of each sheet, whether it may have any gas.
+    is_disturbed: Vec<bool>,
+}
+
+/// That cover a level's cells and faces. They start at its first cell.
+fn strips_of(level: AirLevel, rows: i32) -> usize {
+    (((rows - 1) * level.stride + level.across + 1) as usize).div_ceil(LANES)
 }
 
 impl Air {
     pub fn new(grid: &Grid) -> Self {
+        let strips = grid.sheets as usize * strips_of(grid.air, grid.air.down);
         Self {
             wind_sweeps: grid.air.wind_sweeps(),
-            disturbed: vec![0..grid.air.across; (grid.sheets * grid.air.down) as usize],
+            is_disturbed: vec![true; strips],
         }
     }
 
     /// A tile that is stamped or stepped may give something off.
     pub fn disturb_over(&mut self, grid: &Grid, tile: i32) {
+        let first = (tile / grid.tiles_per_sheet) as usize * strips_of(grid.air, grid.air.down);
         let [columns, rows] = grid.air_over_tile(tile);
-        for span in &mut self.disturbed[rows.start as usize..rows.end as usize] {
-            *span = joined(span.clone(), columns.clone());
+        for row in rows {
+            let strip = |column: i32| first + (row * grid.air.stride + column) as usize / LANES;
+            self.is_disturbed[strip(columns.start)..=strip(columns.end - 1)].fill(true);
         }
     }
 
-    /// `sheets` has each sheet with its `AirWakeFlags`.
-    pub fn step(&mut self, sheets: &[(SheetData, i32)]) {
-        if sheets.iter().all(|&(_, awake)| awake == 0) {
-            return;
-        }
-        let rows = self.disturbed.len() / sheets.len();
-        let each = self.disturbed.par_chunks_mut(rows).zip(sheets);
-        each.for_each(|(disturbed, (sheet, awake))| {
-            if has(*awake, WIND_AWAKE) {
-                self.wind_sweeps
-                    .iter()
-                    .for_each(|sweep| sweep_wind(sheet, sweep));
-            }
-            if has(*awake, GASES_AWAKE) {
-                step_gases(sheet, disturbed);
-            }
-        });
-    }
-}
-
-fn sweep_wind(sheet: &SheetData, sweep: &Sweep) {
-    let rows_per_task = 1 + CELLS_PER_TASK / sweep.columns;
-    if sweep.rows < 2 * rows_per_task {
-        return sweep_wind_rows(sheet, *sweep, 0..sweep.rows);
-    }
-    let tasks = sweep.rows / rows_per_task;
-    (0..tasks).into_par_iter().for_each(|task| {
-        let rows = sweep.rows * task / tasks..sweep.rows * (task + 1) / tasks;
-        sweep_wind_rows(sheet, *sweep, rows);
-    });
-}
-
-vectorised! {
-    fn sweep_wind_rows(sheet: &SheetData, sweep: Sweep, rows: Span) {
-        // The compiler can see that no counter is part of a copy, so it keeps this in registers.
-        let grid = *sheet.grid;
-        let sheet = &SheetData { grid: &grid, ..*sheet };
-        macro_rules! everywhere {
-            ($rule:path) => {
-                for down in rows {
-                    for across in 0..sweep.columns {
-                        $rule(sheet, sweep, across, down);
+    /// `awake` has each sheet's `AirWakeFlags`.
+    pub(super) fn step(&mut self, shared: &mut Shared, awake: &[i32]) {
+        let Shared {
+            grid,
+            tables,
+            counters,
+            now,
+        } = shared;
+        let [air, work] = [AIR_REGION, AIR_WORK_REGION].map(|region| grid.extent(region));
+        let [signals, air_words, work_words] = counters
+            .get_disjoint_mut(
+                [0..air.start, air.start..air.end, work.start..work.end]
+                    .map(|words| super::indices(words, 1)),
+            )
+            .expect("regions do not overlap");
+        let strips = strips_of(grid.air, grid.air.down);
+        let sheets = (
+            air_words.par_chunks_mut(air.record_words as usize),
+            work_words.par_chunks_mut(work.record_words as usize),
+            self.is_disturbed.par_chunks_mut(strips),
+            awake,
+            0..grid.sheets,
+        );
+        sheets
+            .into_par_iter()
+            .for_each(|(air, work, is_disturbed, &awake, number)| {
+                let sheet = SheetData {
+                    wake_step: *now,
+                    ..SheetData::new(grid, &tables[number as usize], signals, number, *now)
+                };
+                let mut strip =
+                    Strip::new(Cell::new(sheet, grid.tiles_of(number as usize).start), None);
+                strip.own_counters = Some(RefCell::new(OwnCounters {
+                    air,
+                    work,
+                    scent: &mut [],
+                }));
+                if has(awake, WIND_AWAKE) {
+                    for &sweep in &self.wind_sweeps {
+                        for number in 0..strips_of(sweep.level, sweep.rows) {
+                            sweep_strip(&strip, sweep, number, 0);
+                        }
                     }
                 }
-            };
-        }
-        match sweep.kind {
-            OPEN_FACES => everywhere!(wind::open_faces),
-            SLOW_WIND => everywhere!(wind::slow_wind),
-            CARRY_WIND => everywhere!(wind::carry_wind),
-            PROJECT_WIND => everywhere!(wind::project_wind),
-            PUBLISH_WIND => everywhere!(wind::publish_wind),
-            FIND_SURPLUS => everywhere!(pressure::find_surplus),
-            COARSEN_OPENINGS => everywhere!(pressure::coarsen_openings),
-            RELAX_PRESSURE => everywhere!(pressure::relax_pressure),
-            RESTRICT_SURPLUS => everywhere!(pressure::restrict_surplus),
-            _ => everywhere!(pressure::correct_pressure),
-        }
+                if has(awake, GASES_AWAKE) {
+                    step_gases(&strip, is_disturbed);
+                }
+            });
     }
 }
 
-/// The cells of each row that a substep could change: those with gas, and their neighbours.
-fn widened(disturbed: &[Span], across: i32) -> Vec<Span> {
-    let around = |row: usize| {
-        let near = &disturbed[row.saturating_sub(1)..(row + 2).min(disturbed.len())];
-        match near.iter().cloned().fold(0..0, joined) {
-            span if span.is_empty() => span,
-            span => (span.start - 1).max(0)..(span.end + 1).min(across),
-        }
-    };
-    (0..disturbed.len()).map(around).collect()
-}
-
-fn step_gases(sheet: &SheetData, disturbed: &mut [Span]) {
-    let substeps = gases::gas_substeps(sheet);
-    let level = sheet.grid.air;
+fn step_gases(strip: &Strip, is_disturbed: &mut [bool]) {
+    let substeps = gas_substeps(strip);
+    let level = strip.grid.air;
     for sweep in level
         .gas_sweeps()
         .take_while(|sweep| sweep.round < substeps)
     {
         if sweep.kind == TAKE_GASES {
-            disturbed.clone_from_slice(&widened(disturbed, level.across));
+            widen(is_disturbed, level);
         }
-        let cells: usize = disturbed.iter().map(Span::len).sum();
-        let rows_per_task = 1 + disturbed.len() * CELLS_PER_TASK as usize / (1 + cells);
-        let rows = disturbed
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(rows_per_task);
-        rows.filter(|(_, span)| !Span::is_empty(span))
-            .for_each(|(row, span)| sweep_gas_row(sheet, sweep, row as i32, span, substeps));
+        for (number, is_disturbed) in is_disturbed.iter_mut().enumerate() {
+            *is_disturbed = *is_disturbed && sweep_strip(strip, sweep, number, substeps);
+        }
+    }
+}
+
+/// Takes in the strips to which a substep could move gas: those one place away, and one row.
+fn widen(is_disturbed: &mut [bool], level: AirLevel) {
+    let row = level.stride as usize;
+    let had_gas = is_disturbed.to_vec();
+    for (number, is_disturbed) in is_disturbed.iter_mut().enumerate() {
+        for away in [1, row / LANES, row.div_ceil(LANES)] {
+            let before = number.checked_sub(away).map(|before| had_gas[before]);
+            *is_disturbed |= before == Some(true) || had_gas.get(number + away) == Some(&true);
+        }
     }
 }
 
 vectorised! {
-    /// Taking narrows the span to the cells that have anything in them.
-    fn sweep_gas_row(sheet: &SheetData, sweep: Sweep, down: i32, span: &mut Span, substeps: i32) {
-        let grid = *sheet.grid;
-        let sheet = &SheetData { grid: &grid, ..*sheet };
-        if sweep.kind == GIVE_GASES {
-            for across in span.clone() {
-                gases::give_gases(sheet, sweep, across, down, substeps);
-            }
-            return;
+    /// Runs a sweep's rule on one of its strips. Says whether that may still have any gas.
+    fn sweep_strip(strip: &Strip, sweep: Sweep, number: usize, substeps: i32) -> bool {
+        let stride = sweep.level.stride;
+        let from_first = per_cell!(|n| (number * LANES + n) as i32);
+        let down = &divided(&from_first, &PerCell::all(stride));
+        let across = &per_cell!(|n| from_first.at(n).wrapping_sub(down.at(n).wrapping_mul(stride)));
+        // Relaxing takes one cell of each pair, by its colour.
+        let is_in_pairs = sweep.kind == RELAX_PRESSURE;
+        let column = &per_cell!(|n| across.at(n) >> u32::from(is_in_pairs));
+        let on = &per_cell!(|n| {
+            let has_its_colour = !has(across.at(n) ^ down.at(n) ^ sweep.round, is_in_pairs.into());
+            (column.at(n) < sweep.columns) & (down.at(n) < sweep.rows) & has_its_colour
+        });
+        if !on.any() {
+            return false;
         }
-        for across in std::mem::take(span) {
-            if gases::take_gases(sheet, sweep, across, down, substeps) {
-                *span = joined(span.clone(), across..across + 1);
+        let rule = match sweep.kind {
+            OPEN_FACES => vector::open_faces_by_across_by_down,
+            SLOW_WIND => vector::slow_wind_by_across_by_down,
+            CARRY_WIND => vector::carry_wind_by_across_by_down,
+            PROJECT_WIND => vector::project_wind_by_across_by_down,
+            PUBLISH_WIND => vector::publish_wind_by_across_by_down,
+            FIND_SURPLUS => vector::find_surplus_by_across_by_down,
+            COARSEN_OPENINGS => vector::coarsen_openings_by_across_by_down,
+            RELAX_PRESSURE => vector::relax_pressure_by_pair_by_down,
+            RESTRICT_SURPLUS => vector::restrict_surplus_by_across_by_down,
+            CORRECT_PRESSURE => vector::correct_pressure_by_across_by_down,
+            GIVE_GASES => {
+                vector::give_gases_by_across_by_down(strip, on, sweep, column, down, substeps);
+                return true;
             }
-        }
+            _ => {
+                let is_busy = vector::take_gases_by_across_by_down(strip, on, sweep, column, down, substeps);
+                return narrowed!(on, |n| is_busy.at(n)).any();
+            }
+        };
+        rule(strip, on, sweep, column, down);
+        true
     }
 }

@@ -3,6 +3,12 @@
 
 mod access;
 mod air;
+mod arithmetic;
+#[cfg(test)]
+mod cell_by_cell;
+mod colony;
+mod counters;
+mod crossings;
 mod memory;
 mod neighbours;
 mod passes;
@@ -25,6 +31,10 @@ use super::scene::stamps::Stamp;
 use crate::error::Result;
 use crate::gpu::Transfer;
 use air::Air;
+#[cfg(test)]
+pub(crate) use cell_by_cell::CellByCell;
+use colony::Colony;
+use crossings::Outbox;
 use memory::AlignedWords;
 pub(crate) use tiles::TilePasses;
 
@@ -33,7 +43,7 @@ const TILES_PER_TASK: usize = 3;
 const RAYS_PER_TASK: usize = 256;
 
 /// What every pass may read.
-struct Shared {
+pub(crate) struct Shared {
     grid: Grid,
     tables: Vec<Tables>,
     counters: Vec<AtomicI32>,
@@ -44,8 +54,10 @@ pub(crate) struct Twin {
     shared: Shared,
     cells: AlignedWords,
     pending: AlignedWords,
-    ants: Vec<Ant>,
+    outboxes: Vec<Outbox>,
+    ants: Colony,
     picture: Vec<i32>,
+    painted_ants: Vec<Ant>,
     air: Air,
     tile_passes: &'static dyn TilePasses,
 }
@@ -109,8 +121,10 @@ impl Twin {
             },
             cells,
             pending,
-            ants: Vec::new(),
+            outboxes: vec![Outbox::default(); grid.tiles() as usize],
+            ants: Colony::default(),
             picture: Vec::new(),
+            painted_ants: Vec::new(),
             air: Air::new(&grid),
             tile_passes,
         })
@@ -119,13 +133,14 @@ impl Twin {
 
 impl Device for Twin {
     fn add_ants(&mut self, ants: &[Ant]) -> Result<()> {
-        self.ants.extend(ants);
-        self.shared.grid.ants = self.ants.len() as i32;
+        self.ants.add(ants);
+        self.shared.grid.ants = self.ants.count();
         Ok(())
     }
 
     fn set_ants(&mut self, ants: &[Ant]) {
-        self.ants.copy_from_slice(ants);
+        self.ants = Colony::default();
+        self.ants.add(ants);
     }
 
     fn run(&mut self, steps: Vec<Vec<Stamp>>, metal_substeps: i32) -> Result<Transfer<StepsTaken>> {
@@ -213,7 +228,7 @@ impl Device for Twin {
                 .iter()
                 .map(|word| word.load(Relaxed))
                 .collect(),
-            Part::Ants(numbers) => bytemuck::cast_slice(&self.ants[indices(numbers, 1)]).to_vec(),
+            Part::Ants(numbers) => bytemuck::cast_slice(&self.ants.numbered(numbers)).to_vec(),
         })
     }
 
@@ -228,6 +243,11 @@ impl Device for Twin {
 
     fn set_tile(&mut self, tile: i32, words: &[i32]) {
         self.cells[indices(tile..tile + 1, words.len())].copy_from_slice(words);
+    }
+
+    fn set_inbox(&mut self, tile: i32, words: &[i32]) {
+        let inbox = self.shared.grid.records(INBOX_REGION, tile..tile + 1);
+        self.set_counters(inbox.start, words);
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {
@@ -252,6 +272,7 @@ impl Device for Twin {
             cells,
             picture,
             ants,
+            painted_ants,
             ..
         } = self;
         let grid = &shared.grid;
@@ -285,6 +306,7 @@ impl Device for Twin {
             }
         };
         bands.into_par_iter().enumerate().for_each(paint_band);
-        Painted::Host(picture, ants)
+        *painted_ants = ants.numbered(0..ants.count());
+        Painted::Host(picture, painted_ants)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::memory::{LINE_WORDS, prefetch};
 use super::per_cell::{PerCell, ROW, ROWS};
-use crate::math::{select, vectorised};
+use crate::math::vectorised;
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory::{Cell, is_on_sheet, site_beside};
 
@@ -17,6 +17,29 @@ pub(super) const HERE: Side = [0, 0];
 /// is 0.
 #[repr(align(64))]
 struct Haloed([[[i32; ROW]; ROW + 2]; 3]);
+
+impl Haloed {
+    /// From one row of the planes of three tiles that lie side by side.
+    #[inline(always)]
+    fn set_row(
+        &mut self,
+        y: usize,
+        [left, middle, right]: [&[i32; PLANE_WORDS as usize]; 3],
+        row: usize,
+    ) {
+        let Self([lefts, middles, rights]) = self;
+        let first = row * ROW;
+        middles[y].copy_from_slice(&middle[first..][..ROW]);
+        // A whole vector is read one word off, and its odd word is then put right.
+        rights[y].copy_from_slice(&middle[first + 1..][..ROW]);
+        match first {
+            0 => lefts[y][1..].copy_from_slice(&middle[..ROW - 1]),
+            _ => lefts[y].copy_from_slice(&middle[first - 1..][..ROW]),
+        }
+        lefts[y][0] = left[first + ROW - 1];
+        rights[y][ROW - 1] = right[first];
+    }
+}
 
 /// Room for the planes of one tile after another.
 #[derive(Default)]
@@ -114,33 +137,19 @@ vectorised! {
                 );
             }
         }
-        let mut rows = [[&[[0; ROW]; ROW]; 3]; 3];
-        for (rows, tile) in rows
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(neighbours.tiles.as_flattened())
-        {
+        let mut planes = [[&[0; PLANE_WORDS as usize]; 3]; 3];
+        for (words, tile) in planes.as_flattened_mut().iter_mut().zip(neighbours.tiles.as_flattened()) {
             if let Some(tile) = tile {
-                *rows = plane_of(tile, plane)
-                    .as_chunks()
-                    .0
-                    .first_chunk()
-                    .expect("a plane has all its rows");
+                let from_plane = &tile[(plane.0 * PLANE_WORDS) as usize..];
+                *words = from_plane.first_chunk().expect("a plane has all its words");
             }
         }
-        let [above, level, below] = rows;
-        let Haloed([lefts, middles, rights]) = haloed;
-        middles[0] = above[1][ROW - 1];
-        middles[1..=ROW].copy_from_slice(level[1]);
-        middles[ROW + 1] = below[1][0];
-        let last = (ROW + 2) * ROW - 1;
-        lefts.as_flattened_mut()[1..].copy_from_slice(&middles.as_flattened()[..last]);
-        rights.as_flattened_mut()[..last].copy_from_slice(&middles.as_flattened()[1..]);
-        for y in 0..ROW + 2 {
-            let [left, _, right] = select(select(level, below, y > ROW), above, y == 0);
-            let row = (y + ROW - 1) % ROW;
-            lefts[y][0] = left[row][ROW - 1];
-            rights[y][ROW - 1] = right[row][0];
+        let [above, level, below] = planes;
+        haloed.set_row(0, above, ROW - 1);
+        haloed.set_row(1, level, 0);
+        for row in 1..ROW {
+            haloed.set_row(row + 1, level, row);
         }
+        haloed.set_row(ROW + 1, below, 0);
     }
 }

@@ -4,15 +4,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::{Shared, TILES_PER_TASK, Twin};
+use super::{Shared, TILES_PER_TASK, Twin, crossings};
 use crate::sheet::device::{load_of_step, load_of_wind};
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory::{Cell, SheetData};
-use crate::sheet::rules::{air, ants, step};
+use crate::sheet::rules::{air, step};
 use crate::sheet::scene::stamps::Stamp;
 
-const ANTS_PER_TASK: usize = 256;
 const METAL_TILES_PER_TASK: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -21,18 +20,27 @@ struct AwakeTile {
     layers: i32,
 }
 
+/// The listed items. The list is in order.
+pub(super) fn picked<T>(
+    mut items: impl Iterator<Item = T>,
+    numbers: impl Iterator<Item = i32>,
+) -> Vec<T> {
+    let mut next = 0;
+    numbers
+        .filter_map(|number| {
+            items.nth((number - std::mem::replace(&mut next, number + 1)) as usize)
+        })
+        .collect()
+}
+
 impl Shared {
-    /// The words of each listed tile. The list is in order.
+    /// The words of each listed tile.
     fn tiles_of<'a>(
         &self,
         words: &'a mut [i32],
         tiles: impl Iterator<Item = i32>,
     ) -> Vec<&'a mut [i32]> {
-        let mut chunks = words.chunks_mut(self.grid.tile_words());
-        let mut next = 0;
-        tiles
-            .filter_map(|tile| chunks.nth((tile - std::mem::replace(&mut next, tile + 1)) as usize))
-            .collect()
+        picked(words.chunks_mut(self.grid.tile_words()), tiles)
     }
 }
 
@@ -43,7 +51,13 @@ impl Twin {
             self.stamp_pass(stamp);
         }
         self.air_pass();
-        let awake = self.schedule_pass();
+        let mut awake = self.schedule_pass();
+        let awake_tiles = awake.len() as i32;
+        let scented = awake.iter().filter(|tile| has(tile.layers, SCENT_AWAKE));
+        let scented = Vec::from_iter(scented.map(|awake| awake.tile));
+        self.tile_passes
+            .fade_scents(&mut self.shared, &self.cells, &scented);
+        awake.retain(|tile| has(tile.layers, HEAT_AWAKE));
         let metallic = awake.iter().filter(|tile| has(tile.layers, METALLIC));
         let metallic: Vec<i32> = metallic.map(|awake| awake.tile).collect();
         for substep in 0..metal_substeps {
@@ -55,7 +69,7 @@ impl Twin {
         }
         self.flow_pass(&awake);
         self.settle_pass(&awake);
-        self.ant_pass();
+        self.ants.step(&self.shared, &self.cells);
         let sheets = 0..self.shared.grid.sheets;
         let windy = sheets
             .filter(|&number| air::is_windy(&self.shared.sheet(number)))
@@ -63,7 +77,7 @@ impl Twin {
         self.shared.now += 1;
         let with_matter = awake.iter().filter(|tile| has(tile.layers, MATTER_AWAKE));
         load_of_step(
-            awake.len() as i32,
+            awake_tiles,
             with_matter.count() as i32,
             metallic.len() as i32 * metal_substeps,
         ) + windy as i32 * load_of_wind(&self.shared.grid)
@@ -104,20 +118,15 @@ impl Twin {
 
     fn air_pass(&mut self) {
         let shared = &self.shared;
-        let with_flags = |number: i32| {
-            let flags = shared
-                .grid
-                .records(AIR_WAKE_REGION, number..number + 1)
-                .start;
-            let awake = shared.counters[(flags + (shared.now & 1)) as usize].swap(0, Relaxed);
-            let sheet = SheetData {
-                wake_step: shared.now,
-                ..shared.sheet(number)
-            };
-            (sheet, awake)
-        };
-        self.air
-            .step(&Vec::from_iter((0..shared.grid.sheets).map(with_flags)));
+        let flags = shared
+            .counters_in(shared.grid.whole_region(AIR_WAKE_REGION))
+            .chunks(2);
+        let awake =
+            Vec::from_iter(flags.map(|flags| flags[shared.now as usize & 1].swap(0, Relaxed)));
+        if awake.iter().any(|&flags| flags != 0) {
+            self.tile_passes
+                .step_air(&mut self.shared, &mut self.air, &awake);
+        }
     }
 
     /// Only a tile that was disturbed, and its neighbours, need be asked.
@@ -207,15 +216,16 @@ impl Twin {
             shared,
             cells,
             pending,
+            outboxes,
             tile_passes,
             ..
         } = self;
-        let pending = shared.tiles_of(pending, awake.iter().map(|awake| awake.tile));
-        pending
+        let tiles = awake.iter().map(|awake| awake.tile);
+        let pending = shared.tiles_of(pending, tiles.clone());
+        (pending, picked(outboxes.iter_mut(), tiles), awake)
             .into_par_iter()
-            .zip(awake)
             .with_min_len(TILES_PER_TASK)
-            .for_each(|(pending, awake)| {
+            .for_each(|(pending, outbox, awake)| {
                 let sheet = SheetData {
                     cells,
                     ..shared.sheet_of_tile(awake.tile)
@@ -226,6 +236,7 @@ impl Twin {
                         ..Cell::new(sheet, awake.tile)
                     },
                     awake.layers,
+                    outbox,
                 );
             });
     }
@@ -235,15 +246,12 @@ impl Twin {
             shared,
             cells,
             pending,
+            outboxes,
             air,
             tile_passes,
             ..
         } = self;
-        let awake: Vec<&AwakeTile> = awake
-            .iter()
-            .filter(|tile| has(tile.layers, HEAT_AWAKE))
-            .collect();
-        for awake in &awake {
+        for awake in awake {
             air.disturb_over(&shared.grid, awake.tile);
         }
         let own = shared.tiles_of(cells, awake.iter().map(|awake| awake.tile));
@@ -260,25 +268,13 @@ impl Twin {
                 let columns = TILE_SIDE.min(shared.grid.width - first.x);
                 let rows = TILE_SIDE.min(shared.grid.height - first.y);
                 first.ledger[CELL_STEPS.0 as usize] = (columns * rows).into();
+                if has(awake.layers, MATTER_AWAKE) {
+                    crossings::collect(&mut first, outboxes);
+                }
                 tile_passes.settle(first, awake.layers);
             });
-    }
-
-    fn ant_pass(&mut self) {
-        let Self {
-            shared,
-            cells,
-            ants,
-            ..
-        } = self;
-        ants.par_chunks_mut(ANTS_PER_TASK).for_each(|ants| {
-            for ants in ants.chunk_by_mut(|a, b| a.sheet == b.sheet) {
-                let sheet = SheetData {
-                    cells,
-                    ..shared.sheet(ants[0].sheet)
-                };
-                ants.iter_mut().for_each(|ant| ants::walk(&sheet, ant));
-            }
-        });
+        for awake in awake.iter().filter(|tile| has(tile.layers, MATTER_AWAKE)) {
+            outboxes[awake.tile as usize].clear();
+        }
     }
 }

@@ -73,6 +73,13 @@ pub(super) type Mask = PerCell<bool>;
 
 pub(super) const ALL_CELLS: Mask = PerCell(Words([-1; LANES]), PhantomData);
 
+/// A function that keeps all its values in registers gets no aligned stack, and each vector that it
+/// then spills lies across two cache lines. This makes the compiler align it.
+#[inline(always)]
+pub(super) fn align_stack() {
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Words>::uninit());
+}
+
 /// A value for each cell `n`.
 macro_rules! per_cell {
     (|$n:ident| $value:expr) => {{
@@ -149,6 +156,21 @@ impl<T: Word> PerCell<T> {
         self.0 = blended.0;
     }
 
+    /// Whether any cell has anything but 0, or false.
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        // Unlike `union`, this becomes one test of a whole vector.
+        let mut is_any = false;
+        for column in 0..ROW {
+            let mut bits = 0;
+            for row in 0..ROWS {
+                bits |= self.word(row * ROW + column);
+            }
+            is_any |= bits != 0;
+        }
+        is_any
+    }
+
     /// The bits that are set for any cell.
     #[inline(always)]
     pub fn union(&self) -> i32 {
@@ -160,15 +182,28 @@ impl<T: Word> PerCell<T> {
     }
 }
 
-impl Mask {
+impl PerCell<i32> {
+    /// The value of all the cells that are `on`, if they have the same.
     #[inline(always)]
-    pub fn any(&self) -> bool {
-        self.union() != 0
+    pub fn common_to(&self, on: &Mask) -> Option<i32> {
+        let bits = per_cell!(|n| self.at(n) & on.word(n)).union();
+        let others: PerCell<i32> = per_cell!(|n| (self.at(n) ^ bits) & on.word(n));
+        (!others.any()).then_some(bits)
     }
+}
 
+impl Mask {
     /// Its cells, for what must be done one at a time.
     #[inline(always)]
-    pub fn cells(&self) -> impl Iterator<Item = usize> {
-        (0..LANES).filter(|&n| self.at(n))
+    pub fn cells(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = 0u64;
+        for n in 0..LANES {
+            bits |= u64::from(self.at(n)) << n;
+        }
+        std::iter::from_fn(move || {
+            let cell = (bits != 0).then(|| bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            cell
+        })
     }
 }

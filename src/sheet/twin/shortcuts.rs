@@ -1,34 +1,18 @@
 //! Quicker ways, for a strip, to what a plain function does. Each stands in for the function of its
-//! name, and gives the same result. The twin is right without any of them.
+//! name, and gives the same result.
 
-use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::per_cell::*;
 use super::strip::Strip;
 use super::vector;
 use crate::math::{select, vectorised};
-use crate::sheet::layout::arithmetic::{bit, has, negate_if, normalised, quotient, shift};
+use crate::sheet::layout::arithmetic::{bit, has};
 use crate::sheet::layout::*;
-use crate::sheet::rules::air::{air_address, place_on, work_address};
-use crate::sheet::rules::memory::{self, inbox_address};
-use crate::sheet::rules::signals::wake_air;
-
-#[inline(always)]
-pub(super) fn div_shift(a: &PerCell<i32>, b: &PerCell<i32>, bits: i32) -> PerCell<i32> {
-    div_shift_in_stages(a, b, bits)
-}
-
-vectorised! {
-    /// Short loops of their own let the processor overlap cells.
-    fn div_shift_in_stages(a: &PerCell<i32>, b: &PerCell<i32>, bits: i32) -> PerCell<i32> {
-        let [mut top, mut bottom, mut raised] = [[0; LANES]; 3];
-        for n in 0..LANES {
-            [top[n], bottom[n], raised[n]] = normalised(a.at(n), b.at(n));
-        }
-        let size = per_cell!(|n| quotient(top[n], bottom[n]));
-        per_cell!(|n| negate_if(shift(size.at(n), bits.wrapping_sub(raised[n])), a.at(n) < 0))
-    }
-}
+use crate::sheet::rules::air::{air_address, in_air_cells, place_on, work_address};
+use crate::sheet::rules::memory::{self, Cell, inbox_address};
+use crate::sheet::rules::signals::{self, wake_air};
+use crate::sheet::rules::wind;
 
 // One look at the cells around spares a look at each face.
 
@@ -76,75 +60,110 @@ pub(super) fn load_beside<'a>(
     super::access::load_at(strip, [across, down], plane)
 }
 
+#[inline(always)]
+pub(super) fn note_history(strip: &Strip, bits: i32) {
+    signals::note_history(strip, bits);
+}
+
 // A strip's inboxes lie side by side.
 
 #[inline(always)]
 pub(super) fn read_inbox(strip: &Strip, word: InboxWord) -> PerCell<i32> {
     let start = inbox_address(strip, strip.first.x, strip.first.y, word);
     let words = &strip.counters[start as usize..][..LANES];
-    per_cell!(|n| words[n].load(std::sync::atomic::Ordering::Relaxed))
+    per_cell!(|n| words[n].load(Relaxed))
+}
+
+#[inline(always)]
+pub(super) fn write_inbox(strip: &Strip, on: &Mask, word: InboxWord, values: &PerCell<i32>) {
+    let start = inbox_address(strip, strip.first.x, strip.first.y, word);
+    let words = &strip.counters[start as usize..][..LANES];
+    on.cells()
+        .for_each(|n| words[n].store(values.at(n), Relaxed));
+}
+
+/// For the strip of `Strip::enter_scent_cells`.
+#[inline(always)]
+pub(super) fn flags_under_scent(strip: &Strip) -> PerCell<i32> {
+    let flags = plane_of(&strip.cells[strip.first.site.word()..], FLAGS);
+    // Most tiles have no flag at all.
+    if flags.iter().fold(0, |bits, flags| bits | flags) == 0 {
+        return PerCell::zeros();
+    }
+    per_cell!(|n| {
+        let top_left = 2 * n / ROW * 2 * ROW + 2 * n % ROW;
+        flags[top_left] | flags[top_left + 1] | flags[top_left + ROW] | flags[top_left + ROW + 1]
+    })
 }
 
 // Many cells share one air cell.
 
-/// Visits the air cell over each part of the strip, with that part's rows and columns.
+/// Visits each air cell over the strip, with the cells under it.
 #[inline(always)]
-fn each_air_cell(strip: &Strip, mut visit: impl FnMut(i32, Range<usize>, Range<usize>)) {
+fn each_air_cell(strip: &Strip, mut visit: impl FnMut(i32, &Mask)) {
     let side = strip.grid.air_side;
-    let parts = |first: i32, end: i32| {
-        (first / side..=(end - 1) / side).map(move |air| {
-            let from = (air * side).max(first) - first;
-            let to = (air * side + side).min(end) - first;
-            (air, from as usize..to as usize)
-        })
-    };
-    let left = strip.first.x;
-    let top = strip.first.y;
-    for (down, rows) in parts(top, strip.grid.height.min(top + ROWS as i32)) {
-        for (across, columns) in parts(left, strip.grid.width.min(left + TILE_SIDE)) {
-            visit(
-                place_on(strip.grid.air, across, down),
-                rows.clone(),
-                columns,
-            );
+    let over = |first: i32, end: i32| in_air_cells(strip, first)..in_air_cells(strip, end - 1) + 1;
+    let Cell { x, y, .. } = strip.first;
+    for down in over(y, strip.grid.height.min(y + ROWS as i32)) {
+        for across in over(x, strip.grid.width.min(x + TILE_SIDE)) {
+            let is_within =
+                |cell: i32, air: i32| (cell.wrapping_sub(air * side) as u32) < side as u32;
+            let under =
+                per_cell!(|n| is_within(strip.x.at(n), across) & is_within(strip.y.at(n), down));
+            visit(place_on(strip.grid.air, across, down), &under);
         }
     }
 }
 
 /// Visits each air cell with the sum of the amounts under it, unless that is 0.
+#[inline(always)]
 fn sum_under_air(strip: &Strip, amounts: &PerCell<i32>, mut visit: impl FnMut(i32, i32)) {
-    each_air_cell(strip, |air, rows, columns| {
-        let rows = &amounts.0.0.as_chunks::<ROW>().0[rows];
-        let sum: i32 = rows.iter().flat_map(|row| &row[columns.clone()]).sum();
-        if sum != 0 {
-            visit(air, sum);
-        }
-    });
+    each_air_cell(
+        strip,
+        #[inline(always)]
+        |air, under| {
+            let mut sum = 0i32;
+            for n in 0..LANES {
+                sum = sum.wrapping_add(amounts.at(n) & under.word(n));
+            }
+            if sum != 0 {
+                visit(air, sum);
+            }
+        },
+    );
 }
 
+#[inline(always)]
 pub(super) fn air_above(strip: &Strip, plane: AirPlane) -> PerCell<i32> {
     let mut values = PerCell::zeros();
-    each_air_cell(strip, |air, rows, columns| {
-        let value = memory::read_counter(strip, air_address(strip, plane, air));
-        for row in &mut values.0.0.as_chunks_mut::<ROW>().0[rows] {
-            row[columns.clone()].fill(value);
-        }
-    });
+    spread_from_air(strip, plane, &mut values);
     values
+}
+
+vectorised! {
+    fn spread_from_air(strip: &Strip, plane: AirPlane, values: &mut PerCell<i32>) {
+        each_air_cell(strip, #[inline(always)] |air, under| {
+            let value = memory::read_counter(strip, air_address(strip, plane, air));
+            *values = per_cell!(|n| values.at(n) | (value & under.word(n)));
+        });
+    }
 }
 
 #[inline(always)]
 pub(super) fn give_off(strip: &Strip, on: &Mask, source: AirPlane, sizes: &PerCell<i32>) {
     let given = per_cell!(|n| sizes.at(n) & on.word(n));
     if given.union() != 0 {
-        sum_under_air(strip, &given, |air, sum| {
+        add_to_air(strip, source, &given);
+    }
+}
+
+vectorised! {
+    fn add_to_air(strip: &Strip, source: AirPlane, sizes: &PerCell<i32>) {
+        sum_under_air(strip, sizes, |air, sum| {
             memory::add_to_counter(strip, air_address(strip, source, air), sum)
         });
-        wake_air(
-            strip,
-            strip.wake_step,
-            select(GASES_AWAKE, ALL_AIR_AWAKE, source == FLAMES_BELOW),
-        );
+        let woken = select(GASES_AWAKE, ALL_AIR_AWAKE, source == FLAMES_BELOW);
+        wake_air(strip, strip.wake_step, woken);
     }
 }
 
@@ -152,4 +171,15 @@ pub(super) fn mark_air(strip: &Strip, on: &Mask, plane: WorkPlane, value: i32) {
     sum_under_air(strip, &per_cell!(|n| on.word(n)), |air, _| {
         memory::write_counter(strip, work_address(strip, plane, air), value);
     });
+}
+
+/// Its loops differ from one air cell to the next, so it takes them one at a time.
+pub(super) fn wake_dust_under(
+    strip: &Strip,
+    on: &Mask,
+    across: &PerCell<i32>,
+    down: &PerCell<i32>,
+) {
+    on.cells()
+        .for_each(|n| wind::wake_dust_under(strip, across.at(n), down.at(n)));
 }

@@ -1,7 +1,11 @@
-//! Four rows of a tile, which the vector rules step together.
+//! Four rows of a tile, which the vector rules step together. In the passes of the air and the
+//! scent, it stands for 64 of their cells instead.
 
+use std::cell::RefCell;
 use std::ops::Deref;
+use std::sync::atomic::AtomicI32;
 
+use super::crossings::Gains;
 use super::neighbours::{HERE, Neighbours, Side};
 use super::per_cell::*;
 use crate::sheet::layout::TILE_SIDE;
@@ -9,11 +13,22 @@ use crate::sheet::rules::memory::{Cell, is_inside};
 
 pub(super) const STRIPS_PER_TILE: i32 = TILE_SIDE / ROWS as i32;
 
+/// The counters that a pass gives to one thread alone: a sheet's air, or a tile's scent.
+#[derive(Default)]
+pub(super) struct OwnCounters<'a> {
+    pub air: &'a mut [AtomicI32],
+    pub work: &'a mut [AtomicI32],
+    pub scent: &'a mut [AtomicI32],
+}
+
 /// It has the fields of a `Cell`. Those that are uniform are its first cell's.
 pub(super) struct Strip<'a> {
     pub first: Cell<'a>,
     /// Only in the pass that reads them.
     pub neighbours: Option<&'a Neighbours<'a>>,
+    /// Only in the pass in which matter flows.
+    pub gains: Option<&'a mut Gains>,
+    pub own_counters: Option<RefCell<OwnCounters<'a>>>,
     pub site: Side,
     pub x: PerCell<i32>,
     pub y: PerCell<i32>,
@@ -40,6 +55,8 @@ impl<'a> Strip<'a> {
         Self {
             first,
             neighbours,
+            gains: None,
+            own_counters: None,
             site: HERE,
             x: zeros,
             y: zeros,
@@ -61,6 +78,16 @@ impl<'a> Strip<'a> {
         self.y = per_cell!(|n| y | (n / ROW) as i32);
         self.local = per_cell!(|n| local | n as i32);
         Some(self.on_sheet(HERE))
+    }
+
+    /// Stands instead for the top left cell of each of the tile's 8 × 8 scent cells, and gives those
+    /// that lie on the sheet.
+    #[inline(always)]
+    pub fn enter_scent_cells(&mut self) -> Mask {
+        let Cell { x, y, .. } = self.first;
+        self.x = per_cell!(|n| x | (2 * n % ROW) as i32);
+        self.y = per_cell!(|n| y | (2 * (2 * n / ROW)) as i32);
+        per_cell!(|n| is_inside(self, self.x.at(n), self.y.at(n)))
     }
 
     /// The cells whose neighbour on a side lies on the sheet.

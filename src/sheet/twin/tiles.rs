@@ -1,28 +1,42 @@
 //! Each pass over one tile. It takes the tile's first cell.
 
 use std::cell::RefCell;
+use std::sync::atomic::AtomicI32;
 
+use rayon::prelude::*;
+
+use super::air::Air;
+use super::crossings::{Gains, Outbox, hand_out};
 use super::neighbours::{Neighbours, Workspace};
+use super::passes::picked;
 use super::per_cell::*;
-use super::strip::{STRIPS_PER_TILE, Strip};
-use super::vector;
+use super::strip::{OwnCounters, STRIPS_PER_TILE, Strip};
+use super::{Shared, vector};
 use crate::math::vectorised;
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
-use crate::sheet::rules::memory::Cell;
-use crate::sheet::rules::scent::fade_scent;
+use crate::sheet::rules::memory::{Cell, SheetData};
 
-/// A way to run the rules of the grid over a tile. Tests have one that takes a cell at a time.
+const SCENT_TILES_PER_TASK: usize = 128;
+
+/// A way to run the rules of the grid and the air. Tests have one that takes a cell at a time.
 pub(crate) trait TilePasses: Send + Sync {
     /// `cover` is where the stamp's patch for this tile starts.
     fn stamp(&self, first: Cell, cover: i32);
+
+    /// `awake` has each sheet's `AirWakeFlags`.
+    fn step_air(&self, shared: &mut Shared, air: &mut Air, awake: &[i32]);
+
+    /// The tiles are in order.
+    fn fade_scents(&self, shared: &mut Shared, cells: &[i32], tiles: &[i32]);
 
     /// Says whether it has kept the tile awake.
     fn conduct_in_metal(&self, first: Cell, substep: i32) -> bool;
 
     fn warm_metal(&self, first: Cell);
 
-    fn flow(&self, first: Cell, layers: i32);
+    /// It may leave what goes to other tiles in the outbox.
+    fn flow(&self, first: Cell, layers: i32, outbox: &mut Outbox);
 
     fn settle(&self, first: Cell, layers: i32);
 }
@@ -31,11 +45,40 @@ pub(super) struct InStrips;
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
+    static GAINS: RefCell<Gains> = RefCell::default();
 }
 
 impl TilePasses for InStrips {
     fn stamp(&self, first: Cell, cover: i32) {
         stamp_strips(first, cover);
+    }
+
+    fn step_air(&self, shared: &mut Shared, air: &mut Air, awake: &[i32]) {
+        air.step(shared, awake);
+    }
+
+    fn fade_scents(&self, shared: &mut Shared, cells: &[i32], tiles: &[i32]) {
+        let Shared {
+            grid,
+            tables,
+            counters,
+            now,
+        } = shared;
+        let (signals, scents) = counters.split_at_mut(grid.extent(SCENT_REGION).start as usize);
+        let scents = picked(
+            scents.chunks_mut(SCENT_WORDS as usize),
+            tiles.iter().copied(),
+        );
+        let each = (scents, tiles).into_par_iter();
+        each.with_min_len(SCENT_TILES_PER_TASK)
+            .for_each(|(scent, &tile)| {
+                let number = tile / grid.tiles_per_sheet;
+                let sheet = SheetData {
+                    cells,
+                    ..SheetData::new(grid, &tables[number as usize], signals, number, *now)
+                };
+                fade_scent_strip(Cell::new(sheet, tile), scent);
+            });
     }
 
     fn conduct_in_metal(&self, first: Cell, substep: i32) -> bool {
@@ -46,15 +89,10 @@ impl TilePasses for InStrips {
         warm_metal_strips(first);
     }
 
-    fn flow(&self, mut first: Cell, layers: i32) {
-        if has(layers, SCENT_AWAKE) {
-            fade_scents(&mut first);
-        }
-        if has(layers, HEAT_AWAKE) {
-            WORKSPACE.with_borrow_mut(|workspace| flow_strips(first, layers, workspace));
-        } else {
-            first.sign_off();
-        }
+    fn flow(&self, first: Cell, layers: i32, outbox: &mut Outbox) {
+        WORKSPACE.with_borrow_mut(|workspace| {
+            GAINS.with_borrow_mut(|gains| flow_strips(first, layers, workspace, gains, outbox));
+        });
     }
 
     fn settle(&self, first: Cell, layers: i32) {
@@ -63,15 +101,12 @@ impl TilePasses for InStrips {
 }
 
 vectorised! {
-    fn fade_scents(cell: &mut Cell) {
-        for row in (0..TILE_SIDE).step_by(2) {
-            for column in (0..TILE_SIDE).step_by(2) {
-                if cell.enter(row * TILE_SIDE + column) {
-                    fade_scent(cell);
-                }
-            }
-        }
-        cell.enter(0);
+    fn fade_scent_strip(first: Cell, scent: &mut [AtomicI32]) {
+        let mut strip = Strip::new(first, None);
+        strip.own_counters = Some(RefCell::new(OwnCounters { scent, ..Default::default() }));
+        let on = strip.enter_scent_cells();
+        vector::fade_scent(&mut strip, &on);
+        strip.first.sign_off();
     }
 }
 
@@ -111,15 +146,26 @@ vectorised! {
 }
 
 vectorised! {
-    fn flow_strips(first: Cell, layers: i32, workspace: &mut Workspace) {
+    fn flow_strips(
+        first: Cell,
+        layers: i32,
+        workspace: &mut Workspace,
+        gains: &mut Gains,
+        outbox: &mut Outbox,
+    ) {
+        gains.make_room(first.grid);
         let neighbours = Neighbours::of(&first, workspace);
         let mut strip = Strip::new(first, Some(&neighbours));
+        strip.gains = has(layers, MATTER_AWAKE).then_some(gains);
         for number in 0..STRIPS_PER_TILE {
             let Some(on) = strip.enter(number) else { break };
             vector::flow_heat(&mut strip, &on);
             if has(layers, MATTER_AWAKE) {
                 vector::flow_matter(&mut strip, &on);
             }
+        }
+        if let Some(gains) = strip.gains {
+            hand_out(gains, &mut strip.first, outbox);
         }
         strip.first.sign_off();
     }

@@ -12,6 +12,7 @@
 
 use std::cmp::{max, min};
 
+use super::crossings::WAYS;
 use super::neighbours::Side as Site;
 use super::per_cell::*;
 use super::strip::Strip;
@@ -22,7 +23,9 @@ use crate::sheet::rules::memory::*;
 use crate::sheet::rules::{Stream, every_stream::*};
 
 mod by_hand {
-    pub(super) use super::super::{access::*, shortcuts::*};
+    pub(super) use super::super::{
+        access::*, arithmetic::*, counters::*, crossings::*, shortcuts::*,
+    };
 }
 
 include!(concat!(env!("OUT_DIR"), "/vector_rules.rs"));

@@ -43,7 +43,7 @@ fn context_type(function: &ItemFn) -> Option<String> {
 }
 
 /// Its parameters besides the context and the mask.
-fn plain_parameters(function: &ItemFn) -> Vec<(String, String)> {
+pub(super) fn plain_parameters(function: &ItemFn) -> Vec<(String, String)> {
     let rest = parameters(function)
         .into_iter()
         .skip(context_type(function).iter().count());
@@ -98,15 +98,12 @@ pub(super) fn compile(
         Some(kind) => format!(" -> {kind}"),
         None => String::new(),
     };
-    let function = format!(
-        "pub(super) fn {name}({}){result} {{\n{}}}",
-        signature.join(", "),
-        body.code
-    );
+    let head = format!("pub(super) fn {name}({}){result}", signature.join(", "));
+    let code = body.code;
     let is_inlined = body.loops <= MAX_INLINED_LOOPS;
     output.code += &match is_inlined {
-        true => format!("#[inline(always)]\n{function}\n\n"),
-        false => format!("vectorised! {{\n{function}\n}}\n\n"),
+        true => format!("#[inline(always)]\n{head} {{\n{code}}}\n\n"),
+        false => format!("vectorised! {{\n{head} {{\nalign_stack();\n{code}}}\n}}\n\n"),
     };
     let inlined_loops = if is_inlined { body.loops } else { 0 };
     let compiled = Compiled {

@@ -80,7 +80,7 @@ pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<
         "||" => format!("({a} | {b})"),
         "/" | "%" | "<<" | ">>" if right.is_varying() => {
             return Err(format!(
-                "the right side of `{sign}` varies; use `div_shift` or `shift`"
+                "the right side of `{sign}` varies; use `divided`, `div_shift` or `shift`"
             ));
         }
         _ => format!("({a} {sign} {b})"),

@@ -24,12 +24,13 @@
 //! }
 //! ```
 //!
-//! A function of `twin/access.rs` or `twin/shortcuts.rs` stands in for the one of its name.
+//! A public function of `access.rs`, `arithmetic.rs`, `counters.rs`, `crossings.rs` or
+//! `shortcuts.rs`, in `twin/`, stands in for the one of its name.
 //!
 //! # Limits
 //!
-//! The build stops with the function's name if a rule of the grid breaks one of these. Ants, air,
-//! scent, senses, surveys and painting run as they are written, and are free of them.
+//! The build stops with the function's name if a rule of the grid or the air breaks one of these.
+//! Ants, senses, surveys and painting run as they are written, and are free of them.
 //!
 //! - A varying `if` may end in `return` only at the top level of its function, and in `continue`
 //!   only at the top level of its loop.
@@ -48,8 +49,24 @@ use std::path::Path;
 use calls::Compiled;
 use syn::{Item, ItemFn};
 
+/// The parameters of an entry point that differ from one air cell to the next.
+const AIR_COORDINATES: [&str; 3] = ["across", "pair", "down"];
+
 /// The rules that the twin calls for a strip.
-const ENTRY_POINTS: [&str; 10] = [
+const ENTRY_POINTS: [&str; 23] = [
+    "open_faces",
+    "slow_wind",
+    "carry_wind",
+    "project_wind",
+    "publish_wind",
+    "find_surplus",
+    "coarsen_openings",
+    "relax_pressure",
+    "restrict_surplus",
+    "correct_pressure",
+    "give_gases",
+    "take_gases",
+    "fade_scent",
     "conduct_in_metal",
     "warm_metal",
     "flow_heat",
@@ -109,7 +126,8 @@ fn text_of(syntax: &impl quote::ToTokens) -> String {
 impl Sources {
     fn read(sheet: &Path) -> Result<Self> {
         let built_in = ["rules/memory.rs", "layout/arithmetic.rs"].map(|name| sheet.join(name));
-        let by_hand = ["twin/access.rs", "twin/shortcuts.rs"].map(|name| sheet.join(name));
+        let by_hand = ["access", "arithmetic", "counters", "crossings", "shortcuts"]
+            .map(|name| sheet.join(format!("twin/{name}.rs")));
         let entries = sheet
             .join("rules")
             .read_dir()
@@ -122,6 +140,8 @@ impl Sources {
             .map(|entry| entry.path())
             .filter(is_rule_file);
 
+        let is_offered =
+            |(_, function): &(String, ItemFn)| !matches!(function.vis, syn::Visibility::Inherited);
         let mut varying_fields = HashSet::new();
         for item in items_of(&sheet.join("twin/strip.rs"))? {
             if let Item::Struct(strip) = item {
@@ -135,7 +155,10 @@ impl Sources {
         Ok(Self {
             rules: functions_of(rules)?,
             built_in: functions_of(&built_in)?,
-            by_hand: functions_of(by_hand)?,
+            by_hand: functions_of(by_hand)?
+                .into_iter()
+                .filter(is_offered)
+                .collect(),
             varying_fields,
         })
     }
@@ -150,8 +173,9 @@ pub fn vector_rules(sheet: &Path) -> Result<String> {
             .rules
             .get(name)
             .ok_or_else(|| format!("there is no rule `{name}`"))?;
-        let all_uniform = vec![false; rule.sig.inputs.len() - 1];
-        calls::compile(&sources, &mut output, rule, &all_uniform)?;
+        let parameters = calls::plain_parameters(rule).into_iter();
+        let varying = Vec::from_iter(parameters.map(|(name, _)| AIR_COORDINATES.contains(&&*name)));
+        calls::compile(&sources, &mut output, rule, &varying)?;
     }
     Ok(output.code)
 }
