@@ -81,9 +81,9 @@ pub(crate) trait Device: Send {
 
     fn set_clock(&mut self, now: i32);
 
-    fn set_tile(&mut self, tile: i32, words: &[i32]);
+    fn set_tile(&mut self, tile: i32, words: &[i32]) -> Result<()>;
 
-    fn set_inbox(&mut self, tile: i32, words: &[i32]);
+    fn set_inbox(&mut self, tile: i32, words: &[i32]) -> Result<()>;
 
     fn set_counters(&mut self, start: i32, words: &[i32]);
 

@@ -106,25 +106,18 @@ impl Banks {
         }
     }
 
-    /// The same cells, with a room's new planes after their old ones. Between steps nothing is
-    /// pending.
-    pub fn grown(&self, gpu: &Gpu, grid: &Grid, room: &Room) -> Self {
-        let grown = Self::new(gpu, grid, room, self.cells.len());
-        let [old_bytes, new_bytes] = [self, &grown].map(|banks| 4 * banks.tile_stride as u64);
+    /// Copies the cells to banks whose room has grown, and so has new planes after the old ones.
+    /// Between steps nothing is pending.
+    pub fn copy_to(&self, gpu: &Gpu, grid: &Grid, grown: &Self) {
+        let [old_bytes, new_bytes] = [self, grown].map(|banks| 4 * banks.tile_stride as u64);
         gpu.encode("make room for new components", |encoder| {
             for (old, new) in self.cells.iter().zip(&grown.cells) {
                 for tile in 0..grid.tiles() as u64 {
-                    encoder.copy_buffer_to_buffer(
-                        old,
-                        tile * old_bytes,
-                        new,
-                        tile * new_bytes,
-                        old_bytes,
-                    );
+                    let [from, to] = [tile * old_bytes, tile * new_bytes];
+                    encoder.copy_buffer_to_buffer(old, from, new, to, old_bytes);
                 }
             }
         });
-        grown
     }
 
     /// The bank of one of the device's planes, and where it starts in a tile there.

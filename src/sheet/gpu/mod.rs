@@ -121,7 +121,7 @@ impl OnGpu {
     ) -> Result<Self> {
         let too_large = || grid.too_large_for(&gpu.name());
         let counters_fit = 4 * grid.counter_words() as u64 <= gpu.max_buffer_bytes;
-        // It must fit whatever is put on it later.
+        // This leaves room for whatever is put on it later.
         let fits_memory = (gpu.free_bytes)(&gpu.device).is_none_or(|free| grid.bytes() <= free);
         let bank_count = Banks::needed(gpu, &grid)
             .filter(|_| counters_fit && fits_memory)
@@ -195,17 +195,27 @@ impl OnGpu {
         }
     }
 
-    fn make_room_for(&mut self, components: impl IntoIterator<Item = Id>) {
+    fn make_room_for(&mut self, components: impl IntoIterator<Item = Id>) -> Result<()> {
         if !self.room.admit(components) {
-            return;
+            return Ok(());
         }
-        self.banks = self.banks.grown(&self.gpu, &self.grid, &self.room);
+        let gpu = &self.gpu;
+        // As when the first banks are made, a shortage is an error of its own if it can be awaited.
+        let shortage =
+            (gpu.can_wait).then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory));
+        let grown = Banks::new(gpu, &self.grid, &self.room, self.banks.cells.len());
+        if shortage.is_some_and(|shortage| pollster::block_on(shortage.pop()).is_some()) {
+            return Err(self.grid.too_large_for(&gpu.name()));
+        }
+        self.banks.copy_to(gpu, &self.grid, &grown);
+        self.banks = grown;
         self.grid = with_strides(self.grid, &self.banks);
         self.gpu.write(&self.buffers.grid, &[self.grid]);
         (0..self.grid.sheets as usize).for_each(|sheet| self.write_properties(sheet));
         self.air_passes.clear();
         self.metal_passes.clear();
         log::debug!("the sheet has grown to {} planes", self.room.count());
+        Ok(())
     }
 
     fn write_properties(&self, sheet: usize) {
@@ -250,7 +260,7 @@ impl Device for OnGpu {
     }
 
     fn run(&mut self, steps: Vec<Vec<Stamp>>, metal_substeps: i32) -> Result<Transfer<StepsTaken>> {
-        self.make_room_for(steps.iter().flatten().flat_map(Stamp::components));
+        self.make_room_for(steps.iter().flatten().flat_map(Stamp::components))?;
         self.submit_steps(&steps, metal_substeps as usize)?;
         let used = (
             &self.buffers.tile_queues,
@@ -310,23 +320,25 @@ impl Device for OnGpu {
         self.wind_clock(0);
     }
 
-    fn set_tile(&mut self, tile: i32, words: &[i32]) {
-        self.make_room_for(self.room.held_in(words));
+    fn set_tile(&mut self, tile: i32, words: &[i32]) -> Result<()> {
+        self.make_room_for(self.room.held_in(words))?;
         self.banks.write(&self.gpu, tile, words);
         if (tile + 1) % TILES_PER_SUBMISSION == 0 {
             self.gpu.queue.submit([]);
         }
+        Ok(())
     }
 
-    fn set_inbox(&mut self, tile: i32, words: &[i32]) {
+    fn set_inbox(&mut self, tile: i32, words: &[i32]) -> Result<()> {
         // It ends with the masks of what is on its way.
         for (phase, word) in (FAT..POWDER).zip(self.grid.inbox_words - 2..) {
             let arriving = plane_of(words, Plane(word))
                 .iter()
                 .fold(0, |bits, mask| bits | mask);
-            self.make_room_for(components(arriving, phase));
+            self.make_room_for(components(arriving, phase))?;
         }
         self.set_counters(self.grid.records(INBOX_REGION, tile..tile + 1).start, words);
+        Ok(())
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {

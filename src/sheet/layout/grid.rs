@@ -224,7 +224,7 @@ impl Grid {
 
     pub fn too_large_for(&self, device: &str) -> Error {
         bad!(
-            "{} × {} cells need {} MB, more than {device} can hold; use a smaller size_mm or a \
+            "{} × {} cells need up to {} MB, more than {device} can hold; use a smaller size_mm or a \
              larger cell_mm",
             self.width,
             self.height,

@@ -194,8 +194,8 @@ impl SheetBatch {
                 with_matter.push(tile);
             }
             let tile = self.grid.tiles_of(number).start + tile;
-            self.device.set_tile(tile, &words);
-            self.device.set_inbox(tile, &inbox);
+            self.device.set_tile(tile, &words)?;
+            self.device.set_inbox(tile, &inbox)?;
         }
         Ok(with_matter)
     }

@@ -141,7 +141,7 @@ impl Chores {
                 Chore::TakeNestsAway(homes) => sheet.send_home(&mut ants, homes, grid, device),
             }
         }
-        cells.write_back(device, grid);
+        cells.write_back(device, grid)?;
         if !ants.is_empty() {
             device.set_ants(&ants);
         }

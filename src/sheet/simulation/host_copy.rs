@@ -35,7 +35,7 @@ impl Simulation {
             move |(((cells, counters), ants), (events, mut replies))| {
                 let mut twin = Twin::new(grid, vec![sheets[0].tables.clone()])?;
                 for (tile, words) in (0..).zip(cells.chunks(grid.tile_words())) {
-                    twin.set_tile(tile, words);
+                    twin.set_tile(tile, words)?;
                 }
                 twin.set_counters(0, &counters);
                 twin.add_ants(&ants)?;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec2, IVec2};
 
+use crate::error::Result;
 use crate::gpu::Transfer;
 use crate::sheet::device::{Device, Part};
 use crate::sheet::layout::*;
@@ -45,10 +46,11 @@ impl Cells {
         Transfer::all(runs).map(|runs| Self { runs, starts })
     }
 
-    pub fn write_back(&self, device: &mut dyn Device, grid: &Grid) {
+    pub fn write_back(&self, device: &mut dyn Device, grid: &Grid) -> Result<()> {
         for (&tile, &(run, start)) in &self.starts {
-            device.set_tile(tile, &self.runs[run][start..][..grid.tile_words()]);
+            device.set_tile(tile, &self.runs[run][start..][..grid.tile_words()])?;
         }
+        Ok(())
     }
 
     fn get(&self, (run, word): Place, plane: Plane) -> i32 {

@@ -180,11 +180,8 @@ fn bytes_for_a_cell(materials: &[&str]) -> f64 {
 #[test]
 fn a_device_keeps_planes_only_for_what_a_sheet_can_come_to_hold() {
     let [blank, sandy, wet] = [&[][..], &["sand"], &["sand", "water"]].map(bytes_for_a_cell);
-    assert!(
-        blank < sandy && sandy < wet && wet < 600.0,
-        "{blank}, {sandy}, {wet}"
-    );
-    println!("{blank}, {sandy}, {wet}");
+    assert!(blank < sandy && sandy < wet, "{blank}, {sandy}, {wet}");
+    assert!(blank < 400.0 && wet < 500.0, "{blank}, {wet}");
 }
 
 /// A product without a plane would land in the one that all absent components share. Each sheet here

@@ -9,6 +9,7 @@ mod cell_by_cell;
 mod colony;
 mod counters;
 mod crossings;
+mod gains;
 mod memory;
 mod neighbours;
 mod passes;
@@ -34,7 +35,7 @@ use air::Air;
 #[cfg(test)]
 pub(crate) use cell_by_cell::CellByCell;
 use colony::Colony;
-use crossings::Outbox;
+use gains::Outbox;
 use memory::AlignedWords;
 pub(crate) use tiles::TilePasses;
 
@@ -241,13 +242,15 @@ impl Device for Twin {
         self.air = Air::new(&self.shared.grid);
     }
 
-    fn set_tile(&mut self, tile: i32, words: &[i32]) {
+    fn set_tile(&mut self, tile: i32, words: &[i32]) -> Result<()> {
         self.cells[indices(tile..tile + 1, words.len())].copy_from_slice(words);
+        Ok(())
     }
 
-    fn set_inbox(&mut self, tile: i32, words: &[i32]) {
+    fn set_inbox(&mut self, tile: i32, words: &[i32]) -> Result<()> {
         let inbox = self.shared.grid.records(INBOX_REGION, tile..tile + 1);
         self.set_counters(inbox.start, words);
+        Ok(())
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::{Shared, TILES_PER_TASK, Twin, crossings};
+use super::{Shared, TILES_PER_TASK, Twin, gains};
 use crate::sheet::device::{load_of_step, load_of_wind};
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
@@ -269,7 +269,7 @@ impl Twin {
                 let rows = TILE_SIDE.min(shared.grid.height - first.y);
                 first.ledger[CELL_STEPS.0 as usize] = (columns * rows).into();
                 if has(awake.layers, MATTER_AWAKE) {
-                    crossings::collect(&mut first, outboxes);
+                    gains::collect(&mut first, outboxes);
                 }
                 tile_passes.settle(first, awake.layers);
             });

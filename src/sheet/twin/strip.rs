@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ops::Deref;
 use std::sync::atomic::AtomicI32;
 
-use super::crossings::Gains;
+use super::gains::Gains;
 use super::neighbours::{HERE, Neighbours, Side};
 use super::per_cell::*;
 use crate::sheet::layout::TILE_SIDE;

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicI32;
 use rayon::prelude::*;
 
 use super::air::Air;
-use super::crossings::{Gains, Outbox, hand_out};
+use super::gains::{Gains, Outbox, hand_out};
 use super::neighbours::{Neighbours, Workspace};
 use super::passes::picked;
 use super::per_cell::*;
