@@ -165,8 +165,8 @@ def scaling(ours):
 
 def hardware(ours, device):
     race, lander = ours.bench("race", device)["per_s"], ours.bench("lander", device)["per_s"]
-    row("race WGSL, trials/s", race, "the aim for an H100", 1e9, "1")
-    row("lander WGSL, steps/s", lander, "the aim for an H100", 5e10, "1")
+    row("race WGSL, trials/s", race, "the aim for an H100", 1.5e9, "1")
+    row("lander WGSL, steps/s", lander, "the aim for an H100", 1e11, "1")
     row("sheet WGSL, heat, share of copying", ours.bench("sheet-heat", device)["share"], "all of it", 1, "0.7")
     row("race WGSL, trials/s", race, "JAX on the GPU", peer("race.py", "jax", 2**24, on="cuda"), "10")
     row("lander WGSL, steps/s", lander, "JAX on the GPU", peer("lander.py", "jax", 2**20, on="cuda"), "10")

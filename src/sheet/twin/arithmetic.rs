@@ -1,4 +1,7 @@
 //! The dearer functions of `layout/arithmetic.rs`, for a strip. They give the same values.
+//!
+//! In a browser a strip is sixteen vectors, so a call costs little, and a copy of these at each use
+//! would make the page much larger.
 
 use super::per_cell::*;
 use crate::math::vectorised;
@@ -37,7 +40,8 @@ fn scaled_product(
     PerCell(bytemuck::cast(products), std::marker::PhantomData)
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn mul_shift(a: &PerCell<i32>, b: &PerCell<i32>, bits: i32) -> PerCell<i32> {
     let size = scaled_product(
         &per_cell!(|n| abs(a.at(n))),
@@ -48,7 +52,8 @@ pub(super) fn mul_shift(a: &PerCell<i32>, b: &PerCell<i32>, bits: i32) -> PerCel
     per_cell!(|n| negate_if(size.at(n), (a.at(n) ^ b.at(n)) < 0))
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn share_of(
     a: &PerCell<i32>,
     share: &PerCell<i32>,
@@ -78,7 +83,8 @@ fn quotient(top: i32, bottom: i32) -> i32 {
     ((f64::from(top) + 0.5) / f64::from(bottom) - 0.5 + 6_755_399_441_055_744.0).to_bits() as i32
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn divided(a: &PerCell<i32>, b: &PerCell<i32>) -> PerCell<i32> {
     per_cell!(|n| negate_if(quotient(abs(a.at(n)), b.at(n)), a.at(n) < 0))
 }

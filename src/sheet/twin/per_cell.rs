@@ -1,5 +1,5 @@
 //! A value for each cell of a strip, stored so that a loop over them compiles to vector
-//! instructions.
+//! instructions. For a browser the commonest loops are not inlined, to keep the page small.
 
 use std::marker::PhantomData;
 
@@ -146,7 +146,8 @@ impl<T: Word> PerCell<T> {
     }
 
     /// Takes `new` for the cells that are `on`.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn assign(&mut self, on: &Mask, new: &Self) {
         // A choice that the compiler can see through becomes a masked store, which AMD's processors
         // do slowly.
@@ -157,7 +158,8 @@ impl<T: Word> PerCell<T> {
     }
 
     /// Whether any cell has anything but 0, or false.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn any(&self) -> bool {
         // Unlike `union`, this becomes one test of a whole vector.
         let mut is_any = false;
