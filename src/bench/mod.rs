@@ -52,7 +52,7 @@ pub(crate) enum Benchmark {
     SheetAll,
     /// A hundred thousand ants on open paper
     Ants,
-    /// 4096 × 4096 warm cells under a million ants; it needs 15 GB, and runs only if it is named
+    /// 4096 × 4096 warm cells under a million ants; it needs 7 GB, and runs only if it is named
     SheetHuge,
 }
 

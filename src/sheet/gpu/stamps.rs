@@ -44,10 +44,17 @@ fn overwritten(grid: &Grid, stamp: &Stamp) -> Vec<(SharedWords, [i32; 2])> {
             });
             air_cells.map(|words| (words, wind)).collect()
         }
-        tool @ (TOOL_SCENT | TOOL_WIPE) => tiles
-            .map(|tile| (SharedWords::Scent { tile }, [tool; 2]))
+        TOOL_HEAT => Vec::new(),
+        TOOL_FLAG if stamp.get(STAMP_FLAG) & (FOIL | WALL) == 0 => Vec::new(),
+        // All the others lay scent, or else derive their cells' planes, which may bury a trail.
+        tool => tiles
+            .map(|tile| {
+                (
+                    SharedWords::Scent { tile },
+                    [(tool == TOOL_SCENT).into(); 2],
+                )
+            })
             .collect(),
-        _ => Vec::new(),
     }
 }
 

@@ -59,6 +59,22 @@ pub(super) fn sleepless_end_of(scene: Scene, steps: i32) -> Vec<(Census, Vec<Eve
     state_of(&batch)
 }
 
+/// Four cells share a scent cell. Where only some of them are covered, a device's threads would race
+/// to lay its trail and to bury it.
+#[test]
+fn scent_and_what_buries_it_in_the_same_step_keep_their_order_on_a_gpu() {
+    let engine = Engine::open("gpu").unwrap();
+    let scent = "scent; [12, 12]; 2.4";
+    for burying in ["0.2 crumbs; [12, 12]; 5", "wipe; [12, 12]; 5"] {
+        for actions in [[burying, scent], [scent, burying]] {
+            let scene = Scene::parse(&super::text("size_mm = [24, 24]", &actions)).unwrap();
+            let [there, here] =
+                [&engine, &Engine::twin()].map(|engine| end_of(engine, vec![scene.clone()], 1));
+            assert_eq!(there, here, "{actions:?}");
+        }
+    }
+}
+
 /// The batches on which the GPU is held to the twin, each with its number of steps. `coverage.rs`
 /// shows that they reach every rule.
 pub(super) fn compared_batches() -> Vec<(Vec<Scene>, i32)> {
