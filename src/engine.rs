@@ -26,6 +26,8 @@ pub struct Engine {
     /// Whether the choice of device was left to us, so that the twin may stand in for one that
     /// cannot be trusted.
     pub(crate) is_automatic: bool,
+    /// The race and the lander have kernels for a GPU, and others for a software driver.
+    pub(crate) takes_kernels_for_hardware: bool,
 }
 
 /// An engine as results name it.
@@ -75,14 +77,24 @@ impl Engine {
             gpu: None,
             slice: Duration::from_millis(50),
             is_automatic: false,
+            takes_kernels_for_hardware: false,
         }
     }
 
     pub(crate) fn on(gpu: Arc<Gpu>) -> Self {
         Self {
+            takes_kernels_for_hardware: gpu.is_hardware(),
             gpu: Some(gpu),
             ..Self::twin()
         }
+    }
+
+    /// A software driver with a GPU's kernels, which is the only way to try those without one.
+    pub(crate) fn standing_in_for_hardware(&self) -> Option<Self> {
+        (self.gpu.is_some() && !self.takes_kernels_for_hardware).then(|| Self {
+            takes_kernels_for_hardware: true,
+            ..self.clone()
+        })
     }
 
     /// The same device, in slices short enough to leave room for frames.
@@ -163,6 +175,14 @@ impl Engine {
         let mut gpu = Adapters::find().open(0).unwrap();
         gpu.can_wait = false;
         Self::on(Arc::new(gpu)).beside_a_window()
+    }
+
+    /// The best adapter with a software driver's kernels, and with a GPU's, whichever it is.
+    pub(crate) fn with_either_kernels() -> [Self; 2] {
+        [false, true].map(|takes_kernels_for_hardware| Self {
+            takes_kernels_for_hardware,
+            ..Self::test_gpu()
+        })
     }
 
     pub(crate) fn both() -> [Self; 2] {

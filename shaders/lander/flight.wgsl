@@ -1,6 +1,7 @@
 // How a device flies: what a thread keeps of a flight, whoever steers. There is no physics here.
-// `law_flights.wgsl` and `neural_flights.wgsl` have the loops, and src/lander/twin/ a processor's
-// way.
+// `law_pilot.wgsl` and `neural_pilot.wgsl` steer. The loops are in `packed_flights.wgsl` for a GPU,
+// and in `paired_flights.wgsl` and `neural_flights.wgsl` for a software driver. src/lander/twin/ has
+// a processor's way.
 
 struct Endings {
     count: atomic<u32>,
@@ -18,6 +19,7 @@ var<private> task: Task;
 
 struct Flight {
     number: u32,
+    world: u32,
     site: Site,
     forces: Forces,
     now: Frame,
@@ -25,28 +27,38 @@ struct Flight {
     nearest_squared: f32,
     steps: u32,
     outcome: u32,
-    // Arrays are slow, so these stay in registers: this second's winds, and the stretch of ground
+    // Memory is slow, so these stay in registers: this second's winds, and the stretch of ground
     // under the rocket with the next on its way.
     gusts: vec2f,
     left: vec4f,
     right: vec4f,
 }
 
-fn take_off(flight: ptr<function, Flight>, world: ptr<function, World>, number: u32) {
-    let seed = vec2u(work.seed_low, work.seed_high);
-    let place = add_wide(vec2u(work.first_world_low, work.first_world_high), number % work.worlds);
+// All that stays the same throughout a flight.
+fn enter_world(flight: ptr<function, Flight>, number: u32) {
+    let world = world_of(number);
     flight.number = number;
-    flight.site = make_world(world, stream(seed, FOR_WORLDS, place, work.purpose), task);
-    flight.forces = draw_forces(stream(seed, FOR_FORCES, place, work.purpose), task);
-    flight.sensor_stream = stream(seed, FOR_SENSORS, place, work.purpose);
-    flight.now.rocket = launch(flight.site, task);
-    flight.nearest_squared = 1e9;
-    flight.gusts.y = draw_wind(world, task);
-    look_around(flight, world, 0u);
+    flight.world = world;
+    flight.site = Site(
+        world_word(world, PAD_X_WORD),
+        world_word(world, PAD_Y_WORD),
+        world_word(world, LAUNCH_X_WORD),
+        world_word(world, LAUNCH_Y_WORD),
+    );
+    flight.forces = Forces(world_word(world, GRAVITY_WORD), world_word(world, THRUST_WORD));
 }
 
-fn start_second(flight: ptr<function, Flight>, world: ptr<function, World>) {
-    flight.gusts = vec2f(flight.gusts.y, draw_wind(world, task));
+fn take_off(flight: ptr<function, Flight>, number: u32) {
+    enter_world(flight, number);
+    flight.sensor_stream = world_stream(number, FOR_SENSORS);
+    flight.now.rocket = launch(flight.site, task);
+    flight.nearest_squared = 1e9;
+    look_around(flight, 0u);
+}
+
+fn start_second(flight: ptr<function, Flight>, second: u32) {
+    let word = WIND_WORDS + second;
+    flight.gusts = vec2f(world_word(flight.world, word), world_word(flight.world, word + 1u));
 }
 
 fn look_down(flight: ptr<function, Flight>) {
@@ -56,11 +68,15 @@ fn look_down(flight: ptr<function, Flight>) {
     flight.now.senses.above = flight.now.rocket.y - seen.y;
 }
 
-fn look_around(flight: ptr<function, Flight>, world: ptr<function, World>, steps: u32) {
+fn fetch_ground(flight: ptr<function, Flight>) {
     let behind = select(0.0, SPACING_M, flight.now.rocket.vx < 0.0);
     let point = min(point_at(flight.now.rocket.x - behind), POINTS - 3u);
-    flight.left = stretch_from(world, point);
-    flight.right = stretch_from(world, point + 1u);
+    flight.left = stretch_from(flight.world, point);
+    flight.right = stretch_from(flight.world, point + 1u);
+}
+
+fn look_around(flight: ptr<function, Flight>, steps: u32) {
+    fetch_ground(flight);
     look_down(flight);
     flight.steps = steps;
     flight.outcome = ending(flight.now.rocket, flight.site, task, flight.now.ground, steps);
@@ -110,7 +126,7 @@ fn film(flight: Flight) {
 }
 
 fn score(flight: Flight, group: u32) {
-    // A thread that was cut short must not count.
+    // One that is still in the air does not count, even if its thread was cut short.
     if flight.outcome != FLYING {
         let rocket = flight.now.rocket;
         let sum = flight.number / work.worlds * work.copies + group % work.copies;

@@ -1,14 +1,9 @@
-// Flights under a network: one thread takes one pilot through one world. `take_weights` and `think`
-// are written out for the network's shape, by src/lander/gpu/network.rs.
+// A software driver's kernel for a network: one thread takes one pilot through one world.
+
+const FLIGHTS_PER_THREAD = 1u;
 
 // Flies on with these controls until step `until`, which is within the same second.
-fn hold(
-    flight: ptr<function, Flight>,
-    world: ptr<function, World>,
-    controls: Controls,
-    second: u32,
-    until: u32,
-) {
+fn hold(flight: ptr<function, Flight>, controls: Controls, second: u32, until: u32) {
     var steps = flight.steps;
     while (flight.outcome == FLYING) & (steps != until) {
         loop {
@@ -20,7 +15,7 @@ fn hold(
                 break;
             }
         }
-        look_around(flight, world, steps);
+        look_around(flight, steps);
     }
 }
 
@@ -28,26 +23,23 @@ fn hold(
 // so that none waits while another thinks.
 fn fly_from(number: u32, group: u32) {
     task = given_task;
-    take_weights(number / work.worlds);
-    var world: World;
+    take_pilot(number);
+    make_world(number, task);
     var flight: Flight;
-    take_off(&flight, &world, number);
+    take_off(&flight, number);
     film(flight);
     var controls: Controls;
     var next_decision = 0u;
     while flight.outcome == FLYING {
         let second = flight.steps / STEPS_PER_SECOND;
-        if flight.steps % STEPS_PER_SECOND == 0u {
-            start_second(&flight, &world);
-        }
+        start_second(&flight, second);
         let lap_end = flight.steps + work.lap_steps;
         while (flight.outcome == FLYING) & (flight.steps != lap_end) {
             if flight.steps == next_decision {
-                let action = think(observe(read_sensors(&flight), flight.site, task));
-                controls = act(action.x, action.y);
+                controls = decide(&flight);
                 next_decision += work.decide_every;
             }
-            hold(&flight, &world, controls, second, min(next_decision, lap_end));
+            hold(&flight, controls, second, min(next_decision, lap_end));
         }
         film(flight);
     }

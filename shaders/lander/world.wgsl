@@ -1,11 +1,9 @@
-// Twin: src/lander/world.rs.
+// Twin: src/lander/world.rs. A world is words, as src/lander/gpu/worlds.rs lays them out, in
+// `world_table.wgsl` or `own_worlds.wgsl`. `world` says where, and `flight` is a flight's number.
 
-struct World {
-    ground: array<f32, POINTS>,
-    ahead: array<f32, POINTS>,
-    // The twin keeps a wind for each second. Here an array is costly, so each is drawn when due.
-    steady_wind: f32,
-    gust_stream: vec4u,
+fn world_stream(flight: u32, purpose: u32) -> vec4u {
+    let number = add_wide(vec2u(work.first_world_low, work.first_world_high), flight % work.worlds);
+    return stream(vec2u(work.seed_low, work.seed_high), purpose, number, work.purpose);
 }
 
 fn draw_peak(state: ptr<function, vec4u>, x: vec2f, y: vec2f, flank: vec2f) -> vec4f {
@@ -24,8 +22,10 @@ fn span(ends: array<f32, 2>) -> vec2f {
     return vec2f(ends[0], ends[1]);
 }
 
-fn make_world(world: ptr<function, World>, start: vec4u, task: Task) -> Site {
-    var state = start;
+fn make_world(flight: u32, task: Task) {
+    let world = world_of(flight);
+    draw_forces(world, world_stream(flight, FOR_FORCES), task);
+    var state = world_stream(flight, FOR_WORLDS);
     let mirrored = draw(&state) >> 31u == 1u;
     let pad_point = FIRST_PAD_POINT + mul_wide(draw(&state), PAD_POINTS).y;
     let pad_x = f32(pad_point) * SPACING_M;
@@ -47,56 +47,57 @@ fn make_world(world: ptr<function, World>, start: vec4u, task: Task) -> Site {
         let outline = max(peaks, max(mound, PLAIN_M));
         let height = outline + between(&state, 0.0, relief * ROUGH_M);
         let place = select(point, POINTS - 1u - point, mirrored);
-        world.ground[place] = select(height, pad_y, off_pad <= 0.0);
+        set_world_word(world, GROUND_WORDS + place, select(height, pad_y, off_pad <= 0.0));
     }
 
     let centre = select(pad_point, POINTS - 1u - pad_point, mirrored);
-    var highest = vec2f(pad_y);
-    for (var away = 0u; away < POINTS; away++) {
-        if away < centre {
-            highest.x = max(highest.x, world.ground[centre - away]);
-            world.ahead[centre - away - 1u] = highest.x;
-        }
-        if centre + away < POINTS {
-            highest.y = max(highest.y, world.ground[centre + away]);
-            world.ahead[centre + away] = highest.y;
-        }
+    var highest = pad_y;
+    for (var point = centre; point > 0u; point--) {
+        highest = max(highest, world_word(world, GROUND_WORDS + point));
+        set_world_word(world, AHEAD_WORDS + point - 1u, highest);
+    }
+    highest = pad_y;
+    for (var point = centre; point < POINTS; point++) {
+        highest = max(highest, world_word(world, GROUND_WORDS + point));
+        set_world_word(world, AHEAD_WORDS + point, highest);
     }
 
     let from_side = between(&state, LAUNCH_X_M[0], LAUNCH_X_M[1]);
     let launch_x = select(from_side, WIDTH_M - from_side, mirrored);
     let by_ridge = task.ridge * ridge.y + between(&state, LAUNCH_Y_M[0], LAUNCH_Y_M[1]);
     let under_launch = terrain(stretch_from(world, point_at(launch_x)), launch_x).x;
-    let launch_y = max(by_ridge, under_launch + LAUNCH_CLEAR_M);
-    world.steady_wind = between(&state, -task.steady_m_s, task.steady_m_s);
-    world.gust_stream = state;
-    return Site(f32(centre) * SPACING_M, pad_y, launch_x, launch_y);
+    set_world_word(world, PAD_X_WORD, f32(centre) * SPACING_M);
+    set_world_word(world, PAD_Y_WORD, pad_y);
+    set_world_word(world, LAUNCH_X_WORD, launch_x);
+    set_world_word(world, LAUNCH_Y_WORD, max(by_ridge, under_launch + LAUNCH_CLEAR_M));
+
+    let steady = between(&state, -task.steady_m_s, task.steady_m_s);
+    for (var second = 0u; second <= task.max_steps / STEPS_PER_SECOND; second++) {
+        let gust = between(&state, -task.gust_m_s, task.gust_m_s);
+        set_world_word(world, WIND_WORDS + second, steady + gust);
+    }
 }
 
-fn draw_wind(world: ptr<function, World>, task: Task) -> f32 {
-    var state = world.gust_stream;
-    let gust = between(&state, -task.gust_m_s, task.gust_m_s);
-    world.gust_stream = state;
-    return world.steady_wind + gust;
-}
-
-fn draw_forces(start: vec4u, task: Task) -> Forces {
+fn draw_forces(world: u32, start: vec4u, task: Task) {
     var state = start;
     let heavier = 1.0 + between(&state, -task.spread, task.spread);
     let stronger = 1.0 + between(&state, -task.spread, task.spread);
-    return Forces(GRAVITY * task.gravity_g * heavier, task.thrust_per_burn * stronger);
+    set_world_word(world, GRAVITY_WORD, GRAVITY * task.gravity_g * heavier);
+    set_world_word(world, THRUST_WORD, task.thrust_per_burn * stronger);
 }
 
 fn point_at(x: f32) -> u32 {
     return u32(clamp(x * (1.0 / SPACING_M), 0.0, f32(POINTS - 2u)));
 }
 
-fn stretch_from(world: ptr<function, World>, point: u32) -> vec4f {
-    let height = world.ground[point];
-    let slope = (world.ground[point + 1u] - height) * (1.0 / SPACING_M);
-    return vec4f(f32(point) * SPACING_M, height, slope, world.ahead[point]);
+// Where it starts, its height there, its slope, and the highest point from there to the pad.
+fn stretch_from(world: u32, point: u32) -> vec4f {
+    let height = world_word(world, GROUND_WORDS + point);
+    let slope = (world_word(world, GROUND_WORDS + point + 1u) - height) * (1.0 / SPACING_M);
+    return vec4f(f32(point) * SPACING_M, height, slope, world_word(world, AHEAD_WORDS + point));
 }
 
+// The ground under `x`, and the highest ground from there to the pad.
 fn terrain(stretch: vec4f, x: f32) -> vec2f {
     let under = fma(stretch.z, x - stretch.x, stretch.y);
     return vec2f(under, max(under, stretch.w));

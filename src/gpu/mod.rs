@@ -7,6 +7,7 @@ mod kernel;
 pub(crate) mod kind;
 mod limits;
 mod nvidia;
+pub(crate) mod packing;
 mod readback;
 mod slices;
 mod source;

@@ -58,16 +58,9 @@ fn cost_of_a_step(controller: Controller) -> f64 {
 
 impl Flyer {
     pub fn new(engine: &Engine) -> Self {
-        let is_software = engine.gpu.as_ref().is_some_and(|gpu| !gpu.is_hardware());
-        Self::with_kernels(engine, is_software)
-    }
-
-    /// With the kernels for a software driver, or those for hardware.
-    pub fn with_kernels(engine: &Engine, are_for_software: bool) -> Self {
-        let kernels = |gpu| FlightKernels::new(gpu, are_for_software);
         Self {
             engine: engine.clone(),
-            kernels: engine.gpu.as_ref().map(kernels),
+            kernels: FlightKernels::new(engine),
             slices: Self::slices(engine),
         }
     }
@@ -119,13 +112,15 @@ impl Flyer {
         // Taken out, so that slices still under way at an early end go with it.
         let mut slices = std::mem::replace(&mut self.slices, Self::slices(&self.engine));
         let is_on_a_device = self.kernels.is_some();
+        let most_worlds =
+            (self.kernels.as_ref()).map_or(u64::MAX, |kernels| kernels.most_worlds(series.task()));
         let mut block = worlds.start..worlds.start;
         let mut next_pilot = pilots;
         let mut start = |budget: f64| -> Option<Pending<Slice>> {
             let affordable = (budget / cost / f64::from(series.task().max_steps)) as u64;
             let flights = affordable.clamp(LEAST_FLIGHTS_PER_SLICE, MAX_FLIGHTS_PER_SLICE);
             if next_pilot == pilots {
-                let count = (flights / pilots.max(1) as u64).max(1);
+                let count = (flights / pilots.max(1) as u64).clamp(1, most_worlds);
                 block = block.end..block.end + count.min(worlds.end - block.end);
                 next_pilot = 0;
             }

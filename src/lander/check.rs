@@ -30,16 +30,8 @@ pub(crate) const CHECK: Check = Check {
 async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
     let flyers = engines.each_ref().map(Flyer::new);
     let mut comparisons = Trial::run("lander", flyers, seed, depth).await?;
-    // A software driver has kernels of its own, but it is also the only way to try the others
-    // without a GPU.
-    let is_software = engines[0]
-        .gpu
-        .as_ref()
-        .is_some_and(|gpu| !gpu.is_hardware());
-    if depth == Depth::Full && is_software {
-        let flyers = engines
-            .each_ref()
-            .map(|engine| Flyer::with_kernels(engine, false));
+    if let (Depth::Full, Some(stand_in)) = (depth, engines[0].standing_in_for_hardware()) {
+        let flyers = [&stand_in, &engines[1]].map(Flyer::new);
         comparisons.extend(Trial::run("lander for hardware", flyers, seed, depth).await?);
     }
     Ok(comparisons)

@@ -35,7 +35,7 @@ impl<'a> Batch<'a> {
         seed: u64,
         points: impl Iterator<Item = (usize, Settings, Range<u64>)> + Send + 'a,
     ) -> Self {
-        let track = engine.gpu.as_ref().map(TrialKernel::new);
+        let track = TrialKernel::new(engine);
         let pieces = points.map(|(point, settings, trials)| Piece {
             point,
             courses: Course::both(&settings),
@@ -179,8 +179,8 @@ impl Cutter<'_> {
 
 /// Gets the kernel ready, so that compiling it does not count as work.
 pub(crate) async fn warm_up(engine: &Engine) -> Result<()> {
-    match &engine.gpu {
-        Some(gpu) => TrialKernel::new(gpu).warm_up().await,
+    match TrialKernel::new(engine) {
+        Some(kernel) => kernel.warm_up().await,
         None => Ok(()),
     }
 }

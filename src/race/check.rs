@@ -26,10 +26,9 @@ pub(crate) const CHECK: Check = Check {
 /// asks for them only once its slices are large, which depends on the device's speed, so here they
 /// are asked for outright.
 async fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
-    let Some(gpu) = &device.gpu else {
+    let Some(track) = TrialKernel::new(device) else {
         return Ok(true);
     };
-    let track = TrialKernel::new(gpu);
     let courses = Course::both(&Settings::default());
     let tally = async |returning| -> Result<Tally> {
         let piece = Piece {
@@ -44,6 +43,23 @@ async fn histograms_hold(device: &Engine, seed: u64) -> Result<bool> {
 }
 
 async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<Comparison>> {
+    let mut comparisons = compare_trials("race", engines, seed, depth).await?;
+    comparisons.push(compare_clouds(engines, seed).await?);
+    if let (Depth::Full, Some(stand_in)) = (depth, engines[0].standing_in_for_hardware()) {
+        // Its barriers make it slow there.
+        let engines = [stand_in, engines[1].clone()];
+        comparisons
+            .extend(compare_trials("race for hardware", &engines, seed, Depth::Short).await?);
+    }
+    Ok(comparisons)
+}
+
+async fn compare_trials(
+    kernel: &str,
+    engines: &[Engine; 2],
+    seed: u64,
+    depth: Depth,
+) -> Result<Vec<Comparison>> {
     let usual = Settings::default();
     let cases = [
         ("defaults", usual, depth.choose(10_000, 100_000)),
@@ -84,14 +100,14 @@ async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<C
         let edge = ON_AN_EDGE.max(2.0 / trials as f64);
         comparisons.extend([
             Comparison::share(
-                format!("race, {case}: share of times 0.01% apart"),
+                format!("{kernel}, {case}: share of times 0.01% apart"),
                 &ours,
                 &theirs,
                 time_differs,
                 edge,
             ),
             Comparison::share(
-                format!("race, {case}: share of outcomes that differ"),
+                format!("{kernel}, {case}: share of outcomes that differ"),
                 &ours,
                 &theirs,
                 |a, b| a.outcome != b.outcome,
@@ -125,12 +141,12 @@ async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<C
         .map(|(a, b)| a / b - 1.0);
     comparisons.extend([
         Comparison::of(
-            "race: the device's sums differ from its trials",
+            format!("{kernel}: the device's sums differ from its trials"),
             [f64::from(sums_differ)],
             0.0,
         ),
         Comparison::of(
-            "race: percentiles, relative (a bin is 0.00025)",
+            format!("{kernel}: percentiles, relative (a bin is 0.00025)"),
             apart,
             5e-4,
         ),
@@ -148,16 +164,19 @@ async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<C
             .collect::<Vec<_>>()
     };
     comparisons.push(Comparison::of(
-        "race: a trace's first 40 steps",
+        format!("{kernel}: a trace's first 40 steps"),
         early(&ours)
             .into_iter()
             .zip(early(&theirs))
             .map(|(a, b)| a.distance(b)),
         1e-3,
     ));
+    Ok(comparisons)
+}
 
+async fn compare_clouds(engines: &[Engine; 2], seed: u64) -> Result<Comparison> {
     let [ours, theirs] = on_both(engines, async |engine| {
-        let mut cloud = Cloud::new(engine, usual, seed)?;
+        let mut cloud = Cloud::new(engine, Settings::default(), seed)?;
         while cloud.seek(45.0).is_none() {}
         cloud.runners().arrived().await
     })
@@ -165,12 +184,11 @@ async fn compare(engines: &[Engine; 2], seed: u64, depth: Depth) -> Result<Vec<C
     let astray = |a: &Runner, b: &Runner| {
         !glam::Vec2::from(a.places[2]).abs_diff_eq(b.places[2].into(), 0.01)
     };
-    comparisons.push(Comparison::share(
+    Ok(Comparison::share(
         "race: share of the cloud 0.01 steps apart",
         &ours,
         &theirs,
         astray,
         ON_AN_EDGE,
-    ));
-    Ok(comparisons)
+    ))
 }

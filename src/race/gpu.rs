@@ -1,4 +1,4 @@
-//! Runs `shaders/race/trials.wgsl`.
+//! Runs the kernels of `shaders/race/trials.wgsl`.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -10,19 +10,28 @@ use rayon::prelude::*;
 use super::course::{self, Course, Record, Walker};
 use super::piece::{Piece, Scored};
 use super::tally::Tally;
+use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::packing::{self, PACKED_THREADS};
 use crate::gpu::{Access, Gpu, Source, Transfer, shared_consts, shared_struct};
 use crate::random::words;
-
-shared_consts! {
-    THREADS_PER_GROUP: u32 = 64;
-    TRIALS_PER_GROUP: u32 = 4 * THREADS_PER_GROUP;
-}
 
 /// Turns of four steps that a racer takes in one dispatch. Lavapipe silently ends a thread after
 /// 65,535 loop turns.
 const TURNS: u32 = 2048;
-pub(super) const STEPS_PER_ROUND: u32 = 4 * TURNS;
+
+shared_consts! {
+    /// Those of a software driver's workgroup.
+    THREADS_PER_GROUP: u32 = 64;
+    TRIALS_PER_GROUP: u32 = PACKED_THREADS;
+    STEPS_PER_ROUND: u32 = 4 * TURNS;
+    /// The fewest turns between two packings, far from the goal and near it. One costs a sixth of a
+    /// turn.
+    FAR_STRETCH_TURNS: u32 = 2;
+    NEAR_STRETCH_TURNS: u32 = 1;
+    /// A stretch has one turn more for each so many that have passed.
+    STRETCH_GROWTH: u32 = 64;
+}
 
 shared_struct! {
     /// What one dispatch does.
@@ -31,6 +40,8 @@ shared_struct! {
         seed_high: u32,
         /// Of the dispatch, from 0, among those that these trials need.
         number: u32,
+        /// How many they could need.
+        rounds: u32,
         laps: u32,
         turns: u32,
     }
@@ -60,12 +71,22 @@ shared_struct! {
     }
 }
 
-pub(crate) fn source() -> Source {
-    let shared = Source::new("race").with(course::wgsl).with(constants);
+fn trials(name: &'static str) -> Source {
+    let shared = Source::new(name).with(course::wgsl).with(constants);
     shared
         .structure::<Work>()
         .structure::<Assignment>()
         .code(include_str!("../../shaders/race/trials.wgsl"))
+}
+
+pub(crate) fn source_for_software() -> Source {
+    trials("race").code(include_str!("../../shaders/race/whole_trials.wgsl"))
+}
+
+pub(crate) fn source_for_hardware() -> Source {
+    trials("packed race")
+        .with(packing::wgsl)
+        .code(include_str!("../../shaders/race/packed_trials.wgsl"))
 }
 
 /// What comes back from the device.
@@ -83,11 +104,15 @@ pub(super) enum Returning {
 #[derive(Clone)]
 pub(super) struct TrialKernel {
     gpu: Arc<Gpu>,
+    is_packed: bool,
 }
 
 impl TrialKernel {
-    pub fn new(gpu: &Arc<Gpu>) -> Self {
-        Self { gpu: gpu.clone() }
+    pub fn new(engine: &Engine) -> Option<Self> {
+        Some(Self {
+            gpu: engine.gpu.clone()?,
+            is_packed: engine.takes_kernels_for_hardware,
+        })
     }
 
     /// Some drivers finish compiling at the first dispatch, which must not count as work.
@@ -151,6 +176,7 @@ impl TrialKernel {
                 seed_low,
                 seed_high,
                 number: 0,
+                rounds,
                 laps,
                 turns,
             },
@@ -178,7 +204,6 @@ impl TrialKernel {
             pieces,
             assignments,
             groups,
-            rounds,
         };
         started.dispatch();
         started
@@ -220,7 +245,6 @@ pub(super) struct Started {
     assignments: Vec<Assignment>,
     work: Work,
     groups: u32,
-    rounds: u32,
     assignment_buffer: wgpu::Buffer,
     counts: wgpu::Buffer,
     records: wgpu::Buffer,
@@ -232,15 +256,16 @@ pub(super) struct Started {
 impl Started {
     fn dispatch(&mut self) {
         use Access::*;
-        static SOURCE: LazyLock<Source> = LazyLock::new(source);
+        static FOR_HARDWARE: LazyLock<Source> = LazyLock::new(source_for_hardware);
+        static FOR_SOFTWARE: LazyLock<Source> = LazyLock::new(source_for_software);
         let gpu = &self.track.gpu;
-        let entry = if self.rounds > 1 {
-            "long_trials"
-        } else {
-            "trials"
+        let (source, entry) = match self.work.rounds {
+            _ if self.track.is_packed => (&FOR_HARDWARE, "packed_trials"),
+            ..=1 => (&FOR_SOFTWARE, "trials"),
+            _ => (&FOR_SOFTWARE, "long_trials"),
         };
         // A failure to compile stays with the device, and the wait for the results reports it.
-        if let Ok(kernel) = gpu.kernel(&SOURCE, entry, &[Uniform, Read, Write, Write, Write, Write])
+        if let Ok(kernel) = gpu.kernel(source, entry, &[Uniform, Read, Write, Write, Write, Write])
         {
             let work = gpu.upload("work", &[self.work]);
             kernel.run(
@@ -301,7 +326,7 @@ impl Started {
             .map(score)
             .collect();
         if scored.is_none() {
-            if self.work.number >= self.rounds {
+            if self.work.number >= self.work.rounds {
                 return Err(gpu.failure("the race kernel did not finish all its trials"));
             }
             self.dispatch();

@@ -1,6 +1,8 @@
 //! The race against formulas, the exact reference, and a plain walk in double precision; on both
 //! engines.
 
+mod packing;
+
 use glam::DVec2;
 use proptest::prelude::*;
 

@@ -39,8 +39,8 @@ impl Trace {
         settings.check()?;
         within("trial", trial, 0..=MAX_TRIALS - 1)?;
         let courses = Course::both(settings);
-        let (record, strides) = match &engine.gpu {
-            Some(gpu) => TrialKernel::new(gpu).trace(courses, seed, trial).await?,
+        let (record, strides) = match TrialKernel::new(engine) {
+            Some(kernel) => kernel.trace(courses, seed, trial).await?,
             None => twin::trace(&courses, seed, trial),
         };
         let racers = settings.racers();

@@ -41,7 +41,8 @@ impl Part {
 /// Every shader module: those that compute, and those that draw.
 pub(crate) fn sources() -> Vec<Source> {
     let labs = [
-        crate::race::gpu::source,
+        crate::race::gpu::source_for_hardware,
+        crate::race::gpu::source_for_software,
         crate::race::cloud::source,
         crate::bench::ceilings::source,
     ];

@@ -61,13 +61,11 @@ fn verify_passes() {
     let result = folder.json("verify");
     let comparisons = result["comparisons"].as_array().unwrap();
     assert!(result["passed"] == true && comparisons.len() > 30);
-    let has_both_kernels = comparisons.iter().any(|one| {
-        one["name"]
-            .as_str()
-            .unwrap()
-            .starts_with("lander for hardware")
-    });
-    assert_eq!(has_both_kernels, result["device"]["kind"] == "software");
+    for kernel in ["race for hardware", "lander for hardware"] {
+        let is_tried =
+            (comparisons.iter()).any(|one| one["name"].as_str().unwrap().starts_with(kernel));
+        assert_eq!(is_tried, result["device"]["kind"] == "software");
+    }
 }
 
 #[test]

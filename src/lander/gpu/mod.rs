@@ -2,6 +2,7 @@
 
 mod network;
 mod shaders;
+mod worlds;
 
 use std::sync::Arc;
 
@@ -13,13 +14,16 @@ use super::physics::{CRASHED, LANDED};
 use super::pilot::Controller;
 use super::samples::Samples;
 use super::score::Score;
-use super::task::STEPS_PER_SECOND;
+use super::task::{STEPS_PER_SECOND, Task};
+use crate::engine::Engine;
 use crate::error::Result;
+use crate::gpu::packing::PACKED_THREADS;
 use crate::gpu::{Access, Gpu, Kernel, Transfer};
 use crate::random::words;
 use network::Layout;
 pub(crate) use shaders::sources;
 use shaders::{POINTS_SPLIT, SUM_WORDS, Sampling, THREADS_PER_GROUP, Work};
+use worlds::WorldTable;
 
 /// Lavapipe's time to compile grows with the square of the weights, and is some 20 s for so many.
 const QUICK_TO_COMPILE: usize = 2000;
@@ -31,39 +35,62 @@ struct Variant {
     is_noisy: bool,
 }
 
+#[derive(Clone)]
+struct Kernels {
+    /// Where worlds are made beforehand.
+    worlds: Option<Kernel>,
+    flights: Kernel,
+}
+
 pub(super) struct FlightKernels {
     gpu: Arc<Gpu>,
-    /// Whether to take the forms that suit a software driver: two of the law's flights to a thread,
-    /// and weights that are held.
+    /// Whether to take the forms that suit a software driver: no packing, two of the law's flights
+    /// to a thread, and weights that are held.
     is_for_software: bool,
     /// A network's text is long, so it is not written again for every slice.
-    ready: Vec<(Variant, Kernel)>,
+    ready: Vec<(Variant, Kernels)>,
+    worlds: WorldTable,
 }
 
 impl FlightKernels {
-    pub fn new(gpu: &Arc<Gpu>, is_for_software: bool) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            is_for_software,
+    pub fn new(engine: &Engine) -> Option<Self> {
+        Some(Self {
+            gpu: engine.gpu.clone()?,
+            is_for_software: !engine.takes_kernels_for_hardware,
             ready: Vec::new(),
+            worlds: WorldTable::default(),
+        })
+    }
+
+    /// The most that one set may have.
+    pub fn most_worlds(&self, task: Task) -> u64 {
+        worlds::most_worlds(&self.gpu, task)
+    }
+
+    /// The kernel's name, and the flights of one workgroup.
+    fn entry_point(&self, controller: Controller) -> (&'static str, u32) {
+        match (self.is_for_software, controller) {
+            (false, _) => ("packed_flights", PACKED_THREADS),
+            (true, Controller::Law) => ("paired_flights", 2 * THREADS_PER_GROUP),
+            (true, _) => ("flights", THREADS_PER_GROUP),
         }
     }
 
-    fn kernel(&mut self, set: &FlightSet) -> Result<Kernel> {
+    fn kernels(&mut self, set: &FlightSet) -> Result<Kernels> {
         let layout = Layout::for_pilots(set.crew.len(), self.is_for_software);
         let variant = Variant {
             network: set.crew.controller().shape().map(|shape| (shape, layout)),
             is_noisy: set.series.task().sensor_noise > 0.0,
         };
-        if let Some((_, kernel)) = self.ready.iter().find(|(known, _)| *known == variant) {
-            return Ok(kernel.clone());
+        if let Some((_, kernels)) = self.ready.iter().find(|(known, _)| *known == variant) {
+            return Ok(kernels.clone());
         }
         use Access::*;
-        let (source, entry, pilots) = match variant.network {
-            None if self.is_for_software => {
-                (shaders::for_law(variant.is_noisy), "paired_flights", Read)
-            }
-            None => (shaders::for_law(variant.is_noisy), "flights", Read),
+        let (source, pilots) = match variant.network {
+            None => (
+                shaders::for_law(variant.is_noisy, !self.is_for_software),
+                Read,
+            ),
             Some((shape, layout)) => {
                 if self.is_for_software && shape.genes() > QUICK_TO_COMPILE {
                     log::warn!(
@@ -73,13 +100,21 @@ impl FlightKernels {
                     );
                 }
                 let source = shaders::for_network(shape, layout, variant.is_noisy);
-                (source, "flights", layout.access())
+                (source, layout.access())
             }
         };
-        let bindings = [Uniform, Uniform, Write, Write, Write, pilots];
-        let kernel = self.gpu.kernel(&source, entry, &bindings)?;
-        self.ready.push((variant, kernel.clone()));
-        Ok(kernel)
+        let mut bindings = vec![Uniform, Uniform, Write, Write, Write, pilots];
+        bindings.extend((!self.is_for_software).then_some(Write));
+        let compile = |entry| self.gpu.kernel(&source, entry, &bindings);
+        let (entry, _) = self.entry_point(set.crew.controller());
+        let kernels = Kernels {
+            worlds: (!self.is_for_software)
+                .then(|| compile("make_worlds"))
+                .transpose()?,
+            flights: compile(entry)?,
+        };
+        self.ready.push((variant, kernels.clone()));
+        Ok(kernels)
     }
 
     /// Only the centre and the sigmas are uploaded.
@@ -118,11 +153,10 @@ impl FlightKernels {
         &mut self,
         set: &FlightSet,
     ) -> Result<impl Future<Output = Result<Flown>> + use<>> {
-        let kernel = self.kernel(set)?;
+        let kernels = self.kernels(set)?;
         let gpu = self.gpu.clone();
         let controller = set.crew.controller();
-        let is_paired = self.is_for_software && controller == Controller::Law;
-        let flights_per_group = THREADS_PER_GROUP * if is_paired { 2 } else { 1 };
+        let (_, flights_per_group) = self.entry_point(controller);
         let [seed_low, seed_high] = words(set.series.seed);
         let [first_world_low, first_world_high] = words(set.worlds.start);
         let (listed_from, room_for_endings) = match set.listing {
@@ -153,15 +187,21 @@ impl FlightKernels {
         let sums = gpu.zeroed::<Sums>("sums", (work.pilots * work.copies) as usize);
         let endings = gpu.zeroed::<u8>("endings", bytes_of_endings(room_for_endings).end as usize);
         let frames = gpu.zeroed::<Frame>("frames", (work.flights * work.frames) as usize);
-        let buffers = [
-            &gpu.upload("work", &[work]),
-            &gpu.upload("task", &[set.series.task()]),
-            &sums,
-            &endings,
-            &frames,
-            &pilots,
-        ];
-        kernel.run(&gpu, &buffers, work.flights.div_ceil(flights_per_group));
+        let task = set.series.task();
+        let [given_work, given_task] = [gpu.upload("work", &[work]), gpu.upload("task", &[task])];
+        let mut buffers = vec![&given_work, &given_task, &sums, &endings, &frames, &pilots];
+        if kernels.worlds.is_some() {
+            buffers.push(self.worlds.with_room_for(&gpu, work.worlds, task));
+        }
+        gpu.compute("flights", |pass| {
+            let mut dispatch = |kernel: &Kernel, groups| {
+                kernel.dispatch(pass, &kernel.bind(&gpu, &buffers), groups);
+            };
+            if let Some(making_worlds) = &kernels.worlds {
+                dispatch(making_worlds, work.worlds.div_ceil(THREADS_PER_GROUP));
+            }
+            dispatch(&kernels.flights, work.flights.div_ceil(flights_per_group));
+        });
         let film = if work.frames > 0 {
             gpu.fetch(&frames)
         } else {

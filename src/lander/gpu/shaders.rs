@@ -1,15 +1,18 @@
-//! The lander's shader modules. There is one for each kind of pilot, with or without noise.
+//! The lander's shader modules. Flights have one for each kind of pilot and of device, with or
+//! without noise.
 
 use super::network::{self, Layout};
-use crate::gpu::{Source, shared_consts, shared_struct};
+use super::worlds;
+use crate::gpu::{Source, packing, shared_consts, shared_struct};
 use crate::lander::ending::Ending;
 use crate::lander::flight_set::Frame;
 use crate::lander::network::Shape;
 use crate::lander::{fitness, law, physics, senses, task, world};
 
 shared_consts! {
+    /// Of every kernel but the packed one.
     THREADS_PER_GROUP: u32 = 64;
-    /// Between two looks at the ground's array, unless it flies fast.
+    /// Between two looks at the ground's heights, unless it flies fast.
     STEPS_PER_RUN: u32 = 10;
     /// Four outcomes, points in two parts, and steps.
     SUM_WORDS: u32 = 7;
@@ -64,6 +67,7 @@ fn flights(name: &'static str, is_noisy: bool) -> Source {
     basis(name)
         .with(task::constants)
         .with(world::constants)
+        .with(worlds::constants)
         .with(physics::constants)
         .with(senses::constants)
         .with(fitness::constants)
@@ -86,18 +90,45 @@ fn flights(name: &'static str, is_noisy: bool) -> Source {
         .code(include_str!("../../../shaders/lander/fitness.wgsl"))
         .code(include_str!("../../../shaders/lander/flight.wgsl"))
         .code(&format!(
-            "fn read_sensors(flight: ptr<function, Flight>) -> Reading {{\n    \
+            "const HAS_NOISY_SENSORS = {is_noisy};\n\n\
+             fn read_sensors(flight: ptr<function, Flight>) -> Reading {{\n    \
              return read_{sensors}_sensors(flight);\n}}\n"
         ))
 }
 
-pub(super) fn for_law(is_noisy: bool) -> Source {
-    flights(if is_noisy { "noisy lander" } else { "lander" }, is_noisy)
+fn packed(source: Source) -> Source {
+    source
+        .with(packing::wgsl)
+        .code(include_str!("../../../shaders/lander/world_table.wgsl"))
+        .code(include_str!("../../../shaders/lander/packed_flights.wgsl"))
+}
+
+fn with_own_worlds(source: Source, kernel: &str) -> Source {
+    source
+        .code(include_str!("../../../shaders/lander/own_worlds.wgsl"))
+        .code(kernel)
+}
+
+pub(super) fn for_law(is_noisy: bool, is_packed: bool) -> Source {
+    let name = match (is_noisy, is_packed) {
+        (false, true) => "lander",
+        (true, true) => "noisy lander",
+        (false, false) => "lander in pairs",
+        (true, false) => "noisy lander in pairs",
+    };
+    let steered = flights(name, is_noisy)
         .with(law::constants)
         .structure::<law::Law>()
         .structure::<law::HeightGoal>()
         .code(include_str!("../../../shaders/lander/law.wgsl"))
-        .code(include_str!("../../../shaders/lander/law_flights.wgsl"))
+        .code(include_str!("../../../shaders/lander/law_pilot.wgsl"));
+    match is_packed {
+        true => packed(steered),
+        false => with_own_worlds(
+            steered,
+            include_str!("../../../shaders/lander/paired_flights.wgsl"),
+        ),
+    }
 }
 
 pub(super) fn for_network(shape: Shape, layout: Layout, is_noisy: bool) -> Source {
@@ -107,10 +138,17 @@ pub(super) fn for_network(shape: Shape, layout: Layout, is_noisy: bool) -> Sourc
         Layout::Held => "lander with held networks",
     };
     let noise = if is_noisy { ", noisy" } else { "" };
-    flights(name, is_noisy)
+    let steered = flights(name, is_noisy)
         .variant(format!("(hidden {}{noise})", shape.hidden_in_words()))
-        .code(include_str!("../../../shaders/lander/neural_flights.wgsl"))
-        .code(&network::wgsl(shape, layout))
+        .code(include_str!("../../../shaders/lander/neural_pilot.wgsl"))
+        .code(&network::wgsl(shape, layout));
+    match layout {
+        Layout::Held => with_own_worlds(
+            steered,
+            include_str!("../../../shaders/lander/neural_flights.wgsl"),
+        ),
+        Layout::Shared | Layout::Interleaved => packed(steered),
+    }
 }
 
 pub(super) fn for_samples() -> Source {
@@ -119,11 +157,12 @@ pub(super) fn for_samples() -> Source {
         .code(include_str!("../../../shaders/lander/samples.wgsl"))
 }
 
-/// One module of each name; the networks have the usual shape.
+/// One module for each kernel; the networks have the usual shape.
 pub(crate) fn sources() -> Vec<Source> {
     vec![
-        for_law(false),
-        for_law(true),
+        for_law(false, true),
+        for_law(true, true),
+        for_law(false, false),
         for_network(Shape::default(), Layout::Shared, false),
         for_network(Shape::default(), Layout::Interleaved, false),
         for_network(Shape::default(), Layout::Held, true),

@@ -1,10 +1,10 @@
 //! A flight is the same however it is computed.
 
 use super::*;
+use crate::gpu::packing::waves::turns_spent;
 use crate::lander::ending::Ending;
 use crate::lander::episode::Episode;
 use crate::lander::flight_set::{FlightSet, Listing};
-use crate::lander::gpu::FlightKernels;
 use crate::lander::senses::{Reading, act, observe};
 use crate::lander::{genome, law, twin};
 
@@ -38,7 +38,6 @@ fn a_flight_is_the_same_alone_in_a_crowd_in_parts_and_on_film() {
 /// Whichever of the two this machine's adapter is given, another's is given the other.
 #[test]
 fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
-    let gpu = Engine::open("gpu").unwrap().gpu.unwrap();
     // Neighbours whose flights differ in length, and an odd one at the end.
     let mut genomes = strangers(129);
     genomes
@@ -52,8 +51,8 @@ fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
     };
     let twin = twin::fly_all(&flight_set);
     let room = flight_set.frames_per_flight();
-    for paired in [false, true] {
-        let flown = block_on(FlightKernels::new(&gpu, paired).start(&flight_set).unwrap()).unwrap();
+    for engine in Engine::with_either_kernels() {
+        let flown = block_on(Flyer::new(&engine).fly(&flight_set)).unwrap();
         for (n, (ours, theirs)) in flown.scores.iter().zip(&twin.scores).enumerate() {
             assert_eq!(ours.outcomes, theirs.outcomes, "flight {n}");
             let film = &flown.frames[n * room..][..room];
@@ -71,6 +70,67 @@ fn one_flight_to_a_thread_and_two_both_fly_as_the_twin_does() {
                 assert_near(f64::from(ours.rocket.x), f64::from(theirs.rocket.x), 0.01);
             }
         }
+    }
+}
+
+/// Alone, a flight never changes threads. The noise and the seven-step decisions are there because
+/// they too must be handed over.
+#[test]
+fn a_packed_flight_has_the_bits_of_one_that_flies_alone() {
+    let [_, packed] = Engine::with_either_kernels();
+    let mut flyer = Flyer::new(&packed);
+    let noisy = unseen(Conditions {
+        sensor_noise: 0.01,
+        ..Weather::Storm.into()
+    });
+    let networks = Vec::from_iter((0..3).map(|number| random_network(&[3], 7, number)));
+    let genomes = Vec::from_iter(networks.iter().map(|pilot| pilot.genes.clone()));
+    let mut laws = strangers(3);
+    laws[1] = champion(Weather::Storm);
+    for crew in [crew(&laws), Crew::of(networks[0].controller, &genomes)] {
+        let mut endings = |worlds| {
+            let set = FlightSet {
+                listing: Listing::All,
+                ..FlightSet::scoring(noisy, crew.clone(), worlds)
+            };
+            let flown = block_on(flyer.fly(&set)).unwrap();
+            let nameless = |ending| Ending {
+                flight: 0,
+                ..ending
+            };
+            Vec::from_iter(flown.endings.into_iter().map(nameless))
+        };
+        let together = endings(0..100);
+        for world in (0..100).step_by(9) {
+            let expected = [0, 100, 200].map(|first| together[first + world as usize]);
+            assert_eq!(endings(world..world + 1), expected, "world {world}");
+        }
+    }
+}
+
+/// `docs/gpus.md` quotes this.
+#[test]
+fn packing_keeps_nine_lanes_in_ten_busy() {
+    let set = FlightSet {
+        listing: Listing::All,
+        ..FlightSet::scoring(
+            unseen(Weather::Fair),
+            crew(&[champion(Weather::Fair)]),
+            0..8192,
+        )
+    };
+    let steps = Vec::from_iter(
+        twin::fly_all(&set)
+            .endings
+            .iter()
+            .map(|ending| ending.steps),
+    );
+    let busy = f64::from(steps.iter().sum::<u32>());
+    for width in [32, 64] {
+        let [unpacked, packed] =
+            [u32::MAX, 60].map(|lap| busy / f64::from(turns_spent(&steps, width, |_| lap)));
+        println!("lander, waves of {width}: {unpacked:.3} busy unpacked, {packed:.3} packed");
+        assert!(packed >= 0.9);
     }
 }
 

@@ -47,13 +47,11 @@ fn by_the_manual(pilot: &Pilot, hidden: &[u64], frame: Frame, site: Site) -> [f6
 #[test]
 fn a_network_senses_thinks_and_holds_its_controls_as_the_manual_says() {
     let series = unseen(Weather::Storm);
-    let gpu = Engine::test_gpu();
-    let for_software =
-        [true, false].map(|is_for_software| Flyer::with_kernels(&gpu, is_for_software));
-    for mut flyer in for_software
+    for engine in Engine::with_either_kernels()
         .into_iter()
-        .chain([Flyer::new(&Engine::twin())])
+        .chain([Engine::twin()])
     {
+        let mut flyer = Flyer::new(&engine);
         for pilot in [
             neural_champion(),
             random_network(&[], 1, 0),

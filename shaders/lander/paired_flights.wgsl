@@ -1,49 +1,34 @@
-// Flights under the control law: one thread takes one pilot through one world, or two through two.
+// A software driver's kernel for the control law. A step is one long chain of results that wait for
+// each other. A GPU turns to other threads meanwhile; a software driver cannot, so each thread takes
+// two flights in turns.
 
-@group(0) @binding(5) var<storage, read> laws: array<Law>;
+const FLIGHTS_PER_THREAD = 2u;
 
-fn lacking_of(law: Law, reading: Reading, site: Site) -> f32 {
-    let goal = wanted_height(law, reading.rocket, site, reading.senses);
-    return lacking_climb(law, reading.rocket, goal);
-}
-
-fn lean_of(law: Law, reading: Reading, site: Site, lacking: f32) -> f32 {
-    let push = wanted_push(law, reading.rocket, site, reading.senses);
-    return wanted_lean(law, reading.rocket, site, task, push, lacking);
-}
-
-// A flight that has ended flies on beside the other, and what counts is the `kept` one. Without
-// `paired`, nothing comes of `b`, and the compiler drops it.
-fn fly_from(first: u32, group: u32, paired: bool) {
+// A flight that has ended flies on beside the other, and what counts is the `kept` one.
+fn fly_from(first: u32, group: u32) {
     task = given_task;
     let second_flight = min(first + 1u, work.flights - 1u);
-    let law_a = adapted(laws[first / work.worlds], task);
-    let law_b = adapted(laws[second_flight / work.worlds], task);
-    var world_a: World;
-    var world_b: World;
+    let law_a = law_of(first);
+    let law_b = law_of(second_flight);
+    make_world(first, task);
+    make_world(second_flight, task);
     var a: Flight;
     var b: Flight;
-    take_off(&a, &world_a, first);
-    if paired {
-        take_off(&b, &world_b, second_flight);
-    }
+    take_off(&a, first);
+    take_off(&b, second_flight);
     var kept_a = a;
     var kept_b = b;
-    var flying = vec2(true, paired);
+    var flying = vec2(true);
     var steps = 0u;
     film(kept_a);
-    if paired {
-        film(kept_b);
-    }
+    film(kept_b);
     // A film is the same loops in shorter laps, so it cannot differ from the flight that is scored.
     // The outer two end by their conditions: SwiftShader spoils the values of threads that `break`
     // from them.
     while any(flying) {
         let second = steps / STEPS_PER_SECOND;
-        if steps % STEPS_PER_SECOND == 0u {
-            start_second(&a, &world_a);
-            start_second(&b, &world_b);
-        }
+        start_second(&a, second);
+        start_second(&b, second);
         let lap_end = steps + work.lap_steps;
         while any(flying) & (steps != lap_end) {
             let run_end = min(steps + STEPS_PER_RUN, lap_end);
@@ -65,46 +50,34 @@ fn fly_from(first: u32, group: u32, paired: bool) {
                 look_down(&a);
                 look_down(&b);
                 steps++;
-                let strayed = (flying.x & has_strayed(a)) | (paired & flying.y & has_strayed(b));
+                let strayed = (flying.x & has_strayed(a)) | (flying.y & has_strayed(b));
                 if strayed | (steps == run_end) {
                     break;
                 }
             }
-            look_around(&a, &world_a, steps);
             if flying.x {
+                look_around(&a, steps);
                 kept_a = a;
             }
-            if paired && flying.y {
-                look_around(&b, &world_b, steps);
+            if flying.y {
+                look_around(&b, steps);
                 kept_b = b;
             }
             flying &= vec2(a.outcome, b.outcome) == vec2(FLYING);
         }
         film(kept_a);
-        if paired {
-            film(kept_b);
-        }
+        film(kept_b);
     }
     score(kept_a, group);
-    if paired && first + 1u < work.flights {
+    if first + 1u < work.flights {
         score(kept_b, group);
     }
 }
 
 @compute @workgroup_size(THREADS_PER_GROUP)
-fn flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let first = group_number(id) * THREADS_PER_GROUP + lane;
-    if first < work.flights {
-        fly_from(first, group_number(id), false);
-    }
-}
-
-// A step is one long chain of results that wait for each other. A GPU turns to other threads
-// meanwhile; a software driver cannot, so it takes two flights in turns.
-@compute @workgroup_size(THREADS_PER_GROUP)
 fn paired_flights(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let first = 2u * (group_number(id) * THREADS_PER_GROUP + lane);
+    let first = FLIGHTS_PER_THREAD * (group_number(id) * THREADS_PER_GROUP + lane);
     if first < work.flights {
-        fly_from(first, group_number(id), true);
+        fly_from(first, group_number(id));
     }
 }
