@@ -3,13 +3,13 @@
 //! A fleet shares one clock and closes up as its flights end. Here each lane has a clock of its own
 //! and keeps its place, and takes off again in the call after its flight has ended.
 
-use super::fleet::{LANES, PerLane};
+use super::rockets::{LANES, PerLane, Rockets};
 use crate::lander::ending::Ending;
-use crate::lander::fitness::{fitness, points};
+use crate::lander::fitness::{HALF_NEAR_M, HALF_SLOW_M_S};
 use crate::lander::physics::*;
-use crate::lander::senses::{Observation, Reading, Senses, act, feel, misread, observe};
-use crate::lander::task::{SPACING_M, STEPS_PER_SECOND, Task};
-use crate::lander::world::{Forces, Series, Site, World, terrain};
+use crate::lander::senses::{Observation, Reading, Senses, act, misread, observe};
+use crate::lander::task::STEPS_PER_SECOND;
+use crate::lander::world::{Series, Site, World};
 use crate::lanes::{Lanes, each_flagged};
 use crate::math::{abs, sqrt, vectorised};
 use crate::random::{Stream, normal_pair};
@@ -35,8 +35,8 @@ pub(crate) struct Report<'a> {
 fn potential(rocket: Rocket, site: Site) -> f32 {
     let distance = sqrt(miss_squared(rocket, site));
     let speed = sqrt(rocket.vx * rocket.vx + rocket.vy * rocket.vy);
-    let near = 15.0 / (15.0 + distance);
-    let slow = 4.0 / (4.0 + speed);
+    let near = HALF_NEAR_M / (HALF_NEAR_M + distance);
+    let slow = HALF_SLOW_M_S / (HALF_SLOW_M_S + speed);
     near * (0.5 + 0.45 * slow) - distance / 100.0 - 0.2 * abs(rocket.tilt)
 }
 
@@ -69,41 +69,26 @@ impl Seat {
 
 /// Up to `LANES` flights.
 struct Block {
-    task: Task,
+    rockets: Rockets,
     seats: Vec<Seat>,
     /// 1 for each lane that is in the air. The others are stepped too, and mean nothing.
     is_flying: [u8; LANES],
-    sites: PerLane![Site],
-    forces: PerLane![Forces],
-    truths: PerLane![Reading],
-    controls: PerLane![Controls],
-    nearest_squared: PerLane![f32],
-    stretches: PerLane![[f32; 4]],
-    gusts: PerLane![[f32; 2]],
     /// Whole seconds flown, and steps since. A time limit is whole seconds too.
     clocks: PerLane![[u32; 2]],
 
     // What one stage hands to the next.
-    leverages: PerLane![Leverage],
     readings: PerLane![Reading],
     observations: PerLane![Observation],
 }
 
 impl Block {
     fn new(series: Series, numbers: std::ops::Range<u64>) -> Self {
+        let seats = Vec::from_iter(numbers.map(|number| Seat::new(series, number)));
         let mut block = Self {
-            task: series.task(),
-            seats: numbers.map(|number| Seat::new(series, number)).collect(),
+            rockets: Rockets::new(series.task(), seats.len()),
+            seats,
             is_flying: [0; LANES],
-            sites: Lanes::new(),
-            forces: Lanes::new(),
-            truths: Lanes::new(),
-            controls: Lanes::new(),
-            nearest_squared: Lanes::new(),
-            stretches: Lanes::new(),
-            gusts: Lanes::new(),
             clocks: Lanes::new(),
-            leverages: Lanes::new(),
             readings: Lanes::new(),
             observations: Lanes::new(),
         };
@@ -112,114 +97,48 @@ impl Block {
     }
 
     #[inline(always)]
-    fn lanes(&self) -> std::ops::Range<usize> {
-        self.truths.covering(self.seats.len())
-    }
-
-    #[inline(always)]
     fn take_off(&mut self, lane: usize) {
-        let world = &self.seats[lane].world;
-        let rocket = launch(world.site, self.task);
-        let senses = Senses::default();
+        self.rockets.take_off(lane, &self.seats[lane].world);
         self.is_flying[lane] = 1;
-        self.sites.set(lane, world.site);
-        self.forces.set(lane, world.forces);
-        self.truths.set(lane, Reading { rocket, senses });
-        self.controls.set(lane, Controls::default());
-        self.nearest_squared.set(lane, 1e9);
-        self.stretches.set(lane, world.stretch_at(rocket.x));
-        self.gusts.set(lane, [world.winds[0], world.winds[1]]);
-        self.clocks.set(lane, [0, 0]);
-        self.look_down(lane);
+        self.start_second(lane, 0);
     }
 
-    /// Senses the height over the stretch that is held, and gives the ground's.
     #[inline(always)]
-    fn look_down(&mut self, lane: usize) -> f32 {
-        let mut truth = self.truths.get(lane);
-        let [ground, highest] = terrain(self.stretches.get(lane), truth.rocket.x);
-        truth.senses.above = truth.rocket.y - highest;
-        self.truths.set(lane, truth);
-        ground
+    fn start_second(&mut self, lane: usize, second: u32) {
+        self.rockets
+            .start_second(lane, &self.seats[lane].world, second);
+        self.clocks.set(lane, [second, 0]);
     }
 
-    /// One step of the physics. It gives a 1 for the few lanes that need more: those over a new
-    /// stretch, at the end of a second, or at their own end.
+    /// One step of the physics. It gives a 1 for the few lanes that need more: those at the end of
+    /// a second, or at their own end.
     #[inline(always)]
     fn advance(&mut self) -> [u8; LANES] {
-        let task = self.task;
-        for n in self.lanes() {
-            let shares = leverage(self.truths.get(n).rocket, self.controls.get(n).gimbal);
-            self.leverages.set(n, shares);
-        }
-        for n in self.lanes() {
-            let Reading {
-                rocket: before,
-                mut senses,
-            } = self.truths.get(n);
-            let Controls { throttle, gimbal } = self.controls.get(n);
-            let [at_start, at_end] = self.gusts.get(n);
-            let [seconds, step] = self.clocks.get(n);
-            let wind = wind_at(at_start, at_end, step);
-            let rocket = fly(
-                before,
-                throttle,
-                self.leverages.get(n),
-                self.forces.get(n),
-                wind,
-            );
-            senses.air_push = feel(before, rocket, task, gimbal, senses.air_push);
-            self.truths.set(n, Reading { rocket, senses });
-            self.clocks.set(n, [seconds, step.wrapping_add(1)]);
-        }
-        let mut strays = [0; LANES];
-        for n in self.lanes() {
-            let rocket = self.truths.get(n).rocket;
-            // As whole numbers, for the reason that the fleet gives.
-            let miss = miss_squared(rocket, self.sites.get(n)).to_bits();
-            let nearest = self.nearest_squared.get(n).to_bits().min(miss);
-            self.nearest_squared.set(n, f32::from_bits(nearest));
-            let ground = self.look_down(n);
-            let has_left = !is_over(rocket, ground, self.stretches.get(n)[0], SPACING_M);
-            let ends_a_second = self.clocks.get(n)[1] == STEPS_PER_SECOND;
-            strays[n] = u8::from(has_left | ends_a_second) & self.is_flying[n];
+        self.rockets.advance(|lane| self.clocks.get(lane)[1]);
+        self.rockets.follow_ground(|lane| &self.seats[lane].world);
+        let mut strays = self.rockets.find_strays();
+        for n in self.rockets.lanes() {
+            let [seconds, before] = self.clocks.get(n);
+            let step = before.wrapping_add(1);
+            self.clocks.set(n, [seconds, step]);
+            strays[n] = (strays[n] | u8::from(step == STEPS_PER_SECOND)) & self.is_flying[n];
         }
         strays
     }
 
     #[inline(always)]
     fn attend_to(&mut self, lane: usize) {
-        let rocket = self.truths.get(lane).rocket;
-        self.stretches
-            .set(lane, self.seats[lane].world.stretch_at(rocket.x));
-        let ground = self.look_down(lane);
+        let ground = self.rockets.look_down(lane);
+        let Reading { rocket, senses } = self.rockets.truths.get(lane);
         let seat = &mut self.seats[lane];
-        let site = seat.world.site;
         let [seconds, step] = self.clocks.get(lane);
         let steps = seconds * STEPS_PER_SECOND + step;
-        let outcome = ending(rocket, site, self.task, ground, steps);
+        let outcome = ending(rocket, seat.world.site, self.rockets.task, ground, steps);
         if outcome != FLYING {
-            let worth = fitness(
-                rocket,
-                site,
-                self.task,
-                outcome,
-                self.nearest_squared.get(lane),
-            );
-            let ending = Ending {
-                flight: 0,
-                outcome,
-                steps,
-                points: points(worth),
-                rocket,
-                pad_x: site.pad_x,
-            };
-            seat.end = Some((ending, self.truths.get(lane).senses));
+            seat.end = Some((self.rockets.scored(lane, 0, outcome, steps), senses));
             self.is_flying[lane] = 0;
         } else if step == STEPS_PER_SECOND {
-            let winds = &seat.world.winds[seconds as usize + 1..];
-            self.gusts.set(lane, [winds[0], winds[1]]);
-            self.clocks.set(lane, [seconds + 1, 0]);
+            self.start_second(lane, seconds + 1);
         }
     }
 
@@ -228,7 +147,7 @@ impl Block {
     fn step(&mut self, rules: Rules, stride: u64, actions: &[[f32; 2]]) {
         let were_flying = self.is_flying;
         for (lane, &[first, second]) in actions.iter().enumerate().take(LANES) {
-            self.controls.set(lane, act(first, second));
+            self.rockets.controls.set(lane, act(first, second));
         }
         let count = self.seats.len();
         for _ in 0..rules.decide_every {
@@ -248,7 +167,7 @@ impl Block {
                 let seat = &mut self.seats[lane];
                 match seat.end {
                     Some((Ending { rocket, .. }, senses)) if were_flying[lane] == 1 => {
-                        self.truths.set(lane, Reading { rocket, senses });
+                        self.rockets.truths.set(lane, Reading { rocket, senses });
                     }
                     _ => {
                         *seat = Seat::new(rules.series, seat.number.wrapping_add(stride));
@@ -262,25 +181,25 @@ impl Block {
     /// Each call is a decision's look at the sensors, and so draws their noise.
     #[inline(always)]
     fn report(&mut self, rules: Rules, report: Report) {
-        let task = self.task;
+        let task = self.rockets.task;
         let is_noisy = task.sensor_noise > 0.0;
         if is_noisy {
             for (lane, seat) in self.seats.iter_mut().enumerate() {
                 let normals = [(); 5].map(|()| normal_pair(&mut seat.sensor_stream));
                 self.readings.set(
                     lane,
-                    misread(self.truths.get(lane), task, bytemuck::cast(normals)),
+                    misread(self.rockets.truths.get(lane), task, bytemuck::cast(normals)),
                 );
             }
         }
         let readings = if is_noisy {
             &self.readings
         } else {
-            &self.truths
+            &self.rockets.truths
         };
         for n in readings.covering(self.seats.len()) {
             self.observations
-                .set(n, observe(readings.get(n), self.sites.get(n), task));
+                .set(n, observe(readings.get(n), self.rockets.sites.get(n), task));
         }
         for (lane, seen) in report.observations.iter_mut().enumerate().take(LANES) {
             *seen = self.observations.get(lane);
@@ -294,7 +213,10 @@ impl Block {
             let earned = match seat.end {
                 Some((ending, _)) => ending.fitness(),
                 None => {
-                    let now = potential(self.truths.get(lane).rocket, self.sites.get(lane));
+                    let now = potential(
+                        self.rockets.truths.get(lane).rocket,
+                        self.rockets.sites.get(lane),
+                    );
                     f64::from(now - seat.first_potential)
                 }
             };
@@ -376,8 +298,8 @@ impl Environments {
         let lane = place % LANES;
         (
             &block.seats[lane],
-            block.truths.get(lane).rocket,
-            block.controls.get(lane),
+            block.rockets.truths.get(lane).rocket,
+            block.rockets.controls.get(lane),
         )
     }
 }

@@ -2,25 +2,15 @@
 
 use std::ops::Range;
 
+use super::rockets::{LANES, PerLane, Rockets};
 use crate::lander::ending::Ending;
-use crate::lander::fitness::{fitness, points};
 use crate::lander::flight_set::{FlightSet, Frame};
-use crate::lander::physics::*;
-use crate::lander::senses::{Errors, Reading, Senses, feel, misread};
+use crate::lander::physics::{Controls, FLYING, ending};
+use crate::lander::senses::{Errors, Reading, misread};
 use crate::lander::task::{STEPS_PER_SECOND, Task};
-use crate::lander::world::{
-    Forces, Site, WIDTH_M, WORLDS_AT_ONCE, World, point_at, stretch_from, terrain,
-};
+use crate::lander::world::{Site, WORLDS_AT_ONCE, World};
 use crate::lanes::{Lanes, each_flagged};
 use crate::random::{Stream, normal_pair};
-
-pub(super) const LANES: usize = 128;
-
-/// A value for each lane.
-macro_rules! PerLane {
-    ($kind:ty) => { crate::lanes::Lanes<$kind, { size_of::<$kind>() / 4 }, LANES> };
-}
-pub(super) use PerLane;
 
 /// What a fleet's pilots have to go on.
 pub(super) struct Instruments<'a> {
@@ -45,27 +35,14 @@ pub(super) trait Pilots {
 
 /// Up to `LANES` flights. Those still in the air fill the first lanes.
 struct Fleet<'a, P> {
-    task: Task,
-    in_the_air: usize,
+    rockets: Rockets,
     /// Each lane's flight, counted from the fleet's first, and its world.
     owners: [(usize, &'a World); LANES],
     pilots: P,
-    sites: PerLane![Site],
-    forces: PerLane![Forces],
-    /// Each rocket as it is, and as noisy sensors make it out.
-    truths: PerLane![Reading],
+    /// Each rocket as noisy sensors make it out.
     readings: PerLane![Reading],
     sensor_streams: PerLane![Stream],
-    controls: PerLane![Controls],
-    nearest_squared: PerLane![f32],
-    /// The ground under each, and this second's winds, which spare a look into its world.
-    points: PerLane![u32],
-    heights: PerLane![[f32; 3]],
-    gusts: PerLane![[f32; 2]],
-
-    // What one stage of a step hands to the next.
     normals: [PerLane![[f32; 2]]; size_of::<Errors>() / 8],
-    leverages: PerLane![Leverage],
 }
 
 impl<'a, P: Pilots> Fleet<'a, P> {
@@ -74,36 +51,15 @@ impl<'a, P: Pilots> Fleet<'a, P> {
     fn new(set: &FlightSet, flights: Range<usize>, worlds: &'a [World]) -> Self {
         let task = set.series.task();
         let mut fleet = Self {
-            task,
-            in_the_air: flights.len(),
+            rockets: Rockets::new(task, flights.len()),
             owners: std::array::from_fn(|lane| (lane, &worlds[lane % worlds.len()])),
             pilots: P::new(set, flights.clone()),
-            sites: Lanes::new(),
-            forces: Lanes::new(),
-            truths: Lanes::new(),
             readings: Lanes::new(),
             sensor_streams: Lanes::new(),
-            controls: Lanes::new(),
-            nearest_squared: Lanes::new(),
-            points: Lanes::new(),
-            heights: Lanes::new(),
-            gusts: Lanes::new(),
             normals: std::array::from_fn(|_| Lanes::new()),
-            leverages: Lanes::new(),
         };
         for (lane, world) in fleet.owners {
-            let at_launch = Reading {
-                rocket: launch(world.site, task),
-                senses: Senses::default(),
-            };
-            fleet.sites.set(lane, world.site);
-            fleet.forces.set(lane, world.forces);
-            fleet.truths.set(lane, at_launch);
-            fleet.nearest_squared.set(lane, 1e9);
-            let point = point_at(at_launch.rocket.x);
-            fleet.points.set(lane, point);
-            fleet.heights.set(lane, world.heights_from(point));
-            fleet.look_down(lane);
+            fleet.rockets.take_off(lane, world);
             if task.sensor_noise > 0.0 {
                 let start = set.series.sensor_stream(set.world_of(flights.start + lane));
                 fleet.sensor_streams.set(lane, start);
@@ -113,21 +69,15 @@ impl<'a, P: Pilots> Fleet<'a, P> {
     }
 
     #[inline(always)]
-    fn lanes(&self) -> Range<usize> {
-        self.truths.covering(self.in_the_air)
-    }
-
-    #[inline(always)]
-    fn read_winds(&mut self, second: usize) {
-        for (lane, (_, world)) in self.owners.iter().enumerate().take(self.in_the_air) {
-            self.gusts
-                .set(lane, [world.winds[second], world.winds[second + 1]]);
+    fn start_second(&mut self, second: u32) {
+        for (lane, (_, world)) in self.owners.iter().enumerate().take(self.rockets.count) {
+            self.rockets.start_second(lane, world, second);
         }
     }
 
     #[inline(always)]
     fn read_noisy_sensors(&mut self) {
-        let lanes = self.lanes();
+        let lanes = self.rockets.lanes();
         for normals in &mut self.normals {
             for n in lanes.clone() {
                 let mut state = self.sensor_streams.get(n);
@@ -135,162 +85,42 @@ impl<'a, P: Pilots> Fleet<'a, P> {
                 self.sensor_streams.set(n, state);
             }
         }
-        let task = self.task;
+        let task = self.rockets.task;
         let [a, b, c, d, e] = &self.normals;
         for n in lanes {
             let errors = bytemuck::cast([a.get(n), b.get(n), c.get(n), d.get(n), e.get(n)]);
             self.readings
-                .set(n, misread(self.truths.get(n), task, errors));
+                .set(n, misread(self.rockets.truths.get(n), task, errors));
         }
     }
 
     #[inline(always)]
     fn decide(&mut self) {
-        let is_noisy = self.task.sensor_noise > 0.0;
+        let is_noisy = self.rockets.task.sensor_noise > 0.0;
         if is_noisy {
             self.read_noisy_sensors();
         }
         let instruments = Instruments {
-            lanes: self.lanes(),
-            task: self.task,
-            sites: &self.sites,
+            lanes: self.rockets.lanes(),
+            task: self.rockets.task,
+            sites: &self.rockets.sites,
             readings: if is_noisy {
                 &self.readings
             } else {
-                &self.truths
+                &self.rockets.truths
             },
         };
-        self.pilots.decide(instruments, &mut self.controls);
+        self.pilots.decide(instruments, &mut self.rockets.controls);
     }
 
-    /// Each stage is a short loop of its own, so that the processor sees far enough ahead to
-    /// overlap lanes.
+    /// Gives the lane of a flight that has ended to the last one that is in the air.
     #[inline(always)]
-    fn advance(&mut self, step_of_second: u32) {
-        let task = self.task;
-        for n in self.lanes() {
-            let shares = leverage(self.truths.get(n).rocket, self.controls.get(n).gimbal);
-            self.leverages.set(n, shares);
-        }
-        for n in self.lanes() {
-            let Reading {
-                rocket: before,
-                mut senses,
-            } = self.truths.get(n);
-            let Controls { throttle, gimbal } = self.controls.get(n);
-            let [at_start, at_end] = self.gusts.get(n);
-            let wind = wind_at(at_start, at_end, step_of_second);
-            let rocket = fly(
-                before,
-                throttle,
-                self.leverages.get(n),
-                self.forces.get(n),
-                wind,
-            );
-            senses.air_push = feel(before, rocket, task, gimbal, senses.air_push);
-            self.truths.set(n, Reading { rocket, senses });
-        }
-    }
-
-    /// Senses the height over the stretch that is held, and gives the ground's.
-    #[inline(always)]
-    fn look_down(&mut self, lane: usize) -> f32 {
-        let mut truth = self.truths.get(lane);
-        let stretch = stretch_from(self.points.get(lane), self.heights.get(lane));
-        let [ground, highest] = terrain(stretch, truth.rocket.x);
-        truth.senses.above = truth.rocket.y - highest;
-        self.truths.set(lane, truth);
-        ground
-    }
-
-    /// Fetches the ground for the few lanes that have come to a new stretch.
-    #[inline(always)]
-    fn follow_ground(&mut self) {
-        let mut has_moved = [0; LANES];
-        for n in self.lanes() {
-            let point = point_at(self.truths.get(n).rocket.x);
-            has_moved[n] = u8::from(point != self.points.get(n));
-            self.points.set(n, point);
-        }
-        each_flagged(
-            &has_moved,
-            self.in_the_air,
-            #[inline(always)]
-            |lane| {
-                let (_, world) = self.owners[lane];
-                self.heights
-                    .set(lane, world.heights_from(self.points.get(lane)));
-            },
-        );
-    }
-
-    /// Gives a 1 for the lanes that have touched the ground or left the map.
-    #[inline(always)]
-    fn find_strays(&mut self) -> [u8; LANES] {
-        let mut strays = [0; LANES];
-        for n in self.lanes() {
-            let rocket = self.truths.get(n).rocket;
-            // As whole numbers, which sort alike: `min` would become a masked store, which AMD's
-            // processors do slowly.
-            let miss = miss_squared(rocket, self.sites.get(n)).to_bits();
-            let nearest = self.nearest_squared.get(n).to_bits().min(miss);
-            self.nearest_squared.set(n, f32::from_bits(nearest));
-            let ground = self.look_down(n);
-            strays[n] = u8::from(!is_over(rocket, ground, 0.0, WIDTH_M));
-        }
-        strays
-    }
-
-    #[inline(always)]
-    fn frame(&self, lane: usize, ground: f32, step_of_second: u32) -> Frame {
-        let Reading { rocket, senses } = self.truths.get(lane);
-        let Controls { throttle, gimbal } = self.controls.get(lane);
-        let [at_start, at_end] = self.gusts.get(lane);
-        let wind = wind_at(at_start, at_end, step_of_second);
-        Frame {
-            rocket,
-            senses,
-            throttle,
-            gimbal,
-            wind,
-            ground,
-        }
-    }
-
-    /// Scores a flight that has ended, and gives its lane to the last one that is in the air.
-    #[inline(always)]
-    fn retire(&mut self, lane: usize, flight: usize, outcome: u32, steps: u32) -> Ending {
-        let rocket = self.truths.get(lane).rocket;
-        let site = self.sites.get(lane);
-        let worth = fitness(
-            rocket,
-            site,
-            self.task,
-            outcome,
-            self.nearest_squared.get(lane),
-        );
-
-        self.in_the_air -= 1;
-        let last = self.in_the_air;
+    fn retire(&mut self, lane: usize) {
+        self.rockets.close_up(lane);
+        let last = self.rockets.count;
         self.owners[lane] = self.owners[last];
         self.pilots.follow(last, lane);
-        self.sites.copy(last, lane);
-        self.forces.copy(last, lane);
-        self.truths.copy(last, lane);
         self.sensor_streams.copy(last, lane);
-        self.controls.copy(last, lane);
-        self.nearest_squared.copy(last, lane);
-        self.points.copy(last, lane);
-        self.heights.copy(last, lane);
-        self.gusts.copy(last, lane);
-        Ending {
-            flight: flight as u32,
-            outcome,
-            steps,
-            points: points(worth),
-            rocket,
-            pad_x: site.pad_x,
-        }
     }
 }
 
@@ -311,46 +141,48 @@ pub(super) fn fly_fleet<P: Pilots>(
     let mut fleet = Fleet::<P>::new(set, flights.clone(), &worlds);
     let frames_each = set.frames_per_flight();
     for (lane, frames) in film.chunks_mut(frames_each.max(1)).enumerate() {
-        let ground = fleet.look_down(lane);
-        frames[0] = fleet.frame(lane, ground, 0);
+        let ground = fleet.rockets.look_down(lane);
+        frames[0] = fleet.rockets.frame(lane, ground, 0);
     }
 
-    for steps in 1..=fleet.task.max_steps {
+    for steps in 1..=fleet.rockets.task.max_steps {
         let step_of_second = (steps - 1) % STEPS_PER_SECOND;
         if step_of_second == 0 {
-            fleet.read_winds((steps / STEPS_PER_SECOND) as usize);
+            fleet.start_second(steps / STEPS_PER_SECOND);
         }
         if (steps - 1).is_multiple_of(fleet.pilots.decide_every()) {
             fleet.decide();
         }
-        fleet.advance(step_of_second);
-        fleet.follow_ground();
-        let strays = fleet.find_strays();
+        fleet.rockets.advance(|_| step_of_second);
+        fleet.rockets.follow_ground(|lane| fleet.owners[lane].1);
+        let strays = fleet.rockets.find_strays();
 
         let is_filmed = set
             .film_every
             .is_some_and(|every| steps.is_multiple_of(every));
-        let is_for_all = is_filmed || steps == fleet.task.max_steps;
+        let is_for_all = is_filmed || steps == fleet.rockets.task.max_steps;
         let flagged = if is_for_all { [1; LANES] } else { strays };
         each_flagged(
             &flagged,
-            fleet.in_the_air,
+            fleet.rockets.count,
             #[inline(always)]
             |lane| {
-                let ground = fleet.look_down(lane);
-                let rocket = fleet.truths.get(lane).rocket;
+                let ground = fleet.rockets.look_down(lane);
+                let rocket = fleet.rockets.truths.get(lane).rocket;
                 let (flight, world) = fleet.owners[lane];
-                let outcome = ending(rocket, world.site, fleet.task, ground, steps);
+                let outcome = ending(rocket, world.site, fleet.rockets.task, ground, steps);
                 if let Some(every) = set.film_every.filter(|_| is_filmed || outcome != FLYING) {
                     let place = flight * frames_each + steps.div_ceil(every) as usize;
-                    film[place] = fleet.frame(lane, ground, step_of_second);
+                    film[place] = fleet.rockets.frame(lane, ground, step_of_second);
                 }
                 if outcome != FLYING {
-                    endings[flight] = fleet.retire(lane, flights.start + flight, outcome, steps);
+                    let number = flights.start + flight;
+                    endings[flight] = fleet.rockets.scored(lane, number, outcome, steps);
+                    fleet.retire(lane);
                 }
             },
         );
-        if fleet.in_the_air == 0 {
+        if fleet.rockets.count == 0 {
             break;
         }
     }

@@ -6,6 +6,7 @@ pub(crate) mod environments;
 mod fleet;
 mod laws;
 mod networks;
+mod rockets;
 
 use std::ops::Range;
 
@@ -17,9 +18,10 @@ use super::flight_set::{FlightSet, Flown, Frame, Listing};
 use super::physics::LANDED;
 use super::score::Score;
 use crate::math::vectorised;
-use fleet::{LANES, fly_fleet};
+use fleet::fly_fleet;
 use laws::Laws;
 use networks::{ManyNetworks, OneNetwork};
+use rockets::LANES;
 
 /// From so many worlds on, a network is quicker in fleets of its own, though they are not full.
 const WORLDS_FOR_OWN_FLEETS: usize = 32;

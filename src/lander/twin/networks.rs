@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::fleet::{Instruments, LANES, PerLane, Pilots};
+use super::fleet::{Instruments, Pilots};
+use super::rockets::{LANES, PerLane};
 use crate::lander::flight_set::FlightSet;
 use crate::lander::network::{INPUTS, Layer, MAX_UNITS};
 use crate::lander::physics::Controls;
