@@ -3,6 +3,7 @@
 mod air;
 mod banks;
 mod bindings;
+mod blank;
 mod passes;
 mod queues;
 pub(super) mod room;
@@ -23,6 +24,7 @@ use crate::error::{Result, bad};
 use crate::gpu::{Gpu, Source, Transfer, UNIFORM_SLOT_BYTES, USUAL_USAGES};
 use banks::Banks;
 pub(crate) use banks::MAX_BANKS;
+use blank::Blank;
 use passes::{BoundPass, Pass, groups_for};
 use queues::{GROUPS_PER_TILE, QUEUES_PER_RUN, Queue, WINDY_QUEUE, WorkItem};
 use room::Room;
@@ -56,6 +58,8 @@ pub(crate) struct OnGpu {
     buffers: Buffers,
     room: Room,
     banks: Banks,
+    /// Until a stamp ends that, or the host writes anything.
+    blank: Option<Blank>,
     /// Those of every step, each with its workgroups. They are bound again after the banks have grown.
     air_passes: Vec<(BoundPass, u32)>,
     /// The two of each substep, for as many as have been needed.
@@ -146,6 +150,7 @@ impl OnGpu {
             buffers,
             room,
             banks,
+            blank: None,
             air_passes: Vec::new(),
             metal_passes: Vec::new(),
             picture: None,
@@ -156,6 +161,7 @@ impl OnGpu {
             on_gpu.set_tables(sheet, tables);
         }
         on_gpu.lay_paper(tables);
+        on_gpu.blank = Blank::new(tables);
         on_gpu.warm_up(needs).await?;
         Ok(on_gpu)
     }
@@ -256,11 +262,18 @@ impl Device for OnGpu {
     }
 
     fn set_ants(&mut self, ants: &[Ant]) {
+        self.blank = None;
         self.gpu.write(&self.buffers.ants, ants);
     }
 
     fn run(&mut self, steps: Vec<Vec<Stamp>>, metal_substeps: i32) -> Result<Transfer<StepsTaken>> {
         self.make_room_for(steps.iter().flatten().flat_map(Stamp::components))?;
+        self.blank.take_if(|blank| {
+            !steps
+                .iter()
+                .flatten()
+                .all(|stamp| blank.stays_so_under(stamp))
+        });
         self.submit_steps(&steps, metal_substeps as usize)?;
         let used = (
             &self.buffers.tile_queues,
@@ -321,6 +334,7 @@ impl Device for OnGpu {
     }
 
     fn set_tile(&mut self, tile: i32, words: &[i32]) -> Result<()> {
+        self.blank = None;
         self.make_room_for(self.room.held_in(words))?;
         self.banks.write(&self.gpu, tile, words);
         if (tile + 1) % TILES_PER_SUBMISSION == 0 {
@@ -342,6 +356,7 @@ impl Device for OnGpu {
     }
 
     fn set_counters(&mut self, start: i32, words: &[i32]) {
+        self.blank = None;
         self.gpu.queue.write_buffer(
             &self.buffers.counters,
             4 * start as u64,
@@ -350,6 +365,7 @@ impl Device for OnGpu {
     }
 
     fn copy_counters(&mut self, from: Range<i32>, to: i32) {
+        self.blank = None;
         let (counters, from) = self.counters_at(from);
         let length = from.end - from.start;
         // A buffer cannot be copied to itself.
@@ -361,6 +377,7 @@ impl Device for OnGpu {
     }
 
     fn set_tables(&mut self, sheet: usize, tables: &Tables) {
+        self.blank = None;
         self.room.set_properties(sheet, &tables.properties);
         let properties = self.room.properties(sheet);
         let parts: [&[u8]; 3] = [

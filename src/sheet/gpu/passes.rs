@@ -249,12 +249,18 @@ impl OnGpu {
         let bind = |pass| self.bind(pass, &buffers.no_message);
         let stamps = self.bind_stamps(steps)?;
         let schedule = bind(Pass::Schedule)?;
-        let over_queues = [
-            (bind(Pass::FlowHeat)?, &buffers.tile_queues, AWAKE_QUEUE),
-            (bind(Pass::FlowMatter)?, &buffers.tile_queues, MATTER_QUEUE),
-            (bind(Pass::SettleBare)?, &buffers.tile_queues, AWAKE_QUEUE),
-            (bind(Pass::Settle)?, &buffers.cell_queues, UNSETTLED_QUEUE),
-        ];
+        let is_blank = self.blank.is_some();
+        let mut over_queues = Vec::new();
+        for (pass, queues, queue) in [
+            (Pass::FlowHeat, &buffers.tile_queues, AWAKE_QUEUE),
+            (Pass::FlowMatter, &buffers.tile_queues, MATTER_QUEUE),
+            (Pass::SettleBare, &buffers.tile_queues, AWAKE_QUEUE),
+            (Pass::Settle, &buffers.cell_queues, UNSETTLED_QUEUE),
+        ] {
+            if !is_blank || queue == AWAKE_QUEUE {
+                over_queues.push((bind(pass)?, queues, queue));
+            }
+        }
         let ants = (grid.ants > 0).then(|| bind(Pass::Ant)).transpose()?;
 
         gpu.compute("sheet steps", |encoder| {
@@ -264,7 +270,9 @@ impl OnGpu {
                     pass.kernel
                         .dispatch_at(encoder, &pass.bound, &clock, *groups);
                 }
-                self.dispatch_air(encoder, &clock);
+                if !is_blank {
+                    self.dispatch_air(encoder, &clock);
+                }
                 schedule.kernel.dispatch_at(
                     encoder,
                     &schedule.bound,

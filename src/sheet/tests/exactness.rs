@@ -75,6 +75,32 @@ fn scent_and_what_buries_it_in_the_same_step_keep_their_order_on_a_gpu() {
     }
 }
 
+/// A GPU leaves passes out while a sheet is blank. Each of these is, or is until its last action.
+#[test]
+fn a_gpu_takes_up_the_passes_that_blank_paper_lacks_as_soon_as_they_are_needed() {
+    let engine = Engine::test_gpu();
+    let plate = |celsius| format!("hotplate; [12, 12]; 6; celsius = {celsius}");
+    let [warm, scorching, burning] = [200, 219, 400].map(plate);
+    for (top, last) in [
+        ("", "animal; [12, 12]; 3; species = 'ant'; count = 20"),
+        ("", "hotplate; [3, 3]; 3; celsius = -40"),
+        ("", &scorching),
+        ("", &burning),
+        ("", "match; [4, 4]; 2"),
+        ("", "hotplate; [4, 4]; 2; watts = 20"),
+        ("", "fan; [4, 4]; 3; wind_mm_s = [200, 0]"),
+        ("", "0.05 water; [12, 12]; 3"),
+        ("; [facts]; paper.catches_c = 150", "scent; [4, 4]; 2"),
+    ] {
+        let actions = [warm.as_str(), &format!("{last}; at_s = 1.2")];
+        let text = super::text(&format!("size_mm = [24, 24]{top}"), &actions);
+        let scene = Scene::parse(&text).unwrap();
+        let [there, here] =
+            [&engine, &Engine::twin()].map(|engine| end_of(engine, vec![scene.clone()], 150));
+        assert_eq!(there, here, "{last}");
+    }
+}
+
 /// The batches on which the GPU is held to the twin, each with its number of steps. `coverage.rs`
 /// shows that they reach every rule.
 pub(super) fn compared_batches() -> Vec<(Vec<Scene>, i32)> {
