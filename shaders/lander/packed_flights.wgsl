@@ -1,30 +1,42 @@
 // A GPU's kernel, whoever steers. A workgroup's flights keep in step, and after each second those
 // that are still in the air are packed into its first threads.
 
-fn fly_lap(flight: ptr<function, Flight>, second: u32, first_step: u32) {
-    let lap_end = first_step + work.lap_steps;
-    let every = work.decide_every;
-    var next_decision = (first_step + every - 1u) / every * every;
-    var next_look = min(first_step + STEPS_PER_RUN, lap_end);
-    for (var steps = first_step; (steps < lap_end) & (flight.outcome == FLYING); steps++) {
-        var controls = Controls(flight.now.throttle, flight.now.gimbal);
+// Flies with the ground that is at hand, which only a fast rocket outruns. A network's `held`
+// controls stay as they are.
+fn fly_run(flight: ptr<function, Flight>, held: Controls, second: u32, start: u32, end: u32) {
+    for (var steps = start; (steps < end) & (flight.outcome == FLYING); steps++) {
+        var controls = held;
         if !HOLDS_CONTROLS {
             controls = decide(flight);
-        } else if steps == next_decision {
-            controls = decide(flight);
-            next_decision += every;
-            // So that the network could use the ground's registers.
-            fetch_ground(flight);
         }
         let shares = leverage(flight.now.rocket, controls.gimbal);
         advance(flight, controls, shares, steps - second * STEPS_PER_SECOND);
         look_down(flight);
-        // All threads look at the same steps, so that few must look alone while the rest wait.
-        let all_look = steps + 1u == next_look;
-        next_look = min(next_look + select(0u, STEPS_PER_RUN, all_look), lap_end);
-        if all_look | has_strayed(*flight) {
+        if has_strayed(*flight) {
             look_around(flight, steps + 1u);
         }
+    }
+}
+
+fn fly_lap(flight: ptr<function, Flight>, second: u32, start: u32) {
+    let lap_end = start + work.lap_steps;
+    let every = work.decide_every;
+    var next_decision = select(lap_end, (start + every - 1u) / every * every, HOLDS_CONTROLS);
+    var steps = start;
+    while (steps < lap_end) & (flight.outcome == FLYING) {
+        var held = Controls(flight.now.throttle, flight.now.gimbal);
+        if HOLDS_CONTROLS && steps == next_decision {
+            held = decide(flight);
+            next_decision += every;
+        }
+        // After the decision, so that a network can use the ground's registers.
+        fetch_ground(flight);
+        let run_end = min(steps + STEPS_PER_RUN, min(next_decision, lap_end));
+        fly_run(flight, held, second, steps, run_end);
+        steps = run_end;
+    }
+    if flight.outcome == FLYING {
+        look_around(flight, lap_end);
     }
 }
 
