@@ -108,6 +108,26 @@ fn a_packed_flight_has_the_bits_of_one_that_flies_alone() {
     }
 }
 
+#[test]
+fn a_slice_has_no_more_worlds_than_fit_a_buffer() {
+    let mut gpu = crate::gpu::adapters::Adapters::find().open(0).unwrap();
+    // A world of 20 s is 149 words.
+    gpu.max_buffer_bytes = 100 * 149 * 4;
+    let mut cramped = Engine::on(gpu.into());
+    cramped.takes_kernels_for_hardware = true;
+    let (series, crew) = (unseen(Weather::Fair), crew(&[champion(Weather::Fair)]));
+    let mut slices = Vec::new();
+    let go_on = &mut |flights| {
+        slices.push(flights);
+        true
+    };
+    let in_slices = block_on(Flyer::new(&cramped).scores_unless(series, &crew, 0..250, go_on));
+    assert_eq!(slices, [100, 100, 50]);
+    let [_, roomy] = Engine::with_either_kernels();
+    let at_once = Flyer::new(&roomy).scores(series, &crew, 0..250);
+    assert_eq!(in_slices.unwrap(), Some(at_once.unwrap()));
+}
+
 /// `docs/gpus.md` quotes this.
 #[test]
 fn packing_keeps_nine_lanes_in_ten_busy() {
