@@ -27,7 +27,7 @@ use crate::{files, plot};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Every command")]
 pub(super) struct Common {
-    /// auto (a hardware GPU, else the twin), gpu, cpu (the twin), or an adapter's number or name
+    /// auto (a hardware GPU, else cpu), gpu, cpu (the twin: the same rules on the processor), or an adapter's number or name
     #[arg(long, global = true, default_value = "auto")]
     pub device: String,
     /// The most threads that the twin may use
