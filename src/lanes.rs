@@ -4,6 +4,7 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
+use wide::u8x16;
 
 /// Loops over lanes run in whole multiples of this, which suits the widest vectors.
 const VECTOR: usize = 16;
@@ -65,9 +66,6 @@ pub(crate) fn each_flagged<const LANES: usize>(
     active: usize,
     mut visit: impl FnMut(usize),
 ) {
-    let gather = |eight: [u8; 8]| {
-        (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
     for (block, flags) in flags
         .as_chunks::<64>()
         .0
@@ -76,7 +74,11 @@ pub(crate) fn each_flagged<const LANES: usize>(
         .take(active.div_ceil(64))
         .rev()
     {
-        let bits = u64::from_le_bytes(std::array::from_fn(|n| gather(flags.as_chunks().0[n])));
+        let mut bits = 0;
+        for (n, &flags) in flags.as_chunks::<VECTOR>().0.iter().enumerate() {
+            let signs = u8x16::ZERO - u8x16::from_array(flags);
+            bits |= u64::from(signs.to_bitmask()) << (VECTOR * n);
+        }
         let mut waiting = bits & (u64::MAX >> (64 * (block + 1)).saturating_sub(active));
         while let Some(bit) = waiting.checked_ilog2() {
             waiting ^= 1 << bit;
