@@ -104,14 +104,14 @@ pub(super) enum Returning {
 #[derive(Clone)]
 pub(super) struct TrialKernel {
     gpu: Arc<Gpu>,
-    is_packed: bool,
+    is_for_hardware: bool,
 }
 
 impl TrialKernel {
     pub fn new(engine: &Engine) -> Option<Self> {
         Some(Self {
             gpu: engine.gpu.clone()?,
-            is_packed: engine.takes_kernels_for_hardware,
+            is_for_hardware: engine.takes_kernels_for_hardware,
         })
     }
 
@@ -260,7 +260,7 @@ impl Started {
         static FOR_SOFTWARE: LazyLock<Source> = LazyLock::new(source_for_software);
         let gpu = &self.track.gpu;
         let (source, entry) = match self.work.rounds {
-            _ if self.track.is_packed => (&FOR_HARDWARE, "packed_trials"),
+            _ if self.track.is_for_hardware => (&FOR_HARDWARE, "packed_trials"),
             ..=1 => (&FOR_SOFTWARE, "trials"),
             _ => (&FOR_SOFTWARE, "long_trials"),
         };

@@ -44,9 +44,9 @@ struct Kernels {
 
 pub(super) struct FlightKernels {
     gpu: Arc<Gpu>,
-    /// Whether to take the forms that suit a software driver: no packing, two of the law's flights
-    /// to a thread, and weights that are held.
-    is_for_software: bool,
+    /// Otherwise it takes the forms that suit a software driver: no packing, two of the law's
+    /// flights to a thread, and weights that are held.
+    is_for_hardware: bool,
     /// A network's text is long, so it is not written again for every slice.
     ready: Vec<(Variant, Kernels)>,
     worlds: WorldTable,
@@ -56,7 +56,7 @@ impl FlightKernels {
     pub fn new(engine: &Engine) -> Option<Self> {
         Some(Self {
             gpu: engine.gpu.clone()?,
-            is_for_software: !engine.takes_kernels_for_hardware,
+            is_for_hardware: engine.takes_kernels_for_hardware,
             ready: Vec::new(),
             worlds: WorldTable::default(),
         })
@@ -69,15 +69,15 @@ impl FlightKernels {
 
     /// The kernel's name, and the flights of one workgroup.
     fn entry_point(&self, controller: Controller) -> (&'static str, u32) {
-        match (self.is_for_software, controller) {
-            (false, _) => ("packed_flights", PACKED_THREADS),
-            (true, Controller::Law) => ("paired_flights", 2 * THREADS_PER_GROUP),
-            (true, _) => ("flights", THREADS_PER_GROUP),
+        match (self.is_for_hardware, controller) {
+            (true, _) => ("packed_flights", PACKED_THREADS),
+            (false, Controller::Law) => ("paired_flights", 2 * THREADS_PER_GROUP),
+            (false, _) => ("flights", THREADS_PER_GROUP),
         }
     }
 
     fn kernels(&mut self, set: &FlightSet) -> Result<Kernels> {
-        let layout = Layout::for_pilots(set.crew.len(), self.is_for_software);
+        let layout = Layout::for_pilots(set.crew.len(), self.is_for_hardware);
         let variant = Variant {
             network: set.crew.controller().shape().map(|shape| (shape, layout)),
             is_noisy: set.series.task().sensor_noise > 0.0,
@@ -88,11 +88,11 @@ impl FlightKernels {
         use Access::*;
         let (source, pilots) = match variant.network {
             None => (
-                shaders::for_law(variant.is_noisy, !self.is_for_software),
+                shaders::for_law(variant.is_noisy, self.is_for_hardware),
                 Read,
             ),
             Some((shape, layout)) => {
-                if self.is_for_software && shape.genes() > QUICK_TO_COMPILE {
+                if !self.is_for_hardware && shape.genes() > QUICK_TO_COMPILE {
                     log::warn!(
                         "a software driver may take minutes to compile a network of {} weights; \
                          --device cpu starts at once",
@@ -104,11 +104,12 @@ impl FlightKernels {
             }
         };
         let mut bindings = vec![Uniform, Uniform, Write, Write, Write, pilots];
-        bindings.extend((!self.is_for_software).then_some(Write));
+        bindings.extend(self.is_for_hardware.then_some(Write));
         let compile = |entry| self.gpu.kernel(&source, entry, &bindings);
         let (entry, _) = self.entry_point(set.crew.controller());
         let kernels = Kernels {
-            worlds: (!self.is_for_software)
+            worlds: self
+                .is_for_hardware
                 .then(|| compile("make_worlds"))
                 .transpose()?,
             flights: compile(entry)?,

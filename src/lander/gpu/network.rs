@@ -24,9 +24,9 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    pub fn for_pilots(pilots: usize, is_for_software: bool) -> Self {
+    pub fn for_pilots(pilots: usize, is_for_hardware: bool) -> Self {
         match pilots {
-            _ if is_for_software => Self::Held,
+            _ if !is_for_hardware => Self::Held,
             1 => Self::Shared,
             _ => Self::Interleaved,
         }
