@@ -125,6 +125,12 @@ impl Gpu {
             .map_or(Ok(()), |why| Err(self.failure(why)))
     }
 
+    /// For work that cannot be finished or taken back. As after a device's own error, all that is
+    /// asked of it from then on fails.
+    pub fn give_up(&self, why: impl std::fmt::Display) -> Error {
+        self.failure(self.fault.get_or_init(|| why.to_string()))
+    }
+
     pub fn failure(&self, why: impl std::fmt::Display) -> Error {
         Error::Device(format!("{} failed: {why}", self.name()))
     }

@@ -20,7 +20,7 @@ use super::layout::*;
 use super::rules::memory::components;
 use super::rules::{Params, Tables};
 use super::scene::stamps::Stamp;
-use crate::error::{Result, bad};
+use crate::error::Result;
 use crate::gpu::{Gpu, Source, Transfer, UNIFORM_SLOT_BYTES, USUAL_USAGES};
 use banks::Banks;
 pub(crate) use banks::MAX_BANKS;
@@ -206,12 +206,18 @@ impl OnGpu {
             return Ok(());
         }
         let gpu = &self.gpu;
-        // As when the first banks are made, a shortage is an error of its own if it can be awaited.
+        // The host has planned the steps that need this room, and cannot go back on them.
+        let run_out = || gpu.give_up(self.grid.too_large_for("its memory"));
+        let bytes = self.room.bytes(&self.grid);
+        if (gpu.free_bytes)(&gpu.device).is_some_and(|free| bytes > free) {
+            return Err(run_out());
+        }
+        // Where the answer cannot be waited for, a shortage is reported as any error of the device.
         let shortage =
             (gpu.can_wait).then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory));
         let grown = Banks::new(gpu, &self.grid, &self.room, self.banks.cells.len());
         if shortage.is_some_and(|shortage| pollster::block_on(shortage.pop()).is_some()) {
-            return Err(self.grid.too_large_for(&gpu.name()));
+            return Err(run_out());
         }
         self.banks.copy_to(gpu, &self.grid, &grown);
         self.banks = grown;
@@ -244,10 +250,7 @@ impl Device for OnGpu {
         let gpu = &self.gpu;
         let old_bytes = (self.grid.ants as usize * size_of::<Ant>()) as u64;
         if old_bytes + size_of_val(ants) as u64 > gpu.max_buffer_bytes {
-            return Err(bad!(
-                "{} cannot hold so many ants; lower the nests' count",
-                gpu.name()
-            ));
+            return Err(gpu.give_up("it cannot hold so many ants; lower the nests' count"));
         }
         self.grid.ants += ants.len() as i32;
         let all = gpu.zeroed::<Ant>("ants", self.grid.ants as usize);
@@ -344,9 +347,8 @@ impl Device for OnGpu {
     }
 
     fn set_inbox(&mut self, tile: i32, words: &[i32]) -> Result<()> {
-        // It ends with the masks of what is on its way.
-        for (phase, word) in (FAT..POWDER).zip(self.grid.inbox_words - 2..) {
-            let arriving = plane_of(words, Plane(word))
+        for phase in FAT..POWDER {
+            let arriving = plane_of(words, Plane(self.grid.inbox_mask_word(phase).0))
                 .iter()
                 .fold(0, |bits, mask| bits | mask);
             self.make_room_for(components(arriving, phase))?;

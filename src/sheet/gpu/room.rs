@@ -65,6 +65,12 @@ impl Room {
         self.count
     }
 
+    /// What the cells and their pending changes take.
+    pub fn bytes(&self, grid: &Grid) -> u64 {
+        let planes = 2 * self.count - FIRST_PENDING_PLANE;
+        4 * grid.tiles() as u64 * (planes * PLANE_WORDS) as u64
+    }
+
     /// For each of the host's planes, the device's.
     pub fn planes(&self) -> &[Plane] {
         &self.planes

@@ -166,6 +166,12 @@ impl Grid {
         self.records(region, sheet as i32 * each..(sheet as i32 + 1) * each)
     }
 
+    /// Where an inbox has the mask of its fats, or of what is aloft.
+    #[inline(always)]
+    pub fn inbox_mask_word(&self, phase: Phase) -> InboxWord {
+        InboxWord(self.inbox_words - 2 + phase - FAT)
+    }
+
     pub fn counter_words(&self) -> usize {
         self.regions[REGIONS as usize - 1].end as usize
     }

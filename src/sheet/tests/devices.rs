@@ -2,11 +2,13 @@
 //! is.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::DVec2;
 
 use super::{TestSheet, text};
 use crate::engine::Engine;
+use crate::error::Error;
 use crate::gpu::adapters::Adapters;
 use crate::sheet::device::Part;
 use crate::sheet::gpu::room::Room;
@@ -164,6 +166,40 @@ fn a_sheet_is_refused_before_it_is_made_where_running_out_of_memory_would_go_unr
     assert!(open("size_mm = [20, 20]").is_ok());
 }
 
+/// The host's clock has gone ahead by then, so a sheet that played on, or was saved, would have
+/// missed some steps without a word.
+#[test]
+fn a_sheet_that_outgrows_its_device_neither_goes_on_nor_is_read() {
+    static FREE_BYTES: AtomicU64 = AtomicU64::new(0);
+    for (late_action, cause) in [
+        ("0.1 sand; [10, 10]; 3", "more than its memory can hold"),
+        (
+            "animal; [10, 10]; 3; species = 'ant'; count = 50_000",
+            "so many ants",
+        ),
+    ] {
+        FREE_BYTES.store(u64::MAX, Relaxed);
+        let mut gpu = Adapters::find().open(0).unwrap();
+        gpu.free_bytes = |_| Some(FREE_BYTES.load(Relaxed));
+        gpu.max_buffer_bytes = 4_000_000;
+        let scene = text(
+            "size_mm = [20, 20]",
+            &[&format!("{late_action}; at_s = 0.1")],
+        );
+        let engine = Engine::on(Arc::new(gpu));
+        let mut sheet = Simulation::new(&engine, Scene::parse(&scene).unwrap()).unwrap();
+        assert!(sheet.run_to(4, &mut |_| true).unwrap());
+        FREE_BYTES.store(1000, Relaxed);
+        let first = sheet.run_to(10, &mut |_| true).err();
+        FREE_BYTES.store(u64::MAX, Relaxed);
+        let second = sheet.run_to(20, &mut |_| true).err();
+        for error in [first, second, sheet.census().err()] {
+            let is_named = matches!(&error, Some(Error::Device(why)) if why.contains(cause));
+            assert!(is_named, "{error:?}");
+        }
+    }
+}
+
 /// What the buffers of a sheet's cells, their pending changes and its counters take.
 fn bytes_for_a_cell(materials: &[&str]) -> f64 {
     let scene = Scene::parse("format = 1").unwrap();
@@ -172,9 +208,8 @@ fn bytes_for_a_cell(materials: &[&str]) -> f64 {
     for name in materials {
         room.admit([scene.catalogue.id(name).unwrap()]);
     }
-    let planes = 2 * room.count() - FIRST_PENDING_PLANE;
-    let words = (grid.tiles() * planes * PLANE_WORDS) as usize + grid.counter_words();
-    4.0 * words as f64 / f64::from(grid.width * grid.height)
+    let bytes = room.bytes(&grid) + 4 * grid.counter_words() as u64;
+    bytes as f64 / f64::from(grid.width * grid.height)
 }
 
 #[test]
