@@ -8,6 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use vectorise::subjects::{ANTS, CELLS};
+
 /// All that goes into the program. Git's own files are not watched: a commit that changes none of
 /// these changes nothing in the program, and should not cost a rebuild.
 const SOURCES: [&str; 7] = [
@@ -79,10 +81,10 @@ fn sheet_shaders() -> std::io::Result<String> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("sheet_shaders.rs"), sheet_shaders()?)?;
-    std::fs::write(
-        out.join("vector_rules.rs"),
-        vectorise::vector_rules(Path::new("src/sheet"))?,
-    )?;
+    for subject in [&CELLS, &ANTS] {
+        let rules = vectorise::vector_rules(Path::new("src/sheet"), subject)?;
+        std::fs::write(out.join(subject.output), rules)?;
+    }
 
     let mut hasher = DefaultHasher::new();
     for source in SOURCES {

@@ -4,8 +4,9 @@
 // Whether nothing worse than where the ant stands lies on a straight way from x and y.
 fn is_way_clear(ant: ptr<function, Ant>, x: i32, y: i32, angle: i32, length: i32) -> bool {
     let standing_on = hindrance(ant.x, ant.y);
-    let across = cosine(angle, length);
-    let down = sine(angle, length);
+    let direction = direction_of(angle);
+    let across = cosine(direction, length);
+    let down = sine(direction, length);
     // Two looks to a cell, so that no slanting wall is seen through.
     var looks = min(1 + (length >> 11), 64);
     let pace_x = across / looks;
@@ -21,8 +22,9 @@ fn is_way_clear(ant: ptr<function, Ant>, x: i32, y: i32, angle: i32, length: i32
 // its tail, where the steps hardly show.
 fn side_of_edge(ant: ptr<function, Ant>) -> i32 {
     let params = &tables[sheet.number].params;
-    let x = ant.x - cosine(ant.heading, params.ants.touch / 2);
-    let y = ant.y - sine(ant.heading, params.ants.touch / 2);
+    let facing = direction_of(ant.heading);
+    let x = ant.x - cosine(facing, params.ants.touch / 2);
+    let y = ant.y - sine(facing, params.ants.touch / 2);
     var side = 0;
     var attempt = 2;
     while side == 0 && attempt < 18 {

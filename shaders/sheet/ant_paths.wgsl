@@ -9,7 +9,7 @@ fn hindrance(x: i32, y: i32) -> i32 {
     }
     let flags = load_at(site, FLAGS);
     let shunned =
-        is_trouble(site) || has(flags, SCRUBBED) || load_at(site, FAT_DEPTH) > 0;
+        is_trouble(site, flags) || has(flags, SCRUBBED) || load_at(site, FAT_DEPTH) > 0;
     let on_paper = select(OPEN_PAPER, SHUNNED, shunned);
     return select(on_paper, WALLED, has(flags, WALL));
 }
@@ -53,8 +53,9 @@ fn displace(ant: ptr<function, Ant>) {
     while closed != all_ways && reach < SUBCELLS * max(grid.width, grid.height) {
         for (var way = 0; way < 8; way++) {
             let angle = ant.heading + FULL_TURN / 2 + way * (3 * FULL_TURN / 8);
-            let x = ant.x + cosine(angle, reach);
-            let y = ant.y + sine(angle, reach);
+            let direction = direction_of(angle);
+            let x = ant.x + cosine(direction, reach);
+            let y = ant.y + sine(direction, reach);
             if has(closed, bit(way)) || hindrance(x, y) >= standing_on {
                 continue;
             }
@@ -80,26 +81,32 @@ fn to_its_side(ant: ptr<function, Ant>, angle: i32) -> i32 {
 // diagonal wall is stepped over.
 fn can_pace(ant: ptr<function, Ant>, angle: i32) -> bool {
     let params = &tables[sheet.number].params;
-    let across = cosine(angle, params.ants.pace);
-    let down = sine(angle, params.ants.pace);
+    let direction = direction_of(angle);
+    let across = cosine(direction, params.ants.pace);
+    let down = sine(direction, params.ants.pace);
     let x = ant.x + across;
     let y = ant.y + down;
     let leaves_its_cell = has((x ^ ant.x) | (y ^ ant.y), -SUBCELLS);
     if !leaves_its_cell {
         return true;
     }
-    var worst = min(hindrance(x, ant.y), hindrance(ant.x, y));
+    // It needs a way round only one of the two corners.
+    var worst = hindrance(x, ant.y);
+    if worst > OPEN_PAPER {
+        worst = min(worst, hindrance(ant.x, y));
+    }
+    worst = max(worst, hindrance(x, y));
     let parts = 1 + (params.ants.pace >> 12);
-    for (var part = 0; part < parts; part++) {
-        let part_x = x - across * part / parts;
-        let part_y = y - down * part / parts;
+    for (var part = 1; part < parts; part++) {
+        let part_x = x - divided(across * part, parts);
+        let part_y = y - divided(down * part, parts);
         worst = max(worst, hindrance(part_x, part_y));
     }
     // That settles most paces, but not one of several cells, which has corners along it, nor one
     // within a wall.
     let is_simple = parts == 1 && worst < WALLED;
-    return worst <= hindrance(ant.x, ant.y)
-        && (is_simple || !is_walled_off(ant, x, y));
+    let is_no_worse = worst == OPEN_PAPER || worst <= hindrance(ant.x, ant.y);
+    return is_no_worse && (is_simple || !is_walled_off(ant, x, y));
 }
 
 // Whether anything bars the way, as far as its feelers reach, at an angle to its way home.
@@ -108,9 +115,10 @@ fn is_way_barred(ant: ptr<function, Ant>, angle: i32) -> bool {
     let across = homeward(ant, 0) - ant.x;
     let down = homeward(ant, 1) - ant.y;
     let size = max(abs(across), abs(down));
-    let turned_x = cosine(angle, across) - sine(angle, down);
+    let turn = direction_of(angle);
+    let turned_x = cosine(turn, across) - sine(turn, down);
     let along_x = div_shift(turned_x, size, 12);
-    let turned_y = sine(angle, across) + cosine(angle, down);
+    let turned_y = sine(turn, across) + cosine(turn, down);
     let along_y = div_shift(turned_y, size, 12);
     let end = 1 + (params.ants.reach >> 12);
     var worst = OPEN_PAPER;

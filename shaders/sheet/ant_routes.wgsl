@@ -129,7 +129,7 @@ fn look_back(ant: ptr<function, Ant>) {
         if ant.landmarks > 0 {
             take_in_route(ant, here);
         }
-        if ant.looked_back != 0 {
+        if sheet.may_have_walls && ant.looked_back != 0 {
             pay_out_route(ant, here);
         }
         ant.looked_back = here;

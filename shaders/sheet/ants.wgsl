@@ -11,12 +11,13 @@ fn ant_noise(ant: ptr<function, Ant>, stream: Stream) -> i32 {
 // over, but it does not reach through a wall.
 fn smell_ahead(ant: ptr<function, Ant>, angle: i32) -> i32 {
     let params = &tables[sheet.number].params;
+    let direction = direction_of(angle);
     var sum = 0;
     var is_by_wall = is_wall_near(ant.x, ant.y);
     for (var third = 1; third < 4; third++) {
         let reach = params.ants.reach * third / 3;
-        let x = ant.x + cosine(angle, reach);
-        let y = ant.y + sine(angle, reach);
+        let x = ant.x + cosine(direction, reach);
+        let y = ant.y + sine(direction, reach);
         if is_inside(x >> 12, y >> 12) {
             is_by_wall = is_by_wall || is_wall_near(x, y);
             let scent = scent_address(x >> 12, y >> 12);
@@ -51,8 +52,9 @@ fn follow_trail(ant: ptr<function, Ant>) -> i32 {
 
 // How far to its right a place lies: 2,048 at 45°, and 4,096 abeam or behind.
 fn bearing_off(ant: ptr<function, Ant>, x: i32, y: i32) -> i32 {
-    let ahead = cosine(ant.heading, x - ant.x) + sine(ant.heading, y - ant.y);
-    let aside = cosine(ant.heading, y - ant.y) - sine(ant.heading, x - ant.x);
+    let facing = direction_of(ant.heading);
+    let ahead = cosine(facing, x - ant.x) + sine(facing, y - ant.y);
+    let aside = cosine(facing, y - ant.y) - sine(facing, x - ant.x);
     let in_front = div_shift(aside, abs(aside) + abs(ahead), 12);
     return select(in_front, negate_if(4096, aside < 0), ahead < 0);
 }
@@ -70,26 +72,25 @@ fn pull_toward(ant: ptr<function, Ant>, x: i32, y: i32) -> i32 {
 
 // The turn that its task makes of the trail's.
 fn turn_for_task(ant: ptr<function, Ant>, by_trail: i32) -> i32 {
-    let back_x = homeward(ant, 0);
-    let back_y = homeward(ant, 1);
-    if ant.task == CARRYING {
-        return by_trail / 2 + pull_toward(ant, back_x, back_y);
+    if ant.task == SEARCHING {
+        return by_trail;
     }
-    if ant.task == RETURNING {
-        // It knows that food lies away from home, so it does not follow its own trail in a mill.
-        return by_trail + pull_toward(ant, 2 * ant.x - back_x, 2 * ant.y - back_y) / 3;
-    }
-    if ant.task == SCOUTING {
-        return 2 * pull_toward(ant, ant.goal_x, ant.goal_y);
-    }
-    return by_trail;
+    // Going out again, it knows that food lies away from home, so it does not follow its own trail
+    // in a mill.
+    let is_returning = ant.task == RETURNING;
+    let x = ant.x + negate_if(bound_for(ant, 0) - ant.x, is_returning);
+    let y = ant.y + negate_if(bound_for(ant, 1) - ant.y, is_returning);
+    let pull = pull_toward(ant, x, y);
+    let unladen = select(2 * pull, by_trail + pull / 3, is_returning);
+    return select(unladen, by_trail / 2 + pull, ant.task == CARRYING);
 }
 
 // It gives way if another is just ahead.
 fn turn_for_crowd(ant: ptr<function, Ant>) -> i32 {
     let params = &tables[sheet.number].params;
-    let x = (ant.x + cosine(ant.heading, params.ants.body_length)) >> 12;
-    let y = (ant.y + sine(ant.heading, params.ants.body_length)) >> 12;
+    let facing = direction_of(ant.heading);
+    let x = (ant.x + cosine(facing, params.ants.body_length)) >> 12;
+    let y = (ant.y + sine(facing, params.ants.body_length)) >> 12;
     if !is_inside(x, y) {
         return 0;
     }
@@ -256,21 +257,11 @@ fn leaves_edge(ant: ptr<function, Ant>, wanted: i32) -> bool {
     return ant.skirting == 0 && is_nearer && (is_clear || is_away_from_edge);
 }
 
-// The heading of its next pace: the one that it wants, or along an edge. `NONE` if it takes none.
-fn choose_heading(ant: ptr<function, Ant>, wanted: i32) -> i32 {
+// The heading of its next pace along the edge that it follows, or has just met. `NONE` if it takes
+// none.
+fn keep_to_edge(ant: ptr<function, Ant>) -> i32 {
     let params = &tables[sheet.number].params;
-    var heading = wanted;
-    if ant.edge != 0 && leaves_edge(ant, wanted) {
-        // On a whim it strikes out at 60°, or it would meet the edge again at once.
-        let is_whim = ant.task < CARRYING && ant.on_trail == 0;
-        let veer = select(0, negate_if(FULL_TURN / 6, ant.edge > 0), is_whim);
-        heading = (wanted + veer) & (FULL_TURN - 1);
-        ant.edge = 0;
-    }
     if ant.edge == 0 {
-        if can_pace(ant, heading) {
-            return heading;
-        }
         ant.edge = side_of_edge(ant) * GROPING_PACES;
         ant.met_edge_at = distance_to_go(ant);
         if turns_back(ant) {
@@ -281,6 +272,22 @@ fn choose_heading(ant: ptr<function, Ant>, wanted: i32) -> i32 {
         }
     }
     return along_edge(ant);
+}
+
+// The heading of its next pace: the one that it wants, or along an edge. `NONE` if it takes none.
+fn choose_heading(ant: ptr<function, Ant>, wanted: i32) -> i32 {
+    var heading = wanted;
+    if ant.edge != 0 && leaves_edge(ant, wanted) {
+        // On a whim it strikes out at 60°, or it would meet the edge again at once.
+        let is_whim = ant.task < CARRYING && ant.on_trail == 0;
+        let veer = select(0, negate_if(FULL_TURN / 6, ant.edge > 0), is_whim);
+        heading = (wanted + veer) & (FULL_TURN - 1);
+        ant.edge = 0;
+    }
+    if ant.edge == 0 && can_pace(ant, heading) {
+        return heading;
+    }
+    return keep_to_edge(ant);
 }
 
 // One ant's step.
@@ -306,8 +313,9 @@ fn walk(ant: ptr<function, Ant>) {
         return;
     }
     ant.heading = heading;
-    let x = ant.x + cosine(heading, params.ants.pace);
-    let y = ant.y + sine(heading, params.ants.pace);
+    let facing = direction_of(heading);
+    let x = ant.x + cosine(facing, params.ants.pace);
+    let y = ant.y + sine(facing, params.ants.pace);
     count_visits(ant, x, y);
     ant.x = x;
     ant.y = y;

@@ -36,11 +36,13 @@ fn scattered_reach(near: i32, far: i32, stream: Stream) -> i32 {
 
 // The column and the row that lie `reach` sixteenths of a cell away, in a random direction.
 fn scattered_x(reach: i32, stream: Stream) -> i32 {
-    return cell.x + ((cosine(dither(stream) >> 12, reach) + 8) >> 4);
+    let direction = direction_of(dither(stream) >> 12);
+    return cell.x + ((cosine(direction, reach) + 8) >> 4);
 }
 
 fn scattered_y(reach: i32, stream: Stream) -> i32 {
-    return cell.y + ((sine(dither(stream) >> 12, reach) + 8) >> 4);
+    let direction = direction_of(dither(stream) >> 12);
+    return cell.y + ((sine(direction, reach) + 8) >> 4);
 }
 
 fn throw_drop(id: Id, temperature: i32, is_alight: bool) {

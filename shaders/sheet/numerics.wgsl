@@ -42,15 +42,20 @@ fn doubled(a: i32, doublings: i32) -> i32 {
     return shift(mul_shift(a, factor, 16), doublings >> 8);
 }
 
-// size × sin(angle).
-fn sine(angle: i32, size: i32) -> i32 {
+// The cosine and the sine of an angle in one word, so that one look in the table gives both.
+fn direction_of(angle: i32) -> i32 {
     let nearest_entry = ((angle + 32) >> 6) & 1023;
-    return mul_shift(size, look_up(SINE_CURVE, nearest_entry), 14);
+    return look_up(DIRECTION_CURVE, nearest_entry);
 }
 
-// size × cos(angle).
-fn cosine(angle: i32, size: i32) -> i32 {
-    return sine(angle + FULL_TURN / 4, size);
+// size × the cosine of a direction.
+fn cosine(direction: i32, size: i32) -> i32 {
+    return mul_shift(size, direction >> 16, 14);
+}
+
+// size × its sine.
+fn sine(direction: i32, size: i32) -> i32 {
+    return mul_shift(size, (direction & 0x7fff) - (direction & 0x8000), 14);
 }
 
 // A rate that is given at 20 °C, at another temperature. `growth` is its doublings for each kelvin,

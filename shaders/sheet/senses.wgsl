@@ -2,11 +2,10 @@
 // where its request starts in the message. Places are in subcells.
 
 // Where no animal stays.
-fn is_trouble(site: Site) -> bool {
+fn is_trouble(site: Site, flags: i32) -> bool {
     let params = &tables[sheet.number].params;
     let barring = WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME;
-    let is_barred = has(load_at(site, FLAGS), barring);
-    return is_barred || load_at(site, TEMPERATURE) > params.senses.too_hot;
+    return has(flags, barring) || load_at(site, TEMPERATURE) > params.senses.too_hot;
 }
 
 // Where this one does not.
@@ -17,7 +16,8 @@ fn is_shunned(request: i32, site: Site) -> bool {
     let wades = message(request + REQUEST_WADES) != 0;
     let avoided_tags = message(request + REQUEST_AVOIDS);
     let is_avoided = has(load_at(site, TAGS), avoided_tags);
-    return (is_flooded && !wades) || is_avoided || is_trouble(site);
+    let flags = load_at(site, FLAGS);
+    return (is_flooded && !wades) || is_avoided || is_trouble(site, flags);
 }
 
 // The air over a place, or over the nearest one on the sheet.
@@ -28,7 +28,7 @@ fn air_near(x: i32, y: i32, plane: AirPlane) -> i32 {
 }
 
 // Marches along a ray, half a cell at a time so that no wall is missed.
-fn cast_ray(request: i32, angle: i32, reply: i32) {
+fn cast_ray(request: i32, direction: i32, reply: i32) {
     let x = message(request + REQUEST_X);
     let y = message(request + REQUEST_Y);
     let sight = message(request + REQUEST_SIGHT);
@@ -41,8 +41,8 @@ fn cast_ray(request: i32, angle: i32, reply: i32) {
     var is_looking = true;
     while is_looking && halves < 2 * sight {
         let far = halves * (SUBCELLS / 2);
-        let column = (x + cosine(angle, far)) >> 12;
-        let row = (y + sine(angle, far)) >> 12;
+        let column = (x + cosine(direction, far)) >> 12;
+        let row = (y + sine(direction, far)) >> 12;
         let site = site_at(column, row);
         if is_on_sheet(site) {
             if wanted == NONE && clear == sight && has(load_at(site, TAGS), wants) {
@@ -60,8 +60,8 @@ fn cast_ray(request: i32, angle: i32, reply: i32) {
         halves += 1;
     }
     let sniff = 2 * grid.air_side * SUBCELLS;
-    let sniff_x = x + cosine(angle, sniff);
-    let sniff_y = y + sine(angle, sniff);
+    let sniff_x = x + cosine(direction, sniff);
+    let sniff_y = y + sine(direction, sniff);
     let odour = air_near(sniff_x, sniff_y, ODOUR);
     write_counter(reply + RAY_CLEAR, clear);
     write_counter(reply + RAY_FREE_SPOT, free_spot);
@@ -86,8 +86,8 @@ fn sense_underfoot(request: i32, slot: i32) {
 // One ray's part of the reply. Each ray also hands over its share of the pouch.
 fn sense(request: i32, ray: i32) {
     let slot = record_address(SLOT_REGION, message(request + REQUEST_SLOT));
-    let angle = message(request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS);
-    cast_ray(request, angle, slot + SENSED_RAYS + ray * RAY_WORDS);
+    let direction = direction_of(message(request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS));
+    cast_ray(request, direction, slot + SENSED_RAYS + ray * RAY_WORDS);
     for (var place = 0; place < POUCH_WORDS_PER_RAY; place++) {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
         let gathered = read_counter(word + FILLING_POUCH);

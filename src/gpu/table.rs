@@ -89,6 +89,7 @@ macro_rules! shared_index {
         }
 
         impl From<$name> for i32 {
+            #[inline(always)]
             fn from(index: $name) -> Self {
                 index.0
             }

@@ -46,8 +46,9 @@ pub(crate) fn curves(units: &Units) -> Vec<i32> {
         }
     };
     fill(EXP2_CURVE, 256, &|n| fixed(libm::exp2(n / 256.0), 16));
-    fill(SINE_CURVE, 1024, &|n| {
-        fixed(libm::sin(n / 1024.0 * TAU), 14)
+    fill(DIRECTION_CURVE, 1024, &|n| {
+        let sine = |n: f64| fixed(libm::sin(n / 1024.0 * TAU), 14);
+        sine(n + 256.0) << 16 | sine(n) & 0xffff
     });
     fill(ABSORBANCE_CURVE, 256, &|n| {
         fixed(-libm::log2(n.max(1.0) / 255.0), 8)

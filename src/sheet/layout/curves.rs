@@ -9,8 +9,8 @@ shared_table! {
     typed Curve: FIXED_CURVE_WORDS {
         /// 2^(n / 256) × 65,536.
         EXP2_CURVE[256],
-        /// The sine of n / 1,024 turns, × 16,384.
-        SINE_CURVE[1024],
+        /// The cosine and the sine of n / 1,024 turns, × 16,384, in a word's high and low half.
+        DIRECTION_CURVE[1024],
         /// −log₂(n / 255) × 256.
         ABSORBANCE_CURVE[256],
         /// Yeast's vigour at each °C.

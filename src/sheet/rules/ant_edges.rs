@@ -2,7 +2,7 @@
 //! until it has a reason to leave. Places are in subcells.
 
 use super::ant_paths::{can_pace, hindrance, to_its_side};
-use super::numerics::{cosine, sine};
+use super::numerics::{cosine, direction_of, sine};
 use super::prelude::*;
 
 /// Whether nothing worse than where the ant stands lies on a straight way from x and y.
@@ -15,8 +15,9 @@ pub(super) fn is_way_clear(
     length: i32,
 ) -> bool {
     let standing_on = hindrance(sheet, ant.x, ant.y);
-    let across = cosine(sheet, angle, length);
-    let down = sine(sheet, angle, length);
+    let direction = direction_of(sheet, angle);
+    let across = cosine(direction, length);
+    let down = sine(direction, length);
     // Two looks to a cell, so that no slanting wall is seen through.
     let mut looks = min(1 + (length >> 11), 64);
     let pace_x = across / looks;
@@ -32,8 +33,9 @@ pub(super) fn is_way_clear(
 /// its tail, where the steps hardly show.
 pub(super) fn side_of_edge(sheet: &SheetData, ant: &Ant) -> i32 {
     let params = sheet.params;
-    let x = ant.x - cosine(sheet, ant.heading, params.ants.touch / 2);
-    let y = ant.y - sine(sheet, ant.heading, params.ants.touch / 2);
+    let facing = direction_of(sheet, ant.heading);
+    let x = ant.x - cosine(facing, params.ants.touch / 2);
+    let y = ant.y - sine(facing, params.ants.touch / 2);
     let mut side = 0;
     let mut attempt = 2;
     while side == 0 && attempt < 18 {

@@ -1,7 +1,7 @@
 //! Where an ant can go: walls, floods and heat, and its ways round them. Places are in subcells.
 
 use super::ant_routes::homeward;
-use super::numerics::{cosine, sine};
+use super::numerics::{cosine, direction_of, sine};
 use super::prelude::*;
 use super::senses::is_trouble;
 
@@ -14,8 +14,9 @@ pub(super) fn hindrance(sheet: &SheetData, x: i32, y: i32) -> i32 {
         return OFF_THE_SHEET;
     }
     let flags = load_at(sheet, site, FLAGS);
-    let shunned =
-        is_trouble(sheet, site) || has(flags, SCRUBBED) || load_at(sheet, site, FAT_DEPTH) > 0;
+    let shunned = is_trouble(sheet, site, flags)
+        || has(flags, SCRUBBED)
+        || load_at(sheet, site, FAT_DEPTH) > 0;
     let on_paper = select(OPEN_PAPER, SHUNNED, shunned);
     return select(on_paper, WALLED, has(flags, WALL));
 }
@@ -30,7 +31,7 @@ fn free_until(sheet: &SheetData, x: i32, y: i32) -> i32 {
 /// Whether the straight way to a place on the sheet leads into a wall, or between two of its cells
 /// that touch at a corner. An ant on which a wall was built may leave through that one, but not
 /// through an older one that it touches.
-fn is_walled_off(sheet: &SheetData, ant: &Ant, goal_x: i32, goal_y: i32) -> bool {
+pub(crate) fn is_walled_off(sheet: &SheetData, ant: &Ant, goal_x: i32, goal_y: i32) -> bool {
     let mut x = ant.x;
     let mut y = ant.y;
     let mut parts_left = 1 + (max(abs(goal_x - x), abs(goal_y - y)) >> 12);
@@ -50,7 +51,7 @@ fn is_walled_off(sheet: &SheetData, ant: &Ant, goal_x: i32, goal_y: i32) -> bool
 
 /// Whatever falls on an ant, floods it or heats its spot moves it to the nearest better place on
 /// its side of any wall, behind it if it can. With no such place in sight, it stays.
-pub(super) fn displace(sheet: &SheetData, ant: &mut Ant) {
+pub(crate) fn displace(sheet: &SheetData, ant: &mut Ant) {
     let standing_on = hindrance(sheet, ant.x, ant.y);
     // A bit for each of eight ways that is done with, so that none is followed cell by cell twice.
     let all_ways = 255;
@@ -59,8 +60,9 @@ pub(super) fn displace(sheet: &SheetData, ant: &mut Ant) {
     while closed != all_ways && reach < SUBCELLS * max(sheet.grid.width, sheet.grid.height) {
         for way in 0..8 {
             let angle = ant.heading + FULL_TURN / 2 + way * (3 * FULL_TURN / 8);
-            let x = ant.x + cosine(sheet, angle, reach);
-            let y = ant.y + sine(sheet, angle, reach);
+            let direction = direction_of(sheet, angle);
+            let x = ant.x + cosine(direction, reach);
+            let y = ant.y + sine(direction, reach);
             if has(closed, bit(way)) || hindrance(sheet, x, y) >= standing_on {
                 continue;
             }
@@ -88,26 +90,32 @@ pub(super) fn to_its_side(ant: &Ant, angle: i32) -> i32 {
 #[inline(always)]
 pub(super) fn can_pace(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let params = sheet.params;
-    let across = cosine(sheet, angle, params.ants.pace);
-    let down = sine(sheet, angle, params.ants.pace);
+    let direction = direction_of(sheet, angle);
+    let across = cosine(direction, params.ants.pace);
+    let down = sine(direction, params.ants.pace);
     let x = ant.x + across;
     let y = ant.y + down;
     let leaves_its_cell = has((x ^ ant.x) | (y ^ ant.y), -SUBCELLS);
     if !leaves_its_cell {
         return true;
     }
-    let mut worst = min(hindrance(sheet, x, ant.y), hindrance(sheet, ant.x, y));
+    // It needs a way round only one of the two corners.
+    let mut worst = hindrance(sheet, x, ant.y);
+    if worst > OPEN_PAPER {
+        worst = min(worst, hindrance(sheet, ant.x, y));
+    }
+    worst = max(worst, hindrance(sheet, x, y));
     let parts = 1 + (params.ants.pace >> 12);
-    for part in 0..parts {
-        let part_x = x - across * part / parts;
-        let part_y = y - down * part / parts;
+    for part in 1..parts {
+        let part_x = x - divided(across * part, parts);
+        let part_y = y - divided(down * part, parts);
         worst = max(worst, hindrance(sheet, part_x, part_y));
     }
     // That settles most paces, but not one of several cells, which has corners along it, nor one
     // within a wall.
     let is_simple = parts == 1 && worst < WALLED;
-    return worst <= hindrance(sheet, ant.x, ant.y)
-        && (is_simple || !is_walled_off(sheet, ant, x, y));
+    let is_no_worse = worst == OPEN_PAPER || worst <= hindrance(sheet, ant.x, ant.y);
+    return is_no_worse && (is_simple || !is_walled_off(sheet, ant, x, y));
 }
 
 /// Whether anything bars the way, as far as its feelers reach, at an angle to its way home.
@@ -116,9 +124,10 @@ pub(super) fn is_way_barred(sheet: &SheetData, ant: &Ant, angle: i32) -> bool {
     let across = homeward(ant, 0) - ant.x;
     let down = homeward(ant, 1) - ant.y;
     let size = max(abs(across), abs(down));
-    let turned_x = cosine(sheet, angle, across) - sine(sheet, angle, down);
+    let turn = direction_of(sheet, angle);
+    let turned_x = cosine(turn, across) - sine(turn, down);
     let along_x = div_shift(turned_x, size, 12);
-    let turned_y = sine(sheet, angle, across) + cosine(sheet, angle, down);
+    let turned_y = sine(turn, across) + cosine(turn, down);
     let along_y = div_shift(turned_y, size, 12);
     let end = 1 + (params.ants.reach >> 12);
     let mut worst = OPEN_PAPER;

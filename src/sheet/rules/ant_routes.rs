@@ -77,7 +77,7 @@ fn cells_to_wall(sheet: &SheetData, start: i32, end: i32) -> i32 {
     return select(NONE, gone, is_stopped);
 }
 
-pub(super) fn is_in_view(sheet: &SheetData, start: i32, end: i32) -> bool {
+pub(crate) fn is_in_view(sheet: &SheetData, start: i32, end: i32) -> bool {
     return cells_to_wall(sheet, start, end) == NONE;
 }
 
@@ -92,7 +92,7 @@ fn spot_along(start: i32, end: i32, gone: i32) -> i32 {
 
 /// If a wall has come between the ant and its last landmark, it takes a new one: just past the
 /// corner if that will do, and else where it last looked back.
-fn pay_out_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
+pub(crate) fn pay_out_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
     let params = sheet.params;
     let last = stage(ant, ant.landmarks);
     let to_corner = cells_to_wall(sheet, last, here);
@@ -114,7 +114,7 @@ fn pay_out_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
 
 /// It forgets the landmarks after any that it can see. Each time it looks for the last but one, and
 /// for one of the others in turn.
-fn take_in_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
+pub(crate) fn take_in_route(sheet: &SheetData, ant: &mut Ant, here: i32) {
     let other = (sheet.now / LOOKING_BACK_STEPS) % ant.landmarks;
     if is_in_view(sheet, stage(ant, other), here) {
         ant.landmarks = other;
@@ -146,7 +146,7 @@ pub(super) fn look_back(sheet: &SheetData, ant: &mut Ant) {
         if ant.landmarks > 0 {
             take_in_route(sheet, ant, here);
         }
-        if ant.looked_back != 0 {
+        if sheet.may_have_walls && ant.looked_back != 0 {
             pay_out_route(sheet, ant, here);
         }
         ant.looked_back = here;

@@ -6,7 +6,7 @@ use super::ant_paths::{can_pace, displace, hindrance, is_way_barred, to_its_side
 use super::ant_routes::{
     bound_for, distance_to_go, homeward, is_in_view, is_wall_near, look_back, spot_at,
 };
-use super::numerics::{cosine, sine};
+use super::numerics::{cosine, direction_of, sine};
 use super::place::scent_address;
 use super::prelude::*;
 use super::signals::wake_tile;
@@ -64,12 +64,13 @@ fn ant_noise(sheet: &SheetData, ant: &Ant, stream: Stream) -> i32 {
 #[inline(always)]
 fn smell_ahead(sheet: &SheetData, ant: &Ant, angle: i32) -> i32 {
     let params = sheet.params;
+    let direction = direction_of(sheet, angle);
     let mut sum = 0;
     let mut is_by_wall = is_wall_near(sheet, ant.x, ant.y);
     for third in 1..4 {
         let reach = params.ants.reach * third / 3;
-        let x = ant.x + cosine(sheet, angle, reach);
-        let y = ant.y + sine(sheet, angle, reach);
+        let x = ant.x + cosine(direction, reach);
+        let y = ant.y + sine(direction, reach);
         if is_inside(sheet, x >> 12, y >> 12) {
             is_by_wall = is_by_wall || is_wall_near(sheet, x, y);
             let scent = scent_address(sheet, x >> 12, y >> 12);
@@ -105,8 +106,9 @@ fn follow_trail(sheet: &SheetData, ant: &mut Ant) -> i32 {
 
 /// How far to its right a place lies: 2,048 at 45°, and 4,096 abeam or behind.
 fn bearing_off(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> i32 {
-    let ahead = cosine(sheet, ant.heading, x - ant.x) + sine(sheet, ant.heading, y - ant.y);
-    let aside = cosine(sheet, ant.heading, y - ant.y) - sine(sheet, ant.heading, x - ant.x);
+    let facing = direction_of(sheet, ant.heading);
+    let ahead = cosine(facing, x - ant.x) + sine(facing, y - ant.y);
+    let aside = cosine(facing, y - ant.y) - sine(facing, x - ant.x);
     let in_front = div_shift(aside, abs(aside) + abs(ahead), 12);
     return select(in_front, negate_if(4096, aside < 0), ahead < 0);
 }
@@ -125,27 +127,26 @@ fn pull_toward(sheet: &SheetData, ant: &Ant, x: i32, y: i32) -> i32 {
 /// The turn that its task makes of the trail's.
 #[inline(always)]
 fn turn_for_task(sheet: &SheetData, ant: &Ant, by_trail: i32) -> i32 {
-    let back_x = homeward(ant, 0);
-    let back_y = homeward(ant, 1);
-    if ant.task == CARRYING {
-        return by_trail / 2 + pull_toward(sheet, ant, back_x, back_y);
+    if ant.task == SEARCHING {
+        return by_trail;
     }
-    if ant.task == RETURNING {
-        // It knows that food lies away from home, so it does not follow its own trail in a mill.
-        return by_trail + pull_toward(sheet, ant, 2 * ant.x - back_x, 2 * ant.y - back_y) / 3;
-    }
-    if ant.task == SCOUTING {
-        return 2 * pull_toward(sheet, ant, ant.goal_x, ant.goal_y);
-    }
-    return by_trail;
+    // Going out again, it knows that food lies away from home, so it does not follow its own trail
+    // in a mill.
+    let is_returning = ant.task == RETURNING;
+    let x = ant.x + negate_if(bound_for(ant, 0) - ant.x, is_returning);
+    let y = ant.y + negate_if(bound_for(ant, 1) - ant.y, is_returning);
+    let pull = pull_toward(sheet, ant, x, y);
+    let unladen = select(2 * pull, by_trail + pull / 3, is_returning);
+    return select(unladen, by_trail / 2 + pull, ant.task == CARRYING);
 }
 
 /// It gives way if another is just ahead.
 #[inline(always)]
 fn turn_for_crowd(sheet: &SheetData, ant: &Ant) -> i32 {
     let params = sheet.params;
-    let x = (ant.x + cosine(sheet, ant.heading, params.ants.body_length)) >> 12;
-    let y = (ant.y + sine(sheet, ant.heading, params.ants.body_length)) >> 12;
+    let facing = direction_of(sheet, ant.heading);
+    let x = (ant.x + cosine(facing, params.ants.body_length)) >> 12;
+    let y = (ant.y + sine(facing, params.ants.body_length)) >> 12;
     if !is_inside(sheet, x, y) {
         return 0;
     }
@@ -186,7 +187,7 @@ fn turns_back(sheet: &SheetData, ant: &Ant) -> bool {
 }
 
 /// Hears whether it was given the crumb that it asked for.
-fn take_crumb(sheet: &SheetData, ant: &mut Ant) {
+pub(crate) fn take_crumb(sheet: &SheetData, ant: &mut Ant) {
     let winner = inbox_address(sheet, ant.x >> 12, ant.y >> 12, INBOX_WINNER);
     let crumb = inbox_address(sheet, ant.x >> 12, ant.y >> 12, INBOX_CRUMB);
     ant.task = select(SEARCHING, RETURNING, ant.delivered > 0);
@@ -201,7 +202,7 @@ fn take_crumb(sheet: &SheetData, ant: &mut Ant) {
     }
 }
 
-fn deliver_crumb(ant: &mut Ant) {
+pub(crate) fn deliver_crumb(ant: &mut Ant) {
     let eaten = ant.eaten_low + ant.load;
     ant.eaten_high += eaten >> 24;
     ant.eaten_low = eaten & 0xffffff;
@@ -302,7 +303,7 @@ fn feel_about(ant: &mut Ant, wanted: i32) {
 /// A searching ant leaves its edge for a trail, or on a whim. One that knows where it is going
 /// leaves when that way is open, but only if it has got nearer than where it met the edge, so that
 /// no hollow can trap it (Lumelsky and Stepanov's Bug algorithm).
-fn leaves_edge(sheet: &SheetData, ant: &Ant, wanted: i32) -> bool {
+pub(crate) fn leaves_edge(sheet: &SheetData, ant: &Ant, wanted: i32) -> bool {
     let params = sheet.params;
     if ant.task < CARRYING && ant.on_trail == 0 {
         return ant_noise(sheet, ant, STREAM_LEAVING_EDGE) < params.ants.leaving_edge;
@@ -317,22 +318,11 @@ fn leaves_edge(sheet: &SheetData, ant: &Ant, wanted: i32) -> bool {
     return ant.skirting == 0 && is_nearer && (is_clear || is_away_from_edge);
 }
 
-/// The heading of its next pace: the one that it wants, or along an edge. `NONE` if it takes none.
-#[inline(always)]
-fn choose_heading(sheet: &SheetData, ant: &mut Ant, wanted: i32) -> i32 {
+/// The heading of its next pace along the edge that it follows, or has just met. `NONE` if it takes
+/// none.
+pub(crate) fn keep_to_edge(sheet: &SheetData, ant: &mut Ant) -> i32 {
     let params = sheet.params;
-    let mut heading = wanted;
-    if ant.edge != 0 && leaves_edge(sheet, ant, wanted) {
-        // On a whim it strikes out at 60°, or it would meet the edge again at once.
-        let is_whim = ant.task < CARRYING && ant.on_trail == 0;
-        let veer = select(0, negate_if(FULL_TURN / 6, ant.edge > 0), is_whim);
-        heading = (wanted + veer) & (FULL_TURN - 1);
-        ant.edge = 0;
-    }
     if ant.edge == 0 {
-        if can_pace(sheet, ant, heading) {
-            return heading;
-        }
         ant.edge = side_of_edge(sheet, ant) * GROPING_PACES;
         ant.met_edge_at = distance_to_go(ant);
         if turns_back(sheet, ant) {
@@ -343,6 +333,23 @@ fn choose_heading(sheet: &SheetData, ant: &mut Ant, wanted: i32) -> i32 {
         }
     }
     return along_edge(sheet, ant);
+}
+
+/// The heading of its next pace: the one that it wants, or along an edge. `NONE` if it takes none.
+#[inline(always)]
+fn choose_heading(sheet: &SheetData, ant: &mut Ant, wanted: i32) -> i32 {
+    let mut heading = wanted;
+    if ant.edge != 0 && leaves_edge(sheet, ant, wanted) {
+        // On a whim it strikes out at 60°, or it would meet the edge again at once.
+        let is_whim = ant.task < CARRYING && ant.on_trail == 0;
+        let veer = select(0, negate_if(FULL_TURN / 6, ant.edge > 0), is_whim);
+        heading = (wanted + veer) & (FULL_TURN - 1);
+        ant.edge = 0;
+    }
+    if ant.edge == 0 && can_pace(sheet, ant, heading) {
+        return heading;
+    }
+    return keep_to_edge(sheet, ant);
 }
 
 /// One ant's step.
@@ -369,8 +376,9 @@ pub(crate) fn walk(sheet: &SheetData, ant: &mut Ant) {
         return;
     }
     ant.heading = heading;
-    let x = ant.x + cosine(sheet, heading, params.ants.pace);
-    let y = ant.y + sine(sheet, heading, params.ants.pace);
+    let facing = direction_of(sheet, heading);
+    let x = ant.x + cosine(facing, params.ants.pace);
+    let y = ant.y + sine(facing, params.ants.pace);
     count_visits(sheet, ant, x, y);
     ant.x = x;
     ant.y = y;

@@ -2,7 +2,7 @@
 //! The amounts are tuned, and not measured.
 
 use super::matter::{add, lose_energy, phase_of, remove, sensible_heat, temperature_now};
-use super::numerics::{cosine, dither, doubled, sine, slow_flux};
+use super::numerics::{cosine, direction_of, dither, doubled, sine, slow_flux};
 use super::prelude::*;
 use super::signals::{announce, give_off};
 use super::transport::throw_to;
@@ -73,11 +73,13 @@ fn scattered_reach(cell: &Cell, near: i32, far: i32, stream: Stream) -> i32 {
 
 /// The column and the row that lie `reach` sixteenths of a cell away, in a random direction.
 fn scattered_x(cell: &Cell, reach: i32, stream: Stream) -> i32 {
-    return cell.x + ((cosine(cell, dither(cell, stream) >> 12, reach) + 8) >> 4);
+    let direction = direction_of(cell, dither(cell, stream) >> 12);
+    return cell.x + ((cosine(direction, reach) + 8) >> 4);
 }
 
 fn scattered_y(cell: &Cell, reach: i32, stream: Stream) -> i32 {
-    return cell.y + ((sine(cell, dither(cell, stream) >> 12, reach) + 8) >> 4);
+    let direction = direction_of(cell, dither(cell, stream) >> 12);
+    return cell.y + ((sine(direction, reach) + 8) >> 4);
 }
 
 fn throw_drop(cell: &mut Cell, id: Id, temperature: i32, is_alight: bool) {

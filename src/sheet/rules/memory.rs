@@ -164,9 +164,13 @@ pub(crate) fn is_inside(sheet: &SheetData, x: i32, y: i32) -> bool {
     ((x as u32) < sheet.grid.width as u32) & ((y as u32) < sheet.grid.height as u32)
 }
 
+/// Addresses wrap, because a check for overflow would keep them out of vectors. They are checked
+/// where they are used.
 #[inline(always)]
 pub(crate) fn tile_at(sheet: &SheetData, x: i32, y: i32) -> i32 {
-    sheet.number * sheet.grid.tiles_per_sheet + (y >> 4) * sheet.grid.tiles_across + (x >> 4)
+    let first = sheet.number.wrapping_mul(sheet.grid.tiles_per_sheet);
+    let in_rows_above = (y >> 4).wrapping_mul(sheet.grid.tiles_across);
+    first.wrapping_add(in_rows_above).wrapping_add(x >> 4)
 }
 
 #[inline(always)]
@@ -283,7 +287,8 @@ pub(crate) fn keep_awake(cell: &mut Cell, layers: i32) {
 #[inline(always)]
 pub(crate) fn record_address(sheet: &SheetData, region: Region, record: i32) -> i32 {
     let extent = sheet.grid.extent(region);
-    extent.start + record * extent.record_words
+    let offset = record.wrapping_mul(extent.record_words);
+    extent.start.wrapping_add(offset)
 }
 
 #[inline(always)]
@@ -329,7 +334,7 @@ pub(crate) fn inbox_mass_word(sheet: &SheetData, id: Id) -> InboxWord {
 
 #[inline(always)]
 pub(crate) fn inbox_mask_word(sheet: &SheetData, phase: Phase) -> InboxWord {
-    InboxWord(sheet.grid.inbox_words - 2 + phase - FAT)
+    sheet.grid.inbox_mask_word(phase)
 }
 
 // An ant's route.

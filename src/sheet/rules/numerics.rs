@@ -48,17 +48,23 @@ pub(super) fn doubled(sheet: &SheetData, a: i32, doublings: i32) -> i32 {
     return shift(mul_shift(a, factor, 16), doublings >> 8);
 }
 
-/// size × sin(angle).
+/// The cosine and the sine of an angle in one word, so that one look in the table gives both.
 #[inline(always)]
-pub(super) fn sine(sheet: &SheetData, angle: i32, size: i32) -> i32 {
+pub(super) fn direction_of(sheet: &SheetData, angle: i32) -> i32 {
     let nearest_entry = ((angle + 32) >> 6) & 1023;
-    return mul_shift(size, look_up(sheet, SINE_CURVE, nearest_entry), 14);
+    return look_up(sheet, DIRECTION_CURVE, nearest_entry);
 }
 
-/// size × cos(angle).
+/// size × the cosine of a direction.
 #[inline(always)]
-pub(super) fn cosine(sheet: &SheetData, angle: i32, size: i32) -> i32 {
-    return sine(sheet, angle + FULL_TURN / 4, size);
+pub(super) fn cosine(direction: i32, size: i32) -> i32 {
+    return mul_shift(size, direction >> 16, 14);
+}
+
+/// size × its sine.
+#[inline(always)]
+pub(super) fn sine(direction: i32, size: i32) -> i32 {
+    return mul_shift(size, (direction & 0x7fff) - (direction & 0x8000), 14);
 }
 
 /// A rate that is given at 20 °C, at another temperature. `growth` is its doublings for each kelvin,

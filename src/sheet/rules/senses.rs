@@ -2,7 +2,7 @@
 //! where its request starts in the message. Places are in subcells.
 
 use super::air::{place_above, read_air};
-use super::numerics::{cosine, sine};
+use super::numerics::{cosine, direction_of, sine};
 use super::prelude::*;
 
 layer! {
@@ -15,11 +15,10 @@ layer! {
 
 /// Where no animal stays.
 #[inline(always)]
-pub(super) fn is_trouble(sheet: &SheetData, site: Site) -> bool {
+pub(super) fn is_trouble(sheet: &SheetData, site: Site, flags: i32) -> bool {
     let params = sheet.params;
     let barring = WALL | COVERED | PAPER_ALIGHT | OPEN_FLAME;
-    let is_barred = has(load_at(sheet, site, FLAGS), barring);
-    return is_barred || load_at(sheet, site, TEMPERATURE) > params.senses.too_hot;
+    return has(flags, barring) || load_at(sheet, site, TEMPERATURE) > params.senses.too_hot;
 }
 
 /// Where this one does not.
@@ -30,7 +29,8 @@ fn is_shunned(sheet: &SheetData, request: i32, site: Site) -> bool {
     let wades = message(sheet, request + REQUEST_WADES) != 0;
     let avoided_tags = message(sheet, request + REQUEST_AVOIDS);
     let is_avoided = has(load_at(sheet, site, TAGS), avoided_tags);
-    return (is_flooded && !wades) || is_avoided || is_trouble(sheet, site);
+    let flags = load_at(sheet, site, FLAGS);
+    return (is_flooded && !wades) || is_avoided || is_trouble(sheet, site, flags);
 }
 
 /// The air over a place, or over the nearest one on the sheet.
@@ -41,7 +41,7 @@ fn air_near(sheet: &SheetData, x: i32, y: i32, plane: AirPlane) -> i32 {
 }
 
 /// Marches along a ray, half a cell at a time so that no wall is missed.
-fn cast_ray(sheet: &SheetData, request: i32, angle: i32, reply: i32) {
+fn cast_ray(sheet: &SheetData, request: i32, direction: i32, reply: i32) {
     let x = message(sheet, request + REQUEST_X);
     let y = message(sheet, request + REQUEST_Y);
     let sight = message(sheet, request + REQUEST_SIGHT);
@@ -54,8 +54,8 @@ fn cast_ray(sheet: &SheetData, request: i32, angle: i32, reply: i32) {
     let mut is_looking = true;
     while is_looking && halves < 2 * sight {
         let far = halves * (SUBCELLS / 2);
-        let column = (x + cosine(sheet, angle, far)) >> 12;
-        let row = (y + sine(sheet, angle, far)) >> 12;
+        let column = (x + cosine(direction, far)) >> 12;
+        let row = (y + sine(direction, far)) >> 12;
         let site = site_at(sheet, column, row);
         if is_on_sheet(sheet, site) {
             if wanted == NONE && clear == sight && has(load_at(sheet, site, TAGS), wants) {
@@ -73,8 +73,8 @@ fn cast_ray(sheet: &SheetData, request: i32, angle: i32, reply: i32) {
         halves += 1;
     }
     let sniff = 2 * sheet.grid.air_side * SUBCELLS;
-    let sniff_x = x + cosine(sheet, angle, sniff);
-    let sniff_y = y + sine(sheet, angle, sniff);
+    let sniff_x = x + cosine(direction, sniff);
+    let sniff_y = y + sine(direction, sniff);
     let odour = air_near(sheet, sniff_x, sniff_y, ODOUR);
     write_counter(sheet, reply + RAY_CLEAR, clear);
     write_counter(sheet, reply + RAY_FREE_SPOT, free_spot);
@@ -99,8 +99,16 @@ fn sense_underfoot(sheet: &SheetData, request: i32, slot: i32) {
 /// One ray's part of the reply. Each ray also hands over its share of the pouch.
 pub(crate) fn sense(sheet: &SheetData, request: i32, ray: i32) {
     let slot = record_address(sheet, SLOT_REGION, message(sheet, request + REQUEST_SLOT));
-    let angle = message(sheet, request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS);
-    cast_ray(sheet, request, angle, slot + SENSED_RAYS + ray * RAY_WORDS);
+    let direction = direction_of(
+        sheet,
+        message(sheet, request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS),
+    );
+    cast_ray(
+        sheet,
+        request,
+        direction,
+        slot + SENSED_RAYS + ray * RAY_WORDS,
+    );
     for place in 0..POUCH_WORDS_PER_RAY {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
         let gathered = read_counter(sheet, word + FILLING_POUCH);

@@ -4,7 +4,6 @@ use super::memory::prefetch;
 use super::neighbours::Side;
 use super::per_cell::*;
 use super::strip::Strip;
-use crate::math::vectorised;
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory;
 
@@ -119,77 +118,7 @@ pub(super) fn keep_awake(strip: &mut Strip, layers: i32) {
     memory::keep_awake(&mut strip.first, layers);
 }
 
-// Cells outside the mask may hold any index, so they read the first entry.
-
-#[inline(always)]
-pub(super) fn look_up(
-    strip: &Strip,
-    on: &Mask,
-    curve: Curve,
-    places: &PerCell<i32>,
-) -> PerCell<i32> {
-    gather_entries(&strip.tables.curves[curve.0 as usize..], on, places)
-}
-
-vectorised! {
-    fn gather_entries(entries: &[i32], on: &Mask, places: &PerCell<i32>) -> PerCell<i32> {
-        // In a pool that is well mixed, all the cells want the same.
-        if let Some(place) = places.common_to(on) {
-            return PerCell::all(entries[place as usize]);
-        }
-        // With an index that cannot fail, the loop becomes a vector's gather.
-        let last = entries.len().checked_sub(1).expect("no curve is empty");
-        per_cell!(|n| entries[((places.at(n) & on.word(n)) as u32 as usize).min(last)])
-    }
-}
-
+/// Cells outside the mask may hold any index, so they read the first word.
 pub(super) fn message(strip: &Strip, on: &Mask, words: &PerCell<i32>) -> PerCell<i32> {
     per_cell!(|n| memory::message(strip, words.at(n) & on.word(n)))
-}
-
-pub(super) fn read_counter(strip: &Strip, on: &Mask, addresses: &PerCell<i32>) -> PerCell<i32> {
-    let mut values = PerCell::zeros();
-    on.cells()
-        .for_each(|n| values.set(n, memory::read_counter(strip, addresses.at(n))));
-    values
-}
-
-pub(super) fn write_counter(
-    strip: &Strip,
-    on: &Mask,
-    addresses: &PerCell<i32>,
-    values: &PerCell<i32>,
-) {
-    on.cells()
-        .for_each(|n| memory::write_counter(strip, addresses.at(n), values.at(n)));
-}
-
-pub(super) fn add_to_counter(
-    strip: &Strip,
-    on: &Mask,
-    addresses: &PerCell<i32>,
-    values: &PerCell<i32>,
-) {
-    on.cells()
-        .for_each(|n| memory::add_to_counter(strip, addresses.at(n), values.at(n)));
-}
-
-pub(super) fn or_counter(
-    strip: &Strip,
-    on: &Mask,
-    addresses: &PerCell<i32>,
-    values: &PerCell<i32>,
-) {
-    on.cells()
-        .for_each(|n| memory::or_counter(strip, addresses.at(n), values.at(n)));
-}
-
-pub(super) fn max_counter(
-    strip: &Strip,
-    on: &Mask,
-    addresses: &PerCell<i32>,
-    values: &PerCell<i32>,
-) {
-    on.cells()
-        .for_each(|n| memory::max_counter(strip, addresses.at(n), values.at(n)));
 }

@@ -1,11 +1,12 @@
 //! The rules as they are written, a cell at a time, to which tests hold the vector code.
 
 use super::air::Air;
+use super::troop::Troop;
 use super::{Outbox, Shared, TilePasses};
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
 use crate::sheet::rules::memory::{Cell, SheetData};
-use crate::sheet::rules::{gases, metal, pressure, scent, stamp, step, wind};
+use crate::sheet::rules::{ants, gases, metal, pressure, scent, stamp, step, wind};
 
 pub(crate) struct CellByCell;
 
@@ -105,5 +106,13 @@ impl TilePasses for CellByCell {
                 step::settle(cell, layers);
             }
         });
+    }
+
+    fn walk(&self, sheet: &SheetData, troop: &mut Troop) {
+        for lane in 0..troop.count {
+            let mut ant = troop.get(lane);
+            ants::walk(sheet, &mut ant);
+            troop.put(lane, &ant);
+        }
     }
 }

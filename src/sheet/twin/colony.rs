@@ -1,76 +1,117 @@
-//! The ants, kept in the order of their tiles.
+//! The ants, kept in troops in the order of their tiles.
 //!
 //! An ant reads a dozen lines of memory around it. Taken by number, each ant of a large colony would
 //! wait for all of them; taken by tile, it finds them in the cache. No result depends on the order.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use super::Shared;
+use super::per_cell::LANES;
+use super::troop::{Troop, field};
+use super::{Shared, TilePasses};
 use crate::sheet::layout::*;
 use crate::sheet::rules::air::air_address;
-use crate::sheet::rules::ants::walk;
-use crate::sheet::rules::memory::{SheetData, site_at, tile_at};
-use crate::sheet::rules::place::scent_address;
+use crate::sheet::rules::memory::{SheetData, tile_at};
 
-const ANTS_PER_TASK: usize = 256;
-const ANTS_PREFETCHED: usize = 3;
+const TROOPS_PER_TASK: usize = 8;
 
 /// In so many steps an ant goes a tile or two.
 const STEPS_PER_SORTING: i32 = 64;
 
 #[derive(Default)]
 pub(super) struct Colony {
-    ants: Vec<Ant>,
-    /// Where each is in `ants`, in the order in which they were added.
+    troops: Vec<Troop>,
+    /// Where each ant is, as `LANES` × its troop + its lane, in the order in which they were added.
     places: Vec<u32>,
+    /// For a sheet, the troop that its newcomers join, while that has room.
+    with_room: HashMap<i32, usize>,
     steps_to_sorting: i32,
 }
 
 impl Colony {
     pub fn count(&self) -> i32 {
-        self.ants.len() as i32
+        self.places.len() as i32
     }
 
     pub fn add(&mut self, ants: &[Ant]) {
-        let before = self.ants.len();
-        self.ants.extend(ants);
-        self.places.extend(before as u32..self.ants.len() as u32);
         // A few newcomers can wait for the next sorting.
-        if ants.len() > before / 8 {
+        if ants.len() > self.places.len() / 8 {
             self.steps_to_sorting = 0;
         }
+        for ant in ants {
+            let number = *self.with_room.entry(ant.sheet).or_insert_with(|| {
+                self.troops.push(Troop::default());
+                self.troops.len() - 1
+            });
+            let troop = &mut self.troops[number];
+            self.places.push((number * LANES + troop.count) as u32);
+            troop.push(ant);
+            if troop.count == LANES {
+                self.with_room.remove(&ant.sheet);
+            }
+        }
+    }
+
+    fn troop_and_lane(&self, place: u32) -> (&Troop, usize) {
+        (&self.troops[place as usize / LANES], place as usize % LANES)
+    }
+
+    fn ant_at(&self, place: u32) -> Ant {
+        let (troop, lane) = self.troop_and_lane(place);
+        troop.get(lane)
     }
 
     /// Some of them, in the order in which they were added.
     pub fn numbered(&self, numbers: Range<i32>) -> Vec<Ant> {
         let places = &self.places[numbers.start as usize..numbers.end as usize];
-        Vec::from_iter(places.iter().map(|&place| self.ants[place as usize]))
+        // An ant's words lie far apart, so each troop is read while it is in the cache.
+        let mut by_place = Vec::from_iter(places.iter().copied().zip(0u32..));
+        by_place.sort_unstable_by_key(|&(place, _)| place);
+        let mut ants = vec![Ant::default(); places.len()];
+        for (place, index) in by_place {
+            ants[index as usize] = self.ant_at(place);
+        }
+        ants
     }
 
     fn sort(&mut self, shared: &Shared) {
         // Each key is an ant's tile, and below that its number.
         let key = |(number, &place): (u64, &u32)| {
-            let ant = &self.ants[place as usize];
-            let tile = tile_at(&shared.sheet(ant.sheet), ant.x >> 12, ant.y >> 12);
-            (tile as u64) << 32 | number
+            let (troop, lane) = self.troop_and_lane(place);
+            let [x, y] = [field!(troop.x).at(lane), field!(troop.y).at(lane)];
+            (tile_at(&shared.sheet(troop.sheet()), x >> 12, y >> 12) as u64) << 32 | number
         };
         let mut keys = Vec::from_iter((0..).zip(&self.places).map(key));
         keys.sort_unstable();
-        let mut sorted = Vec::with_capacity(keys.len());
-        for key in keys {
-            let place = &mut self.places[key as u32 as usize];
-            sorted.push(self.ants[*place as usize]);
-            *place = sorted.len() as u32 - 1;
+        let number_of = |key: &u64| *key as u32 as usize;
+        let sheet_of = |key: &u64| (key >> 32) as i32 / shared.grid.tiles_per_sheet;
+        let by_sheet = keys.chunk_by(|one, next| sheet_of(one) == sheet_of(next));
+        let by_troop = Vec::from_iter(by_sheet.flat_map(|keys| keys.chunks(LANES)));
+        let muster = |keys: &&[u64]| {
+            let mut troop = Troop::default();
+            for key in *keys {
+                troop.push(&self.ant_at(self.places[number_of(key)]));
+            }
+            troop
+        };
+        self.troops = by_troop
+            .par_iter()
+            .with_min_len(TROOPS_PER_TASK)
+            .map(muster)
+            .collect();
+        for (first, keys) in (0..).step_by(LANES).zip(by_troop) {
+            for (place, key) in (first..).zip(keys) {
+                self.places[number_of(key)] = place;
+            }
         }
-        self.ants = sorted;
+        self.with_room.clear();
     }
 
-    pub fn step(&mut self, shared: &Shared, cells: &[i32]) {
-        if self.ants.is_empty() {
+    pub fn step(&mut self, shared: &Shared, cells: &[i32], passes: &dyn TilePasses) {
+        if self.troops.is_empty() {
             return;
         }
         if self.steps_to_sorting == 0 {
@@ -80,15 +121,14 @@ impl Colony {
         self.steps_to_sorting -= 1;
         let have_walls =
             Vec::from_iter((0..shared.grid.sheets).map(|number| has_walls(&shared.sheet(number))));
-        self.ants.par_chunks_mut(ANTS_PER_TASK).for_each(|ants| {
-            for ants in ants.chunk_by_mut(|a, b| a.sheet == b.sheet) {
-                let sheet = SheetData {
-                    cells,
-                    may_have_walls: have_walls[ants[0].sheet as usize],
-                    ..shared.sheet(ants[0].sheet)
-                };
-                walk_all(&sheet, ants);
-            }
+        let troops = self.troops.par_iter_mut();
+        troops.with_min_len(TROOPS_PER_TASK).for_each(|troop| {
+            let sheet = SheetData {
+                cells,
+                may_have_walls: have_walls[troop.sheet() as usize],
+                ..shared.sheet(troop.sheet())
+            };
+            passes.walk(&sheet, troop);
         });
     }
 }
@@ -99,25 +139,54 @@ fn has_walls(sheet: &SheetData) -> bool {
     counts.iter().any(|count| count.load(Relaxed) != 0)
 }
 
-/// Starts to fetch what an ant will find under its feet.
-#[inline(always)]
-fn prefetch_ground(sheet: &SheetData, ant: &Ant) {
-    let (x, y) = (ant.x >> 12, ant.y >> 12);
-    let site = site_at(sheet, x, y).word();
-    for plane in [FLAGS, TEMPERATURE, FAT_DEPTH, TAGS] {
-        prefetch_index(sheet.cells, site + (plane.0 * PLANE_WORDS) as usize);
-    }
-    let scent = scent_address(sheet, x, y);
-    for word in [SCENT_MARKS, ANTS_ARRIVING, ANTS_PRESENT] {
-        prefetch_index(sheet.counters, (scent + word) as usize);
-    }
-}
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
 
-fn walk_all(sheet: &SheetData, ants: &mut [Ant]) {
-    for number in 0..ants.len() {
-        if let Some(later) = ants.get(number + ANTS_PREFETCHED) {
-            prefetch_ground(sheet, later);
+    use super::*;
+    use crate::sheet::rules::Tables;
+    use crate::sheet::scene::random::random_scene;
+    use crate::sheet::simulation::grid_for;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(20))]
+
+        #[test]
+        fn ants_keep_their_numbers_and_troops_their_sheets_through_arrivals_and_sortings(
+            arrivals in prop::collection::vec(
+                (prop::collection::vec((0..3, 0..45, 0..37), 0..200), any::<bool>()),
+                1..6,
+            ),
+        ) {
+            let scenes = vec![random_scene(1, 1.0, 1); 3];
+            let shared = Shared {
+                grid: grid_for(&scenes).unwrap(),
+                tables: vec![Tables::of(&scenes[0]).unwrap(); 3],
+                counters: Vec::new(),
+                now: 0,
+            };
+            let mut colony = Colony::default();
+            let mut all = Vec::new();
+            for (newcomers, is_then_sorted) in arrivals {
+                let before = all.len();
+                for (sheet, x, y) in newcomers {
+                    let number = all.len() as i32;
+                    let [x, y] = [x, y].map(|cells| cells * SUBCELLS);
+                    all.push(Ant { x, y, sheet, number, route: [number; 8], ..Ant::default() });
+                }
+                colony.add(&all[before..]);
+                if is_then_sorted {
+                    colony.sort(&shared);
+                }
+                for first in [0, before] {
+                    let found = colony.numbered(first as i32..colony.count());
+                    prop_assert_eq!(&found[..], &all[first..]);
+                }
+                for troop in &colony.troops {
+                    let is_its_own = |lane| troop.get(lane).sheet == troop.sheet();
+                    prop_assert!(troop.count > 0 && (0..troop.count).all(is_its_own));
+                }
+            }
         }
-        walk(sheet, &mut ants[number]);
     }
 }

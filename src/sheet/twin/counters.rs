@@ -6,8 +6,8 @@
 use std::cell::RefMut;
 use std::sync::atomic::AtomicI32;
 
-use super::access::read_counter;
 use super::per_cell::*;
+use super::scattered::read_counter;
 use super::strip::{OwnCounters, Strip};
 use crate::math::vectorised;
 use crate::sheet::layout::*;

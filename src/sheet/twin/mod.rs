@@ -1,5 +1,6 @@
-//! How a processor runs the rules: in strips of 64 cells, on vector instructions, over threads.
-//! There is no physics here. `vectorise/` says how plain rules become vector code.
+//! How a processor runs the rules: in strips of 64 cells and troops of 64 ants, on vector
+//! instructions, over threads. There is no physics here. `vectorise/` says how plain rules become
+//! vector code.
 
 mod access;
 mod air;
@@ -14,10 +15,14 @@ mod memory;
 mod neighbours;
 mod passes;
 mod per_cell;
+mod scattered;
 mod shortcuts;
 mod strip;
 mod tiles;
+mod troop;
+mod troop_access;
 mod vector;
+mod vector_ants;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};

@@ -69,7 +69,7 @@ impl Twin {
         }
         self.flow_pass(&awake);
         self.settle_pass(&awake);
-        self.ants.step(&self.shared, &self.cells);
+        self.ants.step(&self.shared, &self.cells, self.tile_passes);
         let sheets = 0..self.shared.grid.sheets;
         let windy = sheets
             .filter(|&number| air::is_windy(&self.shared.sheet(number)))

@@ -1,10 +1,11 @@
-//! A value for each cell of a strip, stored so that a loop over them compiles to vector
-//! instructions. For a browser the commonest loops are not inlined, to keep the page small.
+//! A value for each cell of a strip, or each ant of a troop, stored so that a loop over them compiles
+//! to vector instructions. For a browser the commonest loops are not inlined, to keep the page small.
 
 use std::marker::PhantomData;
 
 use crate::sheet::layout::TILE_SIDE;
 use crate::sheet::rules::Stream;
+use crate::sheet::rules::memory::Site;
 
 pub(super) const ROW: usize = TILE_SIDE as usize;
 pub(super) const ROWS: usize = 4;
@@ -43,6 +44,18 @@ impl Word for bool {
 }
 
 impl Word for Stream {
+    #[inline(always)]
+    fn to_word(self) -> i32 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn from_word(word: i32) -> Self {
+        Self(word)
+    }
+}
+
+impl Word for Site {
     #[inline(always)]
     fn to_word(self) -> i32 {
         self.0

@@ -1,4 +1,4 @@
-//! Each pass over one tile. It takes the tile's first cell.
+//! Each pass over one tile. It takes the tile's first cell; the ants' takes a troop.
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicI32;
@@ -11,7 +11,8 @@ use super::neighbours::{Neighbours, Workspace};
 use super::passes::picked;
 use super::per_cell::*;
 use super::strip::{OwnCounters, STRIPS_PER_TILE, Strip};
-use super::{Shared, vector};
+use super::troop::Troop;
+use super::{Shared, vector, vector_ants};
 use crate::math::vectorised;
 use crate::sheet::layout::arithmetic::has;
 use crate::sheet::layout::*;
@@ -19,7 +20,7 @@ use crate::sheet::rules::memory::{Cell, SheetData};
 
 const SCENT_TILES_PER_TASK: usize = 128;
 
-/// A way to run the rules of the grid and the air. Tests have one that takes a cell at a time.
+/// A way to run the rules. Tests have one that takes a cell or an ant at a time.
 pub(crate) trait TilePasses: Send + Sync {
     /// `cover` is where the stamp's patch for this tile starts.
     fn stamp(&self, first: Cell, cover: i32);
@@ -39,6 +40,8 @@ pub(crate) trait TilePasses: Send + Sync {
     fn flow(&self, first: Cell, layers: i32, outbox: &mut Outbox);
 
     fn settle(&self, first: Cell, layers: i32);
+
+    fn walk(&self, sheet: &SheetData, troop: &mut Troop);
 }
 
 pub(super) struct InStrips;
@@ -97,6 +100,10 @@ impl TilePasses for InStrips {
 
     fn settle(&self, first: Cell, layers: i32) {
         settle_strips(first, layers);
+    }
+
+    fn walk(&self, sheet: &SheetData, troop: &mut Troop) {
+        walk_troop(sheet, troop);
     }
 }
 
@@ -183,5 +190,12 @@ vectorised! {
             }
         }
         strip.first.sign_off();
+    }
+}
+
+vectorised! {
+    fn walk_troop(sheet: &SheetData, troop: &mut Troop) {
+        let count = troop.count as i32;
+        vector_ants::walk(sheet, troop, &per_cell!(|n| (n as i32) < count));
     }
 }

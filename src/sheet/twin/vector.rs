@@ -24,8 +24,8 @@ use crate::sheet::rules::{Stream, every_stream::*};
 
 mod by_hand {
     pub(super) use super::super::{
-        access::*, arithmetic::*, counters::*, crossings::*, shortcuts::*,
+        access::*, arithmetic::*, counters::*, crossings::*, scattered::*, shortcuts::*,
     };
 }
 
-include!(concat!(env!("OUT_DIR"), "/vector_rules.rs"));
+include!(concat!(env!("OUT_DIR"), "/strip_rules.rs"));

@@ -1,6 +1,6 @@
 //! Calls. A rule is compiled once for each pattern of uniform and varying arguments that it gets.
 
-use syn::{ExprCall, FnArg, ItemFn, ReturnType};
+use syn::{Expr, ExprCall, FnArg, ItemFn, ReturnType};
 
 use super::body::{Body, Value};
 use super::{Output, Result, Sources, text_of};
@@ -8,6 +8,9 @@ use super::{Output, Result, Sources, text_of};
 /// A function with no more loops than this is inlined. A larger one is compiled once for each
 /// width of vector, which keeps the program small.
 const MAX_INLINED_LOOPS: usize = 8;
+
+/// These must be done once for each lane, even if all give the same arguments.
+const COUNTS_LANES: [&str; 1] = ["add_to_counter"];
 
 #[derive(Clone)]
 pub(super) struct Compiled {
@@ -33,25 +36,61 @@ fn result_type(function: &ItemFn) -> Option<String> {
     }
 }
 
-/// The type of its first parameter, if that is the cell or its sheet.
-fn context_type(function: &ItemFn) -> Option<String> {
-    let (_, kind) = parameters(function).into_iter().next()?;
-    let is_context = ["Cell", "SheetData", "Strip"]
-        .iter()
-        .any(|context| kind.contains(context));
-    (is_context && !kind.contains("PerCell")).then_some(kind)
+/// A parameter that is no value, but what a rule is about: its cell or its sheet, or its ant.
+struct Context {
+    /// In the vector code.
+    name: &'static str,
+    kind: String,
 }
 
-/// Its parameters besides the context and the mask.
+impl Context {
+    fn is_mutable(&self) -> bool {
+        self.kind.starts_with("&mut")
+    }
+
+    fn borrow(&self) -> &str {
+        if self.is_mutable() { "&mut " } else { "&" }
+    }
+
+    fn is_ant(&self) -> bool {
+        self.name == "ant"
+    }
+}
+
+/// They come before any other parameter.
+fn contexts(function: &ItemFn) -> Vec<Context> {
+    let context = |(_, kind): (String, String)| {
+        let is_named = |types: &[&str]| types.iter().any(|name| kind.contains(name));
+        let name = if is_named(&["Ant", "Troop"]) {
+            "ant"
+        } else if is_named(&["Cell", "SheetData", "Strip"]) && !is_named(&["PerCell"]) {
+            "cell"
+        } else {
+            return None;
+        };
+        Some(Context { name, kind })
+    };
+    parameters(function)
+        .into_iter()
+        .map_while(context)
+        .collect()
+}
+
+/// The first arguments of a call.
+fn context_names(function: &ItemFn) -> Vec<String> {
+    Vec::from_iter(contexts(function).iter().map(|context| context.name.into()))
+}
+
+/// Its parameters besides the contexts and the mask.
 pub(super) fn plain_parameters(function: &ItemFn) -> Vec<(String, String)> {
     let rest = parameters(function)
         .into_iter()
-        .skip(context_type(function).iter().count());
+        .skip(contexts(function).len());
     rest.filter(|(_, kind)| kind != "&Mask").collect()
 }
 
 fn takes_mutable_cell(function: &ItemFn) -> bool {
-    context_type(function).is_some_and(|kind| kind.starts_with("&mut"))
+    contexts(function).iter().any(Context::is_mutable)
 }
 
 /// Compiles a rule for arguments of which `varying` says which vary, unless that has been done.
@@ -63,11 +102,13 @@ pub(super) fn compile(
 ) -> Result<Compiled> {
     let mut name = rule.sig.ident.to_string();
     let mut signature = Vec::new();
-    if context_type(rule).is_some() {
-        signature.push(format!(
-            "cell: &{}Strip",
-            if takes_mutable_cell(rule) { "mut " } else { "" }
-        ));
+    for context in contexts(rule) {
+        let kind = if context.is_ant() {
+            "Troop"
+        } else {
+            sources.subject.context
+        };
+        signature.push(format!("{}: {}{kind}", context.name, context.borrow()));
     }
     signature.push("on: &Mask".into());
     let mut variables = Vec::new();
@@ -128,18 +169,38 @@ impl<'a> Body<'a> {
             .is_some_and(takes_mutable_cell)
     }
 
+    /// Whether any call within an expression is to a function of the sheet or the ant.
+    pub fn calls_with_context(&self, expression: &Expr) -> bool {
+        match expression {
+            Expr::Call(call) => {
+                let callee = self.original(&text_of(&call.func));
+                callee.is_some_and(|callee| !contexts(callee).is_empty())
+                    || call.args.iter().any(|each| self.calls_with_context(each))
+            }
+            Expr::Binary(binary) => {
+                self.calls_with_context(&binary.left) || self.calls_with_context(&binary.right)
+            }
+            Expr::Paren(inner) => self.calls_with_context(&inner.expr),
+            Expr::Unary(unary) => self.calls_with_context(&unary.expr),
+            _ => false,
+        }
+    }
+
     pub fn call(&mut self, call: &ExprCall) -> Result<Value> {
         let name = text_of(&call.func);
-        let context = self.original(&name).and_then(context_type);
+        let contexts = self.original(&name).map(contexts).unwrap_or_default();
         let mut arguments = Vec::new();
-        for argument in call.args.iter().skip(context.iter().count()) {
+        for argument in call.args.iter().skip(contexts.len()) {
             arguments.push(self.expression(argument)?);
         }
         let has_varying_input = arguments.iter().any(Value::is_varying)
-            || context.as_ref().is_some_and(|kind| kind.contains("Cell"));
+            || contexts
+                .iter()
+                .any(|context| !context.kind.contains("SheetData"));
         // Something like `div_shift` needs its vector form only for varying input.
         let is_needed = |by_hand: &&ItemFn| {
             has_varying_input
+                || COUNTS_LANES.contains(&&*name)
                 || plain_parameters(by_hand)
                     .iter()
                     .all(|(_, kind)| !kind.contains("PerCell"))
@@ -148,11 +209,14 @@ impl<'a> Body<'a> {
             return self.call_by_hand(by_hand, &arguments);
         }
         if let Some(rule) = self.sources.rules.get(&name) {
+            if self.sources.subject.one_at_a_time.contains(&&*name) {
+                return Ok(self.call_for_each_lane(rule, &arguments));
+            }
             return self.call_rule(rule, &arguments);
         }
-        let each = context
+        let each = contexts
             .iter()
-            .map(|_| "cell".to_owned())
+            .map(|context| context.name.to_owned())
             .chain(arguments.iter().map(Value::of_cell));
         Ok(Value::made_from(
             format!("{name}({})", each.collect::<Vec<_>>().join(", ")),
@@ -172,10 +236,7 @@ impl<'a> Body<'a> {
 
     fn call_by_hand(&mut self, function: &ItemFn, arguments: &[Value]) -> Result<Value> {
         let name = &function.sig.ident;
-        let mut passed: Vec<String> = context_type(function)
-            .iter()
-            .map(|_| "cell".into())
-            .collect();
+        let mut passed = context_names(function);
         if parameters(function).iter().any(|(_, kind)| kind == "&Mask") {
             passed.push(format!("&{}", self.mask));
             self.loops += 1;
@@ -205,10 +266,41 @@ impl<'a> Body<'a> {
         })
     }
 
+    /// Each lane of the mask calls the plain rule, on a copy of its ant if that takes one.
+    fn call_for_each_lane(&mut self, rule: &ItemFn, arguments: &[Value]) -> Value {
+        let (mut take, mut put_back) = ("", "");
+        let mut passed = Vec::new();
+        for context in contexts(rule) {
+            if context.is_ant() {
+                take = "let mut one = ant.get(n);";
+                if context.is_mutable() {
+                    put_back = "ant.put(n, &one);";
+                }
+                passed.push(format!("{}one", context.borrow()));
+            } else {
+                passed.push(context.name.into());
+            }
+        }
+        passed.extend(arguments.iter().map(Value::of_cell));
+        let call = format!("plain::{}({})", rule.sig.ident, passed.join(", "));
+        let lanes = format!("for n in {}.cells()", self.mask);
+        if result_type(rule).is_none() {
+            return Value::Uniform(format!("{lanes} {{ {take} {call}; {put_back} }}"));
+        }
+        let name = self.temporary(&format!(
+            "{{ let mut results = PerCell::zeros(); \
+             {lanes} {{ {take} results.set(n, {call}); {put_back} }} results }}"
+        ));
+        Value::Stored {
+            name,
+            borrows: false,
+        }
+    }
+
     fn call_rule(&mut self, rule: &ItemFn, arguments: &[Value]) -> Result<Value> {
         let varying: Vec<bool> = arguments.iter().map(Value::is_varying).collect();
         let compiled = compile(self.sources, self.output, rule, &varying)?;
-        let mut passed: Vec<String> = context_type(rule).iter().map(|_| "cell".into()).collect();
+        let mut passed = context_names(rule);
         passed.push(format!("&{}", self.mask));
         for argument in arguments {
             passed.push(if argument.is_varying() {

@@ -1,6 +1,6 @@
 //! Expressions. A varying one becomes code for the cell `n`, to go inside a loop over the strip.
 
-use syn::{BinOp, Expr, UnOp};
+use syn::{BinOp, Expr, ExprBinary, UnOp};
 
 use super::body::{Body, Value};
 use super::{Result, text_of};
@@ -12,6 +12,10 @@ impl Body<'_> {
             Expr::Lit(_) => Ok(Value::Uniform(text_of(expression))),
             Expr::Paren(inner) => self.expression(&inner.expr),
             Expr::Path(_) => Ok(self.variable(&text_of(expression))),
+            Expr::Field(field) if text_of(&field.base) == "ant" => Ok(Value::Stored {
+                name: format!("field!(ant.{})", text_of(&field.member)),
+                borrows: true,
+            }),
             Expr::Field(field) => {
                 let name = text_of(expression)
                     .replace(' ', "")
@@ -40,6 +44,13 @@ impl Body<'_> {
                 };
                 Ok(Value::made_from(code, [&operand]))
             }
+            Expr::Binary(binary)
+                if self.sources.subject.short_circuits
+                    && matches!(binary.op, BinOp::And(_) | BinOp::Or(_))
+                    && self.calls_with_context(&binary.right) =>
+            {
+                self.short_circuit(binary)
+            }
             Expr::Binary(binary) => {
                 let left = self.expression(&binary.left)?;
                 let right = self.expression(&binary.right)?;
@@ -54,6 +65,30 @@ impl Body<'_> {
         }
     }
 
+    /// The right side of `&&` or `||` is for the lanes that the left one leaves in doubt, if any.
+    fn short_circuit(&mut self, binary: &ExprBinary) -> Result<Value> {
+        let left = self.expression(&binary.left)?;
+        let name = self.new_name("truth");
+        self.line(&format!("let mut {name} = {};", left.owned()));
+        let truth = Value::Stored {
+            name: name.clone(),
+            borrows: false,
+        };
+        let negation = if matches!(binary.op, BinOp::Or(_)) {
+            "!"
+        } else {
+            ""
+        };
+        let in_doubt = self.narrowed(&format!("{negation}{}", truth.of_cell()));
+        self.line(&format!("if {in_doubt}.any() {{"));
+        let outside = std::mem::replace(&mut self.mask, in_doubt);
+        let right = self.expression(&binary.right)?;
+        self.mask = outside;
+        let both = operation(&truth, binary.op, &right)?;
+        self.line(&format!("{name} = {};\n}}", both.owned()));
+        Ok(truth)
+    }
+
     /// The whole of a statement or of its right-hand side, which alone may change the cell.
     pub fn whole_expression(&mut self, expression: &Expr) -> Result<Value> {
         match expression {
@@ -64,7 +99,7 @@ impl Body<'_> {
 }
 
 /// Cells outside the mask compute too, on values that may mean nothing, so varying arithmetic
-/// wraps. It has no branches either, so both sides of `&&` and `||` are worked out.
+/// wraps. It has no branches either, so `&&` and `||` take both sides as given.
 pub(super) fn operation(left: &Value, operator: BinOp, right: &Value) -> Result<Value> {
     let a = left.of_cell();
     let b = right.of_cell();

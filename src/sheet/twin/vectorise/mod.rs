@@ -24,17 +24,18 @@
 //! }
 //! ```
 //!
-//! A public function of `access.rs`, `arithmetic.rs`, `counters.rs`, `crossings.rs` or
-//! `shortcuts.rs`, in `twin/`, stands in for the one of its name.
+//! Ants go the same way, 64 to a *troop*. `subjects.rs` lists, for cells and for ants, where the
+//! rules are entered, and which functions are written by hand or left as they are.
 //!
 //! # Limits
 //!
-//! The build stops with the function's name if a rule of the grid or the air breaks one of these.
-//! Ants, senses, surveys and painting run as they are written, and are free of them.
+//! The build stops with the function's name if a vectorised rule breaks one of these. Senses,
+//! surveys and painting run as they are written, and are free of them.
 //!
 //! - A varying `if` may end in `return` only at the top level of its function, and in `continue`
 //!   only at the top level of its loop.
-//! - A call that takes `&mut Cell` is a whole statement, or the whole right-hand side of one.
+//! - A call that takes `&mut Cell` or `&mut Ant` is a whole statement, or the whole right-hand side
+//!   of one.
 //! - Planes, ids, divisors and the ends of a range are uniform. To use an id that varies, loop over
 //!   `components` and compare.
 
@@ -42,42 +43,17 @@ mod body;
 mod calls;
 mod expressions;
 mod statements;
+pub mod subjects;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use calls::Compiled;
+use subjects::Subject;
 use syn::{Item, ItemFn};
 
 /// The parameters of an entry point that differ from one air cell to the next.
 const AIR_COORDINATES: [&str; 3] = ["across", "pair", "down"];
-
-/// The rules that the twin calls for a strip.
-const ENTRY_POINTS: [&str; 23] = [
-    "open_faces",
-    "slow_wind",
-    "carry_wind",
-    "project_wind",
-    "publish_wind",
-    "find_surplus",
-    "coarsen_openings",
-    "relax_pressure",
-    "restrict_surplus",
-    "correct_pressure",
-    "give_gases",
-    "take_gases",
-    "fade_scent",
-    "conduct_in_metal",
-    "warm_metal",
-    "flow_heat",
-    "flow_matter",
-    "settle_bare",
-    "settle",
-    "apply_stamp",
-    "watch_flames",
-    "pour_liquid",
-    "slide_powders",
-];
 
 /// Why a rule cannot be vectorised.
 type Result<T> = std::result::Result<T, String>;
@@ -86,6 +62,7 @@ type Result<T> = std::result::Result<T, String>;
 type Functions = HashMap<String, ItemFn>;
 
 struct Sources {
+    subject: &'static Subject,
     rules: Functions,
     /// Those of `memory.rs` and `arithmetic.rs`, which are called as they are.
     built_in: Functions,
@@ -124,9 +101,11 @@ fn text_of(syntax: &impl quote::ToTokens) -> String {
 }
 
 impl Sources {
-    fn read(sheet: &Path) -> Result<Self> {
+    fn read(sheet: &Path, subject: &'static Subject) -> Result<Self> {
         let built_in = ["rules/memory.rs", "layout/arithmetic.rs"].map(|name| sheet.join(name));
-        let by_hand = ["access", "arithmetic", "counters", "crossings", "shortcuts"]
+        let by_hand = subject
+            .by_hand
+            .iter()
             .map(|name| sheet.join(format!("twin/{name}.rs")));
         let entries = sheet
             .join("rules")
@@ -153,6 +132,7 @@ impl Sources {
             }
         }
         Ok(Self {
+            subject,
             rules: functions_of(rules)?,
             built_in: functions_of(&built_in)?,
             by_hand: functions_of(by_hand)?
@@ -164,11 +144,11 @@ impl Sources {
     }
 }
 
-/// The body of the module `twin::vector`. `sheet` is the folder of the sheet's sources.
-pub fn vector_rules(sheet: &Path) -> Result<String> {
-    let sources = Sources::read(sheet)?;
+/// What `twin/vector.rs` or `vector_ants.rs` includes. `sheet` is the folder of the sheet's sources.
+pub fn vector_rules(sheet: &Path, subject: &'static Subject) -> Result<String> {
+    let sources = Sources::read(sheet, subject)?;
     let mut output = Output::default();
-    for name in ENTRY_POINTS {
+    for &name in subject.entry_points {
         let rule = sources
             .rules
             .get(name)

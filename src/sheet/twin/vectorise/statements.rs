@@ -55,13 +55,13 @@ impl<'a> Body<'a> {
         })
     }
 
-    fn line(&mut self, text: &str) {
+    pub fn line(&mut self, text: &str) {
         self.loops += text.matches("|n|").count();
         self.code += text;
         self.code.push('\n');
     }
 
-    fn new_name(&mut self, stem: &str) -> String {
+    pub fn new_name(&mut self, stem: &str) -> String {
         self.names_made += 1;
         format!("{stem}_{}", self.names_made)
     }
@@ -244,7 +244,7 @@ impl<'a> Body<'a> {
     }
 
     /// A new mask: the present cells for which `truth` holds.
-    fn narrowed(&mut self, truth: &str) -> String {
+    pub fn narrowed(&mut self, truth: &str) -> String {
         let mask = self.new_name("on");
         self.line(&format!(
             "let {mask} = narrowed!({}, |n| {truth});",
