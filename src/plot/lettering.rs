@@ -1,6 +1,6 @@
 //! Text on a bitmap, which plotters cannot draw when it is built for a browser.
 
-use ab_glyph::{Font, FontRef, Glyph, ScaleFont, point};
+use ab_glyph::{Font, FontVec, Glyph, ScaleFont, point};
 use plotters::prelude::BitMapBackend;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
@@ -12,14 +12,16 @@ type Drawn<T = ()> = Result<T, DrawingErrorKind<Failure>>;
 
 pub(super) struct Bitmap<'a> {
     pixels: BitMapBackend<'a>,
-    font: FontRef<'static>,
+    font: FontVec,
 }
 
 impl<'a> Bitmap<'a> {
     pub fn with_buffer(rgb: &'a mut [u8], size: (u32, u32)) -> Self {
+        // Taken from `epaint_default_fonts`, whose bytes are constants, it would be in the page twice.
+        let fonts = egui::FontDefinitions::default().font_data;
         Self {
             pixels: BitMapBackend::with_buffer(rgb, size),
-            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
+            font: FontVec::try_from_vec(fonts["Ubuntu-Light"].font.to_vec())
                 .expect("the font is built in"),
         }
     }
