@@ -33,8 +33,14 @@ pub(super) fn first_if_off(on: &Mask, places: &PerCell<impl Word>) -> PerCell<i3
     per_cell!(|n| places.word(n) & on.word(n))
 }
 
-/// One load after another is quicker than a vector's gather, on AMD's processors at least. So this
-/// is kept apart from the code that may use those.
+/// A strip works out both sides of `&&` and `||`, so there even a lane in the mask may hold any place.
+#[inline(always)]
+pub(super) fn kept_within<T>(words: &[T], places: &PerCell<i32>) -> PerCell<i32> {
+    let last = words.len().saturating_sub(1) as u32;
+    per_cell!(|n| (places.at(n) as u32).min(last) as i32)
+}
+
+/// One load after another, since no vector may gather counters. One copy serves all the callers.
 #[inline(never)]
 pub(super) fn gather(words: &[impl Readable], places: &PerCell<i32>) -> PerCell<i32> {
     // Eight at a time, which the compiler unrolls.
@@ -63,7 +69,7 @@ vectorised! {
         if let Some(place) = places.common_to(on) {
             return PerCell::all(entries[place as usize]);
         }
-        gather(entries, &first_if_off(on, places))
+        gather(entries, &kept_within(entries, &first_if_off(on, places)))
     }
 }
 
