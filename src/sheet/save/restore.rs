@@ -281,6 +281,9 @@ impl SheetBatch {
         if !ants.iter().all(|ant| is_on_sheet(ant, &self.grid)) {
             return Err(bad!("it has an ant off the sheet"));
         }
+        if !ants.iter().all(|ant| (0..ANT_TASKS).contains(&ant.task)) {
+            return Err(bad!("it has an ant with a task that no ant has"));
+        }
         for ant in &mut ants {
             ant.sheet = number as i32;
             // Before rules 4, its sign told the side of the edge.

@@ -119,6 +119,25 @@ fn sheets_that_step_together_go_on_from_their_snapshots_in_any_company() {
 }
 
 #[test]
+fn a_save_with_an_ant_that_could_not_be_is_refused() {
+    let mut sheet = TestSheet::new("size_mm = [20, 20]", &["nest; [10, 10]; 3; count = 1"]);
+    let whole = serde_json::to_value(sheet.at(0.1).0.snapshot().unwrap()).unwrap();
+    for (field, value, cause) in [
+        ("task", 5, "task"),
+        ("task", -1, "task"),
+        ("x", -1, "off the"),
+    ] {
+        let mut edited = whole.clone();
+        edited["ants"][field] = serde_json::json!([[1, value]]);
+        let snapshot = serde_json::from_value(edited).unwrap();
+        let refusal = Simulation::restore(&Engine::twin(), &snapshot)
+            .err()
+            .unwrap();
+        assert!(refusal.to_string().contains(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn a_cut_or_damaged_save_is_refused() {
     let whole = saved_at(
         &Engine::twin(),
