@@ -16,7 +16,7 @@ use crate::sheet::layout::*;
 use crate::sheet::rules::air::air_address;
 use crate::sheet::rules::memory::{SheetData, tile_at};
 
-const TROOPS_PER_TASK: usize = 8;
+const TROOPS_PER_TASK: usize = 4;
 
 /// In so many steps an ant goes a tile or two.
 const STEPS_PER_SORTING: i32 = 64;
@@ -27,7 +27,7 @@ pub(super) struct Colony {
     /// Where each ant is, as `LANES` × its troop + its lane, in the order in which they were added.
     places: Vec<u32>,
     /// For a sheet, the troop that its newcomers join, while that has room.
-    with_room: HashMap<i32, usize>,
+    last_of_sheet: HashMap<i32, usize>,
     steps_to_sorting: i32,
 }
 
@@ -41,16 +41,20 @@ impl Colony {
         if ants.len() > self.places.len() / 8 {
             self.steps_to_sorting = 0;
         }
-        for ant in ants {
-            let number = *self.with_room.entry(ant.sheet).or_insert_with(|| {
-                self.troops.push(Troop::default());
-                self.troops.len() - 1
-            });
-            let troop = &mut self.troops[number];
-            self.places.push((number * LANES + troop.count) as u32);
-            troop.push(ant);
-            if troop.count == LANES {
-                self.with_room.remove(&ant.sheet);
+        self.troops.reserve(ants.len().div_ceil(LANES));
+        for ants in ants.chunk_by(|one, next| one.sheet == next.sheet) {
+            let mut last = self.last_of_sheet.get(&ants[0].sheet).copied();
+            for ant in ants {
+                let with_room = last.filter(|&number| self.troops[number].count < LANES);
+                let number = with_room.unwrap_or_else(|| {
+                    self.troops.push(Troop::default());
+                    self.last_of_sheet.insert(ant.sheet, self.troops.len() - 1);
+                    self.troops.len() - 1
+                });
+                let troop = &mut self.troops[number];
+                self.places.push((number * LANES + troop.count) as u32);
+                troop.push(ant);
+                last = Some(number);
             }
         }
     }
@@ -67,12 +71,19 @@ impl Colony {
     /// Some of them, in the order in which they were added.
     pub fn numbered(&self, numbers: Range<i32>) -> Vec<Ant> {
         let places = &self.places[numbers.start as usize..numbers.end as usize];
-        // An ant's words lie far apart, so each troop is read while it is in the cache.
-        let mut by_place = Vec::from_iter(places.iter().copied().zip(0u32..));
-        by_place.sort_unstable_by_key(|&(place, _)| place);
+        if places.len() < self.troops.len() {
+            return Vec::from_iter(places.iter().map(|&place| self.ant_at(place)));
+        }
+        // An ant's words lie far apart, so many ants are read troop by troop.
+        let mut indices = vec![None::<u32>; self.troops.len() * LANES];
+        for (index, &place) in (0..).zip(places) {
+            indices[place as usize] = Some(index);
+        }
         let mut ants = vec![Ant::default(); places.len()];
-        for (place, index) in by_place {
-            ants[index as usize] = self.ant_at(place);
+        for (place, index) in (0..).zip(indices) {
+            if let Some(index) = index {
+                ants[index as usize] = self.ant_at(place);
+            }
         }
         ants
     }
@@ -107,7 +118,7 @@ impl Colony {
                 self.places[number_of(key)] = place;
             }
         }
-        self.with_room.clear();
+        self.last_of_sheet.clear();
     }
 
     pub fn step(&mut self, shared: &Shared, cells: &[i32], passes: &dyn TilePasses) {
@@ -178,7 +189,7 @@ mod tests {
                 if is_then_sorted {
                     colony.sort(&shared);
                 }
-                for first in [0, before] {
+                for first in [0, before, all.len().saturating_sub(1)] {
                     let found = colony.numbered(first as i32..colony.count());
                     prop_assert_eq!(&found[..], &all[first..]);
                 }

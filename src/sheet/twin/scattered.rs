@@ -33,14 +33,8 @@ pub(super) fn first_if_off(on: &Mask, places: &PerCell<impl Word>) -> PerCell<i3
     per_cell!(|n| places.word(n) & on.word(n))
 }
 
-/// A strip works out both sides of `&&` and `||`, so there even a lane in the mask may hold any place.
-#[inline(always)]
-pub(super) fn kept_within<T>(words: &[T], places: &PerCell<i32>) -> PerCell<i32> {
-    let last = words.len().saturating_sub(1) as u32;
-    per_cell!(|n| (places.at(n) as u32).min(last) as i32)
-}
-
-/// One load after another, since no vector may gather counters. One copy serves all the callers.
+/// One load after another. Counters are atomic, so no vector may gather them; and for plain words a
+/// vector's gather gains little.
 #[inline(never)]
 pub(super) fn gather(words: &[impl Readable], places: &PerCell<i32>) -> PerCell<i32> {
     // Eight at a time, which the compiler unrolls.
@@ -65,11 +59,15 @@ pub(super) fn look_up(
 
 vectorised! {
     fn gather_entries(entries: &[i32], on: &Mask, places: &PerCell<i32>) -> PerCell<i32> {
+        // Places are clamped, because a strip works out both sides of `&&` and `||`, so that even a
+        // lane in the mask may hold any.
+        let last = entries.len().saturating_sub(1) as u32;
+        let places = per_cell!(|n| (places.at(n) as u32).min(last) as i32);
         // In a pool that is well mixed, all the cells want the same.
         if let Some(place) = places.common_to(on) {
             return PerCell::all(entries[place as usize]);
         }
-        gather(entries, &kept_within(entries, &first_if_off(on, places)))
+        gather(entries, &places)
     }
 }
 

@@ -37,7 +37,8 @@
 //! - A call that takes `&mut Cell` or `&mut Ant` is a whole statement, or the whole right-hand side
 //!   of one.
 //! - Planes, ids, divisors and the ends of a range are uniform. To use an id that varies, loop over
-//!   `components` and compare.
+//!   `components` and compare. For a divisor that varies, call `divided`.
+//! - An ant's parameter is named `ant`, and comes before any but `sheet`.
 
 mod body;
 mod calls;

@@ -10,7 +10,7 @@ pub struct Subject {
     /// Files of `twin/`, each of whose public functions stands in for the one of its name.
     pub(super) by_hand: &'static [&'static str],
     /// Rules that few lanes need at once. They stay as they are written, and are called for one lane
-    /// after another.
+    /// after another. Each must be `pub(crate)`, in a file that `plain` in `vector_ants.rs` lists.
     pub(super) one_at_a_time: &'static [&'static str],
     /// Whether `&&` and `||` work out their right side only for the lanes that need it. That pays
     /// where each lane reads from a place of its own, which is dearer than a test of the mask.
