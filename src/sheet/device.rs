@@ -9,7 +9,7 @@ use super::rules::Tables;
 use super::rules::derived::lay_paper;
 use super::rules::memory::{Cell, SheetData};
 use super::scene::stamps::Stamp;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Transfer};
 
 /// The most steps in one call of [`Device::run`].
@@ -77,6 +77,12 @@ pub(crate) trait Device: Send {
     fn ants(&self, numbers: Range<i32>) -> Transfer<Vec<Ant>> {
         self.fetch(Part::Ants(numbers))
             .map(|words| bytemuck::pod_collect_to_vec(&words))
+    }
+
+    /// For an error in steps that the host has planned, and cannot take back. The sheet has missed
+    /// them, so it must neither go on nor be read. The twin has no such errors.
+    fn give_up(&self, why: Error) -> Error {
+        why
     }
 
     fn set_clock(&mut self, now: i32);

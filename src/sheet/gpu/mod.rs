@@ -20,7 +20,7 @@ use super::layout::*;
 use super::rules::memory::components;
 use super::rules::{Params, Tables};
 use super::scene::stamps::Stamp;
-use crate::error::Result;
+use crate::error::{Error, Result, bad};
 use crate::gpu::{Gpu, Source, Transfer, UNIFORM_SLOT_BYTES, USUAL_USAGES};
 use banks::Banks;
 pub(crate) use banks::MAX_BANKS;
@@ -206,18 +206,18 @@ impl OnGpu {
             return Ok(());
         }
         let gpu = &self.gpu;
-        // The host has planned the steps that need this room, and cannot go back on them.
-        let run_out = || gpu.give_up(self.grid.too_large_for("its memory"));
+        let too_large = || self.grid.too_large_for(&gpu.name());
+        // As when the sheet was opened, since Metal may have less to spare by now.
         let bytes = self.room.bytes(&self.grid);
         if (gpu.free_bytes)(&gpu.device).is_some_and(|free| bytes > free) {
-            return Err(run_out());
+            return Err(too_large());
         }
         // Where the answer cannot be waited for, a shortage is reported as any error of the device.
         let shortage =
             (gpu.can_wait).then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory));
         let grown = Banks::new(gpu, &self.grid, &self.room, self.banks.cells.len());
         if shortage.is_some_and(|shortage| pollster::block_on(shortage.pop()).is_some()) {
-            return Err(run_out());
+            return Err(too_large());
         }
         self.banks.copy_to(gpu, &self.grid, &grown);
         self.banks = grown;
@@ -250,7 +250,10 @@ impl Device for OnGpu {
         let gpu = &self.gpu;
         let old_bytes = (self.grid.ants as usize * size_of::<Ant>()) as u64;
         if old_bytes + size_of_val(ants) as u64 > gpu.max_buffer_bytes {
-            return Err(gpu.give_up("it cannot hold so many ants; lower the nests' count"));
+            return Err(bad!(
+                "{} cannot hold so many ants; lower the nests' count",
+                gpu.name()
+            ));
         }
         self.grid.ants += ants.len() as i32;
         let all = gpu.zeroed::<Ant>("ants", self.grid.ants as usize);
@@ -262,6 +265,13 @@ impl Device for OnGpu {
         });
         self.buffers.ants = all;
         gpu.check()
+    }
+
+    fn give_up(&self, why: Error) -> Error {
+        match why {
+            Error::Input(why) => self.gpu.give_up(why),
+            other => other,
+        }
     }
 
     fn set_ants(&mut self, ants: &[Ant]) {

@@ -107,7 +107,8 @@ impl SheetBatch {
         }
         // An ant waits for the step at which it leaves, so it may be placed early.
         if !placed_ants.is_empty() {
-            self.device.add_ants(&placed_ants)?;
+            let added = self.device.add_ants(&placed_ants);
+            added.map_err(|why| self.device.give_up(why))?;
         }
 
         let steps = first..self.now;
@@ -117,7 +118,8 @@ impl SheetBatch {
             .iter()
             .map(|sheet| sheet.metal_substeps())
             .fold(0, i32::max);
-        let taken = self.device.run(stamps_by_step, metal_substeps)?;
+        let taken = self.device.run(stamps_by_step, metal_substeps);
+        let taken = taken.map_err(|why| self.device.give_up(why))?;
         let end = self.now;
         let events = (end % EVENT_STEPS == 0).then(|| self.device.take_events());
         let have_arrived = events.as_ref().map(Transfer::readiness);

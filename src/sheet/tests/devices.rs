@@ -172,7 +172,7 @@ fn a_sheet_is_refused_before_it_is_made_where_running_out_of_memory_would_go_unr
 fn a_sheet_that_outgrows_its_device_neither_goes_on_nor_is_read() {
     static FREE_BYTES: AtomicU64 = AtomicU64::new(0);
     for (late_action, cause) in [
-        ("0.1 sand; [10, 10]; 3", "more than its memory can hold"),
+        ("0.1 sand; [10, 10]; 3", "40 × 40 cells need"),
         (
             "animal; [10, 10]; 3; species = 'ant'; count = 50_000",
             "so many ants",
@@ -198,6 +198,23 @@ fn a_sheet_that_outgrows_its_device_neither_goes_on_nor_is_read() {
             assert!(is_named, "{error:?}");
         }
     }
+}
+
+#[test]
+fn a_save_that_does_not_fit_is_refused_and_the_open_sheet_goes_on() {
+    let mut gpu = Adapters::find().open(0).unwrap();
+    gpu.max_buffer_bytes = 4_000_000;
+    let engine = Engine::on(Arc::new(gpu));
+    let mut open = TestSheet::of(
+        &engine,
+        Scene::parse(&text("size_mm = [20, 20]", &[])).unwrap(),
+    );
+    let mut crowded = TestSheet::new("size_mm = [20, 20]", &["nest; [10, 10]; 3; count = 50_000"]);
+    let snapshot = crowded.at(0.1).0.snapshot().unwrap();
+    let refusal = Simulation::restore(&engine, &snapshot).err();
+    let is_named = matches!(&refusal, Some(Error::Input(why)) if why.contains("so many ants"));
+    assert!(is_named, "{refusal:?}");
+    assert!(open.0.run_to(10, &mut |_| true).unwrap());
 }
 
 /// What the buffers of a sheet's cells, their pending changes and its counters take.
