@@ -86,8 +86,9 @@ fn sense_underfoot(request: i32, slot: i32) {
 // One ray's part of the reply. Each ray also hands over its share of the pouch.
 fn sense(request: i32, ray: i32) {
     let slot = record_address(SLOT_REGION, message(request + REQUEST_SLOT));
-    let direction = direction_of(message(request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS));
-    cast_ray(request, direction, slot + SENSED_RAYS + ray * RAY_WORDS);
+    let angle = message(request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS);
+    let reply = slot + SENSED_RAYS + ray * RAY_WORDS;
+    cast_ray(request, direction_of(angle), reply);
     for (var place = 0; place < POUCH_WORDS_PER_RAY; place++) {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
         let gathered = read_counter(word + FILLING_POUCH);

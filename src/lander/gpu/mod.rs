@@ -44,8 +44,8 @@ struct Kernels {
 
 pub(super) struct FlightKernels {
     gpu: Arc<Gpu>,
-    /// Otherwise it takes the forms that suit a software driver: no packing, two of the law's
-    /// flights to a thread, and weights that are held.
+    /// Whether to pack flights, as suits hardware. A software driver has two of the law's flights to
+    /// a thread instead, and weights that are held.
     is_for_hardware: bool,
     /// A network's text is long, so it is not written again for every slice.
     ready: Vec<(Variant, Kernels)>,

@@ -99,16 +99,9 @@ fn sense_underfoot(sheet: &SheetData, request: i32, slot: i32) {
 /// One ray's part of the reply. Each ray also hands over its share of the pouch.
 pub(crate) fn sense(sheet: &SheetData, request: i32, ray: i32) {
     let slot = record_address(sheet, SLOT_REGION, message(sheet, request + REQUEST_SLOT));
-    let direction = direction_of(
-        sheet,
-        message(sheet, request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS),
-    );
-    cast_ray(
-        sheet,
-        request,
-        direction,
-        slot + SENSED_RAYS + ray * RAY_WORDS,
-    );
+    let angle = message(sheet, request + REQUEST_FIRST_ANGLE) + ray * (FULL_TURN / RAYS);
+    let reply = slot + SENSED_RAYS + ray * RAY_WORDS;
+    cast_ray(sheet, request, direction_of(sheet, angle), reply);
     for place in 0..POUCH_WORDS_PER_RAY {
         let word = slot + ray * POUCH_WORDS_PER_RAY + place;
         let gathered = read_counter(sheet, word + FILLING_POUCH);
