@@ -181,7 +181,7 @@ impl Counting {
         {
             let in_word = |word: i32| sum(plane_of(inbox, Plane(word)));
             energy += in_word(INBOX_ENERGY.0);
-            mass += (FIXED_INBOX_WORDS..grid.inbox_words - 2)
+            mass += (FIXED_INBOX_WORDS..grid.inbox_mask_word(FAT).0)
                 .map(in_word)
                 .sum::<i64>();
         }

@@ -43,29 +43,23 @@ impl Word for bool {
     }
 }
 
-impl Word for Stream {
-    #[inline(always)]
-    fn to_word(self) -> i32 {
-        self.0
-    }
+/// For types of `shared_index!`, each of which wraps one word.
+macro_rules! indices_are_words {
+    ($($index:ty),+) => {$(
+        impl Word for $index {
+            #[inline(always)]
+            fn to_word(self) -> i32 {
+                self.0
+            }
 
-    #[inline(always)]
-    fn from_word(word: i32) -> Self {
-        Self(word)
-    }
+            #[inline(always)]
+            fn from_word(word: i32) -> Self {
+                Self(word)
+            }
+        }
+    )+};
 }
-
-impl Word for Site {
-    #[inline(always)]
-    fn to_word(self) -> i32 {
-        self.0
-    }
-
-    #[inline(always)]
-    fn from_word(word: i32) -> Self {
-        Self(word)
-    }
-}
+indices_are_words!(Site, Stream);
 
 #[inline(always)]
 pub(super) fn wrapping_add<T: Word>(a: T, b: i32) -> T {
